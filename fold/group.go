@@ -1,0 +1,141 @@
+package fold
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"clearai/fold/internal/work"
+	"clearai/ingest/event"
+)
+
+// group sorts the inputs into workspaces, the project's first. It notes in
+// readFrom which input each log's source stands for.
+func group(inputs []Input, readFrom map[string]string) []*work.Workspace {
+	logs := make([]*work.Log, len(inputs))
+	home := map[*work.Log]string{}
+	for i, in := range inputs {
+		source := originalName(in)
+		if _, taken := readFrom[source]; taken {
+			source = in.Name
+		}
+		readFrom[source] = in.Name
+		logs[i] = &work.Log{Observation: in.Seen, Source: source}
+		home[logs[i]] = in.Workspace
+	}
+	slices.SortFunc(logs, func(a, b *work.Log) int {
+		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.Header.ID, b.Header.ID), cmp.Compare(a.Source, b.Source))
+	})
+	linkParents(logs)
+	markRepeats(logs)
+
+	spaces := map[string]*work.Workspace{}
+	for _, l := range logs {
+		// A sub-agent works for its parent, even in a copy of the folder.
+		top := l
+		for top.Parent != nil && top.Header.Origin == "subagent" {
+			top = top.Parent
+		}
+		key := home[top]
+		if spaces[key] == nil {
+			spaces[key] = &work.Workspace{Key: key}
+		}
+		l.Workspace = spaces[key]
+		l.Workspace.Logs = append(l.Workspace.Logs, l)
+	}
+	return slices.SortedFunc(maps.Values(spaces), func(a, b *work.Workspace) int {
+		switch {
+		case a.IsProject():
+			return -1
+		case b.IsProject():
+			return 1
+		}
+		return cmp.Or(cmp.Compare(a.Logs[0].Start, b.Logs[0].Start), cmp.Compare(a.Key, b.Key))
+	})
+}
+
+// linkParents links each session to its parent, unless that would close a cycle.
+func linkParents(logs []*work.Log) {
+	byID := map[string]*work.Log{}
+	for _, l := range logs {
+		if l.IsSession() {
+			byID[l.Header.ID] = l
+		}
+	}
+	for _, l := range logs {
+		if parent := byID[l.Header.Parent]; parent != nil && l.Header.Parent != "" && !descends(parent, l) {
+			l.Parent = parent
+			parent.Children = append(parent.Children, l)
+		}
+	}
+}
+
+// descends reports whether l is ancestor or lies below it.
+func descends(l, ancestor *work.Log) bool {
+	for ; l != nil; l = l.Parent {
+		if l == ancestor {
+			return true
+		}
+	}
+	return false
+}
+
+// markRepeats gives each shared event one owner: an ancestor before its
+// descendants, then the log that began first, then the one that ended first.
+func markRepeats(logs []*work.Log) {
+	type record struct {
+		family *work.Log
+		hash   uint64
+	}
+	depth, root := map[*work.Log]int{}, map[*work.Log]*work.Log{}
+	var sharing []*work.Log
+	for _, l := range logs {
+		if len(l.Shared) == 0 {
+			continue
+		}
+		sharing = append(sharing, l)
+		for a := l; a != nil; a = a.Parent {
+			depth[l]++
+			if l.Header.Shares == event.SharesLineage {
+				root[l] = a
+			}
+		}
+	}
+	slices.SortStableFunc(sharing, func(a, b *work.Log) int {
+		return cmp.Or(cmp.Compare(depth[a], depth[b]), cmp.Compare(a.Start, b.Start), cmp.Compare(a.End, b.End))
+	})
+	owners := map[record]*work.Log{}
+	for _, l := range sharing {
+		for _, s := range l.Shared {
+			r := record{root[l], s.Hash}
+			if owner := owners[r]; owner == nil {
+				owners[r] = l
+			} else if owner != l {
+				if l.Repeated == nil {
+					l.Repeated = map[int]bool{}
+				}
+				l.Repeated[s.N] = true
+			}
+		}
+	}
+}
+
+// workspaceName is the last part of a recorded directory or, with none, the
+// folder of the workspace's first input.
+func workspaceName(w *work.Workspace) string {
+	shortest := ""
+	for _, l := range w.Logs {
+		if dir := l.Header.Dir; dir != "" && (shortest == "" || len(dir) < len(shortest)) {
+			shortest = dir
+		}
+	}
+	if shortest != "" {
+		return path.Base(strings.ReplaceAll(shortest, `\`, "/"))
+	}
+	if dir := path.Dir(w.Logs[0].Source); dir != "." && !w.IsProject() {
+		return path.Base(dir)
+	}
+	return w.Key
+}

@@ -1,0 +1,91 @@
+package work
+
+import (
+	"clearai/fold/ledger"
+	"clearai/ingest/event"
+	"clearai/ingest/world"
+)
+
+// Observation is what was collected from one input alone. It does not depend
+// on the input's name, so it is cached by content.
+type Observation struct {
+	Header   event.Header
+	Events   int   // how many were observed
+	LastLine int   // of the last event
+	Start    int64 // the earliest and latest time of its own events
+	End      int64
+	Problems []Problem
+	Shared   []SharedEvent
+	Parts    []any
+}
+
+// Problem is a place that could not be read.
+type Problem struct {
+	Line    int
+	Message string
+}
+
+// SharedEvent is an event that other logs may repeat.
+type SharedEvent struct {
+	N, Line int
+	Hash    uint64
+}
+
+// Log is an observed input during the join.
+type Log struct {
+	*Observation
+	Source    string // the name that references to it carry
+	Workspace *Workspace
+	// Key is the session's key, for a session.
+	Key string
+	// Parent is the log that started or was forked into this one, if it is at
+	// hand. Following Parent always ends. Children are in the logs' order.
+	Parent   *Log
+	Children []*Log
+	// Repeated holds the Pos.N of its events that are counted in another log.
+	Repeated map[int]bool
+}
+
+// Ref returns the reference to a position in the log.
+func (l *Log) Ref(p Pos) ledger.Ref {
+	return ledger.Ref{Source: l.Source, Session: l.Header.ID, Line: p.Line, Seq: p.Seq, Time: p.Time}
+}
+
+// IsSession reports whether the log is an agent's session.
+func (l *Log) IsSession() bool { return l.Header.Content == event.ContentSession }
+
+// PartOf returns the log's part of type T, or nil.
+func PartOf[T any](l *Log) *T {
+	for _, p := range l.Parts {
+		if t, ok := p.(*T); ok {
+			return t
+		}
+	}
+	return nil
+}
+
+// Workspace is a set of logs whose knowledge joins.
+type Workspace struct {
+	Key string
+	// Logs are ordered by start time and then id, whatever order they came in.
+	// Each session is here once.
+	Logs []*Log
+	// World answers the producers' questions. It is empty, so that nothing is
+	// checked, unless the workspace is the project's.
+	World world.Answers
+	// Commits are those that logs name. Producers add to it for the timeline.
+	Commits []CommitRef
+}
+
+// IsProject reports whether the workspace is the project's own.
+func (w *Workspace) IsProject() bool { return w.Key == event.ProjectWorkspace }
+
+// CommitRef is a log's mention of a commit. A mention with no Hash ties the
+// commits whose subject or ref holds Marker, such as a plan's or a fork's id.
+type CommitRef struct {
+	Hash, Marker string
+	Role         string // see ledger.Commit
+	Task, Step   string
+	Turn         int
+	At           ledger.Ref
+}

@@ -1,0 +1,100 @@
+package fold
+
+import (
+	"cmp"
+	"slices"
+
+	"clearai/fold/internal/work"
+	"clearai/fold/ledger"
+	"clearai/ingest/event"
+	"clearai/ingest/world"
+)
+
+// Input is a discovered input and, unless it was skipped, its observation.
+type Input struct {
+	event.Input
+	Seen *Observation
+}
+
+// Project is a set of observed inputs, arranged for the join.
+type Project struct {
+	options *Options
+	spaces  []*work.Workspace
+	inputs  []ledger.Input
+	faults  []ledger.Diagnostic
+	saved   *ledger.Saved
+	// readFrom maps the source that a session's references carry to the name
+	// of the input that it was read from.
+	readFrom map[string]string
+}
+
+// Arrange picks one copy of each input, groups them into workspaces and links
+// sessions to their parents. The order of inputs does not matter.
+func Arrange(inputs []Input, o *Options) *Project {
+	p := &Project{options: o, readFrom: map[string]string{}}
+	inputs = slices.SortedFunc(slices.Values(inputs), func(a, b Input) int { return cmp.Compare(a.Name, b.Name) })
+	chosen := p.choose(inputs)
+	p.spaces = group(chosen, p.readFrom)
+	p.saved = savedState(inputs)
+	return p
+}
+
+// ReadFrom returns the name of the input that a session was read from. It
+// differs from the session's Source for a saved copy.
+func (p *Project) ReadFrom(s *ledger.Session) string { return p.readFrom[s.Source] }
+
+// Questions lists what the join wants to know about the project's files and
+// history. It reports false when no input belongs to the project.
+func (p *Project) Questions() (world.Questions, bool) {
+	var q world.Questions
+	i := slices.IndexFunc(p.spaces, (*work.Workspace).IsProject)
+	if i < 0 {
+		return q, false
+	}
+	for _, producer := range producers {
+		if producer.Ask != nil {
+			producer.Ask(p.spaces[i], &q)
+		}
+	}
+	return q, true
+}
+
+// Join builds the ledger, given the answers to Questions.
+func (p *Project) Join(answers world.Answers) *ledger.Ledger {
+	b := work.NewBuilder(p.options, p.spaces)
+	b.Inputs = slices.Clone(p.inputs)
+	b.Diagnostics = slices.Clone(p.faults)
+	for _, w := range p.spaces {
+		w.Commits = nil
+		if w.IsProject() {
+			w.World = answers
+		}
+		b.Workspaces = append(b.Workspaces, ledger.Workspace{Key: w.Key, Name: workspaceName(w), Checked: w.IsProject()})
+		for _, l := range w.Logs {
+			if l.IsSession() {
+				l.Key = b.Key(w, "session", l.Header.Agent, l.Header.ID)
+			}
+			for _, problem := range l.Problems {
+				b.Diagnose(ledger.Ref{Source: l.Source, Line: problem.Line}, problem.Message)
+			}
+		}
+	}
+	for _, producer := range producers {
+		if producer.Join != nil {
+			producer.Join(b)
+		}
+	}
+	b.Saved = withCommitsSince(p.saved, b.Commits)
+	finish(b.Ledger, p.options)
+	return b.Ledger
+}
+
+// Rules lists every rule that can raise a finding, by name.
+func Rules() []ledger.Rule {
+	var rules []ledger.Rule
+	for _, p := range producers {
+		rules = append(rules, p.Rules...)
+	}
+	slices.SortStableFunc(rules, func(a, b ledger.Rule) int { return cmp.Compare(a.Name, b.Name) })
+	return slices.CompactFunc(rules, func(a, b ledger.Rule) bool { return a.Name == b.Name })
+}

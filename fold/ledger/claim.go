@@ -1,0 +1,118 @@
+package ledger
+
+// Kinds of Claim.
+const (
+	ClaimHypothesis = "hypothesis"
+	ClaimFact       = "fact"
+	ClaimResearch   = "research"
+	ClaimContract   = "contract"
+	ClaimCompletion = "completion"
+)
+
+// Standing puts all claims on one scale.
+type Standing string
+
+// The standings. The first that applies wins.
+const (
+	Withdrawn  Standing = "withdrawn"
+	Refuted    Standing = "refuted"
+	Contested  Standing = "contested"
+	Stale      Standing = "stale"
+	Supported  Standing = "supported"
+	Unverified Standing = "unverified"
+)
+
+// Claim is a statement that evidence can speak for or against.
+type Claim struct {
+	Key       string   `json:"key"`
+	ID        string   `json:"id"`
+	Kind      string   `json:"kind"`
+	Session   string   `json:"session"`
+	Workspace string   `json:"workspace"`
+	Task      string   `json:"task"`
+	Text      string   `json:"text"`
+	Status    string   `json:"status"` // the producer's word
+	Standing  Standing `json:"standing"`
+	// Reason says in one sentence why the claim has its standing.
+	Reason   string   `json:"reason"`
+	Level    string   `json:"level"` // L0 to L4, or empty
+	Inferred bool     `json:"inferred"`
+	Rule     string   `json:"rule,omitempty"` // the rule that inferred it
+	Evidence []string `json:"evidence"`
+	At       Ref      `json:"at"`
+
+	// Commit is the commit that the claim was made at, where that is known.
+	Commit string `json:"commit,omitempty"`
+	// Changed lists what changed before a completion claim, and RanAfter the
+	// commands that ran after the last change.
+	Changed    []FileChange `json:"changed,omitempty"`
+	RanAfter   []Run        `json:"ranAfter,omitempty"`
+	Assertions []Assertion  `json:"assertions,omitempty"`
+	Details    []Detail     `json:"details,omitempty"`
+}
+
+// Verdicts of Evidence.
+const (
+	Support      = "support"
+	Refute       = "refute"
+	Inconclusive = "inconclusive"
+)
+
+// Evidence is a record that speaks about claims.
+type Evidence struct {
+	Key     string `json:"key"`
+	ID      string `json:"id"`
+	Verdict string `json:"verdict"`
+	// Kind is check, evaluation, source or attempt.
+	Kind  string `json:"kind"`
+	Title string `json:"title"`
+	Basis string `json:"basis,omitempty"`
+	Level string `json:"level,omitempty"`
+	// Stale marks evidence whose subject has changed since.
+	Stale   bool     `json:"stale,omitempty"`
+	Run     *Run     `json:"run,omitempty"`
+	URL     string   `json:"url,omitempty"`
+	Details []Detail `json:"details,omitempty"`
+	At      Ref      `json:"at"`
+}
+
+// Run is a command and how it ended.
+type Run struct {
+	Command string `json:"command"`
+	Shell   string `json:"shell,omitempty"`
+	// Grade is test, build, probe or syntax; empty for a command that is no check.
+	Grade string `json:"grade,omitempty"`
+	// Outcome is passed, failed or inconclusive.
+	Outcome string `json:"outcome"`
+	Exit    string `json:"exit,omitempty"`
+	Output  string `json:"output,omitempty"` // an excerpt
+	At      Ref    `json:"at"`               // the result
+}
+
+// Kinds and hints of a Conflict.
+const (
+	ConflictValue      = "value"
+	ConflictContested  = "contested"
+	HintSameQuantity   = "same-quantity"
+	HintDifferentScope = "different-scope"
+)
+
+// Conflict is a set of claims that cannot all hold. It is never settled here.
+type Conflict struct {
+	Key       string   `json:"key"`
+	Kind      string   `json:"kind"`
+	Workspace string   `json:"workspace"`
+	Title     string   `json:"title"`
+	Claims    []string `json:"claims"`
+	Hint      string   `json:"hint"`
+	Subject   string   `json:"subject,omitempty"`   // an entity's key
+	Predicate string   `json:"predicate,omitempty"` // a predicate's key
+	Sides     []Side   `json:"sides"`
+	At        Ref      `json:"at"`
+}
+
+// Side is one position in a Conflict.
+type Side struct {
+	Value  string   `json:"value"`
+	Claims []string `json:"claims"`
+}

@@ -1,0 +1,60 @@
+package ledger
+
+// Ontology is the vocabulary and the entities of all workspaces.
+type Ontology struct {
+	Concepts   []Concept   `json:"concepts"`
+	Predicates []Predicate `json:"predicates"`
+	Entities   []Entity    `json:"entities"`
+}
+
+// Term is what concepts, predicates and entities have in common.
+type Term struct {
+	Key       string   `json:"key"`
+	ID        string   `json:"id"`
+	Label     string   `json:"label"`
+	Workspace string   `json:"workspace"`
+	Gloss     string   `json:"gloss,omitempty"`
+	Aliases   []string `json:"aliases,omitempty"`
+	Status    string   `json:"status,omitempty"`
+	Details   []Detail `json:"details,omitempty"`
+	At        Ref      `json:"at"`
+}
+
+// Concept is a kind of thing.
+type Concept struct {
+	Term
+	Parent string `json:"parent,omitempty"` // a concept's key
+}
+
+// Predicate is a relation. Domain and Range are concepts' keys; a predicate
+// whose range is a value has a Form in place of a Range.
+type Predicate struct {
+	Term
+	Domain     string `json:"domain,omitempty"`
+	Range      string `json:"range,omitempty"`
+	Form       string `json:"form,omitempty"`
+	Unit       string `json:"unit,omitempty"`
+	Functional bool   `json:"functional"`
+}
+
+// Entity is an instance of a concept.
+type Entity struct {
+	Term
+	Type   string `json:"type,omitempty"`   // a concept's key
+	PartOf string `json:"partOf,omitempty"` // an entity's key
+	// Assertions are sourced statements about it that no audit has weighed.
+	// Those that facts make are on the facts.
+	Assertions []Assertion `json:"assertions,omitempty"`
+}
+
+// Assertion is a typed statement. Subject, Predicate and Object are keys, and
+// are empty where the ontology has no such entry; Text always reads in full.
+type Assertion struct {
+	Text      string `json:"text"`
+	Subject   string `json:"subject"`
+	Predicate string `json:"predicate"`
+	Object    string `json:"object,omitempty"`
+	Value     string `json:"value,omitempty"` // a literal object, with its unit
+	Source    string `json:"source,omitempty"`
+	At        Ref    `json:"at,omitzero"`
+}

@@ -1,0 +1,110 @@
+// Package fold reduces events to the ledger. Each input is observed alone, so
+// that inputs run in parallel and cache; one join then removes duplicates and
+// assigns every standing. It touches no file, no git and no clock.
+package fold
+
+import (
+	"fmt"
+	"hash/fnv"
+
+	"clearai/fold/internal/work"
+	"clearai/ingest/event"
+)
+
+type (
+	// Options are the project's settings that bear on the fold.
+	Options = work.Options
+	// Check declares one of the project's own check commands.
+	Check = work.Check
+	// Rename declares that a row or a term changed its id.
+	Rename = work.Rename
+	// Observation is what was collected from one input. It can be stored with
+	// encoding/gob.
+	Observation = work.Observation
+)
+
+// maxProblems bounds the diagnostics of one input; the rest are counted.
+const maxProblems = 100
+
+// NewSealer returns a function that must see each event of one input before it
+// is redacted. It adds the results of the checks that need the original bytes.
+func NewSealer() func(*event.Event) {
+	var sealers []func(*event.Event)
+	for _, p := range producers {
+		if p.Sealer != nil {
+			sealers = append(sealers, p.Sealer())
+		}
+	}
+	return func(e *event.Event) {
+		if e.Header != nil && e.Header.Saved != nil {
+			sealers = nil
+		}
+		for _, seal := range sealers {
+			seal(e)
+		}
+	}
+}
+
+// Observer collects the observation of one input.
+type Observer struct {
+	seen      Observation
+	observers []work.Observer
+	unlisted  int
+}
+
+// NewObserver returns an observer for one input.
+func NewObserver(o *Options) *Observer {
+	var observer Observer
+	for _, p := range producers {
+		if p.Observer != nil {
+			observer.observers = append(observer.observers, p.Observer(o))
+		}
+	}
+	return &observer
+}
+
+// Observe takes the next event, sealed and redacted.
+func (o *Observer) Observe(e *event.Event) {
+	s := &o.seen
+	pos := work.Pos{N: s.Events, Line: e.Line, Seq: e.Seq, Time: e.Time, Turn: e.Turn}
+	s.Events++
+	s.LastLine = max(s.LastLine, e.Line)
+	switch {
+	case e.Kind == event.KindHeader:
+		s.Header = *e.Header
+	case e.Kind == event.KindProblem && len(s.Problems) < maxProblems:
+		s.Problems = append(s.Problems, work.Problem{Line: e.Line, Message: work.Excerpt(e.Text, 500)})
+	case e.Kind == event.KindProblem:
+		o.unlisted++
+	case e.Time != 0 && !e.Inherited:
+		if s.Start == 0 || e.Time < s.Start {
+			s.Start = e.Time
+		}
+		s.End = max(s.End, e.Time)
+	}
+	if e.Shared != "" && !e.Inherited {
+		h := fnv.New64a()
+		h.Write([]byte(e.Shared))
+		s.Shared = append(s.Shared, work.SharedEvent{N: pos.N, Line: e.Line, Hash: h.Sum64()})
+	}
+	for _, observer := range o.observers {
+		observer.Observe(e, pos)
+	}
+}
+
+// Observation ends the input and returns what was collected.
+func (o *Observer) Observation() *Observation {
+	s := o.seen
+	if o.unlisted > 0 {
+		s.Problems = append(s.Problems, work.Problem{
+			Line:    s.LastLine,
+			Message: fmt.Sprintf("%d more places up to this line could not be read", o.unlisted),
+		})
+	}
+	for _, observer := range o.observers {
+		if part := observer.Part(); part != nil {
+			s.Parts = append(s.Parts, part)
+		}
+	}
+	return &s
+}

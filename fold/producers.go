@@ -1,0 +1,24 @@
+package fold
+
+import (
+	"clearai/fold/internal/work"
+)
+
+// producers join in this order, so a later one sees what earlier ones added.
+var producers = []work.Producer{
+	// session.Producer,
+
+	// completion.Producer,
+
+	// clearai.Producer,
+
+	// raven.Producer,
+
+	// governor.Producer,
+
+	// judge.Producer,
+
+	// timeline.Producer,
+
+	// truth.Producer,
+}

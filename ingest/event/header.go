@@ -1,0 +1,51 @@
+package event
+
+// What an input holds, for Header.Content.
+const (
+	ContentSession   = "session"
+	ContentJudge     = "judge"     // a judge ledger
+	ContentWorkspace = "workspace" // a clear/ folder
+	ContentTable     = "table"     // a truth table
+)
+
+// Which logs may repeat a log's Shared records, for Header.Shares.
+const (
+	SharesLineage = "lineage" // only its ancestors and descendants
+	SharesAny     = "any"     // any log of the same agent
+)
+
+// Header opens every stream and says what the input is.
+type Header struct {
+	Content string `json:"content"`
+	Format  string `json:"format"`            // for people, such as "DSH format 4"
+	Agent   string `json:"agent,omitempty"`   // dsh, claude-code or codex
+	Version string `json:"version,omitempty"` // of the agent, where the log names it
+
+	// ID is the session's id. A reader makes a stable one for a headerless log
+	// from its first record, never from its path.
+	ID     string `json:"id,omitempty"`
+	Parent string `json:"parent,omitempty"`
+	// Origin is "subagent", "fork", "side" or empty.
+	Origin string `json:"origin,omitempty"`
+	// ParentCall is the call that started this sub-agent, where its log says.
+	ParentCall string `json:"parentCall,omitempty"`
+	Shares     string `json:"shares,omitempty"`
+
+	Created int64  `json:"created,omitempty"` // Unix milliseconds
+	Dir     string `json:"dir,omitempty"`     // recorded working directory, in the writer's syntax
+	Preset  string `json:"preset,omitempty"`
+	Branch  string `json:"branch,omitempty"`
+	Commit  string `json:"commit,omitempty"`
+
+	// Saved is set when the stream comes from a copy that `clearai save` made.
+	Saved *Saved `json:"saved,omitempty"`
+}
+
+// Saved describes the original of a saved copy.
+type Saved struct {
+	Source      string `json:"source"` // the original's name; the events' lines refer to it
+	SHA256      string `json:"sha256"`
+	Lines       int    `json:"lines"`       // the last line of the original that gave an event
+	Events      int    `json:"events"`      // how many events the original gave, before trimming
+	Transcripts string `json:"transcripts"` // full, evidence or none
+}

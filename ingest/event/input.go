@@ -1,0 +1,23 @@
+package event
+
+// ProjectWorkspace is the Input.Workspace of everything that belongs to the project.
+const ProjectWorkspace = "project"
+
+// Input is what discovery knows about a stream before it is read.
+type Input struct {
+	// Name is the input's path from a named root, with forward slashes; never
+	// absolute. A member of an archive or a database follows a "!".
+	Name string
+	// Workspace is equal for inputs that may join. It is ProjectWorkspace or
+	// an opaque digest, and never depends on the order of the paths.
+	Workspace string
+	// Skipped says why the input is not read; it is empty for one that is.
+	Skipped string
+	// Superseded marks a skipped input that another one replaces.
+	Superseded bool
+	// Faulty marks a skipped input that was meant to be read, so that the
+	// reason is also a diagnostic.
+	Faulty bool
+	// SHA256 is the digest of the stored bytes, known once they are read.
+	SHA256 string
+}

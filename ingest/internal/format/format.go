@@ -1,0 +1,64 @@
+// Package format is what a reader of one input format has to provide, and
+// what it gets: decoded lines, whatever container or encoding they came in.
+package format
+
+import (
+	"io/fs"
+
+	"clearai/ingest/event"
+)
+
+// Format reads one kind of input.
+type Format struct {
+	Name string
+	// Sniff says whether the input is in this format, by its content, and
+	// gives the header that Read will emit. It reads as few lines as it can.
+	Sniff func(in Input) (event.Header, bool)
+	// Read emits the header and then every event. What it cannot read becomes
+	// a KindProblem event, and reading goes on. It returns only the errors of
+	// emit and of opening the input.
+	Read func(in Input, emit Emit) error
+}
+
+// Emit takes the next event. Reading stops when it returns an error.
+type Emit func(*event.Event) error
+
+// Input is one stream to read.
+type Input struct {
+	// Path is the slash-separated path of the input inside Dir.
+	Path string
+	// Dir holds the files around the input, such as sidecars, spilled output
+	// and attachments. It follows no link out of its root. It may be nil.
+	Dir fs.FS
+	// Open starts at the first line. It may be called more than once.
+	Open func() (Lines, error)
+	// Want says which costly content to produce.
+	Want Want
+}
+
+// Want lists the content that is left out unless it is asked for.
+type Want struct {
+	Reasoning, SystemPrompts, Images bool
+}
+
+// Lines yields the decoded lines of an input, in the manner of bufio.Scanner.
+type Lines interface {
+	// Next moves to the next line, blank ones included, and reports whether
+	// there is one.
+	Next() bool
+	// Line is the current line. Its Bytes are valid until the next call of Next.
+	Line() Line
+	Close() error
+}
+
+// Line is one line of valid UTF-8 without its line end, or a hole in the input.
+type Line struct {
+	Number int // from 1
+	Bytes  []byte
+	// Unterminated marks a last line that no line end follows. It is a torn
+	// tail only if it does not parse.
+	Unterminated bool
+	// Problem is set, and Bytes is empty, where the container is damaged or a
+	// limit is passed. The reader emits it as a KindProblem event.
+	Problem string
+}

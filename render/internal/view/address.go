@@ -1,0 +1,51 @@
+package view
+
+import (
+	"sort"
+	"strconv"
+
+	"clearai/fold/ledger"
+)
+
+// Addresses are paths from the root of the site. They are made of keys only,
+// and stay the same from release to release.
+
+// Page returns the address of the page about a key, or "" when it has none.
+func (v *View) Page(key string) string {
+	switch {
+	case v.ClaimOf[key] != nil:
+		return "claims/" + key + ".html"
+	case v.TaskOf[key] != nil:
+		return "tasks/" + key + ".html"
+	case v.ConflictOf[key] != nil:
+		return "conflicts/" + key + ".html"
+	case v.ConceptOf[key] != nil, v.PredicateOf[key] != nil, v.EntityOf[key] != nil:
+		return "ontology/" + key + ".html"
+	}
+	return ""
+}
+
+// SessionPage returns the address of a session's summary.
+func SessionPage(s *ledger.Session) string { return "sessions/" + s.Key + ".html" }
+
+// TranscriptPage returns the address of page n, from 1, of a session's transcript.
+func TranscriptPage(s *ledger.Session, n int) string {
+	if n <= 1 {
+		return "transcripts/" + s.Key + ".html"
+	}
+	return "transcripts/" + s.Key + "-" + strconv.Itoa(n) + ".html"
+}
+
+// LogLine returns the address of the line that a reference names, or "" when
+// no transcript shows it.
+func (v *View) LogLine(at ledger.Ref) string {
+	s := v.SessionAt(at)
+	if s == nil || len(v.PageStarts[s.Key]) == 0 {
+		return ""
+	}
+	page := sort.SearchInts(v.PageStarts[s.Key], at.Line+1)
+	if at.Line == 0 {
+		return TranscriptPage(s, page)
+	}
+	return TranscriptPage(s, page) + "#L" + strconv.Itoa(at.Line)
+}
