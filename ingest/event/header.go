@@ -37,6 +37,10 @@ type Header struct {
 	Branch  string `json:"branch,omitempty"`
 	Commit  string `json:"commit,omitempty"`
 
+	// Unsupported is set by Sniff for an input that it recognises but cannot
+	// read, such as a newer format. Discovery skips the input with this reason.
+	Unsupported string `json:"-"`
+
 	// Saved is set when the stream comes from a copy that `clearai save` made.
 	Saved *Saved `json:"saved,omitempty"`
 }

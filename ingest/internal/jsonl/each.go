@@ -1,0 +1,80 @@
+package jsonl
+
+import (
+	"bytes"
+	"errors"
+
+	"clearai/ingest/event"
+	"clearai/ingest/internal/format"
+)
+
+// Each calls visit with every line that is a JSON object. It passes over blank
+// lines, and emits a problem for each hole, bad line and torn tail. The value
+// is valid only during the call.
+func Each(in format.Input, emit format.Emit, visit func(line int, v Value) error) error {
+	lines, err := in.Open()
+	if err != nil {
+		return err
+	}
+	defer lines.Close()
+	var p Parser
+	for lines.Next() {
+		line := lines.Line()
+		switch v, problem := p.Object(line); {
+		case problem != "":
+			err = emit(Problem(line.Number, problem))
+		case v.Exists():
+			err = visit(line.Number, v)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Head calls visit with the JSON objects among the first n lines that are not
+// blank, until it returns false. It is for Sniff, and reports no problems.
+func Head(in format.Input, n int, visit func(line int, v Value) bool) {
+	lines, err := in.Open()
+	if err != nil {
+		return
+	}
+	defer lines.Close()
+	var p Parser
+	for n > 0 && lines.Next() {
+		line := lines.Line()
+		v, problem := p.Object(line)
+		if v.Exists() && !visit(line.Number, v) {
+			return
+		}
+		if v.Exists() || problem != "" {
+			n--
+		}
+	}
+}
+
+// Object parses a line as a JSON object, or says what is wrong with it. A
+// blank line gives neither.
+func (p *Parser) Object(line format.Line) (v Value, problem string) {
+	if line.Problem != "" || len(bytes.TrimSpace(line.Bytes)) == 0 {
+		return Value{}, line.Problem
+	}
+	v, err := p.Parse(line.Bytes)
+	switch {
+	case err == nil && v.IsObject():
+		return v, ""
+	case err == nil:
+		return Value{}, "bad line skipped: it is not a JSON object"
+	case errors.Is(err, ErrTooDeep), errors.Is(err, ErrTooMany):
+		return Value{}, "line skipped: " + err.Error()
+	case line.Unterminated:
+		return Value{}, "torn tail: the last line is cut short, as after a crash or during a write; the lines before it are kept"
+	}
+	return Value{}, "bad line skipped: " + err.Error()
+}
+
+// Problem makes the event that says what could not be read at a line.
+func Problem(line int, text string) *event.Event {
+	return &event.Event{Kind: event.KindProblem, Line: line, Text: text}
+}

@@ -1,0 +1,157 @@
+package saved
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"hash/maphash"
+
+	"clearai/ingest/event"
+	"clearai/ingest/internal/format"
+	"clearai/ingest/internal/jsonl"
+)
+
+// Format reads saved logs.
+var Format = format.Format{Name: "saved log", Sniff: sniff, Read: read}
+
+func sniff(in format.Input) (header event.Header, ok bool) {
+	// The header is on the second line when git put a conflict marker before it.
+	jsonl.Head(in, 2, func(_ int, v jsonl.Value) bool {
+		switch n := v.Get("clearai").Number(); {
+		case n.N > version:
+			ok = true
+			header.Unsupported = fmt.Sprintf("saved-log format %d is not supported: this clearai reads up to format %d, so update it", n.N, version)
+		case n.N > 0:
+			ok = json.Unmarshal(v.Get("header").Raw(), &header) == nil && header.Saved != nil
+		}
+		return false
+	})
+	return header, ok
+}
+
+func read(in format.Input, emit format.Emit) error {
+	header, ok := sniff(in)
+	if err := emit(&event.Event{Kind: event.KindHeader, Header: &header, Line: headerLine(in)}); err != nil {
+		return err
+	}
+	if !ok || header.Unsupported != "" {
+		return emit(jsonl.Problem(1, "this is no saved log that can be read"))
+	}
+	lines, err := in.Open()
+	if err != nil {
+		return err
+	}
+	defer lines.Close()
+	var merge conflict
+	for lines.Next() {
+		e := merge.event(lines.Line())
+		if e == nil || e.Kind == event.KindHeader || !wanted(e, in.Want) {
+			continue
+		}
+		if err := emit(e); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// headerLine is the line of the original that the header came from.
+func headerLine(in format.Input) (line int) {
+	jsonl.Head(in, 2, func(_ int, v jsonl.Value) bool {
+		line = int(v.Get("l").Int())
+		return false
+	})
+	return line
+}
+
+// wanted takes out of e what was not asked for, and says whether any is left.
+func wanted(e *event.Event, want format.Want) bool {
+	if !want.Images {
+		for i := range e.Images {
+			e.Images[i].Data = nil
+		}
+	}
+	return (want.Reasoning || e.Kind != event.KindReasoning) && (want.SystemPrompts || e.Kind != event.KindSystem)
+}
+
+// conflict reads through git's conflict markers. It keeps both sides, and
+// gives a line that they share once.
+type conflict struct {
+	reported bool
+	side     byte // the marker that opened the current side; 0 outside a conflict
+	ours     map[uint64]int
+}
+
+var seed = maphash.MakeSeed()
+
+// event returns what a line holds, or nil.
+func (c *conflict) event(line format.Line) *event.Event {
+	if marker := markerOf(line.Bytes); marker != 0 {
+		return c.turn(marker, line.Number)
+	}
+	if c.side == '<' {
+		c.ours[maphash.Bytes(seed, line.Bytes)]++
+	} else if c.side == '|' {
+		return nil // the common ancestor
+	} else if c.side == '=' {
+		if sum := maphash.Bytes(seed, line.Bytes); c.ours[sum] > 0 {
+			c.ours[sum]--
+			return nil
+		}
+	}
+	return decode(line)
+}
+
+func (c *conflict) turn(marker byte, line int) *event.Event {
+	switch c.side = marker; marker {
+	case '<':
+		c.ours = map[uint64]int{}
+	case '>':
+		c.side = 0
+	}
+	if c.reported {
+		return nil
+	}
+	c.reported = true
+	return jsonl.Problem(line, "git conflict markers: both sides are read; keep the longer side, or run `clearai save` again where the original is")
+}
+
+func markerOf(text []byte) byte {
+	if len(text) >= 7 && bytes.ContainsAny(text[:1], "<|=>") && bytes.Count(text[:7], text[:1]) == 7 {
+		return text[0]
+	}
+	return 0
+}
+
+func decode(line format.Line) *event.Event {
+	e := new(event.Event)
+	if json.Unmarshal(line.Bytes, e) == nil && complete(e) {
+		return e
+	}
+	switch v, problem := new(jsonl.Parser).Object(line); {
+	case problem != "":
+		return jsonl.Problem(line.Number, problem)
+	case v.Exists():
+		return jsonl.Problem(line.Number, "bad line skipped: it is not a saved event")
+	}
+	return nil
+}
+
+// complete reports whether e has the part that its kind promises.
+func complete(e *event.Event) bool {
+	switch e.Kind {
+	case event.KindCall:
+		return e.Call != nil
+	case event.KindResult:
+		return e.Result != nil
+	case event.KindUsage:
+		return e.Usage != nil
+	case event.KindApproval:
+		return e.Approval != nil
+	case event.KindRecord:
+		return e.Record != nil
+	case event.KindTable:
+		return e.Table != nil
+	}
+	return e.Kind != ""
+}
