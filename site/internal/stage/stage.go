@@ -1,0 +1,191 @@
+// Package stage writes a site beside its folder and then swaps it in, so that
+// a failed or killed build leaves the previous site whole.
+package stage
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"clearai/site/internal/manifest"
+)
+
+// Stage is a site being written. It implements render.Output.
+type Stage struct {
+	ctx    context.Context
+	target string // the site's folder
+	work   string // the sibling folder that holds the new site and the lock
+	unlock func()
+
+	owned    map[string]bool // what the previous manifest lists
+	oldFiles map[string]File
+	oldUnits map[string]Unit
+
+	mu      sync.Mutex
+	dirs    map[string]bool
+	files   map[string]File
+	units   []Unit
+	written int
+}
+
+// Memory is what one build tells the next, through the cache.
+type Memory struct {
+	Files []File
+	Units []Unit
+}
+
+// File is one output file. While it keeps its size and time, its digest is
+// taken to hold.
+type File struct {
+	Path, SHA256  string
+	Size, ModTime int64
+}
+
+// Unit is a group of files that was made from one stamp.
+type Unit struct {
+	Name, Stamp string
+	Note        []byte
+	Files       []File
+}
+
+// Open starts a new site for the folder dir. It waits for another build of the
+// same folder, calling waiting first, and refuses a folder that is not empty
+// and not a site of ours. The caller must Close the stage.
+func Open(ctx context.Context, dir string, waiting func()) (*Stage, error) {
+	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+		dir = resolved
+	}
+	s := &Stage{
+		ctx:    ctx,
+		target: dir,
+		work:   filepath.Join(filepath.Dir(dir), "."+filepath.Base(dir)+".staging"),
+		dirs:   map[string]bool{},
+		files:  map[string]File{},
+	}
+	var err error
+	if s.unlock, err = lock(ctx, s.work, waiting); err != nil {
+		return nil, fmt.Errorf("cannot write beside %s: %w", dir, err)
+	}
+	if err = s.clean(); err == nil {
+		s.owned, err = ownedFiles(dir)
+	}
+	if err == nil {
+		// Keeps git quiet about what a killed build leaves behind.
+		err = os.WriteFile(filepath.Join(s.work, ".gitignore"), []byte("*\n"), 0o666)
+	}
+	if err != nil {
+		s.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+// Recall gives the stage what the previous build of this folder remembered.
+func (s *Stage) Recall(m Memory) {
+	s.oldFiles = make(map[string]File, len(m.Files))
+	for _, f := range m.Files {
+		s.oldFiles[f.Path] = f
+	}
+	s.oldUnits = make(map[string]Unit, len(m.Units))
+	for _, u := range m.Units {
+		s.oldUnits[u.Name] = u
+	}
+}
+
+func (s *Stage) fresh() string    { return filepath.Join(s.work, "new") }
+func (s *Stage) replaced() string { return filepath.Join(s.work, "old") }
+
+// clean puts back a site that a killed swap had moved aside, and removes what
+// else is left in the work folder.
+func (s *Stage) clean() error {
+	if _, err := os.Lstat(s.target); errors.Is(err, fs.ErrNotExist) {
+		if err := os.Rename(s.replaced(), s.target); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return errors.Join(os.RemoveAll(s.fresh()), os.RemoveAll(s.replaced()))
+}
+
+// ownedFiles returns the files that clearai wrote in dir.
+func ownedFiles(dir string) (map[string]bool, error) {
+	entries, err := os.ReadDir(dir)
+	if errors.Is(err, fs.ErrNotExist) || err == nil && len(entries) == 0 {
+		return nil, nil
+	}
+	var m *manifest.Manifest
+	if err == nil {
+		m, err = manifest.Read(dir)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("refusing to write to %s: %w; choose a new or empty folder with -o", dir, err)
+	}
+	owned := map[string]bool{manifest.FileName: true}
+	for _, o := range m.Outputs {
+		owned[o.Path] = true
+	}
+	return owned, nil
+}
+
+// Commit adds the manifest, completed with the outputs, carries over the files
+// that clearai did not write, and swaps the new site in.
+func (s *Stage) Commit(m manifest.Manifest) (Memory, error) {
+	for _, f := range s.files {
+		m.Outputs = append(m.Outputs, manifest.Output{Path: f.Path, SHA256: f.SHA256})
+	}
+	slices.SortFunc(m.Outputs, func(a, b manifest.Output) int { return cmp.Compare(a.Path, b.Path) })
+	data, err := m.Encode()
+	if err == nil {
+		err = s.Write(manifest.FileName, data)
+	}
+	if err == nil {
+		err = s.carryStrays()
+	}
+	if err == nil {
+		err = s.ctx.Err()
+	}
+	if err == nil {
+		err = s.swap()
+	}
+	memory := Memory{Units: s.units}
+	for _, f := range s.files {
+		memory.Files = append(memory.Files, f)
+	}
+	return memory, err
+}
+
+// Counts returns how many files the site has, and how many of them changed.
+func (s *Stage) Counts() (files, written int) { return len(s.files), s.written }
+
+// Close removes the work folder and lets the next build in.
+func (s *Stage) Close() {
+	if s.clean() == nil {
+		os.Remove(filepath.Join(s.work, ".gitignore"))
+	}
+	s.unlock()
+}
+
+func (s *Stage) swap() error {
+	info, err := os.Stat(s.target)
+	if errors.Is(err, fs.ErrNotExist) {
+		return os.Rename(s.fresh(), s.target)
+	} else if err != nil {
+		return err
+	}
+	if err := os.Chmod(s.fresh(), info.Mode()); err != nil {
+		return err
+	}
+	if exchange(s.fresh(), s.target) == nil {
+		return nil
+	}
+	// Without an atomic exchange, clean undoes a swap that stopped halfway.
+	if err := os.Rename(s.target, s.replaced()); err != nil {
+		return fmt.Errorf("cannot replace %s (if it is a mount point, build into a folder inside it): %w", s.target, err)
+	}
+	return os.Rename(s.fresh(), s.target)
+}
