@@ -3,6 +3,7 @@
 package view
 
 import (
+	"sync"
 	"time"
 
 	"clearai/fold/ledger"
@@ -38,6 +39,10 @@ type View struct {
 
 	// PageStarts holds, by session key, the first line of each transcript page.
 	PageStarts map[string][]int
+	// Graphs are the ontology graph and the entity graph, once they are written.
+	Graphs []Graph
+
+	once sync.Map // see Once
 
 	sessionBySource map[string]*ledger.Session
 	sessionByID     map[string]*ledger.Session

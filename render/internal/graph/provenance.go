@@ -1,0 +1,143 @@
+package graph
+
+import (
+	"cmp"
+	"path"
+	"slices"
+
+	"clearai/fold/ledger"
+	"clearai/render/internal/view"
+)
+
+// maxSpokes bounds the nodes on one side of a small graph.
+const maxSpokes = 14
+
+// Provenance returns an svg element that traces a claim from its task through
+// its evidence to the log. Its links start with root.
+func Provenance(v *view.View, c *ledger.Claim, root string) []byte {
+	if c == nil {
+		return nil
+	}
+	g := provenance(v, c)
+	if len(g.edges) == 0 {
+		return nil
+	}
+	return svg(g, inColumns(g), root)
+}
+
+func provenance(v *view.View, c *ledger.Claim) *graph {
+	g := &graph{title: say(v, "Provenance")}
+	self := claimNode(v, c)
+	self.column, self.focus = 1, true
+	hub := g.add(self)
+	before := func(n node, e edge) {
+		e.from, e.to = g.add(n), hub
+		g.edges = append(g.edges, e)
+	}
+	if t := v.TaskOf[c.Task]; t != nil {
+		before(node{kind: kindTask, label: t.Title, note: dotted(say(v, t.Kind), t.Status), href: v.Page(t.Key)}, edge{})
+	}
+	for _, d := range c.Details {
+		if other := v.ClaimOf[d.Link]; other != nil && other != c && len(g.nodes) < maxSpokes {
+			n := claimNode(v, other)
+			n.note = dotted(say(v, d.Name), signed(v, n.mark, string(other.Standing)))
+			before(n, edge{})
+		}
+	}
+	for _, conflict := range view.Once(v, indexConflicts).ofClaim[c.Key] {
+		note := dotted(signed(v, contested, "conflict"), say(v, conflict.Hint))
+		before(node{kind: kindConflict, label: conflict.Title, note: note, href: v.Page(conflict.Key), mark: contested}, edge{mark: contested})
+	}
+	addEvidence(g, v, c, hub)
+	if c.At.Source != "" {
+		n := logNode(v, c.At)
+		n.label, n.column = say(v, "recorded at")+" "+n.label, 2
+		g.edges = append(g.edges, edge{from: hub, to: g.add(n)})
+	}
+	return g
+}
+
+func addEvidence(g *graph, v *view.View, c *ledger.Claim, hub int) {
+	var all []*ledger.Evidence
+	for _, key := range c.Evidence {
+		if e := v.EvidenceOf[key]; e != nil {
+			all = append(all, e)
+		}
+	}
+	shown := all
+	if len(all) > maxSpokes {
+		// What speaks against the claim is never the part left out.
+		rank := map[string]int{ledger.Refute: 0, ledger.Support: 1, ledger.Inconclusive: 2}
+		slices.SortStableFunc(all, func(a, b *ledger.Evidence) int {
+			return cmp.Or(cmp.Compare(rank[a.Verdict], rank[b.Verdict]), cmp.Compare(b.Level, a.Level))
+		})
+		shown = all[:maxSpokes-1]
+	}
+	for _, e := range shown {
+		n := evidenceNode(v, e)
+		n.column = 2
+		i := g.add(n)
+		g.edges = append(g.edges, edge{from: hub, to: i, mark: n.mark})
+		if e.At.Source != "" {
+			line := logNode(v, e.At)
+			line.column, line.beside = 3, i
+			g.edges = append(g.edges, edge{from: i, to: g.add(line)})
+		}
+	}
+	if rest := len(all) - len(shown); rest > 0 {
+		g.edges = append(g.edges, edge{from: hub, to: g.add(node{kind: kindMore, label: sayf(v, "%d more", rest), column: 2})})
+	}
+}
+
+func claimNode(v *view.View, c *ledger.Claim) node {
+	m := mark(c.Standing)
+	kind := say(v, c.Kind)
+	if c.Inferred {
+		kind = say(v, "inferred")
+	}
+	return node{kind: kindClaim, label: c.Text, note: dotted(signed(v, m, string(c.Standing)), c.Level, kind), href: v.Page(c.Key), mark: m}
+}
+
+func evidenceNode(v *view.View, e *ledger.Evidence) node {
+	m, word := unverified, "inconclusive"
+	switch e.Verdict {
+	case ledger.Support:
+		m, word = supported, "supports"
+	case ledger.Refute:
+		m, word = refuted, "refutes"
+	}
+	note := dotted(signed(v, m, word), e.Level)
+	if e.Stale {
+		m, note = stale, dotted(note, signed(v, stale, "stale"))
+	}
+	return node{kind: kindEvidence, label: cmp.Or(e.Title, e.ID), note: note, href: v.LogLine(e.At), mark: m}
+}
+
+// logNode has one line of label, so that it is never taller than its evidence.
+func logNode(v *view.View, at ledger.Ref) node {
+	n := node{kind: kindLog, label: sayf(v, "line %d", at.Line), note: path.Base(at.Source), href: v.LogLine(at)}
+	if s := v.SessionAt(at); s != nil {
+		n.note = cmp.Or(s.Title, s.ID)
+		n.href = cmp.Or(n.href, view.SessionPage(s))
+	}
+	n.note = shorten(clean(n.note), noteSize, 110)
+	return n
+}
+
+// conflicts finds the open conflicts that a claim or an entity is part of.
+type conflicts struct {
+	ofClaim   map[string][]*ledger.Conflict
+	ofSubject map[string]bool
+}
+
+func indexConflicts(v *view.View) *conflicts {
+	x := &conflicts{ofClaim: map[string][]*ledger.Conflict{}, ofSubject: map[string]bool{}}
+	for i := range v.Conflicts {
+		c := &v.Conflicts[i]
+		x.ofSubject[c.Subject] = true
+		for _, key := range c.Claims {
+			x.ofClaim[key] = append(x.ofClaim[key], c)
+		}
+	}
+	return x
+}
