@@ -1,12 +1,13 @@
 package fold
 
 import (
+	"clearai/fold/internal/session"
 	"clearai/fold/internal/work"
 )
 
 // producers join in this order, so a later one sees what earlier ones added.
 var producers = []work.Producer{
-	// session.Producer,
+	session.Producer,
 
 	// completion.Producer,
 

@@ -1,0 +1,165 @@
+package session
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"clearai/fold/internal/work"
+	"clearai/ingest/event"
+)
+
+// The lengths of excerpts, in characters.
+const (
+	titleLength   = 100
+	promptLength  = 2000
+	answerLength  = 2000
+	historyLength = 300
+	commandLength = 600
+	noteLength    = 400
+)
+
+// observer collects a Part.
+type observer struct {
+	options *work.Options
+	part    Part
+	session bool
+	relayed bool   // the prompts come from another agent
+	root    string // the session's directory
+	dir     string // the base of relative paths
+
+	calls    map[string]int // the latest call with each id
+	usages   map[string]int
+	unknown  map[string]int
+	settings map[string]string
+	answer   Answer
+}
+
+func newObserver(o *work.Options) work.Observer {
+	return &observer{
+		options: o, calls: map[string]int{}, usages: map[string]int{},
+		unknown: map[string]int{}, settings: map[string]string{},
+	}
+}
+
+// Observe implements work.Observer.
+func (o *observer) Observe(e *event.Event, pos work.Pos) {
+	if h := e.Header; h != nil {
+		o.session, o.relayed = h.Content == event.ContentSession, h.Origin == "subagent"
+		o.root = strings.Clone(slashed(h.Dir))
+		o.dir = o.root
+	}
+	if !o.session {
+		return
+	}
+	var call *Call
+	switch {
+	case e.Kind == event.KindCall && e.Call != nil:
+		o.call(e, pos)
+	case e.Kind == event.KindResult && e.Result != nil:
+		call = o.result(e, pos)
+	case e.Kind == event.KindSetting:
+		o.setting(e, pos)
+	}
+	if e.Inherited {
+		o.part.Inherits = true
+		return
+	}
+	if c := counted(e, call); c != 0 {
+		o.part.Ticks = append(o.part.Ticks, Tick{N: pos.N, Time: pos.Time, Counts: c})
+	}
+	o.state(e, pos)
+	if e.Lane == "" {
+		o.converse(e, pos)
+	}
+}
+
+// Part implements work.Observer.
+func (o *observer) Part() any {
+	if !o.session {
+		return nil
+	}
+	o.closeAnswer()
+	part := o.part
+	part.Unknown = tallies(o.unknown, len(o.unknown))
+	return &part
+}
+
+// state collects what does not depend on the turn.
+func (o *observer) state(e *event.Event, pos work.Pos) {
+	switch e.Kind {
+	case event.KindUsage:
+		o.usage(e, pos)
+	case event.KindUnknown:
+		o.unknown[work.Excerpt(e.Name, titleLength)]++
+	case event.KindTodos:
+		if e.Lane == "" {
+			o.note(e, pos)
+		}
+	case event.KindGoal, event.KindApproval, event.KindDelivery, event.KindChild:
+		o.note(e, pos)
+	default:
+	}
+}
+
+func (o *observer) usage(e *event.Event, pos work.Pos) {
+	if e.Usage == nil {
+		return
+	}
+	o.model(e.Usage.Model)
+	u := Usage{pos.N, pos.Time, e.Usage.Input, e.Usage.Output, e.Usage.CacheRead, e.Usage.CacheWrite}
+	if i, ok := o.usages[e.ID]; ok && e.ID != "" {
+		o.part.Usages[i] = u
+		return
+	}
+	o.usages[strings.Clone(e.ID)] = len(o.part.Usages)
+	o.part.Usages = append(o.part.Usages, u)
+}
+
+func (o *observer) model(name string) {
+	const maxModels = 50
+	if name != "" && len(o.part.Models) < maxModels && !slices.Contains(o.part.Models, name) {
+		o.part.Models = append(o.part.Models, strings.Clone(name))
+	}
+}
+
+// setting folds state over the whole log, the inherited part included.
+func (o *observer) setting(e *event.Event, pos work.Pos) {
+	switch e.Name {
+	case event.SettingTitle:
+		o.part.Title = work.Title(e.Text, titleLength)
+	case event.SettingLabel:
+		if e.Lane == "" {
+			o.part.Label = work.Title(e.Text, titleLength)
+		}
+	case event.SettingModel:
+		o.model(e.Text)
+	case event.SettingDir:
+		o.dir = strings.Clone(resolve(o.dir, e.Text))
+		o.root = cmp.Or(o.root, o.dir)
+	case event.SettingSandbox, event.SettingApproval, event.SettingPreset:
+		if o.settings[e.Name] != e.Text && !e.Inherited {
+			o.note(e, pos)
+		}
+		o.settings[strings.Clone(e.Name)] = strings.Clone(e.Text)
+	}
+}
+
+func (o *observer) note(e *event.Event, pos work.Pos) {
+	n := Note{Pos: pos, Kind: e.Kind, ID: strings.Clone(e.ID), Name: strings.Clone(e.Name), Text: work.Excerpt(e.Text, noteLength)}
+	if a := e.Approval; a != nil {
+		n.Approval = event.Approval{Tool: strings.Clone(a.Tool), Call: strings.Clone(a.Call), Outcome: strings.Clone(a.Outcome)}
+	}
+	for _, t := range e.Todos {
+		n.Todos = append(n.Todos, event.Todo{Text: work.Excerpt(t.Text, noteLength), Status: strings.Clone(t.Status)})
+	}
+	for _, f := range e.Files {
+		n.Files = append(n.Files, event.File{Path: o.path("", f.Path), Description: work.Excerpt(f.Description, noteLength)})
+	}
+	o.part.Notes = append(o.part.Notes, n)
+}
+
+// path returns a path that a call in the directory dir names, in the form of Call.Paths.
+func (o *observer) path(dir, p string) string {
+	return relative(o.root, resolve(cmp.Or(resolve(o.dir, dir), o.dir), p))
+}

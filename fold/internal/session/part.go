@@ -1,0 +1,159 @@
+// Package session folds what every agent's log has in common: turns, tool
+// calls and tokens, the requests that a person made, and how the work went.
+//
+// Other producers read turns and calls from a log's Part instead of observing
+// them again.
+package session
+
+import (
+	"encoding/gob"
+	"sort"
+
+	"clearai/fold/internal/work"
+	"clearai/fold/ledger"
+	"clearai/ingest/event"
+)
+
+func init() { gob.Register(&Part{}) }
+
+// Part is what one session's log records. Every list is in the log's order.
+type Part struct {
+	Title  string
+	Label  string // what a sub-agent was started for
+	Models []string
+	// Turns are the session's own: not those of a Lane, nor inherited ones.
+	Turns []Turn
+	// Calls include those of lanes and programs, and inherited ones; see Own.
+	Calls   []Call
+	Notes   []Note
+	Ticks   []Tick
+	Usages  []Usage
+	Unknown []ledger.Tally
+	// Inherits says that the log itself marks a prefix as inherited.
+	Inherits bool
+}
+
+// Turn is one run of the agent.
+type Turn struct {
+	Pos    work.Pos // its start
+	Number int
+	// Implicit marks a turn whose start the log does not hold.
+	Implicit  bool
+	Withdrawn bool
+	Prompts   []Prompt
+	Answer    string // an excerpt of the final answer
+	AnswerAt  work.Pos
+	Asks      bool   // the final answer ends with a question
+	Ended     string // the reason; empty while it is open
+	Last      work.Pos
+	Calls     int
+}
+
+// Prompt is something that the agent was told in a turn.
+type Prompt struct {
+	Pos    work.Pos
+	ID     string
+	Text   string // an excerpt
+	Title  string
+	Intent Intent
+}
+
+// Call is a tool call with its result.
+type Call struct {
+	Pos       work.Pos
+	ID        string
+	Tool      string
+	Action    event.Action
+	Lane      string
+	Nested    bool // a program made it
+	Inherited bool
+	// Paths are the files that it reads or edits, with forward slashes, and
+	// relative to the session's directory where they lie inside it.
+	Paths []string
+	// Digest is equal for calls that run the same command or read the same
+	// part of a file.
+	Digest string
+
+	Command string // an excerpt
+	Shell   string
+	Commits []string // the hashes that git printed for the commits that it made
+
+	// End is the place of the result that settled it; End.N is 0 without one.
+	End work.Pos
+	// Outcome is empty without a result. A placeholder's is Unknown.
+	Outcome event.Outcome
+	IsError bool
+	Code    string
+	Exit    event.Int
+	Child   string
+	Size    event.Size
+}
+
+// Edited reports whether the call is an edit that took effect on its Paths.
+func (c *Call) Edited() bool {
+	return c.Action == event.ActionEdit && c.Outcome == event.Succeeded
+}
+
+// Own reports whether the call is counted in l, and not in another log.
+func (c *Call) Own(l *work.Log) bool { return !c.Inherited && !l.Repeated[c.Pos.N] }
+
+// Note is a record of state that attaches to a request: a todo list, a goal,
+// an approval, a setting, a delivery or a child session.
+type Note struct {
+	Pos            work.Pos
+	Kind           event.Kind
+	ID, Name, Text string
+	Approval       event.Approval
+	Todos          []event.Todo
+	Files          []event.File
+}
+
+// Tick is an event that adds one to some of the counts.
+type Tick struct {
+	N      int
+	Time   int64
+	Counts counter
+}
+
+// Usage is the last usage of one model response.
+type Usage struct {
+	N                                    int
+	Time                                 int64
+	Input, Output, CacheRead, CacheWrite int64
+}
+
+// Of returns the log's part; an empty one for a log that is no session.
+func Of(l *work.Log) *Part {
+	if p := work.PartOf[Part](l); p != nil {
+		return p
+	}
+	return &Part{}
+}
+
+// TurnAt returns the index of the last turn that starts at or before the
+// place n of the stream, or -1.
+func (p *Part) TurnAt(n int) int {
+	return sort.Search(len(p.Turns), func(i int) bool { return p.Turns[i].Pos.N > n }) - 1
+}
+
+// Index returns the ledger's sessions by their key, which is also Log.Key.
+func Index(b *work.Builder) map[string]*ledger.Session {
+	index := make(map[string]*ledger.Session, len(b.Sessions))
+	for i := range b.Sessions {
+		index[b.Sessions[i].Key] = &b.Sessions[i]
+	}
+	return index
+}
+
+// TurnOf returns the last turn of s that starts at or before a line of its
+// log, or nil. Its Task is the request that the line belongs to.
+func TurnOf(s *ledger.Session, line int) *ledger.Turn {
+	i := sort.Search(len(s.History), func(i int) bool { return s.History[i].At.Line > line })
+	if i == 0 {
+		return nil
+	}
+	return &s.History[i-1]
+}
+
+// IsSubagent reports whether another agent started the log's session.
+func IsSubagent(l *work.Log) bool { return l.Header.Origin == "subagent" }

@@ -1,0 +1,144 @@
+package session
+
+import (
+	"cmp"
+	"strings"
+
+	"clearai/fold/internal/work"
+	"clearai/ingest/event"
+)
+
+// Answer follows a session's own events and holds the final answer of the
+// current turn: its last messages with no tool call or prompt between them.
+type Answer struct {
+	Messages []Message
+	closed   bool
+}
+
+// Message is one message of an Answer.
+type Message struct {
+	Pos   work.Pos
+	Event event.Event
+}
+
+// Observe takes the next event of the turn. It reports whether the event is a
+// message that displaces the messages before it.
+func (a *Answer) Observe(e *event.Event, pos work.Pos) (displaces bool) {
+	switch {
+	case e.Lane != "" || e.Inherited:
+	case e.Kind == event.KindCall, e.Kind == event.KindPrompt:
+		a.closed = true
+	case e.Kind == event.KindMessage && strings.TrimSpace(e.Text) != "":
+		if displaces = a.closed; displaces {
+			a.Reset()
+		}
+		a.Messages = append(a.Messages, Message{pos, *e})
+	}
+	return displaces
+}
+
+// Reset forgets the answer, for the next turn.
+func (a *Answer) Reset() { *a = Answer{} }
+
+// StartsTurn reports whether the event begins a turn of the session's own.
+func StartsTurn(e *event.Event) bool {
+	return e.Kind == event.KindTurnStart && e.Lane == "" && !e.Inherited
+}
+
+// converse follows the turns through an event of the session's own.
+func (o *observer) converse(e *event.Event, pos work.Pos) {
+	switch e.Kind {
+	case event.KindTurnStart:
+		o.startTurn(e, pos)
+	case event.KindTurnEnd:
+		if t := o.lastTurn(); t != nil && t.Ended == "" {
+			t.Ended, t.Last = cmp.Or(strings.Clone(e.Name), "completed"), pos
+		}
+	case event.KindPrompt:
+		t := o.turn(pos)
+		t.Prompts = append(t.Prompts, o.prompt(e, pos))
+	case event.KindCommand:
+		if t := o.lastTurn(); t != nil && t.Ended == "" && len(t.Prompts) == 0 && t.Calls == 0 {
+			text := "/" + strings.TrimPrefix(e.Name, "/") + " " + e.Text
+			t.Prompts = append(t.Prompts, Prompt{Pos: pos, Text: work.Excerpt(text, promptLength), Title: TitleOf(text), Intent: Control})
+		}
+	case event.KindCall:
+		o.turn(pos).Calls++
+	case event.KindMessage:
+		o.turn(pos)
+	case event.KindRollback:
+		o.withdraw(e.Count)
+	default:
+	}
+	o.answer.Observe(e, pos)
+	if t := o.lastTurn(); t != nil && t.Ended == "" && e.Kind != event.KindProblem {
+		t.Last = pos
+	}
+}
+
+func (o *observer) lastTurn() *Turn {
+	if len(o.part.Turns) == 0 {
+		return nil
+	}
+	return &o.part.Turns[len(o.part.Turns)-1]
+}
+
+// turn returns the current turn. A log that begins in the middle of one, as a
+// fork or an excerpt may, gets an implicit turn.
+func (o *observer) turn(pos work.Pos) *Turn {
+	if len(o.part.Turns) == 0 {
+		o.part.Turns = append(o.part.Turns, Turn{Pos: pos, Number: pos.Turn, Implicit: true, Last: pos})
+	}
+	return o.lastTurn()
+}
+
+func (o *observer) startTurn(e *event.Event, pos work.Pos) {
+	o.closeAnswer()
+	t := o.lastTurn()
+	if t != nil && t.Implicit && t.Calls == 0 && t.Answer == "" && t.Ended == "" {
+		t.Number, t.Implicit = e.Turn, false // only its prompt came early
+		return
+	}
+	if t != nil && t.Ended == "" {
+		t.Ended = event.Interrupted
+	}
+	o.part.Turns = append(o.part.Turns, Turn{Pos: pos, Number: e.Turn, Last: pos})
+}
+
+func (o *observer) closeAnswer() {
+	if t, messages := o.lastTurn(), o.answer.Messages; t != nil && len(messages) > 0 {
+		texts := make([]string, len(messages))
+		for i, m := range messages {
+			texts[i] = m.Event.Text
+		}
+		t.Answer, t.AnswerAt = work.Excerpt(strings.Join(texts, "\n\n"), answerLength), messages[0].Pos
+		t.Asks = Asks(texts[len(texts)-1])
+	}
+	o.answer.Reset()
+}
+
+// Asks reports whether a message ends with a question.
+func Asks(text string) bool {
+	text = strings.TrimRight(text, " \t\r\n*_)）")
+	return strings.HasSuffix(text, "?") || strings.HasSuffix(text, "？")
+}
+
+func (o *observer) prompt(e *event.Event, pos work.Pos) Prompt {
+	p := Prompt{Pos: pos, ID: strings.Clone(e.ID), Text: work.Excerpt(e.Text, promptLength), Title: TitleOf(e.Text)}
+	if o.relayed || e.Name == event.Delegated {
+		p.Intent = Relayed
+	} else {
+		p.Intent = IntentOf(e.Text)
+	}
+	return p
+}
+
+// withdraw marks the latest n turns that still stand.
+func (o *observer) withdraw(n int) {
+	for i := len(o.part.Turns) - 1; i >= 0 && n > 0; i-- {
+		if t := &o.part.Turns[i]; !t.Withdrawn {
+			t.Withdrawn = true
+			n--
+		}
+	}
+}
