@@ -8,16 +8,24 @@ package world
 type Questions struct {
 	Files   []string // does it exist?
 	Digests []string // does it exist, and what is its SHA-256?
-	Symbols []Symbol
-	Commits []string // full or short hashes that a log names
+	// Patterns are globs, in which ** crosses folders: does any path match?
+	// They are answered in Answers.Files.
+	Patterns []string
+	Symbols  []Symbol
+	Commits  []string // full or short hashes that a log names
 	// LedgerSlugs name the bypass ledgers of the recorded working directories.
 	LedgerSlugs []string
 	// History asks for the commits made from Since (Unix milliseconds) on.
 	History bool
 	Since   int64
+	// Known is the History of an earlier answer about the same project, redacted
+	// or not. The caller may set it to spare the work of comparing those commits
+	// again; the answer is the same.
+	Known []Commit
 }
 
-// Symbol asks whether Name occurs in the file Path as a whole word.
+// Symbol asks whether Name occurs as a whole word in the file Path or, when
+// Path is one of the Patterns, in any file that matches it.
 type Symbol struct {
 	Path, Name string
 }
@@ -30,7 +38,15 @@ type Answers struct {
 	// Commits maps a hash as asked to its full form, or to "" when the
 	// repositories at hand do not have it.
 	Commits map[string]string
+	// History is ordered by time, parents first. It also holds the last commit
+	// before Since, and every one of Commits that resolved.
 	History []Commit
+	// Searched lists the repositories that were at hand, as values of Commit.Repo.
+	Searched []string
+	// Shallow says that the workspace's repository lacks the start of its history.
+	Shallow bool
+	// Problems say why a repository could not be read, or not all of it.
+	Problems []string
 }
 
 // File is the state of one path.
@@ -38,6 +54,20 @@ type File struct {
 	Exists bool
 	SHA256 string // hexadecimal; set for Questions.Digests
 }
+
+// Values of Commit.Repo.
+const (
+	RepoWorkspace = "workspace"
+	RepoLedger    = "ledger"
+)
+
+// How closely a commit's files were compared, for Commit.Depth.
+const (
+	DepthUnknown = iota // its parent is not at hand
+	DepthNames          // which files changed
+	DepthCounts         // and by how many lines
+	DepthDiffs          // and how
+)
 
 // Commit is one commit of the workspace's repository or of a bypass ledger.
 type Commit struct {
@@ -50,13 +80,26 @@ type Commit struct {
 	Subject string
 	Body    string
 	Files   []Change
+	Depth   int
+	// Unlisted counts the changed files that Files leaves out.
+	Unlisted int
+	// Aside marks a commit that the checked-out one does not descend from.
+	Aside bool
 }
 
 // Change is what a commit did to one file.
 type Change struct {
 	Path           string
+	From           string // the path before a rename
 	Status         string // added, modified, deleted or renamed
 	Added, Removed int
 	Diff           string // unified and bounded
 	Cut            bool   // the diff is incomplete
+}
+
+// Tag is a git tag of a commit at which the project's folder exists.
+type Tag struct {
+	Name, Commit string
+	Tree         string // equal for tags at which the folder is the same
+	Time         int64  // of the commit
 }

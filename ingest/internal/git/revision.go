@@ -1,0 +1,219 @@
+package git
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"sort"
+	"strconv"
+	"strings"
+
+	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/go-git/go-git/v5/plumbing/object"
+	"github.com/go-git/go-git/v5/plumbing/storer"
+
+	"clearai/ingest/world"
+)
+
+const (
+	hashLength   = 40
+	shortestHash = 4
+	maxTagDepth  = 16
+)
+
+var errUnknown = errors.New("unknown")
+
+// Resolve returns the commit that a revision names: a tag, a branch, HEAD or
+// a hash, followed by any number of ~N and ^N.
+func (r *Repo) Resolve(revision string) (string, error) {
+	defer r.lock()()
+	c, err := r.resolve(revision)
+	if err != nil {
+		return "", err
+	}
+	return c.Hash.String(), nil
+}
+
+func (r *Repo) resolve(revision string) (*object.Commit, error) {
+	name, steps := revision, ""
+	if i := strings.IndexAny(revision, "~^"); i >= 0 {
+		name, steps = revision[:i], revision[i:]
+	}
+	c, err := r.named(name)
+	if err == nil {
+		c, err = r.follow(c, steps)
+	}
+	switch {
+	case err == nil:
+		return c, nil
+	case !errors.Is(err, errUnknown) && !errors.Is(err, plumbing.ErrObjectNotFound):
+		return nil, fmt.Errorf("revision %q: %w", revision, err)
+	case r.isShallow():
+		return nil, fmt.Errorf("revision %q is not in this shallow clone; fetch it with `git fetch --unshallow --tags` "+
+			"(in GitHub Actions, check out with `fetch-depth: 0`; in GitLab CI, set `GIT_DEPTH: 0`)", revision)
+	}
+	hint := "if it exists on a remote, fetch it with `git fetch --all --tags`"
+	if _, err := r.named("origin/" + name); err == nil {
+		hint = fmt.Sprintf("did you mean %q? Otherwise fetch it with `git fetch --all --tags`", "origin/"+revision)
+	}
+	return nil, fmt.Errorf("unknown revision %q; %s", revision, hint)
+}
+
+// named finds the commit of a name, in git's order of precedence.
+func (s *store) named(name string) (*object.Commit, error) {
+	if name == "@" {
+		name = "HEAD"
+	}
+	if len(name) == hashLength && isHash(name) {
+		return s.peel(plumbing.NewHash(name))
+	}
+	for _, rule := range plumbing.RefRevParseRules {
+		full := plumbing.ReferenceName(fmt.Sprintf(rule, name))
+		if !strings.HasSuffix(name, "HEAD") && !strings.HasPrefix(string(full), "refs/") || strings.Contains(name, "..") {
+			continue // any other file of the git directory is no ref
+		}
+		if ref, err := storer.ResolveReference(s.own, full); err == nil {
+			return s.peel(ref.Hash())
+		}
+	}
+	return (&abbreviations{store: s}).commit(name)
+}
+
+// follow takes steps such as ~2^2 from a commit.
+func (s *store) follow(c *object.Commit, steps string) (*object.Commit, error) {
+	steps = strings.NewReplacer("^{}", "", "^{commit}", "").Replace(steps)
+	for steps != "" {
+		op, rest := steps[0], strings.TrimLeft(steps[1:], "0123456789")
+		n, err := strconv.Atoi(cmp.Or(steps[1:len(steps)-len(rest)], "1"))
+		if err != nil || op != '~' && op != '^' {
+			return nil, errors.New("only ~N and ^N may follow a name")
+		}
+		times, parent := n, 0
+		if op == '^' {
+			times, parent = min(n, 1), n-1
+		}
+		for range times {
+			if parent >= len(c.ParentHashes) {
+				return nil, errUnknown
+			}
+			if c, err = s.commit(c.ParentHashes[parent]); err != nil {
+				return nil, err
+			}
+		}
+		steps = rest
+	}
+	return c, nil
+}
+
+// peel returns the commit that an object is, or that its tags lead to.
+func (s *store) peel(h plumbing.Hash) (*object.Commit, error) {
+	for range maxTagDepth {
+		o, err := s.object(plumbing.AnyObject, h)
+		if err != nil {
+			return nil, err
+		}
+		if o.Type() == plumbing.CommitObject {
+			return object.DecodeCommit(s.own, o)
+		}
+		tag, err := object.DecodeTag(s.own, o)
+		if err != nil {
+			break
+		}
+		h = tag.Target
+	}
+	return nil, errors.New("it is not a commit")
+}
+
+func isHash(s string) bool {
+	return len(s) >= shortestHash && len(s) <= hashLength && strings.Trim(s, "0123456789abcdefABCDEF") == ""
+}
+
+// abbreviations resolves short hashes, listing the objects once however many
+// it is asked for.
+type abbreviations struct {
+	store  *store
+	sorted []plumbing.Hash
+}
+
+func (a *abbreviations) commit(short string) (*object.Commit, error) {
+	if !isHash(short) {
+		return nil, errUnknown
+	}
+	if len(short) == hashLength {
+		return a.store.peel(plumbing.NewHash(short))
+	}
+	if a.sorted == nil {
+		a.list()
+	}
+	short = strings.ToLower(short)
+	var found *object.Commit
+	first := sort.Search(len(a.sorted), func(i int) bool { return a.sorted[i].String() >= short })
+	for _, h := range a.sorted[first:] {
+		if !strings.HasPrefix(h.String(), short) {
+			break
+		}
+		if c, err := a.store.commit(h); err == nil {
+			if found != nil {
+				return nil, errors.New("several commits begin so; give more of the hash")
+			}
+			found = c
+		}
+	}
+	if found == nil {
+		return nil, errUnknown
+	}
+	return found, nil
+}
+
+func (a *abbreviations) list() {
+	a.sorted = []plumbing.Hash{}
+	for _, o := range a.store.objects {
+		all, _ := o.HashesWithPrefix(nil) // what cannot be listed does not resolve
+		a.sorted = append(a.sorted, all...)
+	}
+	slices.SortFunc(a.sorted, func(x, y plumbing.Hash) int { return bytes.Compare(x[:], y[:]) })
+	a.sorted = slices.Compact(a.sorted)
+}
+
+// refs returns the refs that point straight at an object, by name.
+func (s *store) refs() ([]*plumbing.Reference, error) {
+	iter, err := s.own.IterReferences()
+	if err != nil {
+		return nil, fmt.Errorf("reading git refs: %w", err)
+	}
+	var refs []*plumbing.Reference
+	err = iter.ForEach(func(ref *plumbing.Reference) error {
+		if ref.Type() == plumbing.HashReference {
+			refs = append(refs, ref)
+		}
+		return nil
+	})
+	slices.SortFunc(refs, func(a, b *plumbing.Reference) int { return cmp.Compare(a.Name(), b.Name()) })
+	return refs, err
+}
+
+// Tags lists the tags at which the project's folder exists, in the order of
+// their names. A tag of anything but a commit is left out.
+func (r *Repo) Tags() ([]world.Tag, error) {
+	defer r.lock()()
+	refs, err := r.refs()
+	var tags []world.Tag
+	for _, ref := range refs {
+		name, ok := strings.CutPrefix(ref.Name().String(), "refs/tags/")
+		if !ok {
+			continue
+		}
+		c, err := r.peel(ref.Hash())
+		if err != nil {
+			continue
+		}
+		if root, err := r.root(c); err == nil && !root.IsZero() {
+			tags = append(tags, world.Tag{Name: validText(name), Commit: c.Hash.String(), Tree: root.String(), Time: c.Committer.When.UnixMilli()})
+		}
+	}
+	return tags, err
+}
+
+func validText(s string) string { return strings.ToValidUTF8(s, "\uFFFD") }
