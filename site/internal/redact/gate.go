@@ -1,31 +1,145 @@
 // Package redact is the one gate that text passes before it is shortened,
 // indexed, cached, saved or rendered.
+//
+// One scan looks for trigger words (scan.go), and small matchers decide what
+// stands around each. A secret is replaced by a single word such as
+// REDACTED_API_KEY, which means nothing to a shell, to JSON or to Markdown. An
+// account name becomes "user", so that a path stays a path.
 package redact
 
-import "clearai/ingest/event"
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// kind is a sort of secret. Where two findings start together, the lower wins.
+type kind uint8
+
+const (
+	privateKey kind = iota
+	apiKey
+	jwt
+	urlPassword
+	authorization
+	password
+	secret
+	encoded
+	email
+	custom
+	account
+)
+
+// mark begins every placeholder but that of an account name.
+const mark = "REDACTED_"
+
+// kinds holds the name under which each kind is counted, and its placeholder.
+var kinds = [...]struct{ name, placeholder string }{
+	privateKey:    {"private-key", mark + "PRIVATE_KEY"},
+	apiKey:        {"api-key", mark + "API_KEY"},
+	jwt:           {"jwt", mark + "JWT"},
+	urlPassword:   {"url-password", mark + "PASSWORD"},
+	authorization: {"authorization", mark + "CREDENTIAL"},
+	password:      {"password", mark + "PASSWORD"},
+	secret:        {"secret", mark + "SECRET"},
+	encoded:       {"encoded", mark + "ENCODED"},
+	email:         {"email", mark + "EMAIL"},
+	custom:        {"custom", mark + "CUSTOM"},
+	account:       {"account-name", "user"},
+}
 
 // Rules is the compiled rule set. It is safe for concurrent use.
-type Rules struct{}
+type Rules struct {
+	patterns []*regexp.Regexp
+	allow    []*regexp.Regexp
+}
 
-// Compile returns the built-in rules plus the project's patterns. A value that
-// one of the allow patterns matches in full is never removed.
-func Compile(_, _ []string) (*Rules, error) { return &Rules{}, nil }
+// Compile returns the built-in rules plus the project's patterns. A pattern
+// removes its whole match or, if it has one, its group named "secret". A value
+// that one of the allow patterns matches in full is never removed.
+func Compile(patterns, allow []string) (*Rules, error) {
+	var r Rules
+	for _, p := range patterns {
+		re, err := regexp.Compile(p)
+		if err != nil {
+			return nil, fmt.Errorf("redaction pattern %q: %w", p, err)
+		}
+		if re.MatchString("") {
+			return nil, fmt.Errorf("redaction pattern %q matches empty text; it must match at least one character", p)
+		}
+		r.patterns = append(r.patterns, re)
+	}
+	for _, p := range allow {
+		re, err := regexp.Compile(p)
+		if err != nil {
+			return nil, fmt.Errorf("allowed pattern %q: %w", p, err)
+		}
+		re.Longest()
+		r.allow = append(r.allow, re)
+	}
+	return &r, nil
+}
+
+func (r *Rules) allows(value string) bool {
+	for _, re := range r.allow {
+		if len(re.FindString(value)) == len(value) {
+			return true
+		}
+	}
+	return false
+}
 
 // Gate removes secrets and counts them. It serves one goroutine.
 type Gate struct {
 	// Counts holds how many values of each kind were removed.
 	Counts map[string]int
+
+	scanner
+	unescaped []byte // scratch space for one JSON string
 }
 
 // NewGate returns a gate with no counts yet.
-func (r *Rules) NewGate() *Gate { return &Gate{Counts: map[string]int{}} }
+func (r *Rules) NewGate() *Gate {
+	return &Gate{Counts: map[string]int{}, scanner: scanner{rules: r, index: triggerIndex()}}
+}
+
+// maxRounds bounds the passes over one text. A second is needed only when one
+// replacement changes what stands beside another value.
+const maxRounds = 8
 
 // Text returns s without its secrets. Redacting twice changes nothing more.
-func (g *Gate) Text(s string) string { return s }
+func (g *Gate) Text(s string) string {
+	for range maxRounds {
+		if g.scan(s); len(g.hits) == 0 {
+			break
+		}
+		s = g.replace()
+	}
+	g.s = ""
+	return s
+}
 
-// Event redacts all the text of an event in place.
-func (g *Gate) Event(_ *event.Event) {}
-
-// Value redacts every string that can be reached from a pointer, in place.
-// Map keys stay as they are.
-func (g *Gate) Value(_ any) {}
+// replace returns the scanned text with a placeholder for each hit. Hits that
+// overlap are removed as one.
+func (g *Gate) replace() string {
+	slices.SortFunc(g.hits, func(a, b hit) int {
+		return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(b.end, a.end), cmp.Compare(a.kind, b.kind))
+	})
+	var out strings.Builder
+	out.Grow(len(g.s) + 24*len(g.hits))
+	done := 0
+	for _, h := range g.hits {
+		if h.start >= done {
+			out.WriteString(g.s[done:h.start])
+			out.WriteString(kinds[h.kind].placeholder)
+			if !h.continues {
+				g.Counts[kinds[h.kind].name]++
+			}
+		}
+		done = max(done, h.end)
+	}
+	out.WriteString(g.s[done:])
+	return out.String()
+}

@@ -1,0 +1,93 @@
+package redact
+
+import (
+	"strings"
+
+	"golang.org/x/net/publicsuffix"
+)
+
+// userinfo looks at an @ that may end the user and password of a URL. It
+// reports whether it does, so that they are not also taken for a mail address.
+func (sc *scanner) userinfo(at int) bool {
+	s := sc.s
+	start := at
+	for start > at-maxRun && (is(s, start-1, bare) || oneOf(s, start-1, ";&|(){}[],")) && !strings.HasSuffix(s[:start], "://") {
+		start--
+	}
+	if !strings.HasSuffix(s[:start], "://") && !strings.HasSuffix(s[:start], `:\/\`) {
+		return false
+	}
+	if oneOf(s, start-1, `\`) {
+		start++
+	}
+	user, pass, found := strings.Cut(s[min(start, at):at], ":")
+	if !found {
+		isToken := strings.HasPrefix(user, mark) || len(user) >= 20 && only(user, urlSafe) && looksRandom(user)
+		if isToken {
+			sc.add(start, at, urlPassword)
+		}
+		return isToken
+	}
+	port := skip(pass, 0, digit)
+	if strings.ContainsAny(user, "/[,") || port > 0 && oneOf(pass, port, "/?#,;&|)") || strings.HasPrefix(pass, "/") {
+		return false
+	}
+	if len(user) >= 20 && looksRandom(user) {
+		sc.add(start, start+len(user), urlPassword)
+	}
+	if !isReference(pass) && !isMask(pass) {
+		sc.add(at-len(pass), at, urlPassword)
+	}
+	return true
+}
+
+var (
+	// notMailboxes stand before an @ in remotes and in Kotlin.
+	notMailboxes = words{"git", "hg", "this", "super", "return"}
+	// privateDomains are not in the public suffix list.
+	privateDomains = words{"example", "test", "invalid", "local", "localhost", "localdomain", "internal", "corp", "lan"}
+)
+
+// mail looks at an @, or its escape, that lies between at and domain.
+func (sc *scanner) mail(at, domain int) {
+	s := sc.s
+	start := pastEscape(s, skipBack(s, at, urlSafe|dot|localSign), at)
+	for start < at && !is(s, start, alnum) {
+		start++
+	}
+	if start == at || notMailboxes.has(s[start:at]) {
+		return
+	}
+	// A sentence may go on with no space, so the longest domain that exists wins.
+	host := s[domain:skipShort(s, domain, alnum|hyphen|dot)]
+	if isVersion(host) {
+		return
+	}
+	for {
+		host = strings.TrimRight(host, ".-")
+		last := strings.LastIndexByte(host, '.')
+		if last <= 0 {
+			return
+		}
+		if end := domain + len(host); isTopLevel(host[last+1:]) && !oneOf(s, end, "(") {
+			sc.add(start, end, email)
+			return
+		}
+		host = host[:last]
+	}
+}
+
+// isVersion recognises what follows the @ in pkg@1.2.3 and mod@v0.4.zip.
+func isVersion(host string) bool {
+	host = strings.TrimPrefix(host, "v")
+	n := skip(host, 0, digit)
+	return n > 0 && oneOf(host, n, ".") && is(host, n+1, digit)
+}
+
+func isTopLevel(label string) bool {
+	if len(label) < 2 || !only(label, letter) {
+		return false
+	}
+	_, listed := publicsuffix.PublicSuffix(strings.ToLower(label))
+	return listed || len(label) == 2 || privateDomains.has(label)
+}

@@ -1,0 +1,182 @@
+package redact
+
+import (
+	"encoding/base64"
+	"strings"
+)
+
+// provider is the shape of a key that announces itself with a prefix.
+type provider struct {
+	prefix string
+	body   class
+	length int // the least length of the body
+}
+
+var providers = []provider{
+	{"sk-", urlSafe, 16}, // DeepSeek, OpenAI, Anthropic, OpenRouter, Moonshot, DashScope and more
+	{"sk_", word, 20},    // Stripe, ElevenLabs
+	{"rk_live_", alnum, 16}, {"rk_test_", alnum, 16}, {"whsec_", base64Std, 24},
+	{"ghp_", alnum, 20}, {"gho_", alnum, 20}, {"ghu_", alnum, 20}, {"ghs_", alnum, 20}, {"ghr_", alnum, 20},
+	{"github_pat_", word, 22},
+	{"glpat-", urlSafe | dot, 20}, {"glrt-", urlSafe | dot, 20}, {"gldt-", urlSafe, 20}, {"glptt-", urlSafe, 20},
+	{"xoxb-", urlSafe, 10}, {"xoxp-", urlSafe, 10}, {"xoxa-", urlSafe, 10}, {"xoxr-", urlSafe, 10},
+	{"xoxs-", urlSafe, 10}, {"xoxe-", urlSafe, 10}, {"xoxc-", urlSafe, 10}, {"xapp-", urlSafe, 20},
+	{"AKIA", upper | digit, 16}, {"ASIA", upper | digit, 16}, {"ABSK", base64Std, 100}, // AWS
+	{"AIza", urlSafe, 30}, {"ya29.", urlSafe | dot, 20}, {"GOCSPX-", urlSafe, 20}, // Google
+	{"LTAI", alnum, 12}, {"AKID", alnum, 32}, {"AKLT", alnum, 32}, // Alibaba, Tencent, Volcengine
+	{"hf_", alnum, 30}, {"gsk_", alnum, 32}, {"xai-", alnum, 32}, {"pplx-", alnum, 32}, {"r8_", alnum, 32},
+	{"nvapi-", urlSafe, 32}, {"tvly-", urlSafe, 24}, {"pcsk_", word, 32}, {"lsv2_", word, 32}, {"jina_", urlSafe, 40},
+	{"npm_", alnum, 30}, {"pypi-Ag", urlSafe, 32}, {"rubygems_", hexDigit, 48}, {"dckr_pat_", urlSafe, 20},
+	{"dop_v1_", hexDigit, 64}, {"doo_v1_", hexDigit, 64}, {"dapi", hexDigit, 32}, {"hvs.", urlSafe, 24},
+	{"shpat_", hexDigit, 32}, {"shpss_", hexDigit, 32}, {"sq0atp-", urlSafe, 22}, {"sq0csp-", urlSafe, 40},
+	{"SG.", urlSafe | dot, 60}, {"xkeysib-", urlSafe, 64}, {"lin_api_", alnum, 32}, {"ntn_", alnum, 40},
+	{"sbp_", word, 40}, {"sb_secret_", urlSafe, 20}, {"sntrys_", base64Std | underscore, 40}, {"sntryu_", hexDigit, 64},
+	{"glsa_", word, 32}, {"PMAK-", urlSafe, 50}, {"ATATT3", urlSafe | base64Sign, 100}, {"figd_", urlSafe, 36},
+	{"tskey-", urlSafe, 24}, {"dp.pt.", alnum, 40}, {"nfp_", alnum, 32}, {"AGE-SECRET-KEY-1", alnum, 58},
+	// The rest of these addresses is all that it takes to post to them.
+	{"hooks.slack.com/services/", base64Std, 24}, {"discord.com/api/webhooks/", urlSafe | base64Sign, 40},
+	{"/open-apis/bot/v2/hook/", urlSafe, 32},
+}
+
+func (p provider) match(sc *scanner, at int) {
+	s := sc.s
+	isAddress := strings.HasSuffix(p.prefix, "/")
+	if !strings.HasPrefix(s[at:], p.prefix) || !isAddress && !startsWord(s, at) {
+		return
+	}
+	start := at + len(p.prefix)
+	end := skipShort(s, start, p.body)
+	body := s[start:end]
+	if len(body) < p.length || !isKeyBody(body) {
+		return
+	}
+	// Capitals with no separator occur by chance in base64, where more follows.
+	if only(p.prefix, alnum) && p.body&base64Sign == 0 && (is(s, end, alnum) || len(body) > 3*p.length) {
+		return
+	}
+	for end = skip(s, end, p.body); s[end-1] == '.'; {
+		end--
+	}
+	if isAddress {
+		at = start
+	}
+	sc.add(at, end, apiKey)
+}
+
+// isKeyBody tells a key from a name such as sk-fading-circle-before.
+func isKeyBody(body string) bool {
+	for i := 0; i < len(body); i++ {
+		end := skip(body, i, alnum)
+		if end-i >= 16 || end-i >= 8 && classesOf(body[i:end])&digit != 0 {
+			return true
+		}
+		i = end
+	}
+	return looksRandom(body)
+}
+
+// encodedJSON looks at base64 that starts like a JSON object. With further
+// parts after dots it is a JWT. Alone, it goes only if it holds a secret.
+func (sc *scanner) encodedJSON(at int) {
+	s := sc.s
+	if at < sc.unwrapped || !strings.HasPrefix(s[at:], "eyJ") || !startsWord(s, at) {
+		return
+	}
+	end := skip(s, at, urlSafe)
+	if end-at >= 10 && oneOf(s, end, ".") && (skipShort(s, end+1, urlSafe) > end+2 || oneOf(s, end+1, ".")) {
+		if last := skip(s, end, urlSafe|dot); last-end > 10 {
+			sc.add(at, at+len(strings.TrimRight(s[at:last], ".")), jwt)
+			return
+		}
+	}
+	end = skip(s, end, urlSafe|base64Std)
+	sc.unwrapped = end
+	encoding := base64.RawStdEncoding
+	if classesOf(s[at:end])&(hyphen|underscore) != 0 {
+		encoding = base64.RawURLEncoding
+	}
+	plain, _ := encoding.DecodeString(strings.TrimRight(s[at:end], "=")) // what decodes before a fault counts
+	inner := scanner{rules: sc.rules, index: sc.index, owner: sc.owner}
+	if inner.scan(string(plain)); len(inner.hits) > 0 {
+		sc.add(at, end, encoded)
+	}
+}
+
+// pem looks at the words "PRIVATE KEY" in the first or last line of a key.
+func (sc *scanner) pem(at int) {
+	s := sc.s
+	label := skipBack(s, at, upper|digit|blank)
+	end := skipShort(s, at, upper|blank)
+	if !oneOf(s, label-1, "-") || !oneOf(s, end, "-") {
+		return
+	}
+	start, end := skipBack(s, label, hyphen), skipShort(s, end, hyphen)
+	switch name := strings.TrimSpace(s[label:at]); {
+	case strings.HasPrefix(name, "BEGIN"):
+		if !sc.wholeKey(max(start, label-5), end) {
+			sc.keyLines(end)
+		}
+	case strings.HasPrefix(name, "END"):
+		sc.keyTail(start)
+	}
+}
+
+// wholeKey removes a key that has nothing but its body between its two labels.
+func (sc *scanner) wholeKey(start, body int) bool {
+	s := sc.s
+	for i := body; is(s, i, base64Std|blank|hyphen) || oneOf(s, i, "\r\n\\:,"); i++ {
+		if !strings.HasPrefix(s[i:], "----") {
+			continue
+		}
+		label := skipShort(s, i, hyphen|blank)
+		if !strings.HasPrefix(s[label:], "END") || !isKeyBody(s[body:i]) {
+			return false
+		}
+		end := skipShort(s, label, upper|digit|blank)
+		sc.add(start, min(skipShort(s, end, hyphen), end+5), privateKey)
+		return true
+	}
+	return false
+}
+
+// keyLines removes the body of a key that is cut short, or whose lines carry
+// numbers or quotes. What lies between the lines stays.
+func (sc *scanner) keyLines(i int) {
+	s := sc.s
+	first := len(sc.hits)
+	for limit := i + 160; i < min(limit, len(s)) && !strings.HasPrefix(s[i:], "-----"); {
+		end := skip(s, i, base64Std)
+		if end == i {
+			i++
+			continue
+		}
+		line := s[pastEscape(s, i, end):end]
+		if isKeyLine(line) || len(sc.hits) > first && len(line) >= 4 && (line[len(line)-1] == '=' || looksRandom(line)) {
+			sc.hits = append(sc.hits, hit{end - len(line), end, privateKey, len(sc.hits) > first})
+			limit = end + 40
+		}
+		i = end
+	}
+}
+
+// keyTail removes the lines before the last line of a key whose start is not shown.
+func (sc *scanner) keyTail(i int) {
+	s := sc.s
+	first := len(sc.hits)
+	for limit := i - 100; i > max(limit, 0) && !strings.HasSuffix(s[:i], "-----"); {
+		start := skipBack(s, i, base64Std)
+		if start == i {
+			i--
+			continue
+		}
+		if line := s[pastEscape(s, start, i):i]; isKeyLine(line) || len(line) >= 8 && line[len(line)-1] == '=' {
+			sc.hits = append(sc.hits, hit{i - len(line), i, privateKey, len(sc.hits) > first})
+			limit = start - 40
+		}
+		i = start
+	}
+}
+
+func isKeyLine(line string) bool {
+	return len(line) >= 40 && classesOf(line)&letter == letter || len(line) >= 20 && (looksRandom(line) || strings.HasPrefix(line, "MII"))
+}

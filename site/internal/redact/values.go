@@ -1,0 +1,196 @@
+package redact
+
+import "strings"
+
+// assignment is a telling name and how a value is tied to it.
+type assignment struct {
+	name  string
+	start int
+	role  role
+	form  form
+}
+
+func (a assignment) kind() kind {
+	if a.role == passwordName {
+		return password
+	}
+	return secret
+}
+
+// maxQuoted bounds the search for a closing quote.
+const maxQuoted = 4096
+
+// assigned judges the value at i. It removes the inside of a quoted value or a
+// run with no shell operator in it, so a command keeps its shape.
+func (sc *scanner) assigned(a assignment, i int) {
+	s := sc.s
+	start, end, quoted := quotedAt(s, i)
+	switch {
+	case a.role == headerName:
+		sc.credentials(start)
+	case a.role == cookieName:
+		sc.cookies(start)
+	case quoted:
+		if !closesString(s, i, start) && a.isSecret(s[start:end]) {
+			sc.add(start, end, a.kind())
+		}
+	default:
+		if end = sc.bareEnd(a, start); a.isBareSecret(s, start, end) {
+			sc.add(start, end, a.kind())
+		}
+	}
+}
+
+// quotedAt returns the inside of the string that opens at i, whose quotes may be
+// escaped to any depth. When it does not close, only start is set.
+func quotedAt(s string, i int) (start, end int, ok bool) {
+	depth := backslashes(s, i)
+	if !oneOf(s, i+depth, "\"'`") {
+		return i, i, false
+	}
+	quote := s[i+depth]
+	start = i + depth + 1
+	for j := start; j < min(len(s), start+maxQuoted) && s[j] != '\n'; j++ {
+		n := backslashes(s, j)
+		if j += n; j == len(s) || s[j] != quote {
+			continue
+		}
+		// At this depth a backslash of the value takes 2*(depth+1) of them.
+		if extra := n % (2 * (depth + 1)); extra == depth {
+			return start, j - depth, true
+		} else if extra < depth {
+			break
+		}
+	}
+	return start, start, false
+}
+
+// closesString reports whether the quote at i ends a string that holds the
+// name, as in "password=" + p + "&x", so that what follows is no value.
+func closesString(s string, i, inside int) bool {
+	return !is(s, inside, alnum) && strings.Count(lineBefore(s, i), s[inside-1:inside])%2 == 1 &&
+		oneOf(s, inside, " +;,)|&.<>]}$\\")
+}
+
+// bareEnd returns the end of the unquoted value at i.
+func (sc *scanner) bareEnd(a assignment, i int) int {
+	s := sc.s
+	end := skip(s[:min(len(s), i+maxQuoted)], i, bare)
+	if a.form == tight && a.isVariable() && !sc.command && end > i && oneOf(s, end, "&(),;|<>[]{}") {
+		// In an env file the value runs to the end of the line.
+		last := end
+		for last < i+maxRun && (is(s, last, bare) || oneOf(s, last, "&(),;|<>[]{}")) {
+			last++
+		}
+		if endsLine(s, last) && is(s, last-1, bare) && !strings.ContainsAny(s[end:last], "=/") {
+			return last
+		}
+	}
+	return i + len(strings.TrimRight(s[i:end], ".:"))
+}
+
+// isVariable reports whether the name is spelt like an environment variable.
+func (a assignment) isVariable() bool { return a.name != "" && classesOf(a.name)&lower == 0 }
+
+// commonWords are types, constants and prose that follow a telling name.
+var commonWords = words{
+	"true", "false", "null", "none", "nil", "undefined", "yes", "off", "empty", "unset", "required", "optional",
+	"string", "str", "text", "bool", "boolean", "number", "int", "integer", "any", "bytes", "object", "unknown", "never",
+	"varchar", "uint8array", "uint32", "uint64", "int32", "int64", "utf8", "utf-8", "base64", "sha256", "argon2", "argon2id", "bcrypt",
+	"password", "secret", "token", "redacted", "hidden", "missing", "invalid", "await", "value", "input", "default",
+	"write", "read", "inherit", "bearer", "same-origin", "include",
+}
+
+// isSecret judges a value whose ends are certain.
+func (a assignment) isSecret(v string) bool {
+	if len(v) < 4 || isReference(v) || isMask(v) || commonWords.has(v) || isLocation(v) || classesOf(v)&alnum == 0 {
+		return false
+	}
+	spaces := strings.Contains(v, " ")
+	switch {
+	case a.role == doubtfulName:
+		return len(v) >= 16 && only(v, bare) && looksRandom(v)
+	case a.form == mention && (spaces || only(v, letter|hyphen|underscore|dot)):
+		return false
+	case spaces:
+		return a.role == passwordName && only(v, alnum|blank) && is(v, 0, alnum) && is(v, len(v)-1, alnum) && !containsFold(v, "pass")
+	case isConstantName(v), sameWords(v, a.name), v[0] >= 0x80:
+		return false
+	case a.role == passwordName:
+		return true
+	}
+	return len(v) >= 12 || len(v) >= 6 && !only(v, digit) && (a.isVariable() || classesOf(v)&digit != 0)
+}
+
+// isBareSecret judges an unquoted value, which may just as well be code.
+func (a assignment) isBareSecret(s string, start, end int) bool {
+	v := s[start:end]
+	if oneOf(s, end, "([{") || oneOf(s, end, "<") && !oneOf(s, end+1, "/") || !a.isSecret(v) {
+		return false
+	}
+	name := strings.TrimRight(strings.TrimLeft(v, "!*@-+"), "!?")
+	switch isPath := strings.Contains(name, ".") && only(strings.ReplaceAll(name, "?.", "."), word|dot) && !is(name, 0, digit); {
+	case looksRandom(v) && (!isPath || len(v) >= 32):
+		return true
+	case isPath, strings.Contains(v, "::"), oneOf(s, end, ">") && v[len(v)-1] == '-':
+		return false
+	case a.form == tight && a.isVariable(), strings.HasPrefix(a.name, "--") && a.form == tight:
+		return true
+	case !only(name, word):
+		return a.form != spaced && !strings.ContainsAny(v, "=/") || endsLine(s, end) && classesOf(v)&digit != 0
+	case classesOf(v)&digit != 0:
+		return a.role == passwordName && (a.form != spaced || endsLine(s, end)) || len(v) >= 12 && a.form != spaced
+	}
+	// A plain word is a password in a settings file, and a variable in code.
+	isLast := endsLine(s, end) || a.form == tight && !oneOf(s, end, ",)")
+	return a.form != spaced && isLast && only(v, lower) && (a.role == passwordName || a.isVariable()) &&
+		(len(v) >= 12 || !containsFold(v, "pass") && !containsFold(v, "pw"))
+}
+
+// isReference recognises a value that only says where the secret is.
+func isReference(v string) bool {
+	switch {
+	case v == "":
+		return false
+	case strings.Contains(v, "$("), strings.Contains(v, "${"), strings.Contains(v, "{{"), strings.Contains(v, "`"):
+		return true
+	case v[0] == '$':
+		return len(v) == 1 || is(v, 1, letter|underscore) && !looksRandom(v) || len(v) == 2
+	case v[0] == '%':
+		return len(v) <= 3 || v[len(v)-1] == '%' || v[1] == '('
+	}
+	return oneOf(v, 0, "<{[") && oneOf(v, len(v)-1, ">}]")
+}
+
+// isMask recognises a value that was hidden already, or is to be filled in.
+func isMask(v string) bool {
+	return strings.Trim(v, "xX*.-_•…") == "" || strings.Contains(v, "***") || strings.HasSuffix(v, "...") ||
+		hasPrefixFold(v, "your-") || hasPrefixFold(v, "your_")
+}
+
+// isLocation recognises a path or an address.
+func isLocation(v string) bool {
+	for _, prefix := range [...]string{"./", "../", "~/", "http://", "https://"} {
+		if strings.HasPrefix(v, prefix) {
+			return true
+		}
+	}
+	return v[0] == '/' && (len(v) < 32 || !only(v, base64Std) || !looksRandom(v)) || oneOf(v, 1, ":") && oneOf(v, 2, `/\`)
+}
+
+// isConstantName recognises a name such as OPENAI_API_KEY given as a value.
+func isConstantName(v string) bool {
+	return only(v, upper|digit|underscore) && strings.Contains(v, "_") && roleOf(v) != plainName
+}
+
+// sameWords reports whether a value only spells its name again, as in
+// ACCESS_TOKEN = "access-token".
+func sameWords(a, b string) bool {
+	for {
+		a, b = strings.TrimLeft(a, "_-"), strings.TrimLeft(b, "_-")
+		if a == "" || b == "" || a[0]|0x20 != b[0]|0x20 {
+			return a == b
+		}
+		a, b = a[1:], b[1:]
+	}
+}
