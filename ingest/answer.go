@@ -1,18 +1,160 @@
 package ingest
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 
+	"clearai/ingest/internal/git"
+	"clearai/ingest/internal/probe"
 	"clearai/ingest/world"
 )
 
 // Answer answers questions from the project's working tree, or from
 // o.Revision, and from its git repository and bypass ledgers. It opens nothing
 // outside the project because a question names it. Diffs are included only
-// when they are asked for.
-func Answer(_ context.Context, _ Options, _ world.Questions, _ bool) (world.Answers, error) {
-	return world.Answers{}, nil
+// when they are asked for. A revision has no history: it is folded only to be
+// compared, and a comparison does not look at commits.
+func Answer(ctx context.Context, o Options, q world.Questions, diffs bool) (world.Answers, error) {
+	var a world.Answers
+	if len(q.Files)+len(q.Digests)+len(q.Patterns)+len(q.Symbols) > 0 {
+		if err := answerFiles(ctx, o, q, &a); err != nil {
+			return a, err
+		}
+	}
+	if o.Revision == "" && (q.History || len(q.Commits) > 0) {
+		answerHistory(ctx, o, q, diffs, &a)
+	}
+	return a, ctx.Err()
+}
+
+func answerFiles(ctx context.Context, o Options, q world.Questions, a *world.Answers) error {
+	if o.Revision != "" {
+		tree, err := git.Tree(o.Project, o.Revision)
+		if err == nil {
+			probe.Answer(ctx, probe.Tree{FS: tree, Committed: true}, q, a)
+		}
+		return err
+	}
+	root, err := os.OpenRoot(o.Project)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	probe.Answer(ctx, probe.Tree{FS: root.FS()}, q, a)
+	return nil
+}
+
+// answerHistory reads the workspace's repository and then the bypass ledgers.
+// One that cannot be read is a problem to report, not a reason to stop.
+func answerHistory(ctx context.Context, o Options, q world.Questions, diffs bool, a *world.Answers) {
+	query := git.Query{Since: q.Since, NamedOnly: !q.History, Diffs: diffs, Known: map[string]*world.Commit{}}
+	for i := range q.Known {
+		query.Known[q.Known[i].Hash] = &q.Known[i]
+	}
+	read := func(name string, repo *git.Repo, err error) {
+		if err == nil {
+			a.Shallow = a.Shallow || name == world.RepoWorkspace && repo.Shallow()
+			query.Named = expand(repo, q.Commits, a)
+			var commits []world.Commit
+			commits, err = repo.History(ctx, query)
+			for i := range commits {
+				commits[i].Repo = name
+			}
+			a.History, a.Searched = mergeByTime(a.History, commits), slices.Compact(append(a.Searched, name))
+		}
+		if err != nil && !errors.Is(err, git.ErrNoRepository) {
+			a.Problems = append(a.Problems, name+" history: "+strings.ReplaceAll(err.Error(), o.Project, "."))
+		}
+	}
+	repo, err := git.Open(o.Project)
+	read(world.RepoWorkspace, repo, err)
+	for _, dir := range bypassLedgers(o, q.LedgerSlugs) {
+		repo, err := git.OpenDir(dir)
+		read(world.RepoLedger, repo, err)
+	}
+}
+
+// expand notes in a.Commits which hashes a repository has, and returns their full forms.
+func expand(repo *git.Repo, hashes []string, a *world.Answers) []string {
+	if a.Commits == nil {
+		a.Commits = map[string]string{}
+	}
+	open := slices.DeleteFunc(slices.Clone(hashes), func(h string) bool { return a.Commits[h] != "" })
+	found := repo.Expand(open)
+	for _, h := range open {
+		a.Commits[h] = found[h]
+	}
+	return slices.Sorted(maps.Values(found))
+}
+
+// mergeByTime interleaves two histories and keeps the order of each.
+func mergeByTime(a, b []world.Commit) []world.Commit {
+	merged := make([]world.Commit, 0, len(a)+len(b))
+	for len(a) > 0 && len(b) > 0 {
+		if b[0].Time < a[0].Time {
+			merged, b = append(merged, b[0]), b[1:]
+		} else {
+			merged, a = append(merged, a[0]), a[1:]
+		}
+	}
+	return append(append(merged, a...), b...)
+}
+
+// bypassLedgers returns the places where ClearAI may have kept a git ledger
+// for the project: in the DSH home, and in any home that is given as a path.
+func bypassLedgers(o Options, recorded []string) []string {
+	slugs := append(slices.Clone(recorded), world.LedgerSlug(o.Project))
+	slugs = slices.DeleteFunc(slugs, func(s string) bool { return s == "" || strings.Trim(s, "0123456789abcdef") != "" })
+	slices.Sort(slugs)
+	homes := slices.DeleteFunc(slices.Clone(o.Paths), func(p string) bool { return !filepath.IsAbs(p) })
+	if o.Getenv != nil {
+		if home := o.Getenv("DSH_HOME"); home != "" {
+			homes = append(homes, filepath.Clean(home))
+		} else if user := cmp.Or(o.Getenv("HOME"), o.Getenv("USERPROFILE")); user != "" {
+			homes = append(homes, filepath.Join(user, ".dsh"))
+		}
+	}
+	slices.Sort(homes)
+	var dirs []string
+	for _, home := range slices.Compact(homes) {
+		for _, slug := range slices.Compact(slices.Clone(slugs)) {
+			dirs = append(dirs, filepath.Join(home, "storages", "clearai", "ledger", slug))
+		}
+	}
+	return dirs
 }
 
 // Head returns the commit that the project has checked out, or "".
-func Head(_ string) string { return "" }
+func Head(project string) string {
+	commit, _ := Resolve(project, "HEAD") // there may be no repository, or no commit yet
+	return commit
+}
+
+// Resolve returns the commit that a revision of the project's repository
+// names. Its error says how to fetch a revision that is missing.
+func Resolve(project, revision string) (string, error) {
+	repo, err := git.Open(project)
+	if err != nil {
+		return "", err
+	}
+	return repo.Resolve(revision)
+}
+
+// Tags lists the tags at which the project's folder exists, by name. A project
+// in no repository has none.
+func Tags(project string) ([]world.Tag, error) {
+	repo, err := git.Open(project)
+	if errors.Is(err, git.ErrNoRepository) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	return repo.Tags()
+}

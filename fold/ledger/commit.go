@@ -16,6 +16,10 @@ type Commit struct {
 	Role string `json:"role,omitempty"`
 	// Unresolved marks a hash that a log names and no repository at hand has.
 	Unresolved bool `json:"unresolved,omitempty"`
+	// Aside marks a commit that the checked-out one does not descend from.
+	Aside bool `json:"aside,omitempty"`
+	// Unlisted counts the changed files that Files leaves out.
+	Unlisted int `json:"unlisted,omitempty"`
 
 	Session string `json:"session,omitempty"`
 	Turn    int    `json:"turn,omitempty"`
@@ -27,9 +31,11 @@ type Commit struct {
 	At       Ref          `json:"at,omitzero"`
 }
 
-// CommitFile is what a commit did to one file.
+// CommitFile is what a commit did to one file. Cut says that Diff is not the
+// whole change; with no lines added or removed too, they were not counted.
 type CommitFile struct {
 	Path    string `json:"path"`
+	From    string `json:"from,omitempty"` // the path before a rename
 	Status  string `json:"status"`
 	Added   int    `json:"added"`
 	Removed int    `json:"removed"`

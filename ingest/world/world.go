@@ -3,6 +3,11 @@
 // so the fold never touches a file or git.
 package world
 
+import (
+	"crypto/sha256"
+	"encoding/hex"
+)
+
 // Questions lists what the fold wants to know. Paths are relative to the
 // project, with forward slashes.
 type Questions struct {
@@ -22,6 +27,13 @@ type Questions struct {
 	// or not. The caller may set it to spare the work of comparing those commits
 	// again; the answer is the same.
 	Known []Commit
+}
+
+// LedgerSlug names the bypass ledger of a working directory, spelled exactly
+// as the session recorded it.
+func LedgerSlug(dir string) string {
+	sum := sha256.Sum256([]byte(dir))
+	return hex.EncodeToString(sum[:6])
 }
 
 // Symbol asks whether Name occurs as a whole word in the file Path or, when

@@ -1,0 +1,245 @@
+// Package probe answers questions about the files of a source tree.
+package probe
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"io"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"clearai/ingest/world"
+)
+
+const (
+	maxSource  = 32 << 20 // bytes of a file that is searched for a symbol
+	maxPaths   = 500_000  // in a tree that patterns are matched against
+	maxMatches = 2000     // files of one pattern that are searched for a symbol
+)
+
+// Tree is a source tree that follows no link out of itself.
+type Tree struct {
+	fs.FS
+	// Committed says that it holds only what git tracks, so that it cannot
+	// tell whether an ignored file exists.
+	Committed bool
+}
+
+type prober struct {
+	Tree
+	ignored    gitignore.Matcher
+	submodules []string
+	paths      []string
+	byName     map[string][]string
+	complete   bool // paths holds the whole tree
+}
+
+// Answer fills in a.Files and a.Symbols. What cannot be told gets no entry.
+func Answer(ctx context.Context, tree Tree, q world.Questions, a *world.Answers) {
+	p := newProber(tree)
+	a.Files, a.Symbols = map[string]world.File{}, map[world.Symbol]bool{}
+	for _, name := range distinct(q.Files, q.Digests) {
+		if exists, ok := p.exists(name); ok {
+			a.Files[name] = world.File{Exists: exists}
+		}
+	}
+	for _, name := range distinct(q.Digests) {
+		if a.Files[name].Exists && ctx.Err() == nil {
+			a.Files[name] = world.File{Exists: true, SHA256: p.digest(path.Clean(name))}
+		}
+	}
+	matches := map[string][]string{}
+	for _, pattern := range distinct(q.Patterns) {
+		matches[pattern] = p.match(ctx, pattern)
+		if found := len(matches[pattern]) > 0; found || p.complete && doublestar.ValidatePattern(pattern) {
+			a.Files[pattern] = world.File{Exists: found}
+		}
+	}
+	names := map[string][]string{}
+	for _, s := range q.Symbols {
+		names[s.Path] = append(names[s.Path], s.Name)
+	}
+	for where, list := range names {
+		files, isPattern := matches[where]
+		if !isPattern {
+			files = []string{path.Clean(where)}
+		}
+		if len(files) <= maxMatches && ctx.Err() == nil {
+			p.search(where, files, distinct(list), a.Symbols)
+		}
+	}
+}
+
+func distinct(lists ...[]string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(lists...))))
+}
+
+func newProber(tree Tree) *prober {
+	p := &prober{Tree: tree}
+	var patterns []gitignore.Pattern
+	ignore, _ := p.source(".gitignore")
+	for line := range strings.Lines(string(ignore)) {
+		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+			patterns = append(patterns, gitignore.ParsePattern(line, nil))
+		}
+	}
+	p.ignored = gitignore.NewMatcher(patterns)
+	modules, _ := p.source(".gitmodules")
+	for line := range strings.Lines(string(modules)) {
+		if key, value, _ := strings.Cut(line, "="); strings.TrimSpace(key) == "path" {
+			p.submodules = append(p.submodules, strings.TrimSpace(value))
+		}
+	}
+	return p
+}
+
+// exists says whether a path exists, and whether that could be told.
+func (p *prober) exists(name string) (exists, known bool) {
+	if name = path.Clean(name); !fs.ValidPath(name) {
+		return false, false
+	}
+	_, err := fs.Stat(p.FS, name)
+	if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
+		return err == nil, err == nil
+	}
+	for _, dir := range p.submodules {
+		if strings.HasPrefix(name, dir+"/") {
+			entries, _ := fs.ReadDir(p.FS, dir) // none, when it is not checked out
+			return false, len(entries) > 0
+		}
+	}
+	return false, !p.Committed || !p.ignored.Match(strings.Split(name, "/"), false)
+}
+
+// open opens a regular file; a pipe or a device could block for ever.
+func (p *prober) open(name string, limit int64) fs.File {
+	info, err := fs.Stat(p.FS, name)
+	if err != nil || !info.Mode().IsRegular() || limit > 0 && info.Size() > limit {
+		return nil
+	}
+	f, err := p.Open(name)
+	if err != nil {
+		return nil
+	}
+	return f
+}
+
+// digest returns a file's SHA-256, or "" for a folder or a file that cannot be read.
+func (p *prober) digest(name string) string {
+	f := p.open(name, 0)
+	if f == nil {
+		return ""
+	}
+	defer f.Close()
+	h := sha256.New()
+	if _, err := io.Copy(h, f); err != nil {
+		return ""
+	}
+	return hex.EncodeToString(h.Sum(nil))
+}
+
+// source returns a file's text, decoded if a byte order mark says how.
+func (p *prober) source(name string) ([]byte, bool) {
+	f := p.open(name, maxSource)
+	if f == nil {
+		return nil, false
+	}
+	defer f.Close()
+	data, err := io.ReadAll(transform.NewReader(f, unicode.BOMOverride(transform.Nop)))
+	return data, err == nil
+}
+
+// search reads each file once. A name is absent only if every file was read.
+func (p *prober) search(where string, files, names []string, found map[world.Symbol]bool) {
+	readAll := len(files) > 0
+	for _, file := range files {
+		text, ok := p.source(file)
+		readAll = readAll && ok
+		names = slices.DeleteFunc(names, func(name string) bool {
+			if !hasWord(text, name) {
+				return false
+			}
+			found[world.Symbol{Path: where, Name: name}] = true
+			return true
+		})
+		if len(names) == 0 {
+			return
+		}
+	}
+	for _, name := range names {
+		if readAll {
+			found[world.Symbol{Path: where, Name: name}] = false
+		}
+	}
+}
+
+// hasWord reports whether name occurs in text other than as a part of a longer identifier.
+func hasWord(text []byte, name string) bool {
+	for from := 0; name != ""; {
+		i := bytes.Index(text[from:], []byte(name))
+		if i < 0 {
+			break
+		}
+		start, end := from+i, from+i+len(name)
+		joinsBefore := start > 0 && isWordByte(text[start-1]) && isWordByte(name[0])
+		joinsAfter := end < len(text) && isWordByte(text[end]) && isWordByte(name[len(name)-1])
+		if !joinsBefore && !joinsAfter {
+			return true
+		}
+		from = start + 1
+	}
+	return false
+}
+
+func isWordByte(c byte) bool {
+	return c == '_' || '0' <= c && c <= '9' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'
+}
+
+// match returns the paths that a pattern matches.
+func (p *prober) match(ctx context.Context, pattern string) []string {
+	if p.byName == nil {
+		p.index(ctx)
+	}
+	candidates := p.paths
+	if name := path.Base(pattern); !strings.ContainsAny(name, `*?[]{}\`) {
+		candidates = p.byName[name]
+	}
+	var matches []string
+	for _, name := range candidates {
+		if doublestar.MatchUnvalidated(pattern, name) {
+			matches = append(matches, name)
+		}
+	}
+	return matches
+}
+
+// index lists the tree once. It leaves out ignored folders, so that a working
+// tree and its commit give the same answers.
+func (p *prober) index(ctx context.Context) {
+	p.byName = map[string][]string{}
+	err := fs.WalkDir(p.FS, ".", func(name string, d fs.DirEntry, err error) error {
+		switch {
+		case ctx.Err() != nil || len(p.paths) >= maxPaths:
+			return errors.New("stopped")
+		case err != nil || name == ".":
+			return nil //nolint:nilerr // a folder that cannot be read holds no match
+		case d.IsDir() && (d.Name() == ".git" || d.Name() == "node_modules" || p.ignored.Match(strings.Split(name, "/"), true)):
+			return fs.SkipDir
+		}
+		p.paths = append(p.paths, name)
+		p.byName[d.Name()] = append(p.byName[d.Name()], name)
+		return nil
+	})
+	p.complete = err == nil
+}
