@@ -95,6 +95,9 @@ func (o *Observer) Observe(e *event.Event) {
 // Observation ends the input and returns what was collected.
 func (o *Observer) Observation() *Observation {
 	s := o.seen
+	if saved := s.Header.Saved; saved != nil && saved.End != 0 {
+		s.Start, s.End = saved.Start, saved.End // trimming may have dropped the first and last event
+	}
 	if o.unlisted > 0 {
 		s.Problems = append(s.Problems, work.Problem{
 			Line:    s.LastLine,

@@ -30,13 +30,19 @@ func savedState(inputs []Input) *ledger.Saved {
 	}
 	state.Sessions = len(copies)
 	for _, in := range live {
-		if saved, ok := copies[identify(in)]; !ok || in.Seen.End > saved.Seen.End {
+		if saved, ok := copies[identify(in)]; !ok || outgrew(in.Seen, saved.Seen) {
 			state.Unsaved = append(state.Unsaved, in.Seen.Header.ID)
 		}
 	}
 	slices.Sort(state.Unsaved)
 	state.Unsaved = slices.Compact(state.Unsaved)
 	return &state
+}
+
+// outgrew reports whether a live log holds more than its saved copy. Lines
+// only break a tie, because a format migration renumbers them.
+func outgrew(live, saved *Observation) bool {
+	return live.End > saved.End || live.End == saved.End && live.LastLine > saved.Header.Saved.Lines
 }
 
 // withCommitsSince returns a copy of state that lists the commits which no

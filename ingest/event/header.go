@@ -49,7 +49,9 @@ type Header struct {
 type Saved struct {
 	Source      string `json:"source"` // the original's name; the events' lines refer to it
 	SHA256      string `json:"sha256"`
-	Lines       int    `json:"lines"`       // the last line of the original that gave an event
-	Events      int    `json:"events"`      // how many events the original gave, before trimming
+	Lines       int    `json:"lines"`           // the last line of the original that gave an event
+	Events      int    `json:"events"`          // how many events the original gave, before trimming
+	Start       int64  `json:"start,omitempty"` // the earliest and latest time of the original's own events
+	End         int64  `json:"end,omitempty"`
 	Transcripts string `json:"transcripts"` // full, evidence or none
 }

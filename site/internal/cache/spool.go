@@ -1,6 +1,7 @@
 package cache
 
 import (
+	"crypto/rand"
 	"encoding/gob"
 	"errors"
 	"io"
@@ -19,7 +20,8 @@ const spoolSuffix = ".events"
 
 // Spool calls read with a function that stores each event, and returns read's
 // error and the spool's name. The name is empty if the events were not stored.
-func (c *Cache) Spool(name string, read func(store func(*event.Event)) error) (string, error) {
+func (c *Cache) Spool(read func(store func(*event.Event)) error) (string, error) {
+	name := rand.Text()
 	var readErr error
 	started := false
 	err := c.write(name+spoolSuffix, func(w io.Writer) (err error) {

@@ -24,6 +24,7 @@ type Stage struct {
 	unlock func()
 
 	owned    map[string]bool // what the previous manifest lists
+	settings string
 	oldFiles map[string]File
 	oldUnits map[string]Unit
 
@@ -87,7 +88,9 @@ func Open(ctx context.Context, dir string, waiting func()) (*Stage, error) {
 }
 
 // Recall gives the stage what the previous build of this folder remembered.
-func (s *Stage) Recall(m Memory) {
+// The settings are a part of every unit's stamp.
+func (s *Stage) Recall(m Memory, settings string) {
+	s.settings = settings
 	s.oldFiles = make(map[string]File, len(m.Files))
 	for _, f := range m.Files {
 		s.oldFiles[f.Path] = f

@@ -95,7 +95,7 @@ func (s *Stage) unchanged(f File, data []byte) (int64, bool) {
 
 // Unit implements render.Output.
 func (s *Stage) Unit(name, stamp string, produce func(render.Output) ([]byte, error)) ([]byte, error) {
-	sum := sha256.Sum256([]byte(stamp))
+	sum := sha256.Sum256([]byte(s.settings + stamp))
 	stamp = string(sum[:])
 	unit, known := s.oldUnits[name]
 	if !known || unit.Stamp != stamp || !s.keep(unit.Files) {

@@ -1,0 +1,60 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"clearai/site"
+)
+
+func (a *app) buildCommand() *cobra.Command {
+	var o site.BuildOptions
+	cmd := &cobra.Command{
+		Use:   "build [PATH...]",
+		Short: "Write the audit site, the wiki, verification records and graphs",
+		Long: `Build writes the whole output and prints what was read, what needs attention
+and what to open.
+
+With no PATH it reads the project's own records (.clearai/, clear/, truth tables,
+git) and the sessions that were recorded in the project's folder. With PATHs it
+reads those and nothing else: logs, ledgers, truth tables, export ZIPs, folders,
+or - for standard input.`,
+		Example: `  clearai build
+  clearai build ~/Downloads/dsh-session.zip -o review
+  clearai build --transcripts evidence --after 2026-10-01`,
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			o.Options = a.siteOptions(paths)
+			built, err := site.Build(cmd.Context(), o)
+			if err != nil {
+				return err
+			}
+			err = a.diagnose(built.Ledger)
+			a.summarize(built.Result)
+			a.rowf("Open", "%s", shortPath(filepath.Join(built.Dir, "index.html")))
+			return err
+		},
+	}
+	a.buildFlags(cmd, &o)
+	return cmd
+}
+
+// buildFlags adds the flags that build and serve share.
+func (a *app) buildFlags(cmd *cobra.Command, o *site.BuildOptions) {
+	cmd.Flags().StringVarP(&o.Output, "output", "o", "", "write the site to `DIR` (default clearai-site)")
+	must(cmd.MarkFlagDirname("output"))
+	choiceFlag(cmd, &a.options.Lang, "lang", "the language of the site: en or zh (default en)", "en", "zh")
+	a.inputFlags(cmd)
+	a.contentFlags(cmd, "full")
+}
+
+// shortPath returns a path from the current folder, if it lies in it.
+func shortPath(path string) string {
+	if dir, err := os.Getwd(); err == nil {
+		if rel, err := filepath.Rel(dir, path); err == nil && filepath.IsLocal(rel) {
+			return rel
+		}
+	}
+	return path
+}

@@ -1,0 +1,26 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"clearai/site"
+)
+
+func (a *app) foldCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "fold [PATH...]",
+		Short: "Print ledger.json, the whole model, and write no site",
+		Example: `  clearai fold | jq '.claims[] | select(.standing == "refuted")'
+  clearai fold session.jsonl.zstd > ledger.json`,
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			result, err := site.Fold(cmd.Context(), a.siteOptions(paths), a.results())
+			if err != nil {
+				return err
+			}
+			return a.diagnose(result.Ledger)
+		},
+	}
+	a.inputFlags(cmd)
+	a.contentFlags(cmd, "full")
+	return cmd
+}

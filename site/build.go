@@ -1,0 +1,182 @@
+package site
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+
+	"clearai/ingest"
+	"clearai/render"
+	"clearai/site/internal/cache"
+	"clearai/site/internal/config"
+	"clearai/site/internal/ledgerjson"
+	"clearai/site/internal/manifest"
+	"clearai/site/internal/stage"
+)
+
+// defaultOutput is the site's folder in the project.
+const defaultOutput = "clearai-site"
+
+// BuildOptions say what to build, and where.
+type BuildOptions struct {
+	Options
+	// Output is the site's folder.
+	Output string
+}
+
+// Built describes a finished build.
+type Built struct {
+	Result
+	// Dir is the site's folder, absolute.
+	Dir string
+	// Files counts the site's files, and Written those that changed.
+	Files, Written int
+}
+
+// Build writes the whole output. Whatever happens, the folder holds either the
+// previous site or the new one.
+func Build(ctx context.Context, o BuildOptions) (Built, error) {
+	r, err := newRun(o.Options)
+	if err != nil {
+		return Built{}, err
+	}
+	look, err := r.appearance()
+	if err != nil {
+		return Built{}, err
+	}
+	dir := r.abs(cmp.Or(o.Output, r.config.Output, defaultOutput))
+	if rel, err := filepath.Rel(dir, r.Project); err == nil && filepath.IsLocal(rel) {
+		return Built{}, fmt.Errorf("refusing to write to %s: the project lies in it; choose a new or empty folder with -o", dir)
+	}
+	out, err := stage.Open(ctx, dir, func() { r.Progress("waiting for another build", 0, 0) })
+	if err != nil {
+		return Built{}, err
+	}
+	defer out.Close()
+	s, err := r.open(ctx, request{events: true})
+	if err != nil {
+		return Built{}, err
+	}
+	defer s.close()
+	if err := s.write(ctx, out, dir, look); err != nil {
+		return Built{}, fmt.Errorf("the site was not written: %w", err)
+	}
+	built := Built{Result: s.result(), Dir: dir}
+	built.Files, built.Written = out.Counts()
+	return built, nil
+}
+
+func (s *state) write(ctx context.Context, out *stage.Stage, dir string, look render.Options) error {
+	memoryName := "site-" + digest(dir)
+	var memory stage.Memory
+	if remembered := cache.Load[stage.Memory](s.cache, memoryName); len(remembered) > 0 {
+		memory = remembered[0]
+	}
+	out.Recall(memory, digest(look.Title, look.Lang, look.Transcripts, look.Logo, look.LogoExt, look.Stylesheet))
+
+	data, err := s.ledgerJSON(ctx)
+	if err != nil {
+		return err
+	}
+	if err := out.Write(ledgerjson.FileName, data); err != nil {
+		return err
+	}
+	if err := out.Write(".gitignore", []byte("*\n")); err != nil {
+		return err
+	}
+	counted := &countedOutput{Output: out, progress: s.Progress}
+	if err := render.Site(ctx, s.ledger, look, s.logs(ctx), counted); err != nil {
+		return err
+	}
+	if memory, err = out.Commit(s.manifest()); err != nil {
+		return err
+	}
+	s.storing.Go(func() { cache.Store(s.cache, memoryName, []stage.Memory{memory}) })
+	return nil
+}
+
+// manifest lists the inputs and the settings; the stage adds the outputs.
+func (s *state) manifest() manifest.Manifest {
+	m := manifest.Manifest{
+		Version: s.Version,
+		Commit:  ingest.Head(s.Project),
+		Project: s.projectDigest(),
+		Settings: manifest.Settings{
+			All: s.All, After: s.After, Transcripts: s.Transcripts, Reasoning: s.Reasoning, SystemPrompts: s.SystemPrompts,
+		},
+	}
+	gate := s.rules.NewGate()
+	for _, p := range s.Paths {
+		if rel, err := filepath.Rel(s.Project, p); err == nil && filepath.IsLocal(rel) {
+			m.Settings.Paths = append(m.Settings.Paths, gate.Text(filepath.ToSlash(rel)))
+		}
+	}
+	for _, in := range s.inputs {
+		if in.SHA256 != "" {
+			m.Inputs = append(m.Inputs, manifest.Input{Source: in.Name, SHA256: in.SHA256})
+		}
+	}
+	return m
+}
+
+// projectDigest covers what the ledger depends on besides the inputs.
+func (s *state) projectDigest() string {
+	o := s.foldOptions()
+	// fmt prints maps in key order, and JSON has no form for the symbols' keys.
+	return digest(o, s.zone.String(), s.config.Redact, s.ExcludePaths, s.ledger.Releases, fmt.Sprint(s.answers))
+}
+
+// appearance returns the render options with the project's logo and stylesheet.
+func (r *run) appearance() (look render.Options, err error) {
+	look = r.renderOptions()
+	if look.Stylesheet, err = r.projectFile("stylesheet", r.config.Stylesheet); err != nil {
+		return look, err
+	}
+	if look.Logo, err = r.projectFile("logo", r.config.Logo); err != nil {
+		return look, err
+	}
+	look.LogoExt, err = config.Word(filepath.Ext(r.config.Logo), ".svg", ".png", ".jpg", ".jpeg", ".webp", ".gif")
+	if err != nil || look.Logo != nil && look.LogoExt == "" {
+		return look, fmt.Errorf("%s: logo: %s is not an SVG, PNG, JPEG, WebP or GIF file", config.FileName, r.config.Logo)
+	}
+	return look, nil
+}
+
+// projectFile reads a file that clearai.yaml names. It must lie in the project,
+// or a pull request could publish any file of the machine that builds it.
+func (r *run) projectFile(key, name string) ([]byte, error) {
+	if name == "" {
+		return nil, nil
+	}
+	root, err := os.OpenRoot(r.Project)
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	data, err := root.ReadFile(strings.ReplaceAll(name, `\`, "/"))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %s must be a file inside the project: %w", config.FileName, key, err)
+	}
+	return data, nil
+}
+
+// countedOutput reports progress as pages are written.
+type countedOutput struct {
+	render.Output
+	progress func(stage string, done, total int64)
+	done     atomic.Int64
+}
+
+func (c *countedOutput) Write(path string, data []byte) error {
+	c.progress("writing", c.done.Add(1), 0)
+	return c.Output.Write(path, data)
+}
+
+func (c *countedOutput) Unit(name, stamp string, produce func(render.Output) ([]byte, error)) ([]byte, error) {
+	c.progress("writing", c.done.Add(1), 0)
+	return c.Output.Unit(name, stamp, produce)
+}

@@ -1,0 +1,148 @@
+// Package preview serves a built site on loopback and reloads its pages when
+// the site changes.
+package preview
+
+import (
+	"bytes"
+	"fmt"
+	"io/fs"
+	"net"
+	"net/http"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+)
+
+const (
+	scriptPath = "/_clearai/reload.js"
+	eventsPath = "/_clearai/events"
+)
+
+// script reloads the page once the server names another build than the page's.
+const script = `const build = document.currentScript.dataset.build;
+new EventSource("` + eventsPath + `").onmessage = (event) => {
+  if (event.data !== build) location.reload();
+};
+`
+
+// Server is the http.Handler for one site.
+type Server struct {
+	dir string
+
+	mu      sync.Mutex
+	build   int64
+	changed chan struct{} // closed when build changes
+}
+
+// New returns the server for the site in dir.
+func New(dir string) *Server {
+	// Starting from the clock makes open pages reload after a restart too.
+	return &Server{dir: dir, build: time.Now().UnixMilli(), changed: make(chan struct{})}
+}
+
+// Reload makes every open page load again.
+func (s *Server) Reload() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.build++
+	close(s.changed)
+	s.changed = make(chan struct{})
+}
+
+func (s *Server) current() (int64, <-chan struct{}) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.build, s.changed
+}
+
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	// A web page could otherwise read the site through a name that it points here.
+	if !isLoopback(r.Host) {
+		http.Error(w, "clearai serve answers only to localhost", http.StatusForbidden)
+		return
+	}
+	w.Header().Set("Cache-Control", "no-store")
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	switch r.URL.Path {
+	case scriptPath:
+		w.Header().Set("Content-Type", "text/javascript")
+		fmt.Fprint(w, script)
+	case eventsPath:
+		s.serveEvents(w, r)
+	default:
+		s.serveFile(w, r)
+	}
+}
+
+func isLoopback(host string) bool {
+	if name, _, err := net.SplitHostPort(host); err == nil {
+		host = name
+	}
+	return host == "localhost" || net.ParseIP(host).IsLoopback()
+}
+
+func (s *Server) serveEvents(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Content-Type", "text/event-stream")
+	for {
+		build, changed := s.current()
+		fmt.Fprintf(w, "data: %d\n\n", build)
+		if http.NewResponseController(w).Flush() != nil {
+			return
+		}
+		select {
+		case <-changed:
+		case <-r.Context().Done():
+			return
+		}
+	}
+}
+
+func (s *Server) serveFile(w http.ResponseWriter, r *http.Request) {
+	name := r.URL.Path
+	if strings.HasSuffix(name, "/") {
+		name += "index.html"
+	}
+	name = strings.TrimPrefix(path.Clean("/"+name), "/")
+	build, _ := s.current() // before reading, so that a page is never newer on paper than in fact
+	data, err := s.read(name)
+	if err != nil {
+		http.NotFound(w, r)
+		return
+	}
+	switch path.Ext(name) {
+	case ".html":
+		data = withReload(data, build)
+	case ".md", ".dot", ".txt":
+		w.Header().Set("Content-Type", "text/plain; charset=utf-8")
+	}
+	http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(data))
+}
+
+// read opens the folder anew each time, since a build replaces it. It serves
+// no hidden file, such as a .git that the folder keeps.
+func (s *Server) read(name string) ([]byte, error) {
+	if slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool { return strings.HasPrefix(part, ".") }) {
+		return nil, fs.ErrNotExist
+	}
+	root, err := os.OpenRoot(s.dir)
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	return fs.ReadFile(root.FS(), name)
+}
+
+// withReload adds the script to a page and lets its policy reach this server.
+func withReload(page []byte, build int64) []byte {
+	head, body, found := bytes.Cut(page, []byte("</head>"))
+	if !found {
+		return page
+	}
+	for _, quote := range []string{"'", "&#39;"} {
+		head = bytes.Replace(head, []byte("connect-src "+quote+"none"+quote), []byte("connect-src 'self'"), 1)
+	}
+	return fmt.Appendf(head, `<script src="%s" data-build="%d" defer></script></head>%s`, scriptPath, build, body)
+}

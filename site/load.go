@@ -1,0 +1,156 @@
+package site
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"clearai/fold"
+	"clearai/fold/ledger"
+	"clearai/ingest"
+	"clearai/ingest/world"
+)
+
+// state is the project as it was read and folded. The caller must close it.
+type state struct {
+	*reader
+	found   *ingest.Inputs
+	inputs  []*input
+	byName  map[string]*input
+	project *fold.Project
+	answers world.Answers
+	ledger  *ledger.Ledger
+	// redacted counts the removed values by kind.
+	redacted map[string]int
+}
+
+// request says what to load.
+type request struct {
+	// revision is a git revision; empty for the working tree and live sessions.
+	revision string
+	// events keeps the inputs' events at hand, for transcripts or saving.
+	events bool
+	// only, when set, says which inputs to take, by name.
+	only func(name string) bool
+}
+
+// load reads and folds the project. A project with no input gives an empty
+// ledger; see requireInput.
+func (r *run) load(ctx context.Context, req request) (*state, error) {
+	found, err := ingest.Discover(ctx, r.ingestOptions(req.revision))
+	if err != nil {
+		return nil, err
+	}
+	s := &state{reader: r.newReader(req), found: found, byName: map[string]*input{}, redacted: map[string]int{}}
+	if err := s.fold(ctx, req); err != nil {
+		s.close()
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *state) fold(ctx context.Context, req request) (err error) {
+	if s.inputs, err = s.selectInputs(s.found.Sources); err != nil {
+		return err
+	}
+	if req.only != nil {
+		s.inputs = slices.DeleteFunc(s.inputs, func(in *input) bool { return !req.only(in.Name) })
+	}
+	if err := s.readAll(ctx, s.inputs); err != nil {
+		return err
+	}
+	s.dropOld(s.inputs)
+	observed := make([]fold.Input, len(s.inputs))
+	for i, in := range s.inputs {
+		s.byName[in.Name] = in
+		observed[i] = fold.Input{Input: in.Input}
+		if in.Skipped == "" {
+			observed[i].Seen = in.Seen
+			s.count(in.Redacted)
+		}
+	}
+	s.project = fold.Arrange(observed, s.foldOptions())
+	if questions, ok := s.project.Questions(); ok {
+		if err := s.ask(ctx, req.revision, questions); err != nil {
+			return err
+		}
+	}
+	s.ledger = s.project.Join(s.answers)
+	return ctx.Err()
+}
+
+// ask has ingest answer the fold's questions, and redacts the answers.
+func (s *state) ask(ctx context.Context, revision string, q world.Questions) (err error) {
+	s.answers, err = ingest.Answer(ctx, s.ingestOptions(revision), q, s.Transcripts == "full")
+	for _, commit := range s.answers.History {
+		for i := range commit.Files {
+			if change := &commit.Files[i]; s.excludesPath(change.Path) {
+				change.Diff, change.Cut = "", true
+			}
+		}
+	}
+	gate := s.rules.NewGate()
+	gate.Value(&s.answers.History)
+	s.count(gate.Counts)
+	return err
+}
+
+func (s *state) count(redacted map[string]int) {
+	for kind, n := range redacted {
+		s.redacted[kind] += n
+	}
+}
+
+func (s *state) close() {
+	s.reader.close()
+	s.found.Close()
+}
+
+// requireInput fails, saying where it looked and what to try, when no input
+// could be read.
+func (s *state) requireInput() error {
+	if slices.ContainsFunc(s.inputs, func(in *input) bool { return in.Skipped == "" }) {
+		return nil
+	}
+	const listed = 10
+	var b strings.Builder
+	for _, place := range s.found.Searched {
+		fmt.Fprintf(&b, "\n  looked in %s", place)
+	}
+	for _, in := range s.inputs[:min(listed, len(s.inputs))] {
+		fmt.Fprintf(&b, "\n  skipped %s: %s", in.Name, in.Skipped)
+	}
+	if len(s.inputs) > listed {
+		fmt.Fprintf(&b, "\n  skipped %d more", len(s.inputs)-listed)
+	}
+	if len(s.Paths) == 0 {
+		b.WriteString("\nRun clearai in the folder where the agent worked, or name that folder with -C DIR." +
+			"\nYou can also give a log or a folder of logs as PATH, or take every session with --all." +
+			"\nIn CI, run `clearai save` on your own machine first and commit .clearai/.")
+	}
+	return fmt.Errorf("%w%s", ErrNoInput, b.String())
+}
+
+// open loads the working tree for a command that needs something to read.
+func (r *run) open(ctx context.Context, req request) (*state, error) {
+	s, err := r.load(ctx, req)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.requireInput(); err != nil {
+		s.close()
+		return nil, err
+	}
+	return s, nil
+}
+
+// ledgerAt folds what the project had at a git revision.
+func (r *run) ledgerAt(ctx context.Context, revision string) (*ledger.Ledger, error) {
+	s, err := r.load(ctx, request{revision: revision})
+	if err != nil {
+		return nil, err
+	}
+	defer s.close()
+	return s.ledger, nil
+}

@@ -1,0 +1,221 @@
+package site
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"clearai/fold"
+	"clearai/ingest"
+	"clearai/ingest/event"
+	"clearai/site/internal/cache"
+)
+
+// entry is what reading one input gave, as the cache keeps it.
+type entry struct {
+	// Place digests the source's stamp, and Content its bytes and header.
+	Place, Content string
+	Size           int64
+	Digest         string // SHA-256 of the stored bytes
+	Seen           *fold.Observation
+	Redacted       map[string]int
+	Spool          string // empty when the events were not kept
+}
+
+// indexName is the cache's list of entries.
+const indexName = "inputs"
+
+// reader observes inputs, through the cache.
+type reader struct {
+	*run
+	cache   *cache.Cache
+	spool   bool
+	storing sync.WaitGroup
+}
+
+func (r *run) newReader(req request) *reader {
+	root := r.cacheRoot()
+	if r.NoCache || req.revision != "" || req.only != nil {
+		root = ""
+	}
+	settings := digest(r.toolIdentity(), r.config.Redact, r.config.Checks, r.config.Timezone, r.ExcludePaths, r.Reasoning, r.SystemPrompts)
+	scope := digest(slices.Sorted(slices.Values(r.Paths)), r.All)
+	return &reader{run: r, cache: cache.Open(root, digest(r.Project), settings, scope), spool: req.events}
+}
+
+func (r *run) cacheRoot() string {
+	dir, err := os.UserCacheDir()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(dir, "clearai")
+}
+
+// toolIdentity tells builds of clearai apart, even those with one version.
+func (r *run) toolIdentity() string {
+	path, err := os.Executable()
+	if err != nil {
+		return r.Version
+	}
+	info, err := os.Stat(path)
+	if err != nil {
+		return r.Version
+	}
+	return digest(r.Version, info.Size(), info.ModTime().UnixNano())
+}
+
+func (r *reader) close() {
+	r.storing.Wait()
+	r.cache.Close()
+}
+
+// readAll gives an entry to every input that is not skipped.
+func (r *reader) readAll(ctx context.Context, inputs []*input) error {
+	index := newIndex(cache.Load[entry](r.cache, indexName))
+	var pending []*input
+	var total int64
+	for _, in := range inputs {
+		if in.Skipped == "" && !r.reuse(in, index.byPlace[place(in)]) {
+			pending = append(pending, in)
+			total += in.source.Size
+		}
+	}
+	// The largest go first, so that no worker is left alone with one at the end.
+	slices.SortStableFunc(pending, func(a, b *input) int { return cmp.Compare(b.source.Size, a.source.Size) })
+	var done atomic.Int64
+	g, groupCtx := errgroup.WithContext(ctx)
+	g.SetLimit(r.Jobs)
+	for _, in := range pending {
+		g.Go(func() error {
+			if !r.reuse(in, index.find(in)) {
+				r.observe(groupCtx, in)
+			}
+			r.Progress("reading", done.Add(in.source.Size), total)
+			return groupCtx.Err()
+		})
+	}
+	if err := g.Wait(); err != nil {
+		return err
+	}
+	r.remember(inputs, len(pending) > 0, len(index.byPlace))
+	return nil
+}
+
+// reuse gives the input a cached entry, if that holds all that is needed.
+func (r *reader) reuse(in *input, e *entry) bool {
+	if e == nil || r.spool && e.Spool == "" {
+		return false
+	}
+	in.entry = *e
+	in.Place, in.SHA256 = place(in), e.Digest
+	return true
+}
+
+// remember stores the entries in the background, if they differ from the
+// cache's, and drops the spools of inputs that are gone.
+func (r *reader) remember(inputs []*input, changed bool, cached int) {
+	var entries []entry
+	spools := map[string]bool{}
+	for _, in := range inputs {
+		spools[in.Spool] = true
+		if in.Seen != nil && in.Place != "" {
+			entries = append(entries, in.entry)
+		}
+	}
+	if changed || len(entries) != cached {
+		r.storing.Go(func() {
+			cache.Store(r.cache, indexName, entries)
+			r.cache.KeepSpools(spools)
+		})
+	}
+}
+
+// observe reads an input. One that cannot be opened is skipped with a
+// diagnostic, and the rest are still built.
+func (r *reader) observe(ctx context.Context, in *input) {
+	observer := fold.NewObserver(r.observeOptions())
+	read := func(store func(*event.Event)) (err error) {
+		in.SHA256, in.Redacted, err = r.stream(ctx, in, r.want(), func(e *event.Event) error {
+			observer.Observe(e)
+			store(e)
+			return nil
+		})
+		return err
+	}
+	var err error
+	if r.spool {
+		in.Spool, err = r.cache.Spool(read)
+	} else {
+		err = read(func(*event.Event) {})
+	}
+	if err != nil {
+		in.Skipped, in.Faulty = r.rules.NewGate().Text("could not be read: "+err.Error()), true
+		return
+	}
+	in.Seen, in.Digest, in.Size = observer.Observation(), in.SHA256, in.source.Size
+	in.Place, in.Content = place(in), content(in, in.SHA256)
+}
+
+// stream is the only way that events leave ingest: sealed, then redacted. It
+// returns the input's digest and the counts of what was removed.
+func (r *run) stream(ctx context.Context, in *input, want ingest.Want, yield func(*event.Event) error) (string, map[string]int, error) {
+	seal, withhold, gate := fold.NewSealer(), r.withholder(), r.rules.NewGate()
+	sum, err := in.source.Read(ctx, want, func(e *event.Event) error {
+		seal(e)
+		withhold(e)
+		gate.Event(e)
+		return yield(e)
+	})
+	return sum, gate.Counts, err
+}
+
+// place is equal while the input's files keep their place, size and time. It
+// is empty when only reading can tell.
+func place(in *input) string {
+	if in.source.Stamp == "" {
+		return ""
+	}
+	return digest(in.source.Stamp)
+}
+
+// content is equal for inputs that give the same events. Other inputs than
+// sessions can depend on the files beside them, which only the stamp covers.
+func content(in *input, sum string) string {
+	if in.source.Header.Content != event.ContentSession {
+		return digest(sum, in.source.Stamp)
+	}
+	return digest(sum, in.source.Header)
+}
+
+// index finds cached entries.
+type index struct {
+	byPlace, byContent map[string]*entry
+	sizes              map[int64]bool
+}
+
+func newIndex(entries []entry) index {
+	x := index{byPlace: map[string]*entry{}, byContent: map[string]*entry{}, sizes: map[int64]bool{}}
+	for i := range entries {
+		e := &entries[i]
+		x.byPlace[e.Place], x.byContent[e.Content], x.sizes[e.Size] = e, e, true
+	}
+	return x
+}
+
+// find returns the entry of an input that was moved or touched, but not changed.
+func (x index) find(in *input) *entry {
+	if !x.sizes[in.source.Size] || in.source.Stamp == "" {
+		return nil
+	}
+	sum, err := in.source.Digest()
+	if err != nil {
+		return nil
+	}
+	return x.byContent[content(in, sum)]
+}
