@@ -1,0 +1,204 @@
+package governor
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"clearai/fold/internal/work"
+	"clearai/fold/ledger"
+	"clearai/ingest/event"
+)
+
+// audit is what the seals of a contract's entries add up to.
+type audit struct {
+	receipts, links, replays int
+	mismatches, unknown      int
+	// questioned says that a fault touches the terms or their verdict, and not
+	// only the business outcome.
+	questioned bool
+}
+
+// audit weighs the seals and reports each fault.
+func (c *contract) audit() *audit {
+	a := &audit{}
+	for _, e := range c.entries {
+		for _, seal := range e.Seals {
+			if seal.Name == sealProposal {
+				if e != c.terms {
+					continue
+				}
+				seal = c.proposalSeal()
+			}
+			if f := a.weigh(c, e, seal); f.Rule != "" {
+				c.report(a, e, seal, f)
+			}
+		}
+	}
+	return a
+}
+
+// proposalSeal returns the seal of the approved proposal. It cannot be judged
+// where the outcome contract, which it may cover, could be missing from the log.
+func (c *contract) proposalSeal() event.Seal {
+	seal := c.terms.seal(sealProposal)
+	for _, e := range c.entries {
+		if later := e.seal(sealProposal); e != c.terms && later.Name != "" {
+			return later
+		}
+	}
+	line := c.terms.Pos.Line
+	cut := c.log.LastLine == line || slices.ContainsFunc(c.log.Problems, func(p work.Problem) bool { return p.Line == line+1 })
+	if seal.Want != seal.Got && c.terms.Version >= 5 && cut {
+		seal.Got = linkUnknown
+	}
+	return seal
+}
+
+// weigh counts a seal, and returns the finding that it calls for, if any.
+func (a *audit) weigh(c *contract, e *entry, seal event.Seal) (f ledger.Finding) {
+	kind, field, _ := strings.Cut(seal.Name, ":")
+	switch {
+	case seal.Got == linkUnknown:
+		a.unknown++
+	case kind+":" == sealReceipt:
+		a.receipts++
+		if seal.Want != seal.Got {
+			f.Rule = work.ReceiptMismatch.Name
+			f.Message = fmt.Sprintf("In %s, %s does not match its %s: the log states %s, and the content gives %s",
+				c.name(), e.name(), field, short(seal.Want), short(seal.Got))
+		}
+	case kind+":" == sealLink:
+		a.links++
+		if seal.Got != linkHolds {
+			f.Rule = work.ReceiptMismatch.Name
+			f.Message = fmt.Sprintf("In %s, the %s of %s names no earlier record that bears it out", c.name(), field, e.name())
+		}
+	case kind+":" == sealReplay:
+		a.replays++
+		if i, err := strconv.Atoi(field); err == nil && i >= 0 && i < len(e.Results) && disagrees(seal) {
+			f.Rule = replayDisagreement.Name
+			f.Message = fmt.Sprintf("In %s, %s records the check %s as %s, and the tool calls in the log say otherwise",
+				c.name(), e.name(), e.Results[i].ID, seal.Want)
+			if seal.Want != replayPassed {
+				f.Severity = ledger.Note
+			}
+		}
+	}
+	return f
+}
+
+func (c *contract) report(a *audit, e *entry, seal event.Seal, f ledger.Finding) {
+	if f.Rule == work.ReceiptMismatch.Name {
+		a.mismatches++
+	}
+	a.questioned = a.questioned || f.Severity != ledger.Note && !strings.HasPrefix(e.Type, "outcome-")
+	if !e.Inherited {
+		f.Subject, f.At, f.Message = c.key, c.at(e), f.Message+c.log.CheckedWhen()+"."
+		c.b.Find(c.w, f, c.log.Header.ID, e.Type, e.id(), seal.Name)
+	}
+}
+
+// disagrees reports whether a repeated check contradicts the recorded result.
+func disagrees(replayed event.Seal) bool {
+	return (replayed.Want == replayPassed) != (replayed.Got == replayPassed)
+}
+
+// short cuts a receipt to what a person compares by eye.
+func short(receipt string) string { return work.Excerpt(receipt, len("sha256:")+13) }
+
+// name is what a message calls the entry.
+func (e *entry) name() string {
+	switch e.Type {
+	case typeAttempt:
+		return "attempt " + strconv.Itoa(e.Attempt)
+	case typeContract:
+		return "the contract event"
+	case typeTerminal:
+		return "the verdict"
+	}
+	return "the " + strings.ReplaceAll(e.Type, "-", " ")
+}
+
+// id tells the entry from others of its type.
+func (e *entry) id() string {
+	if e.Type == typeAttempt {
+		return e.ContractID + "#" + strconv.Itoa(e.Attempt)
+	}
+	return cmp.Or(e.Receipt, e.ContractID)
+}
+
+// describeReplay words what repeating one result of an attempt gave.
+func (c *contract) describeReplay(attempt *entry, i int) string {
+	replayed := attempt.seal(sealReplay + strconv.Itoa(i))
+	if replayed.Name == "" {
+		return "Not repeatable from the log; this is the governor's word."
+	}
+	text := "Repeated from the log, with the same result"
+	if disagrees(replayed) {
+		text = "Repeated from the log, with the opposite result"
+	}
+	return text + c.log.CheckedWhen() + "." + describeFreshness(attempt.seal(sealFresh+strconv.Itoa(i)))
+}
+
+func describeFreshness(fresh event.Seal) string {
+	if fresh.Name == "" {
+		return ""
+	}
+	since := "the contract began"
+	if fresh.Want != "" {
+		since = "seq " + fresh.Want
+	}
+	if fresh.Got == "" {
+		return " No run since " + since + "."
+	}
+	return " Runs since " + since + ": seq " + fresh.Got + "."
+}
+
+// addAudit adds the item that says what was recomputed, and what cannot be.
+func (c *contract) addAudit(a *audit) {
+	if a.receipts+a.links+a.unknown == 0 {
+		return
+	}
+	item := ledger.Item{
+		Kind: "receipt-check", Status: "consistent", At: c.at(cmp.Or(c.terms, c.entries[0])),
+		Title: fmt.Sprintf("%s and %s are consistent%s", work.Count(a.receipts, "receipt"), work.Count(a.links, "link"), c.log.CheckedWhen()),
+		Text:  "A receipt is an unsigned hash. A match shows that the record agrees with itself, not who wrote it.",
+		Details: work.Details("receipts-recomputed", strconv.Itoa(a.receipts), "links-checked", strconv.Itoa(a.links),
+			"checks-repeated", strconv.Itoa(a.replays), "not-recomputable", strings.Join(c.notRecomputable(), "; ")),
+	}
+	switch {
+	case a.mismatches > 0:
+		item.Status, item.Open = "mismatch", true
+		item.Title = fmt.Sprintf("%d of %d receipts and links do not hold%s", a.mismatches, a.receipts+a.links, c.log.CheckedWhen())
+	case a.unknown > 0:
+		item.Status, item.Open = "incomplete", true
+		item.Title = fmt.Sprintf("%d of the receipts and links could not be checked, because a part of the log is missing", a.unknown)
+	}
+	c.addItem(item)
+}
+
+// notRecomputable names the receipts whose content the log does not hold.
+func (c *contract) notRecomputable() []string {
+	var names []string
+	for _, kind := range []struct{ key, name string }{
+		{`"profileReceipt"`, "the profiles"},
+		{`"stdout"`, "the output of runs"},
+		{`"inputReceipt"`, "the drafting model's input"},
+		{`"feedback"`, "a reviewer's feedback"},
+	} {
+		if slices.ContainsFunc(c.entries, func(e *entry) bool { return bytes.Contains(e.Data, []byte(kind.key)) }) {
+			names = append(names, kind.name)
+		}
+	}
+	if slices.ContainsFunc(c.entries, func(e *entry) bool { return e.Decision != "" && (e.Decision != "approved" || c.terms == nil) }) {
+		names = append(names, "a proposal that opened no contract")
+	}
+	if c.terms != nil && c.terms.Version == 1 {
+		names = append(names, "the contract itself, which has no receipt in version 1")
+	}
+	return names
+}

@@ -1,0 +1,178 @@
+package governor
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"clearai/fold/internal/work"
+	"clearai/fold/ledger"
+)
+
+// addItems adds the contract's history.
+func (c *contract) addItems() {
+	seen := map[string]int{}
+	outcome := ""
+	for _, e := range c.entries {
+		item := c.item(e)
+		if item.Kind == "" || e.Inherited && e.Type != typeOutcomeContract {
+			continue
+		}
+		// Two reviews of one proposal can have the same receipt.
+		item.ID, item.At = e.id(), c.at(e)
+		if seen[item.ID]++; seen[item.ID] > 1 {
+			item.ID += "/" + strconv.Itoa(seen[item.ID])
+		}
+		if e.Type == typeObservation {
+			item.Parent = outcome
+		}
+		if key := c.addItem(item); e.Type == typeOutcomeContract {
+			outcome = key
+		}
+	}
+}
+
+// addItem completes an item that has its Kind, ID, At and content, and returns its key.
+func (c *contract) addItem(item ledger.Item) string {
+	item.Key = c.b.Key(c.w, "item", producer, c.log.Header.ID, c.key, item.Kind, item.ID)
+	item.Producer, item.Workspace, item.Session, item.Task = producer, c.w.Key, c.log.Header.ID, c.key
+	c.b.Items = append(c.b.Items, item)
+	return item.Key
+}
+
+func (c *contract) item(e *entry) ledger.Item {
+	switch e.Type {
+	case typeIntentReview:
+		return ledger.Item{Kind: "review", Title: "Review of the intent", Status: e.Decision}
+	case typeContractReview:
+		return ledger.Item{Kind: "review", Title: "Review of the contract", Status: e.Decision, Details: work.Details("contract-kind", e.ContractKind)}
+	case typeDraft:
+		return ledger.Item{
+			Kind: "contract-draft", Title: "Draft: " + work.Title(e.Objective, 120), Status: "proposed",
+			Details: work.Details("written-by", describeAuthor(&e.payload), "coverage", describeCoverage(e.CoverageAssessment)),
+		}
+	case typeAttempt:
+		return c.attemptItem(e)
+	case typeRun:
+		return runItem(e)
+	case typeOutcomeContract:
+		return c.outcomeItem(e)
+	case typeObservation:
+		return observationItem(e)
+	}
+	return ledger.Item{}
+}
+
+func (c *contract) attemptItem(e *entry) ledger.Item {
+	failed := failedChecks(e)
+	item := ledger.Item{
+		Kind: "attempt", Status: passedOr(e.Passed && len(failed) == 0),
+		Title:   fmt.Sprintf("Attempt %d: %d of %s passed", e.Attempt, len(e.Results)-len(failed), work.Count(len(e.Results), "check")),
+		Details: work.Details("trigger", e.Trigger),
+	}
+	for i, r := range e.Results {
+		text := r.ID + ": " + strings.TrimSuffix(work.Excerpt(r.Evidence, 300), ".") + "."
+		if e.seal(sealReplay+strconv.Itoa(i)).Name != "" {
+			text += " " + c.describeReplay(e, i)
+		}
+		item.Details = append(item.Details, ledger.Detail{Name: passedOr(r.Passed), Value: text})
+	}
+	return item
+}
+
+func runItem(e *entry) ledger.Item {
+	exit := ""
+	if e.ExitCode.Set {
+		exit = strconv.FormatInt(e.ExitCode.N, 10)
+	}
+	return ledger.Item{
+		Kind: "profile-run", Title: "Run of the profile " + e.profileName(), Status: passedOr(e.Passed),
+		Details: work.Details("failure", e.FailureKind, "exit", exit, "signal", e.Signal,
+			"duration", number(e.DurationMs)+" ms", "sandbox", e.SandboxMode),
+	}
+}
+
+// outcomeItem describes a business metric that was followed after delivery. It
+// never changes the standing of the contract's claims.
+func (c *contract) outcomeItem(e *entry) ledger.Item {
+	var profile outcomeProfile
+	_ = json.Unmarshal(e.Profile, &profile) // what does not decode is left out
+	item := ledger.Item{
+		Kind: "outcome", Title: work.Title(cmp.Or(profile.Description, profile.ID), 160), Status: "observing",
+		Details: work.Details("target", profile.Target.describe()),
+	}
+	for _, p := range profile.Guardrails {
+		item.Details = append(item.Details, ledger.Detail{Name: "guardrail", Value: p.describe()})
+	}
+	attribution := profile.Attribution + "; it does not show that the change was the cause"
+	for _, later := range c.entries {
+		switch {
+		case later.OutcomeContractID != e.OutcomeContractID:
+		case later.Evaluation.CausalClaimPermitted:
+			attribution = profile.Attribution
+		case later.Type == typeOutcomeTerminal:
+			item.Status, item.Text = later.Status, later.Reason
+			c.reportMiss(later, item.Title)
+		}
+	}
+	item.Open = item.Status != "achieved" && item.Status != "missed"
+	item.Details = append(item.Details, work.Details("baseline", e.Baseline.describe(), "attribution", attribution)...)
+	if e.DeadlineAt > 0 {
+		deadline := time.UnixMilli(e.DeadlineAt).In(cmp.Or(c.b.Options.Zone, time.UTC))
+		item.Details = append(item.Details, ledger.Detail{Name: "deadline", Value: deadline.Format(time.DateOnly)})
+	}
+	return item
+}
+
+func (c *contract) reportMiss(terminal *entry, title string) {
+	if terminal.Status == "missed" && !terminal.Inherited {
+		c.b.Find(c.w, ledger.Finding{
+			Rule: missedOutcome.Name, Subject: c.key, At: c.at(terminal),
+			Message: fmt.Sprintf("The outcome “%s” of %s was missed: %s", title, c.name(), work.Title(terminal.Reason, 200)),
+		}, terminal.OutcomeContractID)
+	}
+}
+
+func observationItem(e *entry) ledger.Item {
+	v := e.Evaluation
+	item := ledger.Item{Kind: "outcome-observation", Title: "Observed: " + e.Probe.describe(), Status: v.Status, Text: v.Reason}
+	results := v.Guardrails
+	if v.Target != nil {
+		results = append([]predicate{*v.Target}, results...)
+	}
+	for _, p := range results {
+		item.Details = append(item.Details, ledger.Detail{Name: passedOr(p.Passed), Value: p.describe()})
+	}
+	return item
+}
+
+var operators = map[string]string{
+	"gte": "is at least", "lte": "is at most", "eq": "equals",
+	"delta-gte": "changes from the baseline by at least", "delta-lte": "changes from the baseline by at most",
+}
+
+func (p predicate) describe() string {
+	return p.Metric + " " + cmp.Or(operators[p.Operator], p.Operator) + " " + number(p.Value)
+}
+
+func (p probe) describe() string {
+	metrics := p.Snapshot.Metrics
+	if len(metrics) == 0 {
+		return "no data (" + cmp.Or(p.FailureKind, "no reason given") + ")"
+	}
+	var parts []string
+	for _, name := range slices.Sorted(maps.Keys(metrics)) {
+		parts = append(parts, name+" "+number(metrics[name]))
+	}
+	if p.Snapshot.SampleSize > 0 {
+		parts = append(parts, "from "+work.Count(p.Snapshot.SampleSize, "sample"))
+	}
+	return strings.Join(parts, ", ")
+}
+
+func number(f float64) string { return strconv.FormatFloat(f, 'f', -1, 64) }

@@ -1,0 +1,180 @@
+package governor
+
+import (
+	"encoding/json"
+	"fmt"
+	"strconv"
+
+	"clearai/fold/internal/work"
+	"clearai/ingest/event"
+)
+
+// The types of record.
+const (
+	typeContract        = "contract"
+	typeAttempt         = "attempt"
+	typeTerminal        = "terminal"
+	typeRun             = "code-verification"
+	typeDraft           = "contract-draft"
+	typeIntentReview    = "intent-review"
+	typeContractReview  = "contract-review"
+	typeOutcomeContract = "outcome-contract"
+	typeObservation     = "outcome-observation"
+	typeOutcomeTerminal = "outcome-terminal"
+)
+
+// The statuses of a contract.
+const (
+	active    = "active"
+	certified = "certified"
+	exhausted = "exhausted"
+)
+
+// The kinds of check that can be repeated from the log.
+const (
+	toolSucceeded = "tool_succeeded"
+	toolNotCalled = "tool_not_called"
+	noToolErrors  = "no_tool_errors"
+	codeVerified  = "code_verification_succeeded"
+)
+
+const newestContract = 5
+
+// payload holds the data of any of the governor's events; each sets its own
+// fields. They take their JSON names from their own, since decoding ignores case.
+type payload struct {
+	Version        int
+	Receipt        string
+	ContractID     string
+	Status, Reason string
+
+	// A contract or a draft.
+	Objective          string
+	Checks             []check
+	Claims             []claim
+	MaxAttempts        int
+	CoverageAssessment *coverage
+	Authorship         struct{ Mode, Provider, Model string }
+	Intent             *intent
+	Review             *struct{}
+
+	// An attempt.
+	Attempt int
+	Trigger string
+	Passed  bool
+	Results []result
+
+	// A run of a profile. Profile is its name there, and an object in an outcome contract.
+	Profile                          json.RawMessage
+	FailureKind, Signal, SandboxMode string
+	ExitCode                         event.Int
+	DurationMs                       float64
+
+	// A review.
+	Decision, ContractKind string
+
+	// A business outcome.
+	OutcomeContractID, DeliveryContractID string
+	DeadlineAt                            int64
+	Baseline, Probe                       probe
+	Evaluation                            evaluation
+}
+
+type check struct {
+	ID, Kind, Path, Text, Pointer   string
+	Tool, ArgumentsContain, Profile string
+	Value                           json.RawMessage
+	MinCount                        int
+}
+
+type claim struct {
+	ID, Statement, Importance, Verification string
+	CheckIDs                                []string
+}
+
+type result struct {
+	ID, Kind, Evidence string
+	Passed             bool
+}
+
+type intent struct {
+	Objective                                       string
+	Constraints, Assumptions, NonGoals, Ambiguities []string
+}
+
+type coverage struct {
+	Claims []struct {
+		ClaimID         string
+		EvidenceSources []string
+		Sufficient      bool
+	}
+	Findings []struct{ Code, Message, ClaimID string }
+}
+
+type outcomeProfile struct {
+	ID, Description, Attribution string
+	Target                       predicate
+	Guardrails                   []predicate
+}
+
+type predicate struct {
+	Metric, Operator, Evidence string
+	Value                      float64
+	Passed                     bool
+}
+
+type probe struct {
+	FailureKind string
+	Snapshot    struct {
+		Metrics    map[string]float64
+		SampleSize int
+	}
+}
+
+type evaluation struct {
+	Status, Reason       string
+	CausalClaimPermitted bool
+	Target               *predicate
+	Guardrails           []predicate
+}
+
+// profileName is the name of the profile that a run ran.
+func (p *payload) profileName() string {
+	var name string
+	_ = json.Unmarshal(p.Profile, &name) // any other value leaves it empty
+	return name
+}
+
+// describe says what the check requires.
+func (c *check) describe() string {
+	text, times := "“"+work.Title(c.Text, 80)+"”", ""
+	if c.MinCount > 1 {
+		times = " at least " + strconv.Itoa(c.MinCount) + " times"
+	}
+	switch c.Kind {
+	case "file_exists":
+		return c.Path + " exists"
+	case "file_absent":
+		return c.Path + " does not exist"
+	case "file_contains":
+		return c.Path + " contains " + text
+	case "file_not_contains":
+		return c.Path + " does not contain " + text
+	case "file_equals":
+		return c.Path + " is exactly " + text
+	case "json_equals":
+		return fmt.Sprintf("%s has %s at “%s”", c.Path, work.Excerpt(string(c.Value), 80), c.Pointer)
+	case toolSucceeded:
+		if c.ArgumentsContain != "" {
+			times += " with “" + work.Title(c.ArgumentsContain, 80) + "” in its arguments"
+		}
+		return "The tool " + c.Tool + " succeeded" + times
+	case toolNotCalled:
+		return "The tool " + c.Tool + " was not called"
+	case noToolErrors:
+		return "No tool call failed"
+	case codeVerified:
+		return "The profile " + c.Profile + " passed" + times + " after the last other tool call"
+	}
+	return c.ID + " (" + c.Kind + ")"
+}

@@ -1,0 +1,143 @@
+// Package judge folds the ledger of jev-judge, a small model that answers fixed
+// questions beside a session. Its answers are a model's opinions: they are
+// shown and joined to turns, and never change the standing of a claim.
+package judge
+
+import (
+	"cmp"
+	"encoding/gob"
+	"fmt"
+	"slices"
+	"sort"
+	"strconv"
+
+	"clearai/fold/internal/work"
+	"clearai/fold/ledger"
+)
+
+const producer = "judge"
+
+// maxUnjoined bounds the decisions of a workspace that are listed one by one
+// although they join no session. The summaries count them all.
+const maxUnjoined = 200
+
+var judgeUnavailable = ledger.Rule{
+	Name: "judge-unavailable", Severity: ledger.Note,
+	Summary: "The judge could not answer at an active decision point, so the host went on with that point's fallback.",
+	Advice:  "Check the judge's provider, key and time limit. The reasons are in the point's summary.",
+}
+
+// Producer folds the judge's records.
+var Producer = work.Producer{
+	Name:     producer,
+	Rules:    []ledger.Rule{judgeUnavailable},
+	Observer: newObserver,
+	Join:     join,
+}
+
+func init() { gob.Register(&part{}) }
+
+// placed is a decision with its record and, if it is at hand, its session.
+type placed struct {
+	*decision
+	at      ledger.Ref
+	session *ledger.Session
+}
+
+// join gives each decision to the workspace of its session, or else to that of
+// its ledger: one ledger serves every project on a machine.
+func join(b *work.Builder) {
+	sessions := map[string]*ledger.Session{}
+	for i := range b.Sessions {
+		sessions[b.Sessions[i].ID] = &b.Sessions[i]
+	}
+	seen, byWorkspace := map[string]bool{}, map[string][]placed{}
+	for _, w := range b.Spaces {
+		for _, l := range w.Logs {
+			p := work.PartOf[part](l)
+			if p == nil {
+				continue
+			}
+			for i := range p.Decisions {
+				d := placed{decision: &p.Decisions[i], at: l.Ref(p.Decisions[i].Pos), session: sessions[p.Decisions[i].Session]}
+				if seen[d.ID] {
+					continue
+				}
+				seen[d.ID], d.at.Session = true, ""
+				home := w.Key
+				if d.session != nil {
+					home = d.session.Workspace
+				}
+				byWorkspace[home] = append(byWorkspace[home], d)
+			}
+		}
+	}
+	for _, w := range b.Spaces {
+		if decisions := byWorkspace[w.Key]; len(decisions) > 0 {
+			slices.SortStableFunc(decisions, func(a, b placed) int { return cmp.Compare(a.Pos.Time, b.Pos.Time) })
+			addSummaries(b, w, decisions)
+			addDecisions(b, w, decisions)
+		}
+	}
+}
+
+func unjoined(decisions []placed) int {
+	return count(decisions, func(d placed) bool { return d.session == nil })
+}
+
+func addDecisions(b *work.Builder, w *work.Workspace, decisions []placed) {
+	skip := unjoined(decisions) - maxUnjoined
+	for _, d := range decisions {
+		if d.session == nil && skip > 0 {
+			skip--
+		} else {
+			item := d.item()
+			item.Key, item.Workspace = b.Key(w, "item", producer, d.ID), w.Key
+			b.Items = append(b.Items, item)
+		}
+		if d.Mode == modeActive && d.failed() {
+			b.Find(w, ledger.Finding{
+				Rule: judgeUnavailable.Name, At: d.at,
+				Message: fmt.Sprintf("The judge could not answer at %s (%s), so the host used its fallback.", d.Point, d.Reason),
+			}, d.Point)
+		}
+	}
+}
+
+func (d placed) item() ledger.Item {
+	item := ledger.Item{ID: d.ID, Kind: "judge-decision", Producer: producer, Title: d.Point + ": " + d.describe(), Status: d.Mode, At: d.at}
+	if d.session != nil {
+		item.Session = d.session.ID
+		if turn := turnAt(d.session, d.Pos.Time); turn != nil {
+			item.Task = turn.Task
+			item.Details = work.Details("turn", strconv.Itoa(turn.Number)+" (inferred from the time)")
+		}
+	}
+	item.Details = append(item.Details, work.Details(
+		"effect", d.Effect, "answers", d.Answers, "model", d.Model, "latency", milliseconds(d.Latency))...)
+	return item
+}
+
+// describe says what happened, keeping the judge's opinion apart from what the
+// host was handed.
+func (d *decision) describe() string {
+	switch {
+	case d.Acted:
+		return d.Outcome
+	case d.Opinion == "":
+		return fmt.Sprintf("%s, as the fallback (%s)", d.Outcome, cmp.Or(d.Reason, noVerdict))
+	case d.Opinion == d.Outcome:
+		return d.Outcome + ", and the judge agreed"
+	}
+	return d.Outcome + ", where the judge would have said " + d.Opinion
+}
+
+// turnAt returns the last turn that started at or before a time. No record
+// names its turn.
+func turnAt(s *ledger.Session, time int64) *ledger.Turn {
+	i := sort.Search(len(s.History), func(i int) bool { return s.History[i].At.Time > time })
+	if i == 0 || time == 0 {
+		return nil
+	}
+	return &s.History[i-1]
+}

@@ -1,0 +1,163 @@
+package judge
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"clearai/fold/internal/work"
+	"clearai/fold/ledger"
+)
+
+// addSummaries adds one summary of all decisions, and one for each version of
+// each point, since two versions do not ask the same question.
+func addSummaries(b *work.Builder, w *work.Workspace, decisions []placed) {
+	add := func(id, title string, of []placed, details []ledger.Detail) {
+		b.Items = append(b.Items, ledger.Item{
+			Key: b.Key(w, "item", producer, "summary", id), ID: id, Kind: "judge-summary", Producer: producer, Workspace: w.Key,
+			Title: title + ": " + work.Count(len(of), "decision"), Details: append(details, cost(of)...), At: of[len(of)-1].at,
+		})
+	}
+	add("all", "All points", decisions, overview(decisions))
+	byPoint := map[string][]placed{}
+	for _, d := range decisions {
+		name := d.Point
+		if d.Version != 1 {
+			name += " (version " + strconv.Itoa(d.Version) + ")"
+		}
+		byPoint[name] = append(byPoint[name], d)
+	}
+	for _, name := range slices.Sorted(maps.Keys(byPoint)) {
+		of := byPoint[name]
+		add("point:"+name, name, of, slices.Concat(byMode(of), completion(of), admission(of)))
+	}
+}
+
+func overview(decisions []placed) []ledger.Detail {
+	loose, unlisted := unjoined(decisions), ""
+	if loose > maxUnjoined {
+		unlisted = fmt.Sprintf("the oldest %d that join no session", loose-maxUnjoined)
+	}
+	return work.Details(
+		"modes", tally(decisions, func(d placed) string { return d.Mode }),
+		"verdicts-used", strconv.Itoa(count(decisions, func(d placed) bool { return d.Acted })),
+		"fallback-reasons", tally(decisions, func(d placed) string { return d.Reason }),
+		"joined-to-sessions", strconv.Itoa(len(decisions)-loose),
+		"not-listed", unlisted,
+		"strings-shortened", nonZero(sum(decisions, func(d placed) int64 { return int64(d.Elided) })),
+		"with-stored-state", nonZero(int64(count(decisions, func(d placed) bool { return d.HasState }))),
+	)
+}
+
+// byMode sets what the judge did when active beside what it would have done in shadow.
+func byMode(decisions []placed) []ledger.Detail {
+	differs := count(decisions, func(d placed) bool { return d.Mode == modeShadow && d.Opinion != "" && d.Opinion != d.Outcome })
+	return work.Details(
+		"active-outcomes", tally(decisions, func(d placed) string {
+			if d.Mode != modeActive {
+				return ""
+			} else if !d.Acted {
+				return d.Outcome + " by fallback"
+			}
+			return d.Outcome
+		}),
+		"shadow-verdicts", tally(decisions, func(d placed) string {
+			if d.Mode != modeShadow {
+				return ""
+			}
+			return cmp.Or(d.Opinion, "none")
+		}),
+		"would-change-if-active", nonZero(int64(differs)),
+		"unanswered", tally(decisions, func(d placed) string {
+			if d.Opinion != "" {
+				return ""
+			}
+			return cmp.Or(d.Reason, noVerdict)
+		}),
+	)
+}
+
+func completion(decisions []placed) []ledger.Detail {
+	answered := count(decisions, func(d placed) bool { return d.Answered })
+	if answered == 0 {
+		return nil
+	}
+	return work.Details("completion-claims", fmt.Sprintf("In the judge's opinion, %d of %s claimed completion, %d of them with no check",
+		count(decisions, func(d placed) bool { return d.Claimed }), work.Count(answered, "answered turn"),
+		count(decisions, func(d placed) bool { return d.Unverified })))
+}
+
+func admission(decisions []placed) []ledger.Detail {
+	acted := count(decisions, func(d placed) bool { return d.Before > 0 })
+	if acted == 0 {
+		return nil
+	}
+	return work.Details("output-admitted", fmt.Sprintf("%d of %d characters in %s; in %d no chunk qualified and the first was kept",
+		sum(decisions, func(d placed) int64 { return d.After }), sum(decisions, func(d placed) int64 { return d.Before }),
+		work.Count(acted, "result"), count(decisions, func(d placed) bool { return d.HeadKept })))
+}
+
+// cost gives the latency, with percentiles by nearest rank, and the tokens.
+func cost(decisions []placed) []ledger.Detail {
+	latencies := make([]int64, len(decisions))
+	for i, d := range decisions {
+		latencies[i] = d.Latency
+	}
+	slices.Sort(latencies)
+	percentile := func(p int) string { return milliseconds(latencies[(len(latencies)*p+99)/100-1]) }
+	return work.Details(
+		"latency", fmt.Sprintf("median %s, 95th percentile %s, total %s",
+			percentile(50), percentile(95), milliseconds(sum(decisions, func(d placed) int64 { return d.Latency }))),
+		"input-tokens", nonZero(sum(decisions, func(d placed) int64 { return d.Input })),
+		"output-tokens", nonZero(sum(decisions, func(d placed) int64 { return d.Output })),
+	)
+}
+
+// tally counts decisions by a name, the commonest first. An empty name is not counted.
+func tally(decisions []placed, name func(placed) string) string {
+	const shown = 8
+	counts := map[string]int{}
+	for _, d := range decisions {
+		counts[name(d)]++
+	}
+	delete(counts, "")
+	names := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
+	var parts []string
+	for _, n := range names[:min(len(names), shown)] {
+		parts = append(parts, n+" × "+strconv.Itoa(counts[n]))
+	}
+	if len(names) > shown {
+		parts = append(parts, work.Count(len(names)-shown, "other"))
+	}
+	return strings.Join(parts, "; ")
+}
+
+func count(decisions []placed, is func(placed) bool) int {
+	n := 0
+	for _, d := range decisions {
+		if is(d) {
+			n++
+		}
+	}
+	return n
+}
+
+func sum(decisions []placed, of func(placed) int64) int64 {
+	var total int64
+	for _, d := range decisions {
+		total += of(d)
+	}
+	return total
+}
+
+func nonZero(n int64) string {
+	if n == 0 {
+		return ""
+	}
+	return strconv.FormatInt(n, 10)
+}
+
+func milliseconds(n int64) string { return strconv.FormatInt(n, 10) + " ms" }
