@@ -1,6 +1,9 @@
 package fold
 
 import (
+	"clearai/fold/internal/governor"
+	"clearai/fold/internal/judge"
+	"clearai/fold/internal/raven"
 	"clearai/fold/internal/session"
 	"clearai/fold/internal/work"
 )
@@ -13,11 +16,11 @@ var producers = []work.Producer{
 
 	// clearai.Producer,
 
-	// raven.Producer,
+	raven.Producer,
 
-	// governor.Producer,
+	governor.Producer,
 
-	// judge.Producer,
+	judge.Producer,
 
 	// timeline.Producer,
 
