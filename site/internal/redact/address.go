@@ -1,10 +1,6 @@
 package redact
 
-import (
-	"strings"
-
-	"golang.org/x/net/publicsuffix"
-)
+import "strings"
 
 // userinfo looks at an @ that may end the user and password of a URL. It
 // reports whether it does, so that they are not also taken for a mail address.
@@ -44,8 +40,11 @@ func (sc *scanner) userinfo(at int) bool {
 var (
 	// notMailboxes stand before an @ in remotes and in Kotlin.
 	notMailboxes = words{"git", "hg", "this", "super", "return"}
-	// privateDomains are not in the public suffix list.
-	privateDomains = words{"example", "test", "invalid", "local", "localhost", "localdomain", "internal", "corp", "lan"}
+	// fileEndings follow an @ in names such as icon@2x.png and getty@tty1.service.
+	fileEndings = words{
+		"png", "jpg", "jpeg", "gif", "svg", "webp", "ico", "js", "mjs", "ts", "css", "json", "html", "txt", "log",
+		"md", "yml", "yaml", "tgz", "gz", "zip", "patch", "service", "socket", "timer", "slice",
+	}
 )
 
 // mail looks at an @, or its escape, that lies between at and domain.
@@ -85,9 +84,5 @@ func isVersion(host string) bool {
 }
 
 func isTopLevel(label string) bool {
-	if len(label) < 2 || !only(label, letter) {
-		return false
-	}
-	_, listed := publicsuffix.PublicSuffix(strings.ToLower(label))
-	return listed || len(label) == 2 || privateDomains.has(label)
+	return len(label) >= 2 && (only(label, lower) || only(label, upper)) && !fileEndings.has(label)
 }

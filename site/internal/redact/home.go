@@ -10,7 +10,7 @@ var (
 	// sharedHomes are folders beside the accounts' that name nobody.
 	sharedHomes = words{"user", "public", "default", "default user", "all users", "shared", "linuxbrew"}
 	// mounts are the folders under which home folders are also found.
-	mounts = words{"/var", "/usr", "/export", "/data", "/mnt", "/nfs", "/host", "/@fs", "//file", "/..", "//localhost"}
+	mounts = words{"/var", "/usr", "/export", "/data", "/mnt", "/nfs", "/host", "/@fs", "//file", "../../..", "//localhost"}
 	// pageEndings show that /home/x is an address on a site, not a folder.
 	pageEndings = words{".html", ".htm", ".php", ".js", ".jsx", ".ts", ".tsx", ".vue", ".css", ".json", ".md", ".png", ".svg", ".jpg"}
 )
@@ -114,7 +114,7 @@ func isRoot(s string, i int) bool {
 	}
 	start := skipBack(s, i, urlSafe|dot)
 	switch last := s[start:i]; {
-	case len(last) == 2 && last[0] == '-', strings.HasSuffix(last, "..."): // -I/home/ana, or text cut short
+	case len(last) <= 2 && oneOf(last, 0, "-"), strings.HasSuffix(last, "..."): // -I/home/ana, ${X:-/home/ana}, text cut short
 		return true
 	case last == "a" || last == "b": // a diff of absolute paths
 		return oneOf(s, start-1, " ")

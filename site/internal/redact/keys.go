@@ -22,7 +22,7 @@ var providers = []provider{
 	{"xoxb-", urlSafe, 10}, {"xoxp-", urlSafe, 10}, {"xoxa-", urlSafe, 10}, {"xoxr-", urlSafe, 10},
 	{"xoxs-", urlSafe, 10}, {"xoxe-", urlSafe, 10}, {"xoxc-", urlSafe, 10}, {"xapp-", urlSafe, 20},
 	{"AKIA", upper | digit, 16}, {"ASIA", upper | digit, 16}, {"ABSK", base64Std, 100}, // AWS
-	{"AIza", urlSafe, 30}, {"ya29.", urlSafe | dot, 20}, {"GOCSPX-", urlSafe, 20}, // Google
+	{"AIza", urlSafe, 30}, {"ya29.", urlSafe | dot, 20}, {"GOCSPX-", urlSafe, 20}, {"AQ.Ab", urlSafe, 40}, // Google
 	{"LTAI", alnum, 12}, {"AKID", alnum, 32}, {"AKLT", alnum, 32}, // Alibaba, Tencent, Volcengine
 	{"hf_", alnum, 30}, {"gsk_", alnum, 32}, {"xai-", alnum, 32}, {"pplx-", alnum, 32}, {"r8_", alnum, 32},
 	{"nvapi-", urlSafe, 32}, {"tvly-", urlSafe, 24}, {"pcsk_", word, 32}, {"lsv2_", word, 32}, {"jina_", urlSafe, 40},
@@ -47,7 +47,7 @@ func (p provider) match(sc *scanner, at int) {
 	start := at + len(p.prefix)
 	end := skipShort(s, start, p.body)
 	body := s[start:end]
-	if len(body) < p.length || !isKeyBody(body) {
+	if len(body) < p.length || !isKeyBody(body) || strings.HasPrefix(body, "ecdsa-") {
 		return
 	}
 	// Capitals with no separator occur by chance in base64, where more follows.
@@ -61,6 +61,14 @@ func (p provider) match(sc *scanner, at int) {
 		at = start
 	}
 	sc.add(at, end, apiKey)
+}
+
+// telegram looks at the middle of a bot's token: its number, a colon and its key.
+func (sc *scanner) telegram(at int) {
+	start, end := skipBack(sc.s, at, digit), skipShort(sc.s, at+1, urlSafe)
+	if at-start >= 8 && end-at > 33 && strings.HasPrefix(sc.s[at:], ":AA") {
+		sc.add(start, end, apiKey)
+	}
 }
 
 // isKeyBody tells a key from a name such as sk-fading-circle-before.

@@ -145,6 +145,10 @@ func operator(s, name string, i int) (value int, f form) {
 			return op + 1, tight
 		}
 		return skipShort(s, op+1, blank), spaced
+	case strings.HasPrefix(s[max(end-len(name)-2, 0):], "${") && strings.HasPrefix(rest, ":"):
+		if strings.HasPrefix(rest, ":-") { // a default in a shell or a compose file
+			return op + 2, tight
+		}
 	case strings.HasPrefix(rest, ":"):
 		return afterColon(s, op+1)
 	case strings.HasPrefix(rest, "："):

@@ -41,6 +41,7 @@ func triggers() []trigger {
 	list := []trigger{
 		{"private key", 3, (*scanner).pem},
 		{"eyj", 0, (*scanner).encodedJSON},
+		{":aa", 0, (*scanner).telegram},
 		{"bearer ", 3, (*scanner).bearer},
 		{"%40", 0, func(sc *scanner, at int) { sc.mail(at, at+3) }},
 		{" -u ", 1, (*scanner).curlUser},

@@ -76,7 +76,7 @@ func closesString(s string, i, inside int) bool {
 func (sc *scanner) bareEnd(a assignment, i int) int {
 	s := sc.s
 	end := skip(s[:min(len(s), i+maxQuoted)], i, bare)
-	if a.form == tight && a.isVariable() && !sc.command && end > i && oneOf(s, end, "&(),;|<>[]{}") {
+	if a.form == tight && a.isVariable() && !sc.command && !oneOf(s, a.start-1, "{") && end > i && oneOf(s, end, "&(),;|<>[]{}") {
 		// In an env file the value runs to the end of the line.
 		last := end
 		for last < i+maxRun && (is(s, last, bare) || oneOf(s, last, "&(),;|<>[]{}")) {
@@ -103,7 +103,7 @@ var commonWords = words{
 
 // isSecret judges a value whose ends are certain.
 func (a assignment) isSecret(v string) bool {
-	if len(v) < 4 || isReference(v) || isMask(v) || commonWords.has(v) || isLocation(v) || classesOf(v)&alnum == 0 {
+	if len(v) < 4 || isReference(v) || isMask(v) || commonWords.has(v) || isLocation(v) || isVersion(strings.TrimLeft(v, "^~>=")) || classesOf(v)&alnum == 0 {
 		return false
 	}
 	spaces := strings.Contains(v, " ")
@@ -114,7 +114,7 @@ func (a assignment) isSecret(v string) bool {
 		return false
 	case spaces:
 		return a.role == passwordName && only(v, alnum|blank) && is(v, 0, alnum) && is(v, len(v)-1, alnum) && !containsFold(v, "pass")
-	case isConstantName(v), sameWords(v, a.name), v[0] >= 0x80:
+	case isConstantName(v), isCall(v), sameWords(v, a.name), v[0] >= 0x80:
 		return false
 	case a.role == passwordName:
 		return true
@@ -175,7 +175,16 @@ func isLocation(v string) bool {
 			return true
 		}
 	}
+	if strings.Contains(v, "/") && (pageEndings.ending(v) > 0 || fileEndings.has(v[strings.LastIndexByte(v, '.')+1:])) {
+		return true
+	}
 	return v[0] == '/' && (len(v) < 32 || !only(v, base64Std) || !looksRandom(v)) || oneOf(v, 1, ":") && oneOf(v, 2, `/\`)
+}
+
+// isCall recognises quoted code such as reset(request).
+func isCall(v string) bool {
+	open := skip(v, 0, letter|underscore|dot)
+	return open > 0 && oneOf(v, open, "(") && skip(v, open+1, letter|underscore) == len(v)-1 && v[len(v)-1] == ')'
 }
 
 // isConstantName recognises a name such as OPENAI_API_KEY given as a value.
