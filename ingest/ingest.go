@@ -3,8 +3,9 @@
 package ingest
 
 import (
-	"context"
+	"errors"
 	"io"
+	"slices"
 
 	"clearai/ingest/event"
 	"clearai/ingest/internal/format"
@@ -43,6 +44,8 @@ type Inputs struct {
 	// Searched describes, for a person, each place that was looked in and what
 	// it held.
 	Searched []string
+
+	closers []io.Closer
 }
 
 // Source is one stream of events: a session, a ledger, a clear/ folder or a table.
@@ -58,20 +61,24 @@ type Source struct {
 	Stamp string
 	// File is the file on disk that holds it, if any.
 	File string
-}
 
-// Discover finds the inputs. It fails only when a path does not exist or the
-// revision does not resolve.
-func Discover(_ context.Context, _ Options) (*Inputs, error) { return &Inputs{}, nil }
+	content content
+	// place is where it lies: absolute, with a member's name after a "!".
+	place string
+	// folder holds it; for a clear/ or .clearai/ folder, it holds that folder.
+	folder string
+	// replacedBy is the place of the input that supersedes it, if that is found.
+	replacedBy string
+	// general marks a warning about all the sessions of a folder.
+	general bool
+}
 
 // Close releases what the sources hold open.
-func (in *Inputs) Close() error { return nil }
-
-// Read streams the source's events and returns the SHA-256 of the stored bytes
-// that they came from. It is safe to read several sources at once.
-func (s *Source) Read(_ context.Context, _ Want, _ func(*event.Event) error) (string, error) {
-	return "", nil
+func (in *Inputs) Close() error {
+	var errs []error
+	for _, c := range slices.Backward(in.closers) {
+		errs = append(errs, c.Close())
+	}
+	in.closers = nil
+	return errors.Join(errs...)
 }
-
-// Digest returns the SHA-256 of the source's stored bytes without decoding them.
-func (s *Source) Digest() (string, error) { return "", nil }

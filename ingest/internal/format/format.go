@@ -18,6 +18,27 @@ type Format struct {
 	// a KindProblem event, and reading goes on. It returns only the errors of
 	// emit and of opening the input.
 	Read func(in Input, emit Emit) error
+
+	// SupersededBy, if set, names the one of in.Siblings that replaces an input
+	// in this format, or returns "". It counts only if that file is an input too.
+	SupersededBy func(in Input) string
+	// Expects, if set, recognises file names that only this format has. Such a
+	// file is reported when it cannot be read, even if it was met in a folder.
+	Expects func(name string) bool
+	// Sidecars, if set, lists the other files of in.Dir that Read may open, so
+	// that a change to one is noticed.
+	Sidecars func(in Input) []string
+}
+
+// Home says where an agent keeps its sessions.
+type Home struct {
+	Agent    string   // for people
+	Variable string   // of the environment, that moves the home
+	Default  string   // the home, from the user's own folder
+	Folders  []string // in the home; nothing else there is opened
+	// ByProject says that each of Folders has one sub-folder for each working
+	// directory, so that a log which names none belongs with its neighbours.
+	ByProject bool
 }
 
 // Emit takes the next event. Reading stops when it returns an error.
@@ -30,6 +51,10 @@ type Input struct {
 	// Dir holds the files around the input, such as sidecars, spilled output
 	// and attachments. It follows no link out of its root. It may be nil.
 	Dir fs.FS
+	// Direct says that a person named this very file, or piped it in.
+	Direct bool
+	// Siblings are the names in the input's folder, its own among them.
+	Siblings []string
 	// Open starts at the first line. It may be called more than once.
 	Open func() (Lines, error)
 	// Want says which costly content to produce.

@@ -1,0 +1,208 @@
+package ingest
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"clearai/ingest/event"
+)
+
+// discovery is the state of one search for inputs.
+type discovery struct {
+	Options
+	ctx     context.Context
+	project string // with links resolved
+	own     *tree  // the project's files; nil when they cannot be opened
+	homes   []home
+	nested  map[string]bool // whether a folder of the project is another project
+
+	mu    sync.Mutex // guards found.closers
+	found Inputs
+	seen  map[string]bool // the places of found.Sources
+}
+
+// Discover finds the inputs. It fails only when a path does not exist or the
+// revision does not resolve.
+func Discover(ctx context.Context, o Options) (*Inputs, error) {
+	d := &discovery{Options: o, ctx: ctx, seen: map[string]bool{}, nested: map[string]bool{}}
+	if err := cmp.Or(d.search(), ctx.Err()); err != nil {
+		return nil, errors.Join(err, d.found.Close())
+	}
+	d.supersede()
+	d.found.Sources = slices.DeleteFunc(d.found.Sources, d.excluded)
+	d.nameUniquely()
+	d.assignWorkspaces()
+	return new(d.found), nil
+}
+
+func (d *discovery) search() error {
+	d.locateHomes()
+	if err := d.openProject(); err != nil {
+		return err
+	}
+	if len(d.Paths) > 0 {
+		return d.searchPaths(d.Paths)
+	}
+	if err := d.searchProject(); err != nil {
+		return err
+	}
+	if d.Revision == "" {
+		d.searchHomes()
+	}
+	return nil
+}
+
+// keep holds c open until the inputs are closed.
+func (d *discovery) keep(c io.Closer) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.found.closers = append(d.found.closers, c)
+}
+
+// add takes the sources that are not already known.
+func (d *discovery) add(sources []*Source) {
+	for _, s := range sources {
+		if !d.seen[s.place] {
+			d.seen[s.place] = true
+			d.found.Sources = append(d.found.Sources, s)
+		}
+	}
+}
+
+func (d *discovery) note(place, held string) {
+	d.found.Searched = append(d.found.Searched, place+": "+held)
+}
+
+// searchPaths searches the paths that a person gave. They are sorted, so a
+// folder comes before what it holds, and their order does not matter.
+func (d *discovery) searchPaths(given []string) error {
+	paths := slices.Compact(slices.Sorted(slices.Values(given)))
+	for _, name := range paths {
+		info, err := os.Stat(name)
+		var sources []*Source
+		switch {
+		case name == "-":
+			name, sources = "standard input", d.piped("stdin", d.Stdin)
+		case err != nil:
+			return fmt.Errorf("cannot read %s: %w", name, errors.Unwrap(err))
+		case info.IsDir() || info.Mode().IsRegular():
+			sources = d.searchPath(resolve(name), shortLabel(name, paths), info.IsDir())
+		default:
+			sources = d.pipe(name)
+		}
+		d.add(sources)
+		d.note(name, summarise(sources))
+	}
+	return nil
+}
+
+// searchPath searches one file or folder, under the best name that it has.
+func (d *discovery) searchPath(name, label string, isDir bool) []*Source {
+	if t, rel, ok := d.inHome(name); ok {
+		return d.given(t, rel, isDir)
+	}
+	if rel, ok := below(d.project, name); ok {
+		label = rel
+	}
+	dir, rel := name, "."
+	if !isDir {
+		dir, rel, label = filepath.Dir(name), filepath.Base(name), path.Dir(label)
+	}
+	t, err := d.openTree(dir, label)
+	if err != nil {
+		return faulty((&tree{dir: dir, label: label}).source(rel), "it cannot be opened: "+cause(err))
+	}
+	return d.given(t, rel, isDir)
+}
+
+// faulty gives up on a source that was meant to be read.
+func faulty(s *Source, why string) []*Source {
+	s.Skipped, s.Faulty = why, true
+	return []*Source{s}
+}
+
+// supersede skips each source that a newer one replaces, readable or not.
+func (d *discovery) supersede() {
+	for _, s := range d.found.Sources {
+		if d.seen[s.replacedBy] {
+			s.Skipped = "superseded by " + path.Base(filepath.ToSlash(s.replacedBy))
+			s.Superseded, s.Faulty = true, false
+		}
+	}
+}
+
+// excluded reports whether a pattern matches the source, a folder or archive
+// that holds it, or its session's id. A pattern without a slash matches a
+// name at any depth.
+func (d *discovery) excluded(s *Source) bool {
+	for _, pattern := range d.Exclude {
+		pattern = strings.TrimSuffix(strings.TrimPrefix(filepath.ToSlash(pattern), "./"), "/")
+		matches := func(name string) bool { return name == pattern || doublestar.MatchUnvalidated(pattern, name) }
+		if s.Header.Content == event.ContentSession && matches(s.Header.ID) {
+			return true
+		}
+		for end := range len(s.Name) + 1 {
+			if end < len(s.Name) && s.Name[end] != '/' && s.Name[end] != '!' {
+				continue
+			}
+			if matches(s.Name[:end]) || matches(path.Base(s.Name[:end])) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// nameUniquely sorts the sources, and numbers those that still share a name.
+func (d *discovery) nameUniquely() {
+	byName := func(a, b *Source) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.place, b.place)) }
+	slices.SortFunc(d.found.Sources, byName)
+	taken := map[string]bool{}
+	for _, s := range d.found.Sources {
+		for name, n := s.Name, 2; taken[s.Name]; n++ {
+			s.Name = fmt.Sprintf("%s (%d)", name, n)
+		}
+		taken[s.Name] = true
+	}
+	slices.SortFunc(d.found.Sources, byName)
+}
+
+// summarise says what a place held.
+func summarise(sources []*Source) string {
+	counts := map[string]int{}
+	for _, s := range sources {
+		if s.Faulty {
+			counts["unreadable"]++
+		} else if s.Skipped == "" {
+			counts[s.Header.Content]++
+		}
+	}
+	var parts []string
+	for _, kind := range [][2]string{
+		{event.ContentSession, "session log"}, {event.ContentJudge, "judge ledger"},
+		{event.ContentWorkspace, "clear/ folder"}, {event.ContentTable, "truth table"}, {"unreadable", "unreadable input"},
+	} {
+		if n := counts[kind[0]]; n > 0 {
+			parts = append(parts, count(n, kind[1]))
+		}
+	}
+	return cmp.Or(strings.Join(parts, ", "), "nothing to read")
+}
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}

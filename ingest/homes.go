@@ -1,0 +1,153 @@
+package ingest
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"clearai/ingest/event"
+	"clearai/ingest/internal/format"
+)
+
+// home is one folder of sessions in an agent's home.
+type home struct {
+	format.Home
+	folder string // its name in the home
+	dir    string // where it really is
+	top    string // the home itself, with links resolved
+
+	tree  *tree  // once it is opened
+	start string // the path of the folder in tree
+}
+
+func (d *discovery) locateHomes() {
+	getenv := d.Getenv
+	if getenv == nil {
+		getenv = os.Getenv
+	}
+	user := cmp.Or(getenv("HOME"), getenv("USERPROFILE"))
+	if filepath.Separator == '\\' {
+		user = cmp.Or(getenv("USERPROFILE"), user)
+	}
+	for _, h := range homes {
+		top := cmp.Or(strings.TrimSpace(getenv(h.Variable)), "~/"+h.Default)
+		if rest, ok := strings.CutPrefix(top, "~"); ok && (rest == "" || rest[0] == '/' || rest[0] == '\\') {
+			if user == "" {
+				continue
+			}
+			top = filepath.Join(user, strings.TrimLeft(rest, `/\`))
+		}
+		if abs, err := filepath.Abs(top); err == nil {
+			top = resolve(abs)
+		}
+		for _, folder := range h.Folders {
+			d.homes = append(d.homes, home{Home: h, folder: folder, top: top, dir: resolve(filepath.Join(top, folder))})
+		}
+	}
+}
+
+// openHome returns the tree of a folder of sessions, and its path there. The
+// tree is the whole home, for the sake of attachments, unless the folder is a
+// link to somewhere else.
+func (d *discovery) openHome(h *home) (*tree, string, error) {
+	label := "$" + h.Variable
+	if h.dir != filepath.Join(h.top, h.folder) {
+		t, err := d.openTree(h.dir, path.Join(label, h.folder))
+		return t, ".", err
+	}
+	t, err := d.openTree(h.top, label)
+	return t, h.folder, err
+}
+
+// inHome returns the tree of a path that lies among an agent's sessions.
+func (d *discovery) inHome(name string) (*tree, string, bool) {
+	for i := range d.homes {
+		h := &d.homes[i]
+		rel, ok := below(h.dir, name)
+		if !ok && name != h.top {
+			continue
+		}
+		if h.tree == nil {
+			h.tree, h.start, _ = d.openHome(h) // the path is then opened on its own
+		}
+		if ok && h.tree != nil {
+			return h.tree, path.Join(h.start, rel), true
+		} else if h.tree != nil && h.start != "." {
+			return h.tree, ".", true
+		}
+	}
+	return nil, "", false
+}
+
+// searchHomes finds the sessions that were recorded in the project.
+func (d *discovery) searchHomes() {
+	for i := range d.homes {
+		h := &d.homes[i]
+		place := fmt.Sprintf("%s (%s; $%s moves it)", h.dir, h.Agent, h.Variable)
+		_, err := os.Stat(h.dir)
+		if err == nil {
+			h.tree, h.start, err = d.openHome(h)
+		}
+		switch {
+		case err == nil:
+			d.note(place, d.searchHome(h))
+		case !errors.Is(err, fs.ErrNotExist):
+			d.note(place, cause(err))
+		case h.folder == h.Folders[0]:
+			d.note(place, "no such folder")
+		}
+	}
+}
+
+func (d *discovery) searchHome(h *home) (held string) {
+	w := &walk{discovery: d, tree: h.tree}
+	w.folder(h.start)
+	all := w.recognise()
+	dirs := recordedDirs(all)
+	if h.ByProject {
+		h.lendDirs(all, dirs)
+	}
+	var taken []*Source
+	for _, s := range all {
+		if _, ok := d.recordedInProject(dirs[s]); ok {
+			s.Workspace = event.ProjectWorkspace
+		}
+		if d.All || s.Workspace != "" {
+			taken = append(taken, s)
+		}
+	}
+	// What concerns the whole home, such as a store that leaves its files
+	// behind, matters as soon as one of them is read.
+	if slices.ContainsFunc(taken, func(s *Source) bool { return s.Skipped == "" }) {
+		taken = append(taken, slices.DeleteFunc(slices.Clone(all), func(s *Source) bool { return !s.general })...)
+	}
+	d.add(taken)
+	if d.All || len(all) == 0 {
+		return summarise(all)
+	}
+	ours := len(slices.DeleteFunc(taken, func(s *Source) bool { return s.Skipped != "" }))
+	return fmt.Sprintf("%s, of which %d recorded in this project", summarise(all), ours)
+}
+
+// lendDirs gives a log that names no directory, such as one whose header is
+// damaged, that of the other logs in its project's folder.
+func (h *home) lendDirs(sources []*Source, dirs map[*Source]string) {
+	group := func(s *Source) string {
+		rel, _ := below(h.dir, s.place)
+		first, _, _ := strings.Cut(rel, "/")
+		return first
+	}
+	known := map[string]string{}
+	for _, s := range sources {
+		known[group(s)] = cmp.Or(known[group(s)], dirs[s])
+	}
+	for _, s := range sources {
+		dirs[s] = cmp.Or(dirs[s], known[group(s)])
+	}
+}

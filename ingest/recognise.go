@@ -1,0 +1,96 @@
+package ingest
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"clearai/ingest/internal/format"
+)
+
+// file returns the sources that a file holds. An unrelated file holds none,
+// and is reported only when it was meant to be read.
+func (w *walk) file(c candidate) []*Source {
+	s := w.tree.source(c.name)
+	info, err := fs.Stat(w.tree.FS, c.name)
+	if err == nil && !info.Mode().IsRegular() {
+		return nil
+	}
+	var file fs.File
+	if err == nil {
+		file, err = w.tree.Open(c.name)
+	}
+	if err != nil {
+		if errors.Is(err, fs.ErrNotExist) || !c.meant() && path.Ext(c.name) != ".jsonl" {
+			return nil
+		}
+		return faulty(s, "it cannot be opened: "+cause(err))
+	}
+	defer file.Close()
+	s.Size, s.Stamp = info.Size(), w.tree.stamp(s.place, info)
+	open := openFile(w.tree.FS, c.name)
+	look := open
+	if at, ok := file.(io.ReaderAt); ok {
+		look = openSection(at, s.Size) // spares each format an open
+	}
+	return w.content(s, c, open, look)
+}
+
+// meant reports whether a file is surely meant as an input.
+func (c candidate) meant() bool {
+	name := path.Base(c.name)
+	saved := path.Ext(name) == ".jsonl" && slices.Contains(strings.Split(c.name, "/"), savedFolder)
+	return c.direct || saved || slices.ContainsFunc(formats, func(f format.Format) bool { return f.Expects != nil && f.Expects(name) })
+}
+
+// content recognises the stored bytes of s. Open gives them at any time; look
+// gives them cheaply, but only now.
+func (w *walk) content(s *Source, c candidate, open, look opener) []*Source {
+	head := headOf(look)
+	switch {
+	case bytes.HasPrefix(head, []byte(zipMagic)):
+		return w.archive(s, c, open)
+	case bytes.HasPrefix(head, []byte(sqliteMagic)):
+		return w.database(s, c, open, head)
+	}
+	in := format.Input{Path: c.name, Dir: w.tree.FS, Direct: c.direct, Siblings: c.siblings, Open: look.lines(w.ctx)}
+	if mayBeText(head) && w.sniff(s, in, open) {
+		return []*Source{s}
+	}
+	if !c.meant() {
+		return nil
+	}
+	s.content = &stream{open: open}
+	return faulty(s, "it is no log, ledger or truth table: it seems to be "+seemsToBe(head, in))
+}
+
+// sniff completes s if a format recognises it.
+func (w *walk) sniff(s *Source, in format.Input, open opener) bool {
+	for i := range formats {
+		f := &formats[i]
+		header, ok := f.Sniff(in)
+		if !ok {
+			continue
+		}
+		if s.Header = header; header.Unsupported != "" {
+			faulty(s, header.Unsupported)
+		}
+		if f.SupersededBy != nil {
+			if name := f.SupersededBy(in); name != "" {
+				s.replacedBy = filepath.Join(filepath.Dir(s.place), name)
+			}
+		}
+		if f.Sidecars != nil && s.Stamp != "" {
+			s.Stamp += w.tree.stamp(s.place, w.tree.stat(f.Sidecars(in)...)...)
+		}
+		in.Open = nil
+		s.content = &stream{open: open, format: f, input: in}
+		return true
+	}
+	return false
+}

@@ -1,0 +1,105 @@
+package ingest
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"clearai/ingest/event"
+)
+
+// tree is a folder that inputs are found in. No link leads out of it.
+type tree struct {
+	fs.FS
+	dir    string // absolute, with links resolved
+	label  string // what the names of its files start with
+	onDisk bool   // false for a revision and for an archive
+}
+
+// openTree opens a folder on disk until the inputs are closed.
+func (d *discovery) openTree(dir, label string) (*tree, error) {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return nil, err
+	}
+	d.keep(root)
+	return &tree{FS: root.FS(), dir: dir, label: label, onDisk: true}, nil
+}
+
+func (t *tree) place(name string) string { return filepath.Join(t.dir, filepath.FromSlash(name)) }
+
+// source starts the Source of a file or folder of the tree.
+func (t *tree) source(name string) *Source {
+	s := &Source{Input: event.Input{Name: path.Join(t.label, name)}, place: t.place(name)}
+	s.Name = strings.ToValidUTF8(s.Name, "\ufffd")
+	s.folder = filepath.Dir(s.place)
+	if before, _, found := strings.Cut(s.place, string(filepath.Separator)+savedFolder+string(filepath.Separator)); found {
+		s.folder = before
+	}
+	if t.onDisk {
+		s.File = s.place
+	}
+	return s
+}
+
+// stamp sums up the size and time of files. It is empty off the disk, where
+// times say nothing.
+func (t *tree) stamp(place string, files ...fs.FileInfo) string {
+	if !t.onDisk {
+		return ""
+	}
+	sum := sha256.New()
+	fmt.Fprintf(sum, "%q", place)
+	for _, f := range files {
+		fmt.Fprintf(sum, " %q %d %d", f.Name(), f.Size(), f.ModTime().UnixNano())
+	}
+	return fmt.Sprintf("%x", sum.Sum(nil)[:16])
+}
+
+// stat describes those of the named files that exist.
+func (t *tree) stat(names ...string) []fs.FileInfo {
+	var infos []fs.FileInfo
+	for _, name := range names {
+		if info, err := fs.Stat(t.FS, name); err == nil {
+			infos = append(infos, info)
+		}
+	}
+	return infos
+}
+
+// resolve follows the links in a path that a person gave, where it can.
+func resolve(name string) string {
+	if resolved, err := filepath.EvalSymlinks(name); err == nil {
+		return resolved
+	}
+	return filepath.Clean(name)
+}
+
+// below returns the slash-separated path from dir to name, if it lies there.
+func below(dir, name string) (string, bool) {
+	rel, err := filepath.Rel(dir, name)
+	return filepath.ToSlash(rel), err == nil && dir != "" && filepath.IsLocal(rel)
+}
+
+// shortLabel names one of several paths by its base name, with as many of its
+// parents as it takes to tell it from the others.
+func shortLabel(name string, all []string) string {
+	tail := func(name string, n int) string {
+		parts := strings.Split(strings.Trim(filepath.ToSlash(name[len(filepath.VolumeName(name)):]), "/"), "/")
+		return path.Join(parts[max(0, len(parts)-n):]...)
+	}
+	for n := 1; ; n++ {
+		label := tail(name, n)
+		clash := slices.ContainsFunc(all, func(other string) bool {
+			return other != name && filepath.Base(other) == filepath.Base(name) && tail(other, n) == label
+		})
+		if !clash || label == tail(name, n+1) {
+			return label
+		}
+	}
+}

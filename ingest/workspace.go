@@ -1,0 +1,144 @@
+package ingest
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"path"
+	"slices"
+	"strings"
+
+	"clearai/ingest/event"
+	"clearai/ingest/internal/workdir"
+)
+
+// recordedDirs gives the directory that each source counts as recorded in. A
+// sub-agent has its parent's, since it may have run in a working copy elsewhere.
+func recordedDirs(sources []*Source) map[*Source]string {
+	type identity struct{ agent, id string }
+	logs := map[identity][]*Source{}
+	for _, s := range sources {
+		if s.Header.ID != "" {
+			key := identity{s.Header.Agent, s.Header.ID}
+			logs[key] = append(logs[key], s)
+		}
+	}
+	const deepest = 32 // parents may form a ring
+	dirs := make(map[*Source]string, len(sources))
+	for _, s := range sources {
+		top := s
+		for range deepest {
+			parents := logs[identity{top.Header.Agent, top.Header.Parent}]
+			if top.Header.Origin != "subagent" || !oneDir(parents) {
+				break
+			}
+			top = parents[0]
+		}
+		dirs[s] = top.Header.Dir
+	}
+	return dirs
+}
+
+// oneDir reports whether the logs of a session agree on its directory.
+func oneDir(logs []*Source) bool {
+	return len(logs) > 0 && logs[0].Header.Dir != "" &&
+		!slices.ContainsFunc(logs, func(s *Source) bool { return s.Header.Dir != logs[0].Header.Dir })
+}
+
+// groups is a union-find structure over names.
+type groups map[string]string
+
+func (g groups) find(name string) string {
+	parent, ok := g[name]
+	if !ok {
+		return name
+	}
+	g[name] = g.find(parent)
+	return g[name]
+}
+
+// join merges two groups under the lesser name, so that order does not matter.
+func (g groups) join(a, b string) {
+	if a, b = g.find(a), g.find(b); a != b {
+		g[max(a, b)] = min(a, b)
+	}
+}
+
+// What a group can be named by, from the most to the least stable: the least
+// name of a group gives its workspace. A source always has one before byFolder.
+const (
+	byProject = "0"
+	byDir     = "1 "
+	byID      = "2 "
+	byName    = "3 "
+	byFolder  = "4 "
+)
+
+// assignWorkspaces decides which sources may join.
+func (d *discovery) assignWorkspaces() {
+	dirs := recordedDirs(d.found.Sources)
+	hosts := map[string]bool{} // the folders that hold a clear/
+	for _, s := range d.found.Sources {
+		if s.Header.Content == event.ContentWorkspace {
+			hosts[s.folder] = true
+		}
+	}
+	g, recorded := groups{}, map[string]bool{}
+	for _, s := range d.found.Sources {
+		self := byName + s.Name
+		if s.Skipped != "" {
+			continue
+		}
+		if s.Workspace == event.ProjectWorkspace || d.belongs(s, dirs[s]) {
+			g.join(self, byProject)
+		} else if dirs[s] != "" {
+			g.join(self, byDir+workdir.Key(dirs[s]))
+			recorded[workdir.Key(dirs[s])] = true
+		} else if s.Header.Content == event.ContentSession {
+			g.join(self, byID+s.Header.ID)
+		}
+		if hosts[s.folder] || s.Header.Content != event.ContentSession || isSavedFile(s.Name) {
+			g.join(self, byFolder+s.folder)
+		}
+	}
+	for folder := range hosts {
+		for dir := range recorded {
+			if _, ok := workdir.Within(folder, dir); ok {
+				g.join(byFolder+folder, byDir+dir)
+			}
+		}
+	}
+	for _, s := range d.found.Sources {
+		s.Workspace = cmp.Or(s.Workspace, workspaceOf(g.find(byName+s.Name)))
+	}
+}
+
+func workspaceOf(group string) string {
+	if group == byProject {
+		return event.ProjectWorkspace
+	}
+	sum := sha256.Sum256([]byte(group))
+	return hex.EncodeToString(sum[:6])
+}
+
+func isSavedFile(name string) bool { return slices.Contains(strings.Split(name, "/"), savedFolder) }
+
+// belongs reports whether a source that was given by its path is the project's.
+func (d *discovery) belongs(s *Source, dir string) bool {
+	folder, inside := below(d.project, s.folder)
+	if inside && d.inNestedProject(folder) {
+		return false
+	}
+	if rel, ok := d.recordedInProject(dir); ok {
+		return !d.inNestedProject(rel)
+	}
+	switch {
+	case !inside:
+		return false
+	case s.Header.Content == event.ContentTable:
+		return folder == "." || !slices.ContainsFunc(strings.Split(folder, "/"), func(name string) bool { return !isOwnFolder(name) })
+	case s.Header.Content == event.ContentSession:
+		return folder == "." && isSavedFile(path.Dir(s.Name))
+	}
+	return folder == "."
+}
