@@ -117,7 +117,10 @@ func (s *stream) digest() (string, error) {
 	}
 	defer stored.Close()
 	sum := sha256.New()
-	if _, err := io.Copy(sum, stored); err != nil {
+	for more := true; more; more = lines.IsHole(err) {
+		_, err = io.Copy(sum, stored)
+	}
+	if err != nil {
 		return "", err
 	}
 	return hex.EncodeToString(sum.Sum(nil)), nil

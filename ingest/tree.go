@@ -65,6 +65,9 @@ func (t *tree) stamp(place string, files ...fs.FileInfo) string {
 func (t *tree) stat(names ...string) []fs.FileInfo {
 	var infos []fs.FileInfo
 	for _, name := range names {
+		if t.FS == nil {
+			break // piped bytes have no files around them
+		}
 		if info, err := fs.Stat(t.FS, name); err == nil {
 			infos = append(infos, info)
 		}

@@ -55,7 +55,7 @@ func (r *reader) result(data jsonl.Value, e event.Event) {
 	var job string
 	switch {
 	case res.IsError:
-		failure(res, call.action)
+		failure(res, call.action, e.Text)
 	case call.action == event.ActionShell:
 		job = shellStatus(res, e.Text)
 	case call.action == event.ActionDelegate:
@@ -79,13 +79,15 @@ func (r *reader) result(data jsonl.Value, e event.Event) {
 }
 
 // failure tells apart the calls that DSH marks as errors.
-func failure(res *event.Result, action event.Action) {
+func failure(res *event.Result, action event.Action, text string) {
 	switch code := res.Code; {
 	case code == "TOOL_OUTCOME_UNKNOWN", code == "TOOL_NOT_STARTED":
 		res.Outcome, res.Placeholder = event.Unknown, true
 	case code == "UNKNOWN_TOOL", code == "INVALID_ARGS", code == "ABORTED_BEFORE_DISPATCH", strings.Contains(code, "DENIED"):
 		res.Outcome = event.Refused
-	case strings.Contains(code, "ABORTED"), strings.Contains(code, "TIMEOUT"):
+	case strings.Contains(code, "ABORTED"), strings.Contains(code, "TIMEOUT"),
+		// Before format 4, a call that a program made has no code.
+		strings.HasPrefix(text, "Error: tool call aborted"), strings.HasPrefix(text, "Error: tool call timed out"):
 		res.Outcome = event.Unknown
 	case action == event.ActionShell:
 		// A command that ran and failed is no error to DSH, so this one was stopped.

@@ -16,6 +16,7 @@ type stream struct {
 	usage           *event.Usage
 	usageID         string
 	usageAt         event.Event
+	step            int64
 }
 
 // deltas gathers streamed text, still escaped.
@@ -51,7 +52,14 @@ func (r *reader) packed(d *deltas, row jsonl.Value) {
 	}
 }
 
-func (r *reader) chunkRecord(data jsonl.Value) { r.chunk(data, data.Get("chunk")) }
+func (r *reader) chunkRecord(data jsonl.Value) {
+	// An excerpt may lack the records that end a step.
+	if step := data.Get("turn").Int()<<32 | data.Get("step").Int(); step != r.stream.step {
+		r.flush()
+		r.stream.step = step
+	}
+	r.chunk(data, data.Get("chunk"))
+}
 
 func (r *reader) chunk(data, chunk jsonl.Value) {
 	switch string(chunk.Get("type").Escaped()) {

@@ -41,6 +41,16 @@ type damage struct {
 
 func (d *damage) Error() string { return d.text }
 
+// Hole is the error with which stored bytes say that one line is missing here,
+// and that more follow.
+func Hole(why string) error { return &damage{text: why, hole: true, lines: 1} }
+
+// IsHole reports whether reading can go on after err.
+func IsHole(err error) bool {
+	d, ok := errors.AsType[*damage](err)
+	return ok && d.hole
+}
+
 // decode stacks the decoders that the content calls for.
 func (s *scanner) decode(ctx context.Context, stored io.Reader) {
 	source := &meter{ctx: ctx, from: stored}
