@@ -1,0 +1,79 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+)
+
+func (p *project) allText(dir string) string {
+	var all strings.Builder
+	for name, content := range p.files(dir) {
+		all.WriteString(name + "\n" + content + "\n")
+	}
+	return all.String()
+}
+
+func (p *project) expectNowhere(texts []string, dirs ...string) {
+	p.Helper()
+	for _, dir := range dirs {
+		if _, err := os.Stat(dir); err != nil {
+			continue // no cache there on this system
+		}
+		for name, content := range p.files(dir) {
+			for _, text := range texts {
+				if strings.Contains(name+content, text) {
+					p.Errorf("%s holds %q", name, text)
+				}
+			}
+		}
+	}
+}
+
+// planted maps what must vanish to the text that it is planted in. The values
+// are joined here so that no scanner takes this file for a leak.
+var planted = map[string]string{
+	"4f9c2b7e1a8d3c6b5e0f7a2d9c4b1e8f":     "sk-" + "%s",
+	"Zq8Lm3Vx7Rt2Nw9Kp4Hs6Jd1Bf5Gc0YaEuTi": "ghp" + "_%s",
+	"Q7RT2NW9KP4HS6JD":                     "AKIA" + "%s",
+	"MIIEvQIBADANBgkqhkiG9w0BAQEFAASCBKcw": "-----BEGIN " + "PRIVATE KEY-----\n%s\n-----END PRIVATE KEY-----",
+	"potter.wheel":                         "%s@kilnworks.net",
+	"c2lnbmF0dXJlLW9mLWEtdG9rZW4":          "eyJhbGciOiJIUzI1NiJ9" + ".eyJzdWIiOiIxMjM0In0.%s",
+	"b3BhcXVlLWJlYXJlcjEy":                 "Authorization: Bearer %s",
+	"gl4ze-cone6":                          "postgres://app:%s@db.internal/kiln",
+	"t3nmoku-Oil-Spot":                     "DB_PASSWORD=%s",
+	"jopotter":                             "/home/%s/kiln and --home-%[1]s-kiln--",
+	"KILN-40417":                           "%s",
+}
+
+func TestPlantedSecretsAreInNoByteOfAnyOutput(t *testing.T) {
+	p := newProject(t)
+	p.put("clearai.yaml", "redact:\n  patterns: ['KILN-\\d+']\n")
+	const digest = "9f86d081884c7d659a2feaa0c55ad015a3bf4f1b2b0b822cd15d6c15b0f00a08"
+	log := p.session("s")
+	var secrets []string
+	for secret, form := range planted {
+		secrets = append(secrets, secret)
+		leak := fmt.Sprintf(form, secret)
+		nested, _ := json.Marshal(obj{"body": fmt.Sprintf(`{"note":%q}`, "see\n"+leak)})
+		fact := obj{"t": "fact/promoted", "id": log.id("f-"), "text": "The portal takes " + leak, "level": "L3"}
+		log.ask(strings.Repeat("x", len(secrets)*9)+" configure "+leak).
+			call("write", obj{"file_path": "settings.go", "content": leak}, string(nested)).
+			call("Conclude", obj{}, "Closed.", obj{"kind": "clearai", "v": 1, "mutations": []obj{fact}}).
+			call("bash", obj{"command": "go test ./... # " + leak}, leak+"\nok  \tkiln\t0.01s "+digest).
+			answer("All tests pass with " + leak)
+		p.put("settings.go", leak)
+		p.commit("Configure " + leak)
+	}
+	p.expect(0, "build", "Redacted")
+	p.expect(0, "save --transcripts full")
+	p.expectNowhere(secrets, p.path("clearai-site"), p.path(".clearai"), homeEnv(p.home)["XDG_CACHE_HOME"])
+	site := p.allText(p.path("clearai-site"))
+	for _, kept := range []string{digest, "The portal takes", "Configure "} {
+		if !strings.Contains(site, kept) {
+			t.Errorf("the site lacks %q", kept)
+		}
+	}
+}
