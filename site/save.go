@@ -193,6 +193,7 @@ func (s *state) asSaved(in *input, sessions map[string]string, events iter.Seq2[
 	return func(yield func(*event.Event, error) bool) {
 		for e, err := range events {
 			if err == nil && e.Header != nil && e.Header.Saved == nil {
+				e.Time = 0 // a saved header has its times inside
 				e.Header.Saved = &event.Saved{
 					Source: in.Name, SHA256: in.SHA256, Transcripts: s.Transcripts,
 					Lines: in.Seen.LastLine, Events: in.Seen.Events, Start: in.Seen.Start, End: in.Seen.End,
