@@ -17,14 +17,7 @@ import (
 // and is reported only when it was meant to be read.
 func (w *walk) file(c candidate) []*Source {
 	s := w.tree.source(c.name)
-	info, err := fs.Stat(w.tree.FS, c.name)
-	if err == nil && !info.Mode().IsRegular() {
-		return nil
-	}
-	var file fs.File
-	if err == nil {
-		file, err = w.tree.Open(c.name)
-	}
+	file, info, err := w.openRegular(c)
 	if err != nil {
 		if errors.Is(err, fs.ErrNotExist) || !c.meant() && path.Ext(c.name) != ".jsonl" {
 			return nil
@@ -39,6 +32,29 @@ func (w *walk) file(c candidate) []*Source {
 		look = openSection(at, s.Size) // spares each format an open
 	}
 	return w.content(s, c, open, look)
+}
+
+// openRegular opens a candidate, unless it is a pipe or a device, which could
+// block, or a link to a folder. Those count as absent.
+func (w *walk) openRegular(c candidate) (fs.File, fs.FileInfo, error) {
+	if !c.regular {
+		info, err := fs.Stat(w.tree.FS, c.name)
+		if err != nil {
+			return nil, nil, err
+		}
+		if !info.Mode().IsRegular() {
+			return nil, nil, fs.ErrNotExist
+		}
+	}
+	file, err := w.tree.Open(c.name)
+	if err != nil {
+		return nil, nil, err
+	}
+	info, err := file.Stat()
+	if err != nil {
+		return nil, nil, errors.Join(err, file.Close())
+	}
+	return file, info, nil
 }
 
 // meant reports whether a file is surely meant as an input.

@@ -28,6 +28,7 @@ type candidate struct {
 	name     string
 	siblings []string
 	direct   bool
+	regular  bool // its folder lists it as a plain file
 }
 
 // given searches a file or a folder that a person named.
@@ -63,7 +64,7 @@ func (w *walk) folder(dir string) {
 		case entry.IsDir() && !skipsFolder(name):
 			w.folder(path.Join(dir, name))
 		case !entry.IsDir() && !skipsFile(name):
-			w.files = append(w.files, candidate{name: path.Join(dir, name), siblings: names})
+			w.files = append(w.files, candidate{name: path.Join(dir, name), siblings: names, regular: entry.Type().IsRegular()})
 		}
 	}
 }

@@ -9,6 +9,14 @@ import (
 	"clearai/ingest/internal/jsonl"
 )
 
+// position is where an event lies.
+type position struct {
+	Line, Turn int
+	Seq        event.Int
+	Time       int64
+	Inherited  bool
+}
+
 // reader holds the state of one pass over a log.
 type reader struct {
 	opening
@@ -17,7 +25,7 @@ type reader struct {
 	err  error        // the first error of out
 	args jsonl.Parser // for JSON inside a string
 
-	at      event.Event // the position of the current record
+	at      position    // of the current record
 	record  jsonl.Value // the current record
 	order   order
 	seedEnd int // the line that ends the inherited events, when seeded
@@ -47,7 +55,7 @@ func read(in format.Input, emit format.Emit) error {
 		r.order.excused = true
 		return emit(problem)
 	}
-	if err := jsonl.Each(in, damaged, r.visit); err != nil {
+	if err := jsonl.EachUnless(in, damaged, r.skipPacked, r.visit); err != nil {
 		return err
 	}
 	r.finish()
@@ -94,19 +102,21 @@ func (r *reader) visit(line int, v jsonl.Value) error {
 
 // locate sets the position of the record on a line.
 func (r *reader) locate(line int, v, data jsonl.Value) {
-	seq, count := v.Get("seq").Number(), 1
 	if bytes.HasSuffix(v.Get("type").Escaped(), []byte("-chunks")) {
-		seq, count = v.Get("seq0").Number(), data.Get("texts").Or(data.Get("args")).Len()
-		r.at.Time = v.Get("time0").Int()
+		r.moveTo(line, v.Get("seq0").Number(), v.Get("time0").Int(), data.Get("texts").Or(data.Get("args")).Len())
 	} else {
-		r.at.Time = v.Get("time").Int()
+		r.moveTo(line, v.Get("seq").Number(), v.Get("time").Int(), 1)
 	}
+}
+
+// moveTo sets the position to a line that holds count events.
+func (r *reader) moveTo(line int, seq event.Int, time int64, count int) {
 	// A log without a header is an excerpt: its gaps are meant, and its
 	// records cannot be numbered by their position.
 	if r.line > 0 {
 		seq = r.order.place(line, seq, count)
 	}
-	r.at.Line, r.at.Seq = line, seq
+	r.at.Line, r.at.Seq, r.at.Time = line, seq, time
 	r.at.Inherited = line < r.seedEnd || seq.Set && seq.N < r.seedLength
 }
 
@@ -136,7 +146,7 @@ func (r *reader) finish() {
 // emit sends e from the current position.
 func (r *reader) emit(e event.Event) { r.emitAt(&r.at, e) }
 
-func (r *reader) emitAt(at *event.Event, e event.Event) {
+func (r *reader) emitAt(at *position, e event.Event) {
 	e.Line, e.Seq, e.Time, e.Turn, e.Inherited = at.Line, at.Seq, at.Time, at.Turn, at.Inherited
 	r.send(&e)
 }

@@ -26,8 +26,12 @@ func shellStatus(res *event.Result, text string) (job string) {
 		return job
 	}
 	before, line := lastLine(text)
-	if strings.HasPrefix(line, "The persistent ") && strings.Contains(line, "reset") {
+	if strings.HasPrefix(line, "The persistent ") && strings.Contains(line, " shell was reset") {
 		res.Outcome = event.Unknown // unless the shell's own exit is given
+		if strings.HasPrefix(text, "Your command timed out after ") {
+			res.Code = "timeout"
+			return ""
+		}
 		before, line = lastLine(strings.TrimRight(before, "\n"))
 	}
 	if finalMarker(res, line) {

@@ -15,25 +15,26 @@ type stream struct {
 	text, reasoning deltas
 	usage           *event.Usage
 	usageID         string
-	usageAt         event.Event
-	step            int64
+	usageAt         position
+	step            [2]int64 // the turn and the step
 }
 
-// deltas gathers streamed text, still escaped.
+// deltas gathers streamed text without decoding it.
 type deltas struct {
-	escaped []byte
-	at      event.Event // of the first delta
+	array []byte   // of JSON strings, with a comma in place of its end
+	at    position // of the first
 }
 
-// add appends a delta to d, which is nil for text that is not wanted.
-func (r *reader) add(d *deltas, text jsonl.Value) {
-	if d == nil || len(d.escaped) > lines.MaxLine {
+// add appends JSON strings, with commas between them, to d. That is nil for
+// text that is not wanted.
+func (r *reader) add(d *deltas, texts []byte) {
+	if d == nil || len(texts) == 0 || len(d.array) > lines.MaxLine {
 		return
 	}
-	if len(d.escaped) == 0 {
-		d.at = r.at
+	if len(d.array) == 0 {
+		d.at, d.array = r.at, append(d.array, '[')
 	}
-	d.escaped = append(d.escaped, text.Escaped()...)
+	d.array = append(append(d.array, texts...), ',')
 }
 
 func (r *reader) reasoning() *deltas {
@@ -44,29 +45,37 @@ func (r *reader) reasoning() *deltas {
 }
 
 func (r *reader) packed(d *deltas, row jsonl.Value) {
-	if d == nil {
-		return
-	}
-	for text := range row.Get("texts").Items {
-		r.add(d, text)
+	if texts := row.Get("texts"); texts.Len() > 0 {
+		raw := texts.Raw()
+		r.add(d, raw[1:len(raw)-1])
 	}
 }
 
+// packedRecord reads a packed row that skipPacked has left.
+func (r *reader) packedRecord(d *deltas, data jsonl.Value) {
+	r.enterStep(data.Get("turn").Int(), data.Get("step").Int())
+	r.packed(d, data)
+}
+
 func (r *reader) chunkRecord(data jsonl.Value) {
-	// An excerpt may lack the records that end a step.
-	if step := data.Get("turn").Int()<<32 | data.Get("step").Int(); step != r.stream.step {
-		r.flush()
-		r.stream.step = step
-	}
+	r.enterStep(data.Get("turn").Int(), data.Get("step").Int())
 	r.chunk(data, data.Get("chunk"))
+}
+
+// enterStep notices a new model call where the records that end a step are lost.
+func (r *reader) enterStep(turn, step int64) {
+	if now := [2]int64{turn, step}; now != r.stream.step {
+		r.flush()
+		r.stream.step = now
+	}
 }
 
 func (r *reader) chunk(data, chunk jsonl.Value) {
 	switch string(chunk.Get("type").Escaped()) {
 	case "text-delta":
-		r.add(&r.stream.text, chunk.Get("text"))
+		r.add(&r.stream.text, chunk.Get("text").Raw())
 	case "reasoning-delta":
-		r.add(r.reasoning(), chunk.Get("text"))
+		r.add(r.reasoning(), chunk.Get("text").Raw())
 	case "usage":
 		r.noteUsage(data, chunk.Get("usage"))
 	}
@@ -101,7 +110,7 @@ func (r *reader) settle(data jsonl.Value) {
 		r.embedded(data)
 	}
 	s := &r.stream
-	s.text.escaped, s.reasoning.escaped, s.usageAt = s.text.escaped[:0], s.reasoning.escaped[:0], r.at
+	s.text.array, s.reasoning.array, s.usageAt = s.text.array[:0], s.reasoning.array[:0], r.at
 	r.flush()
 }
 
@@ -133,8 +142,18 @@ func (r *reader) flush() {
 }
 
 func (r *reader) flushText(d *deltas, e event.Event) {
-	if e.Text = jsonl.Unescape(d.escaped); strings.TrimSpace(e.Text) != "" {
+	if len(d.array) == 0 {
+		return
+	}
+	d.array[len(d.array)-1] = ']'
+	texts, _ := jsonl.Parse(d.array) // damage in a row that was never parsed costs only this text
+	// A character can be split between two deltas, so they are joined first.
+	var escaped []byte
+	for text := range texts.Items {
+		escaped = append(escaped, text.Escaped()...)
+	}
+	if e.Text = jsonl.Unescape(escaped); strings.TrimSpace(e.Text) != "" {
 		r.emitAt(&d.at, e)
 	}
-	d.escaped = d.escaped[:0]
+	d.array = d.array[:0]
 }

@@ -12,6 +12,11 @@ import (
 // lines, and emits a problem for each hole, bad line and torn tail. The value
 // is valid only during the call.
 func Each(in format.Input, emit format.Emit, visit func(line int, v Value) error) error {
+	return EachUnless(in, emit, nil, visit)
+}
+
+// EachUnless is Each, but does not parse the lines that taken, if set, accepts.
+func EachUnless(in format.Input, emit format.Emit, taken func(format.Line) bool, visit func(line int, v Value) error) error {
 	lines, err := in.Open()
 	if err != nil {
 		return err
@@ -20,6 +25,9 @@ func Each(in format.Input, emit format.Emit, visit func(line int, v Value) error
 	var p Parser
 	for lines.Next() {
 		line := lines.Line()
+		if taken != nil && taken(line) {
+			continue
+		}
 		switch v, problem := p.Object(line); {
 		case problem != "":
 			err = emit(Problem(line.Number, problem))
