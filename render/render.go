@@ -6,6 +6,9 @@ import (
 	"context"
 
 	"clearai/fold/ledger"
+	"clearai/render/internal/record"
+	"clearai/render/internal/report"
+	"clearai/render/internal/truthtable"
 	"clearai/render/internal/view"
 )
 
@@ -29,6 +32,9 @@ var stages = []stage{
 	// graphs
 
 	// records
+	record.Write,
+	truthtable.Write,
+	report.Badge,
 
 	// wiki
 

@@ -1,0 +1,125 @@
+package md
+
+import "strings"
+
+// Prose adds Markdown that a model or a person wrote. Its paragraphs, lists,
+// tables, bold type and code stay. Its headings become bold lines, and its links,
+// images and HTML become text. When cite is not nil it is asked for the link
+// that replaces each [@id], and returns "" for an id that it does not know.
+func (d *Doc) Prose(text string, cite func(id string) Inline) {
+	lines := strings.Split(strings.TrimSpace(Printable(text)), "\n")
+	st := style{spans: true, prose: true, cite: cite}
+	open := false // whether a block is being written
+	var b strings.Builder
+	for i := 0; i < len(lines); i++ {
+		line := strings.TrimSpace(lines[i])
+		if n := fenceLength(line); n > 0 {
+			end := i + 1
+			for end < len(lines) && !closesFence(lines[end], line[:n]) {
+				end++
+			}
+			d.Fence(knownLanguage(line[n:]), strings.Join(lines[i+1:end], "\n"))
+			i, open = end, false
+			continue
+		}
+		if strings.Trim(line, "-*_ ") == "" { // blank, or a rule
+			open = false
+			continue
+		}
+		title := strings.TrimLeft(line, "#")
+		isHeading := title != line && strings.HasPrefix(title, " ")
+		if !open || isHeading {
+			d.block()
+		}
+		open = !isHeading
+		b.Reset()
+		if isHeading {
+			b.WriteString(string(Bold(Text(strings.ReplaceAll(title, "**", "")))))
+		} else {
+			st.proseLine(&b, lines[i])
+		}
+		d.line("", Inline(b.String()))
+	}
+}
+
+// proseLine keeps what makes a line part of a list, a quote or a table.
+func (st style) proseLine(b *strings.Builder, line string) {
+	rest := strings.TrimSpace(line)
+	indent := strings.Repeat(" ", min(len(line)-len(strings.TrimLeft(line, " \t")), 8))
+	marker := blockMarker(rest)
+	switch {
+	case rest[0] == '|' && strings.Trim(rest, "|-: ") == "":
+		b.WriteString(rest)
+		return
+	case rest[0] == '|':
+		b.WriteString("| ")
+		rest = rest[1:]
+	case strings.HasPrefix(rest, "* "), strings.HasPrefix(rest, "- "), strings.HasPrefix(rest, "+ "):
+		b.WriteString(indent + "- ")
+		rest = rest[2:]
+	case marker > 0 || rest[0] == '>':
+		b.WriteString(indent + rest[:marker+1] + " ")
+		rest = rest[marker+1:]
+	}
+	escapeLine(b, strings.TrimSpace(rest), st)
+}
+
+// keepProse is keep for bold type, citations and links.
+func (st style) keepProse(b *strings.Builder, rest string) int {
+	if strings.HasPrefix(rest, "**") {
+		b.WriteString("**")
+		return 2
+	}
+	label, after, closed := strings.Cut(rest, "]")
+	if rest[0] != '[' || !closed {
+		return 0
+	}
+	if id, ok := strings.CutPrefix(label, "[@"); ok && st.cite != nil {
+		if link := st.cite(id); link != "" {
+			if strings.HasSuffix(b.String(), "!") { // which would embed the page
+				b.WriteByte(' ')
+			}
+			b.WriteString(string(link))
+			return len(label) + 1
+		}
+	}
+	target, _, closed := strings.Cut(after, ")")
+	if !closed || !strings.HasPrefix(target, "(") || strings.Contains(label[1:], "[") {
+		return 0
+	}
+	escapeLine(b, strings.TrimSpace(label[1:]), style{spans: true})
+	if label[1:] != target[1:] {
+		b.WriteString(" (")
+		writeCode(b, target[1:])
+		b.WriteString(")")
+	}
+	return len(label) + len(target) + 2
+}
+
+// fenceLength returns the length of the fence that opens a code block, or 0.
+func fenceLength(line string) int {
+	if !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "~~~") {
+		return 0
+	}
+	info := strings.TrimLeft(line, line[:1])
+	if strings.Contains(info, "`") {
+		return 0
+	}
+	return len(line) - len(info)
+}
+
+func closesFence(line, fence string) bool {
+	line = strings.TrimSpace(line)
+	return strings.HasPrefix(line, fence) && strings.Trim(line, fence[:1]) == ""
+}
+
+// knownLanguage keeps the name of a language that is only highlighted. Others,
+// such as mermaid, query and dataviewjs, are run by the program that shows them.
+func knownLanguage(info string) string {
+	switch info = strings.ToLower(strings.TrimSpace(info)); info {
+	case "bash", "sh", "console", "powershell", "go", "python", "js", "javascript", "ts", "typescript", "rust",
+		"java", "c", "cpp", "json", "yaml", "toml", "sql", "diff", "css":
+		return info
+	}
+	return "text"
+}

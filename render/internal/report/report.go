@@ -1,0 +1,176 @@
+// Package report writes findings for a terminal and for CI, and the badge.
+package report
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"clearai/fold/ledger"
+	"clearai/render/internal/md"
+	"clearai/render/internal/view"
+)
+
+// report is a list of findings, gravest first, with the means to describe them.
+type report struct{ md.Words }
+
+// Write writes findings as text, json, markdown, junit or sarif.
+func Write(w io.Writer, format string, findings []ledger.Finding, o view.Options) error {
+	r := report{md.Words{View: view.New(&ledger.Ledger{Findings: findings}, o)}}
+	switch format {
+	case "text":
+		_, err := io.WriteString(w, r.text())
+		return err
+	case "markdown":
+		_, err := w.Write(r.markdown())
+		return err
+	case "json":
+		return writeJSON(w, struct {
+			Schema   int              `json:"schema"`
+			Counts   counts           `json:"counts"`
+			Findings []ledger.Finding `json:"findings"`
+		}{ledger.Schema, count(findings), append([]ledger.Finding{}, findings...)})
+	case "junit":
+		return r.junit(w)
+	case "sarif":
+		return writeJSON(w, r.sarif())
+	}
+	return fmt.Errorf("unknown format %q: use text, json, markdown, junit or sarif", format)
+}
+
+func writeJSON(w io.Writer, v any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(v)
+}
+
+// counts counts findings. A waived one counts only as waived.
+type counts struct {
+	Errors   int `json:"errors"`
+	Warnings int `json:"warnings"`
+	Notes    int `json:"notes"`
+	Waived   int `json:"waived"`
+}
+
+func count(findings []ledger.Finding) (c counts) {
+	for _, f := range findings {
+		switch {
+		case f.Waiver != nil:
+			c.Waived++
+		case f.Severity == ledger.Error:
+			c.Errors++
+		case f.Severity == ledger.Warning:
+			c.Warnings++
+		default:
+			c.Notes++
+		}
+	}
+	return c
+}
+
+func (r report) summary() string {
+	if len(r.Findings) == 0 {
+		return r.T("check.none")
+	}
+	c := count(r.Findings)
+	if c.Waived > 0 {
+		return r.T("check.counts-waived", c.Errors, c.Warnings, c.Notes, c.Waived)
+	}
+	return r.T("check.counts", c.Errors, c.Warnings, c.Notes)
+}
+
+// message returns a finding's message on one line, with how often it occurred.
+func (r report) message(f ledger.Finding) string {
+	if f.Count > 1 {
+		return r.T("check.repeated", md.OneLine(f.Message), f.Count)
+	}
+	return md.OneLine(f.Message)
+}
+
+func (r report) waiver(w *ledger.Waiver) string {
+	if w.Expires != "" {
+		return md.OneLine(r.T("check.waived-until", w.Reason, w.Expires))
+	}
+	return md.OneLine(r.T("check.waived", w.Reason))
+}
+
+// place is a reference in the form that editors and terminals recognise.
+func place(at ledger.Ref) string {
+	if at.Line == 0 {
+		return md.OneLine(at.Source)
+	}
+	return md.OneLine(at.Source) + ":" + strconv.Itoa(at.Line)
+}
+
+// advised returns the rules that have a finding which is not waived.
+func (r report) advised() (rules []ledger.Rule) {
+	open := map[string]bool{}
+	for _, f := range r.Findings {
+		open[f.Rule] = open[f.Rule] || f.Waiver == nil
+	}
+	for _, rule := range r.Rules {
+		if open[rule.Name] && rule.Advice != "" {
+			rules = append(rules, rule)
+		}
+	}
+	return rules
+}
+
+func (r report) text() string {
+	var b strings.Builder
+	for _, f := range r.Findings {
+		severity := f.Severity
+		if f.Waiver != nil {
+			severity = "waived " + severity
+		}
+		fmt.Fprintf(&b, "%s: %s [%s]\n", severity, r.message(f), f.Rule)
+		if f.At.Source != "" {
+			fmt.Fprintf(&b, "  at  %s\n", place(f.At))
+		}
+		fmt.Fprintf(&b, "  key %s\n", f.Key)
+		if f.Waiver != nil {
+			fmt.Fprintf(&b, "  %s\n", r.waiver(f.Waiver))
+		}
+		b.WriteByte('\n')
+	}
+	if rules := r.advised(); len(rules) > 0 {
+		b.WriteString(r.T("check.advice") + "\n")
+		for _, rule := range rules {
+			fmt.Fprintf(&b, "  %s: %s\n", rule.Name, rule.Advice)
+		}
+		b.WriteByte('\n')
+	}
+	return b.String() + r.summary() + "\n"
+}
+
+// maxRows keeps each table within what a job summary or a comment can hold.
+const maxRows = 50
+
+func (r report) markdown() []byte {
+	var d md.Doc
+	d.Heading(2, "clearai check")
+	d.Para(md.Bold(md.Text(r.summary())))
+	groups := map[string][][]md.Inline{}
+	for _, f := range r.Findings {
+		group, waiver := f.Severity, ""
+		if f.Waiver != nil {
+			group, waiver = "waived", r.waiver(f.Waiver)
+		}
+		groups[group] = append(groups[group], []md.Inline{
+			md.Code(f.Rule), md.Text(md.Cut(r.message(f), 400)), md.Code(place(f.At)), md.Code(f.Key), md.Text(waiver),
+		})
+	}
+	for _, group := range []string{ledger.Error, ledger.Warning, ledger.Note, "waived"} {
+		rows := groups[group]
+		d.Section(3, r.Say("check.group-"+group))
+		d.Table(r.Head("rule", "finding", "where", "key", "waiver"), rows[:min(len(rows), maxRows)])
+		if len(rows) > maxRows {
+			d.Para(r.Say("check.more", len(rows)-maxRows))
+		}
+	}
+	d.Section(3, r.Say("check.advice"))
+	d.List(md.Each(r.advised(), func(rule ledger.Rule) md.Inline { return r.Field(md.Code(rule.Name), md.Text(rule.Advice)) })...)
+	return d.Bytes()
+}
