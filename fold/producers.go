@@ -5,6 +5,7 @@ import (
 	"clearai/fold/internal/judge"
 	"clearai/fold/internal/raven"
 	"clearai/fold/internal/session"
+	"clearai/fold/internal/timeline"
 	"clearai/fold/internal/work"
 )
 
@@ -22,7 +23,7 @@ var producers = []work.Producer{
 
 	judge.Producer,
 
-	// timeline.Producer,
+	timeline.Producer,
 
 	// truth.Producer,
 }

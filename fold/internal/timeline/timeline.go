@@ -1,0 +1,199 @@
+// Package timeline joins the project's commits to the sessions, turns and
+// steps that made them.
+package timeline
+
+import (
+	"cmp"
+	"encoding/gob"
+	"fmt"
+	"slices"
+
+	"clearai/fold/internal/session"
+	"clearai/fold/internal/work"
+	"clearai/fold/ledger"
+	"clearai/ingest/event"
+	"clearai/ingest/world"
+)
+
+const (
+	ruleUnresolved = "unresolved-commit"
+	ruleHistory    = "incomplete-history"
+
+	slugSeal = "ledger-slug"
+)
+
+// Producer builds the git timeline. It joins after the producers that name commits.
+var Producer = work.Producer{
+	Name: "timeline",
+	Rules: []ledger.Rule{{
+		Name: ruleUnresolved, Severity: ledger.Note,
+		Summary: "A log names a commit that no repository at hand has.",
+		Advice: "In a shallow clone, fetch the history with `git fetch --unshallow`. " +
+			"After a rebase, a squash or the loss of ClearAI's bypass ledger the commit is gone, and there is nothing to do.",
+	}, {
+		Name: ruleHistory, Severity: ledger.Note,
+		Summary: "A git repository could not be read in full, so the timeline lacks commits.",
+		Advice:  "Follow the message. `git fsck` finds damage, and `git fetch --unshallow` completes a shallow clone.",
+	}},
+	Sealer:   func() func(*event.Event) { return sealSlug },
+	Observer: func(*work.Options) work.Observer { return &observer{} },
+	Ask:      ask,
+	Join:     join,
+}
+
+func init() { gob.Register(&Part{}) }
+
+// Part names the bypass ledger of a session's working directory.
+type Part struct{ Slug string }
+
+// sealSlug digests the directory before redaction takes the account name out of it.
+func sealSlug(e *event.Event) {
+	if h := e.Header; h != nil && h.Agent == "dsh" && h.Dir != "" {
+		e.Seals = append(e.Seals, event.Seal{Name: slugSeal, Got: world.LedgerSlug(h.Dir)})
+	}
+}
+
+type observer struct{ slug string }
+
+func (o *observer) Observe(e *event.Event, _ work.Pos) {
+	for _, seal := range e.Seals {
+		if seal.Name == slugSeal {
+			o.slug = seal.Got
+		}
+	}
+}
+
+func (o *observer) Part() any {
+	if o.slug == "" {
+		return nil
+	}
+	return &Part{o.slug}
+}
+
+func ask(w *work.Workspace, q *world.Questions) {
+	for _, l := range w.Logs {
+		if p := work.PartOf[Part](l); p != nil {
+			q.LedgerSlugs = append(q.LedgerSlugs, p.Slug)
+		}
+		if l.IsSession() && l.Start > 0 && (!q.History || l.Start < q.Since) {
+			q.History, q.Since = true, l.Start
+		}
+	}
+}
+
+func join(b *work.Builder) {
+	sessions := session.Index(b)
+	for _, w := range b.Spaces {
+		commits := convert(b, w)
+		unresolved := tieNamed(b, w, commits)
+		branches := placeWorldlines(w, commits)
+		tieEdits(w, sessions, commits, branches)
+		b.Commits = append(b.Commits, interleave(commits, unresolved)...)
+		report(b, w, unresolved)
+	}
+	dateClaims(b)
+}
+
+// convert returns the workspace's history, tied to nothing yet.
+func convert(b *work.Builder, w *work.Workspace) []ledger.Commit {
+	commits := make([]ledger.Commit, 0, len(w.World.History))
+	seen := map[string]bool{}
+	for _, c := range w.World.History {
+		if seen[c.Hash] {
+			continue
+		}
+		seen[c.Hash] = true
+		files := make([]ledger.CommitFile, len(c.Files))
+		for i, f := range c.Files {
+			files[i] = ledger.CommitFile{Path: f.Path, From: f.From, Status: f.Status, Added: f.Added, Removed: f.Removed, Diff: f.Diff, Cut: f.Cut}
+		}
+		commits = append(commits, ledger.Commit{
+			Key: b.Key(w, "commit", c.Hash), Hash: c.Hash, Repo: c.Repo, Parents: c.Parents, Refs: c.Refs,
+			Author: work.Excerpt(c.Author, 100), Time: c.Time, Subject: work.Excerpt(c.Subject, 300), Body: work.Excerpt(c.Body, 2000),
+			Role: roleOf(c), Aside: c.Aside, Unlisted: c.Unlisted, Files: files,
+		})
+	}
+	return commits
+}
+
+// tieNamed ties each commit that a log names to the first such record, and
+// returns an entry for each hash that did not resolve.
+func tieNamed(b *work.Builder, w *work.Workspace, commits []ledger.Commit) (unresolved []ledger.Commit) {
+	index := make(map[string]*ledger.Commit, len(commits))
+	for i := range commits {
+		index[commits[i].Hash] = &commits[i]
+	}
+	lost := map[string]int{}
+	for _, ref := range w.Commits {
+		if ref.Hash == "" {
+			continue
+		}
+		c := index[cmp.Or(w.World.Commits[ref.Hash], ref.Hash)]
+		if c == nil {
+			// Records abbreviate one hash to different lengths.
+			short := ref.Hash[:min(len(ref.Hash), shortHash)]
+			if _, ok := lost[short]; !ok {
+				lost[short] = len(unresolved)
+				unresolved = append(unresolved, ledger.Commit{Key: b.Key(w, "commit", short), Hash: ref.Hash, Time: ref.At.Time, Unresolved: true})
+			}
+			c = &unresolved[lost[short]]
+		}
+		tie(c, ref)
+	}
+	slices.SortStableFunc(unresolved, func(a, b ledger.Commit) int { return cmp.Compare(a.Time, b.Time) })
+	return unresolved
+}
+
+const shortHash = 7
+
+// tie fills in what is not yet known about where a commit came from.
+func tie(c *ledger.Commit, ref work.CommitRef) {
+	if c.At.Source == "" {
+		c.At, c.Session = ref.At, ref.At.Session
+	}
+	c.Role = cmp.Or(c.Role, ref.Role)
+	if c.Session != ref.At.Session {
+		return
+	}
+	c.Turn = cmp.Or(c.Turn, ref.Turn)
+	if c.Task == "" || c.Step == "" && ref.Step != "" {
+		c.Task, c.Step = ref.Task, ref.Step
+	}
+}
+
+// interleave places the unresolved entries among the commits by time.
+func interleave(commits, unresolved []ledger.Commit) []ledger.Commit {
+	all := make([]ledger.Commit, 0, len(commits)+len(unresolved))
+	for _, c := range commits {
+		for len(unresolved) > 0 && unresolved[0].Time < c.Time {
+			all, unresolved = append(all, unresolved[0]), unresolved[1:]
+		}
+		all = append(all, c)
+	}
+	return append(all, unresolved...)
+}
+
+// report raises the notes about what the timeline lacks. Another workspace's
+// repository was never looked for, so nothing is said about its hashes.
+func report(b *work.Builder, w *work.Workspace, unresolved []ledger.Commit) {
+	if !w.IsProject() {
+		return
+	}
+	for _, problem := range w.World.Problems {
+		b.Find(w, ledger.Finding{Rule: ruleHistory, Message: problem, At: ledger.Ref{Source: ".git"}}, problem)
+	}
+	why := "the history was rewritten, or it was made in a repository or bypass ledger that is not at hand"
+	switch {
+	case len(w.World.Searched) == 0:
+		why = "the project has no git repository and no bypass ledger"
+	case w.World.Shallow:
+		why = "this clone is shallow; fetch the rest with `git fetch --unshallow`"
+		if slices.ContainsFunc(w.World.History, func(c world.Commit) bool { return c.Depth == world.DepthUnknown }) {
+			b.Find(w, ledger.Finding{Rule: ruleHistory, Message: "The timeline may lack commits: " + why + ".", At: ledger.Ref{Source: ".git"}}, "shallow")
+		}
+	}
+	for _, c := range unresolved {
+		message := fmt.Sprintf("Commit %s does not resolve: %s.", work.Excerpt(c.Hash, 41), why)
+		b.Find(w, ledger.Finding{Rule: ruleUnresolved, Message: message, Subject: c.Key, At: c.At}, c.Session)
+	}
+}
