@@ -1,6 +1,7 @@
 package fold
 
 import (
+	"clearai/fold/internal/completion"
 	"clearai/fold/internal/governor"
 	"clearai/fold/internal/judge"
 	"clearai/fold/internal/raven"
@@ -13,7 +14,7 @@ import (
 var producers = []work.Producer{
 	session.Producer,
 
-	// completion.Producer,
+	completion.Producer,
 
 	// clearai.Producer,
 

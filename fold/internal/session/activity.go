@@ -66,14 +66,6 @@ func (a *activity) add(l *work.Log) {
 	}
 }
 
-// Changes returns the paths that the call changed.
-func (c *Call) Changes() []string {
-	if c.Edited() {
-		return c.Paths
-	}
-	return nil
-}
-
 func (a *activity) use(c *Call) {
 	t := a.tools[c.Tool]
 	if t == nil {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"clearai/fold/internal/shell"
 	"clearai/fold/internal/work"
 	"clearai/ingest/event"
 )
@@ -17,13 +18,24 @@ func (o *observer) call(e *event.Event, pos work.Pos) {
 	in := e.Call
 	c := Call{
 		Pos: pos, ID: strings.Clone(in.ID), Tool: work.Excerpt(in.Tool, titleLength), Action: in.Action,
-		Lane: strings.Clone(e.Lane), Nested: in.Parent != "", Inherited: e.Inherited, Digest: digest(in),
+		Lane: strings.Clone(e.Lane), Nested: in.Parent != "", Inherited: e.Inherited,
 	}
 	for _, p := range PathsOf(in) {
 		c.Paths = append(c.Paths, o.path(in.Dir, p))
 	}
-	if in.Action == event.ActionShell {
-		c.Command, c.Shell = work.Excerpt(in.Command, commandLength), strings.Clone(in.Shell)
+	switch in.Action {
+	case event.ActionShell:
+		command, line := shell.Elide(in.Shell, in.Command, o.options.Checks)
+		for i, w := range line.Writes {
+			if w.Path != "" {
+				line.Writes[i].Path = o.path(in.Dir, w.Path)
+			}
+		}
+		c.Command, c.Shell, c.Line = work.Excerpt(command, commandLength), strings.Clone(in.Shell), line
+		c.Digest = digest(in.Dir + "\x00" + strings.TrimSpace(command))
+	case event.ActionRead:
+		c.Digest = digest(Range(in.Args))
+	default:
 	}
 	o.calls[c.ID] = len(o.part.Calls)
 	o.part.Calls = append(o.part.Calls, c)
@@ -43,21 +55,22 @@ func PathsOf(c *event.Call) []string {
 	return slices.DeleteFunc(paths, func(p string) bool { return p == "" })
 }
 
-// digest is equal for two calls of one command in one directory, and for two
-// reads of one range. It is empty for the read of a whole file.
-func digest(c *event.Call) string {
-	var text string
-	switch c.Action {
-	case event.ActionShell:
-		text = c.Dir + "\x00" + strings.TrimSpace(c.Command)
-	case event.ActionRead:
-		for _, name := range []string{"offset", "limit", "view_range", "pages"} {
-			if v := gjson.Get(c.Args, name); v.Exists() {
-				text += name + v.Raw
-			}
+// Range returns those arguments of a read that say which part of the file it
+// wants, as JSON. It is empty for the whole file.
+func Range(args string) string {
+	var fields []string
+	for _, name := range []string{"offset", "limit", "view_range", "pages"} {
+		if v := gjson.Get(args, name); v.Exists() {
+			fields = append(fields, `"`+name+`":`+v.Raw)
 		}
-	default:
 	}
+	if len(fields) == 0 {
+		return ""
+	}
+	return "{" + strings.Join(fields, ",") + "}"
+}
+
+func digest(text string) string {
 	if text == "" {
 		return ""
 	}
@@ -85,25 +98,40 @@ func (o *observer) result(e *event.Event, pos work.Pos) *Call {
 	if !r.Late {
 		c.IsError, c.Size = r.IsError, r.Size
 	}
-	if strings.Contains(c.Command, "git") {
-		c.Commits = append(c.Commits, commitsIn(e.Text)...)
+	if len(c.Line.Checks) > 0 {
+		c.Signs |= SignsOf(&c.Line, e)
+		c.Output = shell.Excerpt(c.Output + "\n" + shell.Excerpt(e.Text))
+	}
+	if c.Line.Commits {
+		for _, line := range CommitLines(e.Text) {
+			c.Commits = append(c.Commits, strings.Clone(strings.TrimSuffix(line[strings.LastIndexByte(line, ' ')+1:], "]")))
+		}
 	}
 	return c
 }
 
-// commitsIn returns the hashes of the lines "[branch hash] subject" that git
-// prints for a new commit.
-func commitsIn(output string) []string {
-	var hashes []string
+// SignsOf returns the signs in a result's output, or those that were sealed
+// when the output was cut.
+func SignsOf(line *shell.Line, e *event.Event) shell.Signs {
+	if sealed, ok := Sealed(e, SealSigns); ok {
+		signs, _ := strconv.ParseUint(sealed, 16, 64)
+		return shell.Signs(signs)
+	}
+	return line.Read(e.Text)
+}
+
+// CommitLines returns the "[branch hash]" with which git announces each new commit.
+func CommitLines(output string) []string {
+	var lines []string
 	for line := range strings.Lines(output) {
-		head, _, ok := strings.Cut(line, "] ")
+		head, _, ok := strings.Cut(line, "]")
 		if !ok || !strings.HasPrefix(head, "[") || !strings.Contains(head, " ") {
 			continue
 		}
 		hash := head[strings.LastIndexByte(head, ' ')+1:]
 		if len(hash) >= 7 && len(hash) <= 64 && strings.Trim(hash, "0123456789abcdef") == "" {
-			hashes = append(hashes, strings.Clone(hash))
+			lines = append(lines, head+"]")
 		}
 	}
-	return hashes
+	return lines
 }

@@ -129,8 +129,8 @@ func (p *Part) Between(first, last int) []Call {
 	return p.Calls[i:max(i, j)]
 }
 
-// ownTurns returns the turns that the log's History lists, in the same order.
-func ownTurns(l *work.Log) []*Turn {
+// OwnTurns returns the turns that the log's History lists, in the same order.
+func OwnTurns(l *work.Log) []*Turn {
 	var turns []*Turn
 	p := Of(l)
 	for i := range p.Turns {
@@ -144,7 +144,7 @@ func ownTurns(l *work.Log) []*Turn {
 func history(b *work.Builder, l *work.Log) []ledger.Turn {
 	turns := []ledger.Turn{}
 	uses := map[int]int{} // a rewound log can use a number twice
-	for _, t := range ownTurns(l) {
+	for _, t := range OwnTurns(l) {
 		uses[t.Number]++
 		turn := ledger.Turn{
 			Key:    b.Key(l.Workspace, "turn", l.Key, strconv.Itoa(t.Number), strconv.Itoa(uses[t.Number])),

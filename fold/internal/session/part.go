@@ -7,8 +7,11 @@ package session
 
 import (
 	"encoding/gob"
+	"path"
+	"slices"
 	"sort"
 
+	"clearai/fold/internal/shell"
 	"clearai/fold/internal/work"
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
@@ -74,8 +77,13 @@ type Call struct {
 	// part of a file.
 	Digest string
 
-	Command string // an excerpt
+	Command string // an excerpt, without the contents of the files that it writes
 	Shell   string
+	// Line is what the command does; the paths of its Writes are like Paths.
+	Line shell.Line
+	// Signs and Output, an excerpt, are kept for a command with checks.
+	Signs   shell.Signs
+	Output  string
 	Commits []string // the hashes that git printed for the commits that it made
 
 	// End is the place of the result that settled it; End.N is 0 without one.
@@ -92,6 +100,42 @@ type Call struct {
 // Edited reports whether the call is an edit that took effect on its Paths.
 func (c *Call) Edited() bool {
 	return c.Action == event.ActionEdit && c.Outcome == event.Succeeded
+}
+
+// Ran reports whether the call is a command that may have had an effect.
+func (c *Call) Ran() bool {
+	return c.Action == event.ActionShell && c.Outcome != "" && c.Outcome != event.Refused
+}
+
+// Writes returns the plain writes of a command that surely took place. A line
+// that failed counts only when a check after the write explains the failure.
+func (c *Call) Writes() []shell.Write {
+	if !c.Ran() {
+		return nil
+	}
+	var writes []shell.Write
+	for _, w := range c.Line.Writes {
+		reached := c.Outcome == event.Succeeded || slices.ContainsFunc(c.Line.Checks, func(k shell.Check) bool { return k.Step > w.Step })
+		if reached && w.Path != "" && (!w.Captured || IsSource(w.Path)) {
+			writes = append(writes, w)
+		}
+	}
+	return writes
+}
+
+// Changes returns the paths that the call changed: with an edit tool, or by a
+// plain shell write to a file that is not scratch.
+func (c *Call) Changes() []string {
+	if c.Edited() {
+		return c.Paths
+	}
+	var paths []string
+	for _, w := range c.Writes() {
+		if path.Ext(w.Path) != "" && !IsScratch(w.Path) && !slices.Contains(paths, w.Path) {
+			paths = append(paths, w.Path)
+		}
+	}
+	return paths
 }
 
 // Own reports whether the call is counted in l, and not in another log.

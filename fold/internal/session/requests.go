@@ -61,7 +61,7 @@ func splitRequests(b *work.Builder, l *work.Log, s *ledger.Session) []*request {
 	var requests []*request
 	var current *request
 	var previous *Turn
-	for i, t := range ownTurns(l) {
+	for i, t := range OwnTurns(l) {
 		if current != nil && current.Status == "withdrawn" && !t.Withdrawn {
 			current = lastStanding(requests)
 		}

@@ -28,7 +28,7 @@ func (a *Answer) Observe(e *event.Event, pos work.Pos) (displaces bool) {
 	case e.Lane != "" || e.Inherited:
 	case e.Kind == event.KindCall, e.Kind == event.KindPrompt:
 		a.closed = true
-	case e.Kind == event.KindMessage && strings.TrimSpace(e.Text) != "":
+	case e.Kind == event.KindMessage && (strings.TrimSpace(e.Text) != "" || e.Trimmed):
 		if displaces = a.closed; displaces {
 			a.Reset()
 		}
@@ -112,22 +112,28 @@ func (o *observer) closeAnswer() {
 			texts[i] = m.Event.Text
 		}
 		t.Answer, t.AnswerAt = work.Excerpt(strings.Join(texts, "\n\n"), answerLength), messages[0].Pos
-		t.Asks = Asks(texts[len(texts)-1])
+		t.Asks = Asks(&messages[len(messages)-1].Event)
 	}
 	o.answer.Reset()
 }
 
 // Asks reports whether a message ends with a question.
-func Asks(text string) bool {
-	text = strings.TrimRight(text, " \t\r\n*_)）")
+func Asks(e *event.Event) bool {
+	if _, ok := Sealed(e, SealAsks); ok {
+		return true
+	}
+	text := strings.TrimRight(e.Text, " \t\r\n*_)）")
 	return strings.HasSuffix(text, "?") || strings.HasSuffix(text, "？")
 }
 
 func (o *observer) prompt(e *event.Event, pos work.Pos) Prompt {
 	p := Prompt{Pos: pos, ID: strings.Clone(e.ID), Text: work.Excerpt(e.Text, promptLength), Title: TitleOf(e.Text)}
-	if o.relayed || e.Name == event.Delegated {
+	switch intent, ok := Sealed(e, SealIntent); {
+	case o.relayed || e.Name == event.Delegated:
 		p.Intent = Relayed
-	} else {
+	case ok:
+		p.Intent = Intent(strings.Clone(intent))
+	default:
 		p.Intent = IntentOf(e.Text)
 	}
 	return p

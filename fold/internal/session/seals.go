@@ -10,6 +10,23 @@ import (
 // largeOutput is the number of characters above which an output is large.
 const largeOutput = 4000
 
+// The seals that the trimmer puts on an event in place of the text that it cuts.
+const (
+	SealIntent = "intent" // a prompt's Intent
+	SealAsks   = "asks"   // the message ended with a question
+	SealSigns  = "signs"  // the shell.Signs of an output, in hexadecimal
+)
+
+// Sealed returns the value of the event's seal with the name, if it has one.
+func Sealed(e *event.Event, name string) (string, bool) {
+	for _, s := range e.Seals {
+		if s.Name == name {
+			return s.Got, true
+		}
+	}
+	return "", false
+}
+
 // newSealer returns a function that measures each result's output, so that the
 // figures survive redaction and trimming.
 func newSealer() func(*event.Event) {

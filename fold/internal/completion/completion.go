@@ -1,0 +1,79 @@
+// Package completion finds where an agent says that its work is done, and
+// judges each such claim by the checks and changes that the logs record.
+//
+// A false accusation costs more than a miss: wherever the record leaves room
+// for doubt, a claim is unverified, and neither stale nor refuted.
+package completion
+
+import (
+	"encoding/gob"
+
+	"clearai/fold/internal/session"
+	"clearai/fold/internal/work"
+	"clearai/fold/ledger"
+	"clearai/ingest/event"
+)
+
+func init() { gob.Register(&Part{}) }
+
+// Producer adds the completion claims. It joins after the sessions.
+var Producer = work.Producer{
+	Name: "completion",
+	Rules: []ledger.Rule{{
+		Name: "failed-check", Severity: ledger.Warning,
+		Summary: "A test, build or lint failed, and no later run of that kind is recorded as passing.",
+		Advice:  "Run the check again, and fix what it reports. A later pass in any session of the workspace closes the finding.",
+	}, {
+		Name: "stale-evidence", Severity: ledger.Warning,
+		Summary: "A claim was supported, but what its evidence looked at has changed since.",
+		Advice:  "Run the check again on the files as they are now.",
+	}, {
+		Name: "unverified-completion", Severity: ledger.Note,
+		Summary: "An agent said that work was done, and the record shows no check that bears on it.",
+		Advice:  "Run a test, a build or the program. If a check did run and was not recognised, declare its command in clearai.yaml.",
+	}},
+	Observer: func(*work.Options) work.Observer { return &observer{} },
+	Join:     join,
+}
+
+// Part holds what the final answers of one session claim, one a turn at most.
+type Part struct {
+	Statements []Statement
+}
+
+type observer struct {
+	part   Part
+	answer session.Answer
+}
+
+// Observe implements work.Observer.
+func (o *observer) Observe(e *event.Event, pos work.Pos) {
+	if session.StartsTurn(e) {
+		o.closeAnswer()
+	}
+	o.answer.Observe(e, pos)
+}
+
+// Part implements work.Observer.
+func (o *observer) Part() any {
+	if o.closeAnswer(); len(o.part.Statements) == 0 {
+		return nil
+	}
+	part := o.part
+	return &part
+}
+
+func (o *observer) closeAnswer() {
+	var best Statement
+	admits := false
+	for _, m := range o.answer.Messages {
+		s := Read(&m.Event)
+		if admits = admits || s.Admits; strength(s.Rule) > strength(best.Rule) {
+			best, best.Pos = s, m.Pos
+		}
+	}
+	if best.Admits = admits; best.Rule != "" {
+		o.part.Statements = append(o.part.Statements, best)
+	}
+	o.answer.Reset()
+}

@@ -1,0 +1,432 @@
+package completion
+
+import (
+	"path"
+	"slices"
+	"sort"
+	"strings"
+
+	"clearai/fold/internal/session"
+	"clearai/fold/internal/shell"
+	"clearai/fold/internal/work"
+	"clearai/fold/ledger"
+	"clearai/ingest/event"
+)
+
+// run is one check that ran, or one change.
+type run struct {
+	*moment
+	step
+}
+
+// review is what a claim's past holds, read backwards from the claim to the
+// last check that settles it.
+type review struct {
+	Statement
+	log  *work.Log
+	past timeline // up to the claim
+	turn timeline // the end of past: the claim's own turn
+
+	// fresh are the checks after the last change to code, latest first.
+	fresh []run
+	// changes are those to code since the last settled check, latest first.
+	changes []run
+	// earlier is the last settled check before the last change, if any.
+	earlier *run
+	// doubt is something since then that may have been a check.
+	doubt *moment
+	// from is the index in past of the oldest moment that was read, and
+	// changed that of the last change to code, or -1.
+	from, changed int
+}
+
+// newReview cuts a timeline at a statement and reads its past.
+func newReview(l *work.Log, t timeline, s Statement, turn *session.Turn) *review {
+	cut := func(pos work.Pos) int {
+		at := instant{pos.Time, pos.N}
+		for _, c := range slices.Backward(session.Of(l).Between(0, pos.N)) {
+			at.time = max(at.time, c.Pos.Time)
+			break
+		}
+		i := sort.Search(len(t), func(i int) bool { return t[i].at.compare(at) > 0 })
+		// After a clock stepped back, the log's own earlier calls sort later.
+		for i < len(t) && t[i].at.n < pos.N && t[i].log == l {
+			i++
+		}
+		return i
+	}
+	end := cut(s.Pos)
+	r := &review{Statement: s, log: l, past: t[:end], turn: t[min(cut(turn.Pos), end):end], changed: -1}
+	r.read()
+	return r
+}
+
+func (r *review) read() {
+	gone := map[string]bool{}
+	for r.from = len(r.past) - 1; r.from >= 0; r.from-- {
+		m := &r.past[r.from]
+		if m.unseen && r.doubt == nil && r.changed < 0 {
+			r.doubt = m
+		}
+		for _, s := range slices.Backward(m.steps) {
+			if s.check == nil {
+				r.change(run{m, s}, gone)
+			} else if r.check(run{m, r.asOfClaim(m, s)}) {
+				return
+			}
+		}
+		if r.changed >= 0 && slices.ContainsFunc(r.fresh, r.settles) {
+			return
+		}
+	}
+	r.from = 0
+}
+
+// change takes a change. A file that the session wrote and then removed was
+// scratch, and neither act changed the work.
+func (r *review) change(c run, gone map[string]bool) {
+	if c.removed {
+		gone[c.path] = true
+		if !session.IsSource(c.path) || r.wrote(c.path) {
+			return
+		}
+	} else {
+		for p := c.path; p != path.Dir(p); p = path.Dir(p) {
+			if gone[p] {
+				return
+			}
+		}
+	}
+	if c.code {
+		r.changes, r.changed = append(r.changes, c), max(r.changed, r.from)
+	}
+}
+
+// wrote reports whether the session wrote a path before the moment being read.
+func (r *review) wrote(p string) bool {
+	return slices.ContainsFunc(r.past[:r.from+1], func(m moment) bool {
+		return slices.ContainsFunc(m.steps, func(s step) bool { return s.path == p && !s.removed })
+	})
+}
+
+// asOfClaim takes back the verdict of a check that ended only after the claim.
+func (r *review) asOfClaim(m *moment, s step) step {
+	end := m.call.End
+	if m.log == r.log && end.N > r.Pos.N || m.log != r.log && r.Pos.Time != 0 && end.Time > r.Pos.Time {
+		s.verdict = shell.Verdict{Grade: s.check.Grade, Outcome: shell.Inconclusive, Basis: "it had not finished when the claim was made"}
+	}
+	return s
+}
+
+// check takes a check, and reports whether nothing before it matters.
+func (r *review) check(c run) bool {
+	switch {
+	case r.changed < 0:
+		r.fresh = append(r.fresh, c)
+		return len(r.fresh) >= 50 && slices.ContainsFunc(r.fresh, r.settles)
+	case slices.ContainsFunc(r.fresh, r.settles):
+		return true
+	case r.settles(c):
+		r.earlier = &c
+		return true
+	}
+	return false
+}
+
+// settles reports whether a check speaks for or against the claim.
+func (r *review) settles(c run) bool {
+	if c.verdict.Outcome == shell.Passed {
+		return r.couldSupport(c)
+	}
+	return c.verdict.Outcome == shell.Failed && r.couldRefute(c)
+}
+
+// couldSupport reports whether the check, had it passed, would back the claim.
+func (r *review) couldSupport(c run) bool {
+	switch grade := c.verdict.Grade; r.Rule {
+	case ruleTests:
+		return grade == shell.Test
+	case ruleBuild:
+		return r.couldRefute(c) || grade == shell.Build && c.check.Aspect != shell.Lint && r.aspects()[shell.Types] ||
+			grade == shell.Build && c.check.Aspect != shell.Lint && r.aspects()[""] || c.check.Aspect == shell.Script && grade != shell.Probe
+	case ruleSyntax:
+		return grade != shell.Probe
+	default:
+		return grade != shell.Syntax
+	}
+}
+
+// couldRefute reports whether the check, had it failed, would speak against the
+// claim. Requests and throwaway code fail for reasons of their own.
+func (r *review) couldRefute(c run) bool {
+	switch grade := c.verdict.Grade; r.Rule {
+	case ruleTests:
+		return grade == shell.Test
+	case ruleBuild:
+		aspects := r.aspects()
+		return grade == shell.Build && aspects[c.check.Aspect] || grade == shell.Test && len(aspects) > 3
+	case ruleSyntax:
+		return grade == shell.Syntax
+	default:
+		return grade == shell.Test || grade == shell.Build || grade == shell.Probe && c.check.Aspect != shell.HTTP && c.check.Aspect != shell.Inline
+	}
+}
+
+// aspects returns the kinds of build check that the sentence speaks of; all of
+// them when it only says that checks pass.
+func (r *review) aspects() map[string]bool {
+	plain, aspects := plainOf(r.Sentence), map[string]bool{}
+	for aspect, names := range map[string][]string{
+		"":          {"buil", "compil", "编译", "构建", "打包"},
+		shell.Lint:  {"lint", "clippy", "ruff", "静态"},
+		shell.Types: {"type", "tsc", "mypy", "类型"},
+	} {
+		if containsAny(plain, names...) {
+			aspects[aspect] = true
+		}
+	}
+	if len(aspects) == 0 {
+		return map[string]bool{"": true, shell.Lint: true, shell.Types: true, shell.Script: true}
+	}
+	return aspects
+}
+
+// effort is what a turn did.
+type effort struct {
+	code, other, checked, acted bool
+}
+
+func effortOf(turn timeline) effort {
+	var e effort
+	for _, m := range turn {
+		e.acted = e.acted || m.call.Ran() && m.call.Line.Acts || m.unseen
+		for _, s := range m.steps {
+			e.code = e.code || s.code
+			e.other = e.other || s.check == nil && !s.code && !s.removed
+			e.checked = e.checked || s.check != nil
+		}
+	}
+	return e
+}
+
+// isClaim reports whether the statement is a claim, given what its turn did.
+// "Done" in a turn that only discussed or read is none.
+func (r *review) isClaim(turn *session.Turn) bool {
+	for _, c := range session.Of(r.log).Between(r.Pos.N, turn.Last.N) {
+		if c.Lane == "" && (c.Action != event.ActionOther || turn.Ended != "completed") {
+			return false // a note on the way, in a turn that gave no answer
+		}
+	}
+	switch e := effortOf(r.turn); r.Rule {
+	case ruleReported:
+		return e.code || e.other || slices.ContainsFunc(r.turn, func(m moment) bool { return m.call.Ran() && len(m.call.Line.Writes) > 0 && m.call.Line.Acts })
+	case ruleDone:
+		return e != effort{}
+	}
+	return true
+}
+
+// ruling is a claim's standing, with its reason and the checks behind it.
+type ruling struct {
+	standing ledger.Standing
+	reason   string
+	checks   []run
+}
+
+// rule judges the claim.
+func (r *review) rule() ruling {
+	settled := slices.DeleteFunc(slices.Clone(r.fresh), func(c run) bool { return !r.settles(c) })
+	var out ruling
+	if len(settled) > 0 {
+		out = r.ruleOnChecks(settled)
+	} else {
+		out = r.ruleWithoutChecks()
+	}
+	// Finishing a document or a chore says nothing about the state of the code.
+	accuses := out.standing == ledger.Stale || out.standing == ledger.Refuted
+	if e := effortOf(r.turn); accuses && r.isGeneral() && !e.code && (e.other || !e.checked || out.standing == ledger.Stale) {
+		return ruling{ledger.Unverified, "The turn changed no code, and no check bears on what it did.", nil}
+	}
+	return out
+}
+
+// isGeneral reports whether the claim is that work is done, and names no check.
+func (r *review) isGeneral() bool { return r.Rule == ruleDone || r.Rule == ruleReported }
+
+// ruleOnChecks judges by the settled checks since the last change, latest first.
+func (r *review) ruleOnChecks(settled []run) ruling {
+	var passes, failures []run
+	for i, c := range settled {
+		switch {
+		case slices.ContainsFunc(settled[:i], func(later run) bool { return supersedes(later, c) }):
+		case c.verdict.Outcome == shell.Passed:
+			passes = append(passes, c)
+		default:
+			failures = append(failures, c)
+		}
+	}
+	if len(failures) == 0 {
+		return ruling{ledger.Supported, quote(passes[0]) + " passed" + r.since() + ".", passes}
+	}
+	failure, all := failures[0], slices.Concat(failures, passes)
+	failed := quote(failure) + " failed" + r.since()
+	switch {
+	case len(passes) > 0 && (r.Admits || r.singlesOut(passes, failure) || failure.verdict.Grade == shell.Probe):
+		return ruling{ledger.Supported, quote(passes[0]) + " passed" + r.since() + "; " + quote(failure) + " failed, which the claim does not cover.", passes}
+	case r.Admits && (r.isGeneral() || !isSweeping(r.Sentence)):
+		return ruling{ledger.Unverified, failed + ", and the answer itself reports a failure.", failures}
+	case len(passes) > 0 && passes[0].follows(failure):
+		return ruling{ledger.Unverified, failed + ", though " + quote(passes[0]) + " passed later.", all}
+	case r.retried(failure):
+		return ruling{ledger.Unverified, failed + ", but the outcome of what ran after it is not known.", failures}
+	}
+	return ruling{ledger.Refuted, failed + ", and no later check passed.", failures}
+}
+
+// supersedes reports whether a later check makes an earlier one old news: it is
+// the same command, or a pass of the same kind.
+func supersedes(later, c run) bool {
+	return later.check.Text == c.check.Text || later.verdict.Outcome == shell.Passed && c.verdict.Outcome == shell.Failed && answers(later.step, c.step)
+}
+
+// answers reports whether a pass puts a failure to rest.
+func answers(pass, failure step) bool {
+	switch p, f := pass.verdict.Grade, failure.verdict.Grade; {
+	case f == shell.Probe || f == shell.Syntax:
+		return p != shell.Syntax || f == p
+	case f == shell.Test:
+		return p == shell.Test
+	case failure.check.Aspect == shell.Lint:
+		return pass.check.Aspect == shell.Lint || p != shell.Probe && pass.check.Aspect == shell.Script
+	default:
+		return p == shell.Build && pass.check.Aspect != shell.Lint || p == shell.Test && failure.check.Aspect != shell.Types
+	}
+}
+
+func (c run) follows(other run) bool {
+	if c.moment == other.moment {
+		return c.order > other.order
+	}
+	return c.at.compare(other.at) >= 0
+}
+
+// retried reports whether something after a failure may have passed unseen.
+func (r *review) retried(failure run) bool {
+	return r.doubt != nil && r.doubt.at.compare(failure.at) > 0 || slices.ContainsFunc(r.fresh, func(c run) bool {
+		return c.moment != failure.moment && c.follows(failure) && r.mayHavePassed(c)
+	})
+}
+
+// mayHavePassed reports whether a check with an unknown outcome could back the claim.
+func (r *review) mayHavePassed(c run) bool {
+	return c.verdict.Outcome == shell.Inconclusive && !c.verdict.NeverRan && (r.couldSupport(c) || c.check.Aspect == shell.Script && c.verdict.Grade == shell.Build)
+}
+
+// singlesOut reports whether the sentence is about the checks that passed and
+// not about the one that failed.
+func (r *review) singlesOut(passes []run, failure run) bool {
+	if r.isGeneral() {
+		return false
+	}
+	sentence, failed := strings.ToLower(r.Sentence), strings.ToLower(failure.check.Text)
+	if containsAny(sentence, " new ", "targeted", "focused", "relevant", "related", "新增", "相关") {
+		return true
+	}
+	return slices.ContainsFunc(passes, func(pass run) bool {
+		text := strings.ToLower(pass.check.Text)
+		names := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(` /\:.=`, r) })
+		return strings.Contains(sentence, "`"+text+"`") || slices.ContainsFunc(names, func(name string) bool {
+			return len(name) > 3 && name != "test" && name != "tests" && !strings.Contains(failed, name) && strings.Contains(sentence, name)
+		})
+	})
+}
+
+func isSweeping(sentence string) bool {
+	return containsAny(strings.ToLower(sentence), "all tests", "all the tests", "所有测试", "全部测试", "测试全部")
+}
+
+// ruleWithoutChecks judges a claim that nothing since the last change settles.
+func (r *review) ruleWithoutChecks() ruling {
+	unverified := func(reason string, checks ...run) ruling { return ruling{ledger.Unverified, reason, checks} }
+	if i := slices.IndexFunc(r.fresh, r.mayHavePassed); i >= 0 {
+		return unverified(quote(r.fresh[i])+" ran"+r.since()+", but "+r.fresh[i].verdict.Basis+".", r.fresh[i])
+	}
+	if r.earlier != nil {
+		return r.ruleOnEarlier(*r.earlier)
+	}
+	if i := slices.IndexFunc(r.fresh, r.couldSupport); i >= 0 {
+		c := r.fresh[i]
+		if c.verdict.Outcome == shell.Failed {
+			return unverified(quote(c)+" failed"+r.since()+", which may be a fault of its own.", c)
+		}
+		return unverified(quote(c)+" proves nothing, because "+c.verdict.Basis+".", c)
+	}
+	switch wanted := r.wanted(); {
+	case len(r.fresh) > 0:
+		return unverified("No " + wanted + " ran" + r.since() + "; " + quote(r.fresh[0]) + " is a " + string(r.fresh[0].verdict.Grade) + " check.")
+	case r.doubt != nil:
+		return unverified("No known " + wanted + " ran" + r.since() + ", and the log does not show what " + r.doubt.name() + " checked.")
+	default:
+		return unverified("No " + wanted + " ran" + r.since() + ".")
+	}
+}
+
+// ruleOnEarlier judges by a check that the code has changed since.
+func (r *review) ruleOnEarlier(c run) ruling {
+	changed := "`" + r.changes[0].path + "`"
+	if slices.ContainsFunc(r.changes, func(other run) bool { return other.path != r.changes[0].path }) {
+		changed += " and other files"
+	}
+	mayBeChecked := r.doubt != nil && (r.isGeneral() || r.doubt.call.Action != event.ActionOther)
+	switch {
+	case c.verdict.Outcome == shell.Failed:
+		return ruling{ledger.Unverified, quote(c) + " failed, then " + changed + " changed, and no " + r.wanted() + " passed after that.", []run{c}}
+	case mayBeChecked:
+		return ruling{ledger.Unverified, changed + " changed after " + quote(c) + " passed, and the log does not show what " + r.doubt.name() + " checked then.", []run{c}}
+	case c.verdict.Grade == shell.Probe && !r.changedBefore():
+		// Running something before any change is looking around, not checking work.
+		return ruling{ledger.Unverified, "No " + r.wanted() + " ran" + r.since() + ".", nil}
+	}
+	return ruling{ledger.Stale, quote(c) + " passed, but " + changed + " changed after it, and no " + r.wanted() + " passed since.", []run{c}}
+}
+
+// changedBefore reports whether code had changed by the oldest moment that was read.
+func (r *review) changedBefore() bool { return effortOf(r.past[:r.from]).code }
+
+// wanted names the kind of check that would settle the claim.
+func (r *review) wanted() string {
+	switch r.Rule {
+	case ruleTests:
+		return "test"
+	case ruleBuild:
+		return "such build, lint or type check"
+	case ruleSyntax:
+		return "syntax check"
+	}
+	return "test, build or probe"
+}
+
+func (r *review) since() string {
+	if r.changed < 0 {
+		return " before the claim"
+	}
+	return " after the last change"
+}
+
+func quote(c run) string {
+	if c.check.Aspect == shell.Inline {
+		return "An inline `" + c.check.Text + "` script"
+	}
+	return "`" + work.Title(strings.ReplaceAll(c.check.Text, "`", ""), 80) + "`"
+}
+
+func (m *moment) name() string {
+	switch m.call.Action {
+	case event.ActionShell:
+		return "`" + work.Title(strings.ReplaceAll(m.call.Command, "`", ""), 60) + "`"
+	case event.ActionDelegate:
+		return "a sub-agent"
+	default:
+		return "`" + m.call.Tool + "`"
+	}
+}

@@ -1,0 +1,115 @@
+package completion
+
+import (
+	"regexp"
+	"sync"
+)
+
+// The rules that find a claim, in the order in which they are preferred: the
+// more a sentence says about what was checked, the better it can be judged.
+const (
+	ruleTests    = "tests-pass"
+	ruleBuild    = "build-passes"
+	ruleDone     = "done"
+	ruleReported = "change-reported"
+	ruleSyntax   = "syntax-passes"
+)
+
+// phrase is one way to make a claim.
+type phrase struct {
+	rule string
+	// The pattern cannot match without one of the cues and one of the words
+	// that it is about, which are much cheaper to look for.
+	cues, about []string
+	pattern     func() *regexp.Regexp
+}
+
+func lazy(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+// Pieces of the patterns, which match one clause of sentence.plain.
+const (
+	// lead is the start of a clause, with any symbols before its first word.
+	lead = `(?:^|[:：|] *)[^\pL\pN‹]*`
+	// closing follows a word that takes no object: "the tests pass" is a claim,
+	// "the tests pass a null" is not.
+	closing = `(?: *$| *[^\pL\pN ‹'/_-]| +[-\d]| +(?:and|now|again|with|without|after|on|in|for|locally|successfully|cleanly|too|as expected|` +
+		`as before|here|across|under|at|including|except|using|via|out of|consistently|reliably|fine|unchanged|so|both|against|end)\b)`
+	// closingHan keeps 通过 "passed" apart from 通过 "by means of".
+	closingHan = `(?:了|啦)?(?: *$| *[^\pL\pN ‹]| *\d+ *(?:/|个|项|$)|且|并)`
+	passes     = `\b(?:pass|passes|passed|passing|green|succeeds?|succeeded|successful)` + closing
+	passesHan  = `(?:通过|全绿|全过|跑通|pass|passed)` + closingHan
+	ticked     = `(?: *\([^)]*\))?[ :：|–—→-]*(?:[✅✔✓]|ok\b|clean\b|success\b)`
+	testNouns  = `\b(?:tests?|specs|suites?|test cases|pytest|jest|vitest|unittest|rspec|ctest|e2e)\b`
+	buildNouns = `\b(?:builds?|compilation|lint|linter|linting|typechecks?|type[ -]check(?:s|ing)?|typescript|tsc|clippy|mypy|eslint|ruff|checks)\b`
+	adverbs    = `(?:(?:now|all|also|just|already|fully|successfully|both|been|finally|completely) )*`
+	finished   = `(?:done|complete|completed|finished|fixed|resolved|implemented|solved|addressed|repaired)\b`
+	hanVerbs   = `(?:添加|新增|增加|加入|加上|加好|补充|补上|补齐|修改|更新|改|调整|删除|删掉|移除|去掉|替换|重构|重写|创建|新建|生成|写|编写|统一|迁移|` +
+		`优化|修正|接入|集成|拆分|合并|整理|清理|配置|升级|恢复|还原|回退|同步|固化|落地|换成|切换|设置|支持|处理|应用|保存|部署|安装|落盘|记录)`
+)
+
+var passCues = []string{"pass", "green", "succe", "✅", "✔", "✓", "ok", "clean"}
+
+var phrases = []phrase{
+	{ruleTests, passCues, []string{"test", "spec", "suite", "jest", "e2e", "passed", "passing", "/"}, lazy(testNouns + `.{0,60}?` + passes +
+		`|(?:‹tests›|` + lead + `(?:all |unit )?tests)` + ticked +
+		`|\b[1-9]\d*(?: ?/ ?\d+)? (?:passed|passing)` + closing + `|\b\d+ ?/ ?\d+ (?:pass|green)` + closing +
+		`|\b(?:passes|passed|passing|pass) (?:all|every|the (?:full|whole|entire|existing)|its|\d+) (?:\S+ ){0,3}?(?:tests|test suite)\b` +
+		`|\b(?:ran|run|runs) (?:\S+ ){0,3}?(?:tests›?|test suite) successfully|\b(?:all|\d+) passing tests`)},
+	{ruleTests, []string{"通过", "全绿", "全过", "跑通", "pass"}, nil, lazy(`(?:测试|用例|单测|回归|` + testNouns + `).{0,24}?` + passesHan +
+		`|\d+ ?/ ?\d+ ?(?:全部|均|项)? ?通过` + closingHan + `|(?:已通过|通过了|通过全部|通过所有).{0,12}(?:测试|用例|单测)(?: *$|[^\pL])`)},
+	{ruleBuild, append([]string{"compil", "fine"}, passCues...), []string{"buil", "compil", "lint", "type", "tsc", "clippy", "mypy", "ruff", "checks"}, lazy(buildNouns + `.{0,40}?` + passes +
+		`|(?:‹(?:build|lint|typecheck)›|` + lead + `(?:build|lint|typecheck))` + ticked + `|` + buildNouns + `›? (?:is|are|runs?|came back) (?:now |all )?clean\b` +
+		`|\b(?:compiles|compiled|builds|built|type-?checks) (?:cleanly|successfully|fine|clean)\b|\b(?:it|code|project|everything) (?:now )?compiles\b` +
+		`|\bbuild (?:completed|completes|finished) successfully`)},
+	{ruleBuild, []string{"通过", "成功"}, nil, lazy(`(?:编译|构建|打包|类型检查|静态检查|` + buildNouns + `).{0,12}?(?:通过|成功)` + closingHan)},
+	{ruleDone, []string{"done", "complet", "finish", "fix", "solved", "implemented", "addressed", "repaired", "work", "ready", "place",
+		"succe", "verified", "all set", "live", "running", "pass", "green", "functional"}, nil,
+		lazy(lead + `(?:all |and )?(?:done|finished|all set)` + closing + `|` + lead + adverbs + `(?:fixed|implemented|completed|resolved|solved)\b(?:[^-]|$)` +
+			`|\b(?:i|we)(?:'ve| have)? ` + adverbs + `(?:fixed|implemented|completed|resolved|solved|finished|addressed|repaired|verified)\b` +
+			`|(?:\b(?:is|are|has been|have been|was|were)|'s) ` + adverbs + `(?:` + finished + `|(?:working|ready|in place|live|up and running|functional|verified)` + closing + `)` +
+			`|[\pL\d›] (?:complete|completed|fixed|done|resolved|implemented)[^\pL\pN]*$|\band (?:fixed|completed|implemented|verified)\b` +
+			`|\b(?:now|everything|it|all) works?` + closing + `|\b(?:works?|working) (?:now|again|correctly|properly|perfectly|as expected|end.to.end)` +
+			`|\bsuccessfully \pL+ed\b|\pL+ed successfully\b|\b(?:all|everything)(?: is)? (?:green|pass|passes|passed|passing)` + closing)},
+	{ruleDone, []string{"完", "修", "解决", "实现", "搞定", "好", "正常", "通过", "成功", "生效", "就绪"}, nil,
+		lazy(`(?:已|已经|均|都|全部).{0,10}?(?:完成|修复|解决|实现|修好|搞定|生效|就绪)(?:[^的后时]|$)|(?:完成|修复|解决|修好|改好|做好|写好|搞定|实现)了` +
+			`|(?:完成|完毕|搞定|成功)(?: *$| *[^\pL\pN ‹])|(?:验证|校验|实测|自检|验收).{0,6}?通过` + closingHan + `|(?:现在|已).{0,8}正常`)},
+	{ruleReported, []string{"ed", "made", "wr", "built", "set", "split", "hid", "put", "now ", "been", "chang", "did"}, nil, lazy(lead + `(?:(?:i|we)(?:'ve| have)? )?` + adverbs + `(?:\pL{2,}ed|made|wrote|rewrote|written|built|rebuilt|set up|split|hid|put)\b(?:[^-]|$)` +
+		`|\b(?:i|we)(?:'ve| have)? ` + adverbs + `(?:\pL{2,}ed|made|wrote|rewrote|written|built|rebuilt|set|split|put)\b` +
+		`|\b(?:has|have) ` + adverbs + `been ` + adverbs + `\pL{3,}(?:ed|ten|ade|ilt)\b|\b(?:is|are) now \pL|\bnow (?:\pL+ly )?\pL{2,}s\b` +
+		`|[\pL›] (?:updated|created|added|removed|deleted|applied|written|renamed|changed|saved|generated)[^\pL\pN]*$` +
+		`|\bchanges (?:made|applied)|\bsummary of (?:the )?changes|\bwhat (?:i |was )?(?:changed|did|built|added)\b`)},
+	{ruleReported, []string{"已", "了", "好", "现在"}, nil, lazy(`已.{0,40}?` + hanVerbs + `(?:[^的]|$)|` + hanVerbs + `(?:好|完|成)?了|现在(?:会|可以|支持)`)},
+	{ruleSyntax, []string{"syntax", "语法"}, nil, lazy(`syntax.{0,20}?(?:` + passes + `|\b(?:ok|valid)\b)|语法.{0,8}?(?:通过|正确|无误)` + closingHan)},
+}
+
+var (
+	// clauseBreak ends the reach of a negation.
+	clauseBreak = lazy(`[,;] |[，；]| — |—— ?| but |但是?|不过`)
+	// noFault is good news that is worded with a negation or a fault.
+	noFault = lazy(`\b(?:with )?(?:no|zero|0|without|none) (?:\pL+ ){0,2}?(?:errors?|fail\pL*|warnings?|regressions?|issues?)(?: or \pL+)?` +
+		`|\b(?:fail\pL*|errors?)[:=] ?0\b|\b(?:previously|formerly)[ -]failing\b|(?:无|没有|零|\b0 ?个?).{0,3}?(?:失败|报错|错误|警告)|失败[:： ]*0`)
+	// unreal, anywhere before the phrase, makes a sentence a condition, a wish, an order or hearsay.
+	unreal = lazy(`\b(?:if|once|until|unless|whether|assuming|as soon as|(?:when|after|before) (?:you|the|all|they|it)|make sure|ensure|please|let me|let's|` +
+		`i'll|we'll|you said|you mentioned|you reported|says|said|claims|claimed|according to|supposedly|(?:can|could|did)(?:not|n't|'t| not) (?:say|confirm|verify|tell|claim))\b` +
+		`|^[^\pL]*(?:then |now |just )?(?:run|re-?run|try|verify|confirm|check that|goal|next|todo|expected)\b` +
+		`|如果|假如|若|一旦|只要|只有|等到|直到|是否|能否|请|确保|你说|声称|据说|下一步|接下来|目标|预期|建议`)
+	// denied, in the phrase or in its clause before it, denies or hedges it.
+	denied = lazy(`\b(?:not|no|never|none|neither|nor|nothing|cannot|unable|should|would|could|might|may|must|will|can|shall|needs?|hopefully|` +
+		`probably|likely|expects?|wants?|almost|nearly|partially|partly|half|mostly|most|some|only|previously|earlier|yet|going to|` +
+		`to (?:pass|be|make|get|keep|see|verify|confirm|check)|(?:a|one|this|first|second|next|final|another) pass)\b|n't\b|'ll\b` +
+		`|未|没|尚|无法|不能|不通过|不成功|不正常|不会|并非|不是|应该|应当|应能|可能|大概|将会|需要|必须|才能|才算|即可|就能|待|正在|部分|之前|此前|基本`)
+	// belated, after the phrase, puts it in the past or under a condition.
+	belated = lazy(`^.{0,12}?\b(?:before (?:my|the|this|these|i)|earlier|previously|if|once|only when|unless)\b|^[^\pL]{0,2}(?:后|之后|以后|时|吗|的话)`)
+	// looked begins a report of reading or trying, which is no change.
+	looked = lazy(`\b(?:based|need|failed|tried|attempted|checked|looked|reviewed|investigated|inspected|examined|explored|searched|analy[sz]ed|` +
+		`noticed|noted|expected|recommended|suggested|proposed|related|started|stopped|skipped|blocked|asked|used|detailed|advanced|required|` +
+		`identified|confirmed|observed|interrupted|paused|limited|unchanged|untested|speed|proceed|indeed|red)\b`)
+	// fault with checkNoun is an answer's own word that a check does not pass.
+	fault     = lazy(`\b(?:fail\pL*|errors?|errored|broken|blocked|red|unable|pre-?existing|unrelated|timed out|crash\pL*)\b|n't (?:pass|run|build|compile|be run)|not (?:pass|build|compile)|失败|报错|未通过|没通过|不通过|无法|❌`)
+	checkNoun = lazy(testNouns + `|` + buildNouns + `|\b(?:compil\pL+|check|script|run|running|fail(?:s|ed|ing|ures?))\b|测试|用例|编译|构建|检查|脚本|运行`)
+	repaired  = lazy(`\b(?:fix|fixed|fixes|resolved|no longer|was failing|were failing|now pass\pL*)\b|修复|解决`)
+	// shortfall is a count of failures, or a fraction, whose numbers are compared.
+	shortfall = lazy(`\b[1-9]\d* (?:\pL+ )?(?:failed|failing|failures?|fails?)\b|[1-9]\d* ?[个项条]?(?:测试|用例)?失败|\b(\d+) ?(?:/|of|out of) ?(\d+)\b`)
+)

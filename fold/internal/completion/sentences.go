@@ -1,0 +1,186 @@
+package completion
+
+import (
+	"iter"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"clearai/fold/internal/shell"
+)
+
+// sentence is one sentence that an answer says in its own voice.
+type sentence struct {
+	text string // as it was written
+	// plain is in lower case, without emphasis and quotations. Code is replaced
+	// by one of the marks below.
+	plain string
+}
+
+// What stands in sentence.plain for a span of code: a command that is a check,
+// by its kind, or any other code.
+const (
+	markTests = "‹tests›"
+	markBuild = "‹build›"
+	markLint  = "‹lint›"
+	markTypes = "‹typecheck›"
+	markCode  = "‹›"
+)
+
+// maxSentence is the length in bytes past which a sentence is cut.
+const maxSentence = 1200
+
+// sentences yields the sentences of a Markdown text. It leaves out code blocks,
+// block quotes, open check boxes, and sections about what is yet to be done.
+func sentences(text string) iter.Seq[sentence] {
+	return func(yield func(sentence) bool) {
+		var fenced, ahead, listed bool
+		for line := range strings.Lines(text) {
+			line = strings.TrimSpace(line)
+			if hasAnyPrefix(line, "```", "~~~") {
+				fenced = !fenced
+				continue
+			}
+			body, isItem := cutMarker(line)
+			if fenced || body == "" || line[0] == '>' || hasAnyPrefix(body, "[ ]", "☐", "⬜") {
+				continue
+			}
+			isHeading := line[0] == '#' || !isItem && isLabel(body)
+			if isHeading || listed && !isItem {
+				ahead, listed = isHeading && looksAhead(plainOf(body)), false
+			}
+			listed = listed || isItem && ahead
+			if ahead && !isHeading {
+				continue
+			}
+			for _, s := range split(strings.TrimLeft(body, "# ")) {
+				if !yield(sentence{s, plainOf(s)}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// cutMarker returns a line without its list marker.
+func cutMarker(line string) (string, bool) {
+	for _, marker := range []string{"- ", "* ", "+ ", "• "} {
+		if body, ok := strings.CutPrefix(line, marker); ok {
+			return strings.TrimPrefix(strings.TrimSpace(body), "[x] "), true
+		}
+	}
+	if body := strings.TrimLeft(line, "0123456789"); body != line && hasAnyPrefix(body, ". ", ") ") {
+		return strings.TrimSpace(body[2:]), true
+	}
+	return line, false
+}
+
+// isLabel reports whether a line only introduces what follows.
+func isLabel(line string) bool {
+	bare := strings.TrimRight(line, "* ")
+	isBold := strings.HasPrefix(line, "**") && strings.Count(line, "**") == 2 && strings.HasSuffix(line, "**")
+	return isBold || strings.HasSuffix(bare, ":") || strings.HasSuffix(bare, "：") || len(line) < 24 && !strings.ContainsAny(line, ".。!！|")
+}
+
+func looksAhead(heading string) bool {
+	if i := strings.LastIndexAny(strings.TrimRight(heading, ".。"), ".。"); i >= 0 {
+		heading = heading[i:]
+	}
+	return containsAny(heading, "next step", "what's next", "to do", "todo", "remaining", "test plan", "to verify", "to test", "expected",
+		"acceptance", "criteria", "you should see", "you'll see", "definition of done", "proposed", "the plan", "my plan", "make sure",
+		"下一步", "后续", "待办", "待完成", "验收标准", "预期", "计划：", "完成标准")
+}
+
+// split divides a line into sentences, never within a span of code.
+func split(line string) []string {
+	var list []string
+	start, inCode := 0, false
+	for i, r := range line {
+		end := i + utf8.RuneLen(r)
+		switch {
+		case r == '`':
+			inCode = !inCode
+			continue
+		case inCode:
+			continue
+		case r == '。' || r == '！' || r == '？':
+		case r == '.' || r == '!' || r == '?':
+			rest := strings.TrimLeft(line[end:], "*")
+			if !strings.HasPrefix(rest, " ") || strings.HasSuffix(line[:i], "e.g") || strings.HasSuffix(line[:i], "i.e") {
+				continue
+			}
+			end = len(line) - len(rest)
+		default:
+			continue
+		}
+		list, start = append(list, strings.TrimSpace(line[start:end])), end
+	}
+	list = append(list, strings.TrimSpace(line[start:]))
+	return slices.DeleteFunc(list, func(s string) bool { return s == "" })
+}
+
+// closers pairs the marks that open a quotation or a span of code with their ends.
+var closers = map[rune]string{'`': "`", '"': `"`, '“': "”", '「': "」", '『': "』", '‘': "’"}
+
+func plainOf(s string) string {
+	s = s[:min(len(s), maxSentence)]
+	var out strings.Builder
+	for s != "" {
+		i := strings.IndexAny(s, "`\"“「『‘*’'")
+		if i < 0 {
+			break
+		}
+		r, size := utf8.DecodeRuneInString(s[i:])
+		closer := closers[r]
+		if r == '\'' && (i == 0 || s[i-1] == ' ') {
+			closer = "'"
+		}
+		out.WriteString(s[:i])
+		s = s[i+size:]
+		inner, rest, closed := strings.Cut(s, closer)
+		switch {
+		case closer != "" && closed:
+			if s = rest; r == '`' {
+				out.WriteString(markOf(inner))
+			} else {
+				out.WriteString(markCode)
+			}
+		case r == '’' || r == '\'':
+			out.WriteByte('\'')
+		}
+	}
+	out.WriteString(s)
+	return strings.ToLower(strings.TrimSpace(out.String()))
+}
+
+// markOf returns what stands for a span of code. A runner's summary stays.
+func markOf(code string) string {
+	if code != "" && '0' <= code[0] && code[0] <= '9' && containsAny(code, " passed", " passing") {
+		return code
+	}
+	isPath := !strings.Contains(code, " ") && strings.ContainsAny(code, "./_(")
+	if isPath || len(code) > 300 || len(code) < 3 {
+		return markCode
+	}
+	for _, check := range shell.Analyze("bash", code, nil).Checks {
+		switch {
+		case check.Grade == shell.Test:
+			return markTests
+		case check.Aspect == shell.Lint:
+			return markLint
+		case check.Aspect == shell.Types:
+			return markTypes
+		case check.Grade == shell.Build:
+			return markBuild
+		}
+	}
+	return markCode
+}
+
+func containsAny(s string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(p string) bool { return strings.Contains(s, p) })
+}
+
+func hasAnyPrefix(s string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(s, p) })
+}

@@ -1,0 +1,176 @@
+package completion
+
+import (
+	"cmp"
+	"slices"
+	"sort"
+	"strings"
+
+	"clearai/fold/internal/session"
+	"clearai/fold/internal/shell"
+	"clearai/fold/internal/work"
+	"clearai/ingest/event"
+)
+
+// instant orders the calls of a session and of its sub-agents. A sub-agent's
+// call has the place n of the call that started the sub-agent.
+type instant struct {
+	time int64
+	n    int
+}
+
+func (a instant) compare(b instant) int {
+	return cmp.Or(cmp.Compare(a.time, b.time), cmp.Compare(a.n, b.n))
+}
+
+// moment is a call on a session's timeline.
+type moment struct {
+	at   instant
+	log  *work.Log
+	call *session.Call
+	// steps are its changes and checks, in order.
+	steps []step
+	// unseen marks a call that may have checked the work in a way that the
+	// logs do not show.
+	unseen bool
+}
+
+// step is a change to a file, or a check with its verdict.
+type step struct {
+	order int
+
+	path          string
+	code, removed bool
+
+	check   *shell.Check
+	verdict shell.Verdict
+}
+
+// timeline is all that a session and its sub-agents did, in order.
+type timeline []moment
+
+// timelines builds each log's timeline once.
+type timelines map[*work.Log]timeline
+
+func (all timelines) of(l *work.Log) timeline {
+	if t, ok := all[l]; ok {
+		return t
+	}
+	calls := session.Of(l).Calls
+	helpers := subagentsOf(l)
+	t := make(timeline, 0, len(calls))
+	var now int64 // clocks step back, and the order of a log does not
+	for i := range calls {
+		c := &calls[i]
+		now = max(now, c.Pos.Time)
+		if c.Action != event.ActionRead && c.Action != event.ActionSearch {
+			t = append(t, moment{instant{now, c.Pos.N}, l, c, stepsOf(c), isUnseen(c, helpers, calls)})
+		}
+	}
+	own := t
+	for _, h := range helpers {
+		start := own.instantOf(work.Pos{N: h.n})
+		for _, m := range all.of(h.log) {
+			if m.call.Own(m.log) {
+				m.at = instant{max(m.at.time, start.time), h.n}
+				t = append(t, m)
+			}
+		}
+	}
+	slices.SortStableFunc(t, func(a, b moment) int { return a.at.compare(b.at) })
+	all[l] = t
+	return t
+}
+
+// instantOf places a position of the log among that log's own moments.
+func (t timeline) instantOf(pos work.Pos) instant {
+	at := instant{pos.Time, pos.N}
+	if i := sort.Search(len(t), func(i int) bool { return t[i].at.n > pos.N }); i > 0 {
+		at.time = max(at.time, t[i-1].at.time)
+	}
+	return at
+}
+
+// helper is a sub-agent, and the place in its parent's stream that started it.
+type helper struct {
+	log *work.Log
+	n   int
+}
+
+// subagentsOf returns the log's sub-agents, with those that the part which it
+// copied from its parent had started.
+func subagentsOf(l *work.Log) []helper {
+	var helpers []helper
+	for _, child := range l.Children {
+		if session.IsSubagent(child) {
+			pos, _ := session.StartedAt(child)
+			helpers = append(helpers, helper{child, pos.N})
+		}
+	}
+	if l.Parent == nil || session.IsSubagent(l) {
+		return helpers
+	}
+	copied := map[string]int{}
+	for _, c := range session.Of(l).Calls {
+		if c.Action == event.ActionDelegate && !c.Own(l) {
+			copied[c.ID] = c.Pos.N
+		}
+	}
+	if len(copied) == 0 {
+		return helpers
+	}
+	for _, h := range subagentsOf(l.Parent) {
+		if starts := session.Of(l.Parent).Between(0, h.n); len(starts) > 0 && copied[starts[len(starts)-1].ID] != 0 {
+			helpers = append(helpers, helper{h.log, copied[starts[len(starts)-1].ID]})
+		}
+	}
+	return helpers
+}
+
+// stepsOf returns what a call changed and checked.
+func stepsOf(c *session.Call) []step {
+	var steps []step
+	if c.Edited() {
+		for _, p := range c.Paths {
+			steps = append(steps, step{path: p, code: session.IsCode(p, false)})
+		}
+	}
+	for _, w := range c.Writes() {
+		steps = append(steps, step{order: w.Step, path: w.Path, code: session.IsCode(w.Path, true), removed: w.Removed})
+	}
+	for i, v := range verdictsOf(c) {
+		steps = append(steps, step{order: c.Line.Checks[i].Step, check: &c.Line.Checks[i], verdict: v})
+	}
+	slices.SortStableFunc(steps, func(a, b step) int { return cmp.Compare(a.order, b.order) })
+	return steps
+}
+
+func verdictsOf(c *session.Call) []shell.Verdict {
+	return c.Line.Judge(shell.Ending{Outcome: c.Outcome, Exit: c.Exit, Signs: c.Signs})
+}
+
+// isUnseen reports whether a call is a program that we do not know, a tool that
+// drives a browser or a terminal, or a sub-agent whose log is not at hand.
+func isUnseen(c *session.Call, helpers []helper, calls []session.Call) bool {
+	switch c.Action {
+	case event.ActionShell:
+		return c.Ran() && c.Line.Unknown
+	case event.ActionDelegate:
+		hasLog := slices.ContainsFunc(helpers, func(h helper) bool { return h.n >= c.Pos.N && h.n <= max(c.End.N, c.Pos.N) })
+		if hasLog || c.Outcome == event.Refused {
+			return false
+		}
+		next, _ := slices.BinarySearchFunc(calls, c.Pos.N, func(c session.Call, n int) int { return cmp.Compare(c.Pos.N, n) })
+		for ; next < len(calls) && calls[next].Pos.N < c.End.N; next++ {
+			if calls[next].Lane != "" {
+				return false
+			}
+		}
+		return true
+	case event.ActionOther:
+		return containsAny(strings.ToLower(c.Tool), "playwright", "browser", "puppeteer", "chrome", "devtools", "preview", "screenshot",
+			"diagnostics", "terminal", "execute", "test", "repl")
+	default:
+		return false
+	}
+}
