@@ -91,6 +91,7 @@ not written, 130 interrupted.`,
 		a.verifyCommand(),
 
 		a.serveCommand(),
+		a.initCommand(),
 	)
 	return root
 }

@@ -1,0 +1,49 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"clearai/site"
+)
+
+func (a *app) initCommand() *cobra.Command {
+	var o site.InitOptions
+	cmd := &cobra.Command{
+		Use:   "init",
+		Short: "Write clearai.yaml, and a CI workflow or a truth table to start from",
+		Long: `Init writes a commented clearai.yaml. With --ci it adds a workflow, at the top of
+the git repository, that gates pull requests on new findings and publishes the
+site to Pages. It never changes a file that exists.`,
+		Example: `  clearai init
+  clearai init --ci github --truth-table`,
+		Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			o.Project = a.options.Project
+			files, err := site.Init(o)
+			a.reportStarted(files)
+			if err == nil && o.CI != "" {
+				a.rowf("Next", "run clearai save, read what it stored, and commit .clearai/")
+				a.warnf("Pages can be public even when the repository is private; check who can see it before you push")
+			}
+			return err
+		},
+	}
+	choiceFlag(cmd, &o.CI, "ci", "also write a workflow for `HOST`: github or gitlab", "github", "gitlab")
+	cmd.Flags().BoolVar(&o.TruthTable, "truth-table", false, "also write a truth-table.yaml to start from")
+	return cmd
+}
+
+func (a *app) reportStarted(files []site.InitFile) {
+	for _, f := range files {
+		if f.Kept {
+			a.rowf("Kept", "%s, which was there already", inert(shortPath(f.Path)))
+		} else {
+			a.rowf("Wrote", "%s", inert(shortPath(f.Path)))
+		}
+	}
+	for _, f := range files {
+		if f.Todo != "" {
+			a.rowf("Next", "%s", f.Todo)
+		}
+	}
+}
