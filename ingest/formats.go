@@ -1,8 +1,11 @@
 package ingest
 
 import (
+	"clearai/ingest/internal/claude"
+	"clearai/ingest/internal/codex"
 	"clearai/ingest/internal/dsh"
 	"clearai/ingest/internal/format"
+	"clearai/ingest/internal/judge"
 	"clearai/ingest/internal/saved"
 )
 
@@ -10,9 +13,15 @@ import (
 var formats = []format.Format{
 	saved.Format,
 	dsh.Format,
+	claude.Format,
+	codex.Format,
+	judge.Format,
 }
 
 // homes are searched for the project's sessions when no path is given.
 var homes = []format.Home{
 	dsh.Home,
+	claude.Home,
+	claude.ConfigHome,
+	codex.Home,
 }

@@ -12,7 +12,9 @@ import (
 	"strings"
 
 	"clearai/ingest/event"
+	"clearai/ingest/internal/dsh"
 	"clearai/ingest/internal/format"
+	"clearai/ingest/internal/judge"
 )
 
 // home is one folder of sessions in an agent's home.
@@ -36,6 +38,9 @@ func (d *discovery) locateHomes() {
 		user = cmp.Or(getenv("USERPROFILE"), user)
 	}
 	for _, h := range homes {
+		if h.Alternative && strings.TrimSpace(getenv(h.Variable)) != "" {
+			continue
+		}
 		top := cmp.Or(strings.TrimSpace(getenv(h.Variable)), "~/"+h.Default)
 		if rest, ok := strings.CutPrefix(top, "~"); ok && (rest == "" || rest[0] == '/' || rest[0] == '\\') {
 			if user == "" {
@@ -99,9 +104,35 @@ func (d *discovery) searchHomes() {
 			d.note(place, d.searchHome(h))
 		case !errors.Is(err, fs.ErrNotExist):
 			d.note(place, cause(err))
-		case h.folder == h.Folders[0]:
+		case h.folder == h.Folders[0] && !h.Alternative:
 			d.note(place, "no such folder")
 		}
+	}
+	d.searchJudge()
+}
+
+// searchJudge takes the judge's ledgers from the DSH home, if a DSH session
+// was found. They hold every project's decisions; the fold picks among them.
+func (d *discovery) searchJudge() {
+	if !slices.ContainsFunc(d.found.Sources, func(s *Source) bool { return s.Header.Agent == "dsh" }) {
+		return
+	}
+	for _, h := range d.homes {
+		if h.Variable != dsh.Home.Variable || h.tree == nil || h.start == "." {
+			continue
+		}
+		w := &walk{discovery: d, tree: h.tree}
+		for _, name := range judge.Files {
+			w.files = append(w.files, candidate{name: name})
+		}
+		ledgers := w.recognise()
+		for _, s := range ledgers {
+			if !d.All {
+				s.Workspace = event.ProjectWorkspace
+			}
+		}
+		d.add(ledgers)
+		return
 	}
 }
 

@@ -95,6 +95,8 @@ func (w *walk) sniff(s *Source, in format.Input, open opener) bool {
 		}
 		if s.Header = header; header.Unsupported != "" {
 			faulty(s, header.Unsupported)
+		} else if header.Ignored != "" {
+			s.Skipped = header.Ignored
 		}
 		if f.SupersededBy != nil {
 			if name := f.SupersededBy(in); name != "" {

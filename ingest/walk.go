@@ -81,6 +81,8 @@ func skipsFolder(name string) bool {
 	switch name {
 	case ".git", "node_modules", ".clearai-reruns", "__MACOSX", ".ssh", ".gnupg", ".aws":
 		return true
+	case "tool-results": // what Claude Code's tools printed, which may well be a log or a table
+		return true
 	}
 	return strings.HasPrefix(name, ".") && strings.Contains(name, ".staging")
 }

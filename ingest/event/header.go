@@ -40,6 +40,9 @@ type Header struct {
 	// Unsupported is set by Sniff for an input that it recognises but cannot
 	// read, such as a newer format. Discovery skips the input with this reason.
 	Unsupported string `json:"-"`
+	// Ignored is set by Sniff for a sound input that holds nothing to read.
+	// Discovery skips it with this reason, and reports no fault.
+	Ignored string `json:"-"`
 
 	// Saved is set when the stream comes from a copy that `clearai save` made.
 	Saved *Saved `json:"saved,omitempty"`

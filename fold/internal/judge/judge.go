@@ -10,6 +10,7 @@ import (
 	"slices"
 	"sort"
 	"strconv"
+	"strings"
 
 	"clearai/fold/internal/work"
 	"clearai/fold/ledger"
@@ -60,7 +61,7 @@ func join(b *work.Builder) {
 			}
 			for i := range p.Decisions {
 				d := placed{decision: &p.Decisions[i], at: l.Ref(p.Decisions[i].Pos), session: sessions[p.Decisions[i].Session]}
-				if seen[d.ID] {
+				if seen[d.ID] || d.session == nil && isMachineWide(l) {
 					continue
 				}
 				seen[d.ID], d.at.Session = true, ""
@@ -79,6 +80,12 @@ func join(b *work.Builder) {
 			addDecisions(b, w, decisions)
 		}
 	}
+}
+
+// isMachineWide reports whether a ledger came to the project from the agent's
+// home, so that a decision about no session at hand may be another project's.
+func isMachineWide(l *work.Log) bool {
+	return l.Workspace.IsProject() && strings.HasPrefix(l.Source, "$")
 }
 
 func unjoined(decisions []placed) int {

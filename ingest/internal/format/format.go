@@ -39,6 +39,9 @@ type Home struct {
 	// ByProject says that each of Folders has one sub-folder for each working
 	// directory, so that a log which names none belongs with its neighbours.
 	ByProject bool
+	// Alternative marks a second default place of a home. It is not searched
+	// when Variable is set, nor mentioned when it is not there.
+	Alternative bool
 }
 
 // Emit takes the next event. Reading stops when it returns an error.

@@ -1,0 +1,266 @@
+package claude
+
+import (
+	"cmp"
+	"hash/fnv"
+
+	"clearai/ingest/event"
+	"clearai/ingest/internal/format"
+	"clearai/ingest/internal/jsonl"
+	"clearai/ingest/internal/talk"
+)
+
+// The sources of a title. One does not replace a title of a higher rank.
+const (
+	titleSummary = iota
+	titleGenerated
+	titleCustom
+)
+
+// reader follows one log. Every branch of its tree is read in file order: the
+// tools of an abandoned branch did run, and its tokens were spent.
+type reader struct {
+	*talk.Writer
+	in        format.Input
+	header    event.Header
+	sessionID string
+
+	seen      map[uint64]int64  // the time of each record, by the hash of its uuid
+	summaries map[uint64]string // titles that wait for the record which they name
+	titleRank int
+
+	lanes     map[string]string // of each inline sub-agent's record, by uuid
+	delegated []*call           // calls whose inline sub-agent has not begun
+
+	usages map[uint64]event.Usage // the greatest of each response
+	calls  map[string]*call
+	jobs   map[string]string // the call that started each background command
+	tasks  []task
+}
+
+func read(in format.Input, emit format.Emit) error {
+	header, sessionID := identify(in)
+	r := &reader{
+		Writer: talk.NewWriter(header, emit), in: in, header: header, sessionID: sessionID,
+		seen: map[uint64]int64{}, summaries: map[uint64]string{}, lanes: map[string]string{},
+		usages: map[uint64]event.Usage{}, calls: map[string]*call{}, jobs: map[string]string{},
+	}
+	if r.isSubagent() {
+		sidecar := readSidecar(in)
+		r.Line = 1
+		r.Setting(event.SettingLabel, cmp.Or(sidecar.Get("description").Str(), sidecar.Get("agentType").Str(), hostLabel(header.ID)))
+	}
+	return r.Read(in, name, r.record)
+}
+
+// hostLabel describes the sub-agents that Claude Code starts for itself.
+func hostLabel(id string) string {
+	switch {
+	case talk.StartsWith(id, "agent-acompact-"):
+		return "Compaction"
+	case talk.StartsWith(id, "agent-aprompt_suggestion-"):
+		return "Prompt suggestion"
+	case talk.StartsWith(id, "agent-aside_question-"):
+		return "Side question"
+	}
+	return ""
+}
+
+func (r *reader) isSubagent() bool { return r.header.Origin == "subagent" }
+
+func hash(text []byte) uint64 {
+	h := fnv.New64a()
+	h.Write(text)
+	return h.Sum64()
+}
+
+func (r *reader) record(v jsonl.Value) {
+	kind := v.Get("type")
+	if !r.place(v) {
+		return
+	}
+	switch string(kind.Word()) {
+	case "user":
+		r.user(v)
+	case "assistant":
+		r.assistant(v)
+	case "system":
+		r.system(v)
+	case "attachment":
+		r.attachment(v)
+	case "summary":
+		r.summary(v)
+	case "ai-title":
+		r.title(titleGenerated, v.Get("aiTitle").Str())
+	case "custom-title":
+		r.title(titleCustom, v.Get("customTitle").Str())
+	case "permission-mode":
+		r.Setting(event.SettingApproval, v.Get("permissionMode").Str())
+	case "pr-link":
+		r.Text(event.KindContext, "pull request", v.Get("prUrl").Str())
+	default:
+		if _, known := bookkeeping[string(kind.Word())]; !known {
+			r.Unknown(kind.Str(), v)
+		}
+	}
+}
+
+// place finds where a record belongs. It reports false for one that the log
+// has had before, as when a resume writes the history again.
+func (r *reader) place(v jsonl.Value) bool {
+	uuid := v.Get("uuid").Str()
+	if uuid == "" {
+		return true
+	}
+	key := hash([]byte(uuid))
+	if time, repeated := r.seen[key]; repeated && time == r.Time {
+		return false
+	}
+	r.seen[key] = r.Time
+	if title, ok := r.summaries[key]; ok {
+		r.title(titleSummary, title)
+	}
+	r.Shared = uuid
+	if v.Get("isSidechain").Bool() && !r.isSubagent() {
+		r.Lane = r.lane(v, uuid)
+		r.lanes[uuid] = r.Lane
+	}
+	return true
+}
+
+// lane names the inline sub-agent that wrote a record. Parallel ones
+// interleave, and each begins with the prompt of the call that started it.
+func (r *reader) lane(v jsonl.Value, uuid string) string {
+	if lane, ok := r.lanes[v.Get("parentUuid").Or(v.Get("logicalParentUuid")).Str()]; ok {
+		return lane
+	}
+	text, _ := r.content(v.Get("message").Get("content"))
+	prompt := hash([]byte(text))
+	for i, c := range r.delegated {
+		if c.prompt == prompt {
+			r.delegated = append(r.delegated[:i], r.delegated[i+1:]...)
+			c.lane = c.id
+			return c.lane
+		}
+	}
+	return cmp.Or(v.Get("agentId").Str(), uuid)
+}
+
+// summary titles the conversation that holds its leaf, often another log's.
+func (r *reader) summary(v jsonl.Value) {
+	leaf, title := hash(v.Get("leafUuid").Word()), v.Get("summary").Str()
+	if _, here := r.seen[leaf]; here {
+		r.title(titleSummary, title)
+	} else {
+		r.summaries[leaf] = title
+	}
+}
+
+func (r *reader) title(rank int, title string) {
+	if rank >= r.titleRank && title != "" {
+		r.titleRank = rank
+		r.Setting(event.SettingTitle, title)
+	}
+}
+
+func (r *reader) system(v jsonl.Value) {
+	switch subtype := v.Get("subtype").Str(); subtype {
+	case "compact_boundary":
+		trigger := event.Automatic
+		if v.Get("compactMetadata").Get("trigger").Is("manual") {
+			trigger = event.Manual
+		}
+		r.Emit(&event.Event{Kind: event.KindCompaction, Name: trigger})
+	case "api_error":
+		r.Emit(&event.Event{Kind: event.KindRetry, Text: failure(v.Get("error"))})
+	case "turn_duration":
+		r.EndTurn("completed", "")
+	default:
+		r.Text(event.KindContext, cmp.Or(subtype, "system"), v.Get("content").Str())
+	}
+}
+
+// failure words an API error without its headers, which can hold cookies.
+func failure(err jsonl.Value) string {
+	status := err.Get("status").Text()
+	for err.IsObject() && !err.Get("message").IsString() {
+		err = err.Get("error").Or(err.Get("cause"))
+	}
+	message := cmp.Or(err.Get("message").Or(err).Str(), "the request failed")
+	if status != "" {
+		return "HTTP " + status + ": " + message
+	}
+	return message
+}
+
+func (r *reader) assistant(v jsonl.Value) {
+	message := v.Get("message")
+	content, id := message.Get("content"), message.Get("id").Str()
+	if r.isSubagent() {
+		r.Explained() // those that the host starts log no prompt
+	}
+	if message.Get("model").Is("<synthetic>") {
+		text, _ := r.content(content)
+		r.Text(event.KindContext, "host", text)
+		if v.Get("isApiErrorMessage").Bool() {
+			r.Ending("error")
+		}
+		return
+	}
+	if !content.IsString() && !content.IsArray() {
+		r.Problem("an assistant record has no content that can be read")
+	}
+	r.say(id, content.Str())
+	for block := range content.Items {
+		r.block(block, id, v)
+	}
+	if message.Get("stop_reason").Is("tool_use") {
+		r.Ending("")
+	}
+	r.usage(message, cmp.Or(id, v.Get("requestId").Str(), r.Shared))
+}
+
+func (r *reader) say(id, text string) {
+	if text != "" && text != "(no content)" {
+		r.Emit(&event.Event{Kind: event.KindMessage, ID: id, Text: text})
+	}
+}
+
+func (r *reader) block(block jsonl.Value, response string, record jsonl.Value) {
+	switch kind := block.Get("type"); string(kind.Word()) {
+	case "text":
+		r.say(response, block.Get("text").Str())
+	case "thinking":
+		if r.in.Want.Reasoning {
+			r.Text(event.KindReasoning, "", block.Get("thinking").Str())
+		}
+	case "tool_use":
+		r.call(block, response, record.Get("cwd"))
+	case "server_tool_use":
+		r.Emit(&event.Event{Kind: event.KindCall, Call: &event.Call{
+			ID: block.Get("id").Str(), Tool: block.Get("name").Str(), Action: event.ActionWeb, Args: block.Get("input").Text(), Hosted: true,
+		}})
+	case "redacted_thinking", "tool_result", "web_search_tool_result", "web_fetch_tool_result":
+	default:
+		r.Unknown("block:"+kind.Str(), block)
+	}
+}
+
+// usage keeps, of the lines of one response, the one with the most output.
+func (r *reader) usage(message jsonl.Value, id string) {
+	v := message.Get("usage")
+	if !v.IsObject() {
+		return
+	}
+	u := event.Usage{
+		Input: v.Get("input_tokens").Int(), Output: v.Get("output_tokens").Int(),
+		CacheRead: v.Get("cache_read_input_tokens").Int(), CacheWrite: v.Get("cache_creation_input_tokens").Int(),
+	}
+	key := hash([]byte(id))
+	if best, ok := r.usages[key]; ok && id != "" && (u == best || u.Output < best.Output) {
+		return
+	}
+	r.usages[key] = u
+	u.Model = message.Get("model").Str()
+	r.Emit(&event.Event{Kind: event.KindUsage, ID: id, Shared: id, Usage: &u})
+}

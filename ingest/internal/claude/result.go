@@ -1,0 +1,181 @@
+package claude
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"clearai/ingest/event"
+	"clearai/ingest/internal/jsonl"
+	"clearai/ingest/internal/talk"
+)
+
+// result reads a tool's answer. Detail is the record's toolUseResult, which a
+// sub-agent's log often lacks, so the text has to be enough.
+func (r *reader) result(block, detail jsonl.Value) {
+	id := block.Get("tool_use_id").Str()
+	c := r.calls[id]
+	if c == nil {
+		c = &call{id: id}
+	} else if c.answered {
+		return
+	}
+	c.answered = true
+	text, images := r.content(block.Get("content"))
+	result := &event.Result{Call: id, Outcome: event.Succeeded, IsError: block.Get("is_error").Bool()}
+	switch {
+	case result.IsError:
+		failed(result, c, text)
+	case c.action == event.ActionShell:
+		r.ran(result, text, detail)
+	}
+	if c.action == event.ActionDelegate {
+		r.started(result, c, text, detail)
+	}
+	r.Emit(&event.Event{Kind: event.KindResult, Result: result, Text: r.whole(text, detail), Images: images})
+	switch {
+	case result.IsError:
+	case c.action == event.ActionJob:
+		r.polled(c, text)
+	case c.tool == "TaskCreate":
+		c.task.id = strconv.FormatInt(talk.NumberAfter(text, "Task #").N, 10)
+		r.updateTasks(c.task)
+	case c.tool == "TaskUpdate":
+		r.updateTasks(c.task)
+	}
+}
+
+// failed tells apart what is_error covers: a call that failed, one that never
+// ran, and one that was cut off.
+func failed(result *event.Result, c *call, text string) {
+	head, _, _ := strings.Cut(text, "\n")
+	switch {
+	case strings.HasPrefix(head, "Exit code "):
+		talk.Exited(result, talk.NumberAfter(head, "Exit code "))
+		if rest := text[len(head):]; talk.StartsWith(rest, "\nCommand timed out") {
+			result.Outcome, result.Code = event.Unknown, "timeout"
+		} else if talk.StartsWith(rest, "\n[Request interrupted") || !result.Exit.Set {
+			result.Outcome = event.Unknown
+		}
+	case talk.StartsWith(head, "The user doesn't want to", "User rejected", "The user rejected"):
+		result.Outcome, result.Code = event.Refused, "rejected"
+	case deniesPermission(head):
+		result.Outcome, result.Code = event.Refused, "permission-denied"
+	case talk.StartsWith(head, "<tool_use_error>", "Failed to parse command", "Sibling tool call errored") || text == "Warmup":
+		result.Outcome = event.Refused
+	case talk.StartsWith(head, "[Request interrupted", "Interrupted by user", "Command was aborted"):
+		result.Outcome, result.Code = event.Unknown, event.Interrupted
+	case c.action == event.ActionShell && strings.HasPrefix(head, "Command timed out"):
+		result.Outcome, result.Code = event.Unknown, "timeout"
+	default:
+		result.Outcome = event.Failed
+	}
+}
+
+// deniesPermission recognises the host's own refusals, and not a program's
+// "Permission denied".
+func deniesPermission(head string) bool {
+	return talk.StartsWith(head, "Permission to use ", "Permission for this ", "Claude requested permissions",
+		"This command requires approval", "This Bash command contains multiple operations", "PreToolUse:", "Hook PreToolUse") ||
+		strings.Contains(head, "operation blocked by hook") || strings.Contains(head, "was blocked. For security, Claude Code")
+}
+
+// ran reads a command's result that has no error mark, which does not yet
+// mean that it ended well.
+func (r *reader) ran(result *event.Result, text string, detail jsonl.Value) {
+	job := detail.Get("backgroundTaskId").Or(detail.Get("shellId")).Str()
+	if job == "" && strings.HasPrefix(text, "Command ") {
+		head, _, _ := strings.Cut(text, "\n")
+		if _, id, ok := strings.Cut(head, "ID: "); ok && strings.Contains(head, "background") {
+			job = firstWord(id)
+		}
+	}
+	switch {
+	case job != "":
+		result.Outcome, r.jobs[job] = event.Running, result.Call
+	case detail.Get("interrupted").Bool():
+		result.Outcome, result.Code = event.Unknown, event.Interrupted
+	case detail.Get("returnCodeInterpretation").Exists():
+		result.Outcome = event.Failed // the exit was not zero, as when grep finds nothing
+	}
+}
+
+func firstWord(text string) string {
+	if end := strings.IndexAny(text, " .)\n"); end >= 0 {
+		text = text[:end]
+	}
+	return strings.Clone(text)
+}
+
+// started links a call to the sub-agent that it started.
+func (r *reader) started(result *event.Result, c *call, text string, detail jsonl.Value) {
+	agent := detail.Get("agentId").Str()
+	if i := strings.LastIndex(text, "\nagentId: "); agent == "" && i >= 0 {
+		agent = firstWord(text[i+len("\nagentId: "):])
+	}
+	if result.Child = c.lane; c.lane == "" && agent != "" {
+		result.Child = childID(r.sessionID, agent)
+	}
+	if detail.Get("isAsync").Bool() {
+		result.Outcome, r.jobs[agent] = event.Running, c.id
+	}
+}
+
+// whole returns the full output where the log has only its preview.
+func (r *reader) whole(text string, detail jsonl.Value) string {
+	logged := detail.Get("persistedOutputPath").Str()
+	if logged == "" && strings.HasPrefix(text, "<persisted-output>") {
+		_, rest, _ := strings.Cut(text, "saved to: ")
+		logged, _, _ = strings.Cut(rest, "\n")
+	}
+	return cmp.Or(spilled(r.in, logged), text)
+}
+
+// polled reads a look at a background command, or its stop.
+func (r *reader) polled(c *call, text string) {
+	if c.tool != "BashOutput" && c.tool != "TaskOutput" {
+		r.settle(c.job, "killed", event.Int{}, "")
+		return
+	}
+	// What follows the header is the program's, and could imitate it.
+	head := text
+	for _, tag := range []string{"<stdout>", "<stderr>", "<output>"} {
+		head, _, _ = strings.Cut(head, tag)
+	}
+	body := text[len(head):]
+	output := strings.TrimSpace(cmp.Or(talk.Tag(body, "output"), talk.Tag(body, "stdout")+"\n"+talk.Tag(body, "stderr")))
+	r.settle(c.job, talk.Tag(head, "status"), talk.NumberAfter(head, "<exit_code>"), output)
+}
+
+// notified reads the host's notice that a background task has ended.
+func (r *reader) notified(text string) {
+	summary := talk.Tag(text, "summary")
+	summary = summary[max(strings.LastIndex(summary, "exit code "), 0):]
+	r.settle(cmp.Or(talk.Tag(text, "task-id"), talk.Tag(text, "shell-id")), talk.Tag(text, "status"), talk.NumberAfter(summary, "exit code "), "")
+}
+
+// settle restates how the call that started a job ended. A notice has no
+// output, so the job stays known for a later look at it.
+func (r *reader) settle(job, status string, exit event.Int, output string) {
+	result := &event.Result{Call: r.jobs[job], Late: true}
+	switch {
+	case result.Call == "":
+		return
+	case status == "killed" || status == "stopped":
+		result.Outcome, result.Code = event.Unknown, "killed"
+	case status != "completed" && status != "failed":
+		return
+	case exit.Set:
+		talk.Exited(result, exit)
+	case status == "failed":
+		result.Outcome = event.Failed
+	case r.calls[result.Call].action == event.ActionDelegate:
+		result.Outcome = event.Succeeded
+	default:
+		result.Outcome = event.Unknown
+	}
+	if output != "" || result.Code == "killed" {
+		delete(r.jobs, job)
+	}
+	r.Emit(&event.Event{Kind: event.KindResult, Result: result, Text: output})
+}
