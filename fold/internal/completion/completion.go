@@ -19,15 +19,7 @@ func init() { gob.Register(&Part{}) }
 // Producer adds the completion claims. It joins after the sessions.
 var Producer = work.Producer{
 	Name: "completion",
-	Rules: []ledger.Rule{{
-		Name: "failed-check", Severity: ledger.Warning,
-		Summary: "A test, build or lint failed, and no later run of that kind is recorded as passing.",
-		Advice:  "Run the check again, and fix what it reports. A later pass in any session of the workspace closes the finding.",
-	}, {
-		Name: "stale-evidence", Severity: ledger.Warning,
-		Summary: "A claim was supported, but what its evidence looked at has changed since.",
-		Advice:  "Run the check again on the files as they are now.",
-	}, {
+	Rules: []ledger.Rule{work.FailedCheck, work.StaleEvidence, {
 		Name: "unverified-completion", Severity: ledger.Note,
 		Summary: "An agent said that work was done, and the record shows no check that bears on it.",
 		Advice:  "Run a test, a build or the program. If a check did run and was not recognised, declare its command in clearai.yaml.",

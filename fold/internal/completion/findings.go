@@ -73,7 +73,7 @@ func (j *joiner) addFindings() {
 		}
 	}
 	j.findFailures(failures, passes)
-	j.findClaims(ledger.Stale, "stale-evidence", passes)
+	j.findClaims(ledger.Stale, work.StaleEvidence.Name, passes)
 	j.findClaims(ledger.Unverified, "unverified-completion", passes)
 }
 
@@ -108,7 +108,7 @@ func (j *joiner) findFailures(failures []run, passes *lastPasses) {
 		runs := open[kind]
 		last := runs[len(runs)-1]
 		f := ledger.Finding{
-			Rule: "failed-check", Count: len(runs), Subject: last.log.Key, At: last.log.Ref(last.call.End),
+			Rule: work.FailedCheck.Name, Count: len(runs), Subject: last.log.Key, At: last.log.Ref(last.call.End),
 			Message: quote(last) + " failed, and no later " + kind + " is recorded as passing.",
 		}
 		for _, c := range runs {

@@ -103,9 +103,7 @@ func (o *observer) result(e *event.Event, pos work.Pos) *Call {
 		c.Output = shell.Excerpt(c.Output + "\n" + shell.Excerpt(e.Text))
 	}
 	if c.Line.Commits {
-		for _, line := range CommitLines(e.Text) {
-			c.Commits = append(c.Commits, strings.Clone(strings.TrimSuffix(line[strings.LastIndexByte(line, ' ')+1:], "]")))
-		}
+		c.Commits = append(c.Commits, CommitsOf(e)...)
 	}
 	return c
 }
@@ -120,18 +118,22 @@ func SignsOf(line *shell.Line, e *event.Event) shell.Signs {
 	return line.Read(e.Text)
 }
 
-// CommitLines returns the "[branch hash]" with which git announces each new commit.
-func CommitLines(output string) []string {
-	var lines []string
-	for line := range strings.Lines(output) {
+// CommitsOf returns the hashes in the lines "[branch hash] subject" with which
+// git announces a new commit, or those that were sealed when the output was cut.
+func CommitsOf(e *event.Event) []string {
+	if sealed, ok := Sealed(e, SealCommits); ok {
+		return strings.Fields(strings.Clone(sealed))
+	}
+	var hashes []string
+	for line := range strings.Lines(e.Text) {
 		head, _, ok := strings.Cut(line, "]")
 		if !ok || !strings.HasPrefix(head, "[") || !strings.Contains(head, " ") {
 			continue
 		}
 		hash := head[strings.LastIndexByte(head, ' ')+1:]
 		if len(hash) >= 7 && len(hash) <= 64 && strings.Trim(hash, "0123456789abcdef") == "" {
-			lines = append(lines, head+"]")
+			hashes = append(hashes, strings.Clone(hash))
 		}
 	}
-	return lines
+	return hashes
 }

@@ -79,7 +79,7 @@ func describe(b *work.Builder, l *work.Log) ledger.Session {
 		Format: h.Format, Version: h.Version, Models: append([]string{}, p.Models...), Dir: h.Dir, Branch: h.Branch,
 		Commits: []string{}, Saved: h.Saved != nil, Unknown: p.Unknown,
 		Title: title(l), History: history(b, l), Repeated: repeatedLines(l),
-		Details: work.Details("preset", h.Preset, "started-at-commit", h.Commit),
+		Details: append(work.Details("preset", h.Preset, "started-at-commit", h.Commit), p.Settings...),
 	}
 	if n := len(s.History); n > 0 {
 		s.Ended = s.History[n-1].Ended
@@ -115,7 +115,10 @@ func (t *Turn) repeatedIn(l *work.Log) bool {
 		return false
 	}
 	began := l.Repeated[t.Pos.N] || len(t.Prompts) > 0 && l.Repeated[t.Prompts[0].Pos.N]
-	if !began || t.AnswerAt.N != 0 && !l.Repeated[t.AnswerAt.N] {
+	// A saved parent lacks its notes on the way, so a message that no other log
+	// has is the fork's own only if the fork paid for a response.
+	paid := func(u Usage) bool { return u.N > t.Pos.N && u.N <= t.Last.N && !l.Repeated[u.N] }
+	if !began || t.AnswerAt.N != 0 && !l.Repeated[t.AnswerAt.N] && slices.ContainsFunc(Of(l).Usages, paid) {
 		return false
 	}
 	return !slices.ContainsFunc(Of(l).Between(t.Pos.N, t.Last.N), func(c Call) bool { return c.Own(l) })

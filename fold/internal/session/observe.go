@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"clearai/fold/internal/work"
+	"clearai/fold/ledger"
 	"clearai/ingest/event"
 )
 
@@ -123,6 +124,11 @@ func (o *observer) model(name string) {
 	}
 }
 
+// settingNames label the settings that govern permissions.
+var settingNames = map[string]string{
+	event.SettingSandbox: "sandbox", event.SettingApproval: "approval-policy", event.SettingPreset: "permission-preset",
+}
+
 // setting folds state over the whole log, the inherited part included.
 func (o *observer) setting(e *event.Event, pos work.Pos) {
 	switch e.Name {
@@ -138,7 +144,11 @@ func (o *observer) setting(e *event.Event, pos work.Pos) {
 		o.dir = strings.Clone(resolve(o.dir, e.Text))
 		o.root = cmp.Or(o.root, o.dir)
 	case event.SettingSandbox, event.SettingApproval, event.SettingPreset:
-		if o.settings[e.Name] != e.Text && !e.Inherited {
+		switch old, ok := o.settings[e.Name]; {
+		case !ok && len(o.part.Calls) == 0 || e.Inherited && ok:
+			o.part.Settings = slices.DeleteFunc(o.part.Settings, func(d ledger.Detail) bool { return d.Name == settingNames[e.Name] })
+			o.part.Settings = append(o.part.Settings, work.Details(settingNames[e.Name], work.Excerpt(e.Text, noteLength))...)
+		case old != e.Text && !e.Inherited:
 			o.note(e, pos)
 		}
 		o.settings[strings.Clone(e.Name)] = strings.Clone(e.Text)

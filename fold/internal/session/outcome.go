@@ -134,7 +134,7 @@ func (t *trail) add(r *request, n Note) {
 		if n.Name == event.SettingSandbox {
 			kind = "sandbox"
 		}
-		r.Permissions = append(r.Permissions, ledger.Permission{Kind: kind, Subject: n.Name, Outcome: n.Text, At: at})
+		r.Permissions = append(r.Permissions, ledger.Permission{Kind: kind, Subject: settingNames[n.Name], Outcome: n.Text, At: at})
 	case n.Kind == event.KindGoal:
 		r.setStep(ledger.Step{ID: n.ID, Plan: "goal", Title: n.Text, Status: n.Name, At: at}, n.ID)
 	case n.Kind == event.KindTodos:

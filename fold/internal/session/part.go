@@ -24,6 +24,8 @@ type Part struct {
 	Title  string
 	Label  string // what a sub-agent was started for
 	Models []string
+	// Settings are the permissions that the session began with.
+	Settings []ledger.Detail
 	// Turns are the session's own: not those of a Lane, nor inherited ones.
 	Turns []Turn
 	// Calls include those of lanes and programs, and inherited ones; see Own.

@@ -12,9 +12,10 @@ const largeOutput = 4000
 
 // The seals that the trimmer puts on an event in place of the text that it cuts.
 const (
-	SealIntent = "intent" // a prompt's Intent
-	SealAsks   = "asks"   // the message ended with a question
-	SealSigns  = "signs"  // the shell.Signs of an output, in hexadecimal
+	SealIntent  = "intent"  // a prompt's Intent
+	SealAsks    = "asks"    // the message ended with a question
+	SealCommits = "commits" // the hashes that git printed
+	SealSigns   = "signs"   // the shell.Signs of an output, in hexadecimal
 )
 
 // Sealed returns the value of the event's seal with the name, if it has one.

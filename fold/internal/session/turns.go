@@ -28,7 +28,7 @@ func (a *Answer) Observe(e *event.Event, pos work.Pos) (displaces bool) {
 	case e.Lane != "" || e.Inherited:
 	case e.Kind == event.KindCall, e.Kind == event.KindPrompt:
 		a.closed = true
-	case e.Kind == event.KindMessage && (strings.TrimSpace(e.Text) != "" || e.Trimmed):
+	case IsSpeech(e):
 		if displaces = a.closed; displaces {
 			a.Reset()
 		}
@@ -36,6 +36,14 @@ func (a *Answer) Observe(e *event.Event, pos work.Pos) (displaces bool) {
 	}
 	return displaces
 }
+
+// IsSpeech reports whether the event is a message that can be a part of an Answer.
+func IsSpeech(e *event.Event) bool {
+	return e.Kind == event.KindMessage && e.Lane == "" && !e.Inherited && (strings.TrimSpace(e.Text) != "" || e.Trimmed)
+}
+
+// Opening returns as much of a prompt as the ledger shows of one that an agent wrote.
+func Opening(text string) string { return work.Excerpt(text, historyLength) }
 
 // Reset forgets the answer, for the next turn.
 func (a *Answer) Reset() { *a = Answer{} }
@@ -64,14 +72,14 @@ func (o *observer) converse(e *event.Event, pos work.Pos) {
 		}
 	case event.KindCall:
 		o.turn(pos).Calls++
-	case event.KindMessage:
-		o.turn(pos)
+	case event.KindContext, event.KindSystem, event.KindReasoning, event.KindProblem:
+		return // a saved log has none of these, and its turns must end at the same place
 	case event.KindRollback:
 		o.withdraw(e.Count)
 	default:
 	}
 	o.answer.Observe(e, pos)
-	if t := o.lastTurn(); t != nil && t.Ended == "" && e.Kind != event.KindProblem {
+	if t := o.lastTurn(); t != nil && t.Ended == "" && (e.Kind != event.KindMessage || IsSpeech(e)) {
 		t.Last = pos
 	}
 }
@@ -95,7 +103,7 @@ func (o *observer) turn(pos work.Pos) *Turn {
 func (o *observer) startTurn(e *event.Event, pos work.Pos) {
 	o.closeAnswer()
 	t := o.lastTurn()
-	if t != nil && t.Implicit && t.Calls == 0 && t.Answer == "" && t.Ended == "" {
+	if t != nil && t.Implicit && t.Calls == 0 && t.AnswerAt.N == 0 && t.Ended == "" {
 		t.Number, t.Implicit = e.Turn, false // only its prompt came early
 		return
 	}
@@ -106,7 +114,8 @@ func (o *observer) startTurn(e *event.Event, pos work.Pos) {
 }
 
 func (o *observer) closeAnswer() {
-	if t, messages := o.lastTurn(), o.answer.Messages; t != nil && len(messages) > 0 {
+	if messages := o.answer.Messages; len(messages) > 0 {
+		t := o.turn(messages[0].Pos)
 		texts := make([]string, len(messages))
 		for i, m := range messages {
 			texts[i] = m.Event.Text
@@ -130,7 +139,8 @@ func (o *observer) prompt(e *event.Event, pos work.Pos) Prompt {
 	p := Prompt{Pos: pos, ID: strings.Clone(e.ID), Text: work.Excerpt(e.Text, promptLength), Title: TitleOf(e.Text)}
 	switch intent, ok := Sealed(e, SealIntent); {
 	case o.relayed || e.Name == event.Delegated:
-		p.Intent = Relayed
+		p.Intent, p.Text = Relayed, Opening(e.Text)
+		p.Title = TitleOf(p.Text)
 	case ok:
 		p.Intent = Intent(strings.Clone(intent))
 	default:

@@ -15,22 +15,39 @@ const omission = "…"
 // files that it writes. What it returns has the same analysis, and eliding that
 // changes nothing.
 func Elide(shell, command string, own []work.Check) (string, Line) {
-	w := analyze(shell, command, own)
+	// Leaving one text out can make way for another, so go on until none does.
+	for range 4 {
+		w := analyze(shell, command, own)
+		shorter := w.elide(shell, command)
+		if shorter == command {
+			return command, w.line
+		}
+		command = shorter
+	}
+	return command, Analyze(shell, command, own)
+}
+
+func (w *walker) elide(shell, command string) string {
 	if !slices.ContainsFunc(w.line.Writes, func(w Write) bool { return !w.Removed && !w.Captured }) {
-		return command, w.line
+		return command
 	}
 	const shortest, maxTrials = 12, 40
 	texts := slices.DeleteFunc(w.texts, func(text string) bool { return len(text) < shortest })
 	slices.SortStableFunc(texts, func(a, b string) int { return len(b) - len(a) })
-	same := func(trial string) bool { return reflect.DeepEqual(Analyze(shell, trial, own), w.line) }
+	same := func(trial string) bool { return reflect.DeepEqual(Analyze(shell, trial, w.own), w.line) }
 
-	command = strings.ReplaceAll(command, "\r\n", "\n")
+	if len(texts) == 0 {
+		return command
+	}
+	if plain := strings.ReplaceAll(command, "\r\n", "\n"); plain != command && same(plain) {
+		command = plain
+	}
 	all := command
 	for _, text := range texts {
 		all = strings.Replace(all, text, omission, 1)
 	}
-	if len(texts) == 0 || same(all) {
-		return all, w.line
+	if same(all) {
+		return all
 	}
 	for _, text := range texts[:min(len(texts), maxTrials)] {
 		for _, shorter := range []string{omission, skeleton(text)} {
@@ -40,7 +57,7 @@ func Elide(shell, command string, own []work.Check) (string, Line) {
 			}
 		}
 	}
-	return command, w.line
+	return command
 }
 
 // skeleton keeps those lines of a patch or a program that say which files it writes.
