@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"clearai/ingest/internal/format"
+	"clearai/ingest/internal/lines"
 )
 
 // file returns the sources that a file holds. An unrelated file holds none,
@@ -74,7 +75,7 @@ func (w *walk) content(s *Source, c candidate, open, look opener) []*Source {
 	case bytes.HasPrefix(head, []byte(sqliteMagic)):
 		return w.database(s, c, open, head)
 	}
-	in := format.Input{Path: c.name, Dir: w.tree.FS, Direct: c.direct, Siblings: c.siblings, Open: look.lines(w.ctx)}
+	in := format.Input{Path: c.name, Dir: w.tree.FS, Direct: c.direct, Siblings: c.siblings, Open: lines.RememberFirst(look.lines(w.ctx))}
 	if mayBeText(head) && w.sniff(s, in, open) {
 		return []*Source{s}
 	}

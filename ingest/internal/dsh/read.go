@@ -139,7 +139,7 @@ func (r *reader) finish() {
 		r.send(problem)
 	}
 	if r.line > 0 && r.unknown > 0 && r.heard == 0 && (r.known == 0 || r.said > 0) {
-		r.send(jsonl.Problem(r.line, fmt.Sprintf("no prompt is recognised, and %d records are of unknown types: the format may have changed", r.unknown)))
+		r.send(jsonl.Problem(r.line, "no prompt is recognised, and some records are of unknown types: the format may have changed"))
 	}
 }
 

@@ -48,6 +48,7 @@ type scanner struct {
 	line    format.Line
 	number  int // of the last line that was given out or lost
 	done    bool
+	ending  byte // what ends a line; 0 until one has ended
 }
 
 func (s *scanner) Line() format.Line { return s.line }
@@ -63,8 +64,8 @@ func (s *scanner) Close() error {
 func (s *scanner) Next() bool {
 	for searched, tooLong := 0, false; !s.done; {
 		held := s.in.held()
-		if i := bytes.IndexByte(held[searched:], '\n'); i >= 0 {
-			s.take(searched+i, tooLong)
+		if i := s.lineEnd(held, searched); i >= 0 {
+			s.take(i, tooLong)
 			s.in.skip(1)
 			return true
 		}
@@ -78,6 +79,30 @@ func (s *scanner) Next() bool {
 		s.in.fill()
 	}
 	return false
+}
+
+// lineEnd finds the end of the line in held, which is known to have none
+// before from. The first line decides whether lines end in a bare CR.
+func (s *scanner) lineEnd(held []byte, from int) int {
+	if s.ending == 0 {
+		s.ending = firstEnding(held[max(from-1, 0):])
+		from = max(from-1, 0)
+	}
+	if i := bytes.IndexByte(held[from:], s.ending); i >= 0 && s.ending != 0 {
+		return from + i
+	}
+	return -1
+}
+
+// firstEnding returns LF if text has one, CR if it has only that, and else 0.
+func firstEnding(text []byte) byte {
+	switch {
+	case bytes.IndexByte(text, '\n') >= 0:
+		return '\n'
+	case bytes.IndexByte(bytes.TrimRight(text, "\r"), '\r') >= 0:
+		return '\r'
+	}
+	return 0
 }
 
 // take makes the next n bytes the current line.

@@ -88,7 +88,7 @@ func (f *frames) next() {
 	var partial []byte
 	switch {
 	case errors.Is(err, zstd.ErrCRCMismatch):
-		lost = bytes.Count(f.dec.out, []byte{'\n'})
+		lost = max(1, bytes.Count(f.dec.out, []byte{'\n'}))
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		partial = f.salvage()
 	}

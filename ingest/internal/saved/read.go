@@ -14,28 +14,41 @@ import (
 // Format reads saved logs.
 var Format = format.Format{Name: "saved log", Sniff: sniff, Read: read}
 
-func sniff(in format.Input) (header event.Header, ok bool) {
+func sniff(in format.Input) (event.Header, bool) {
+	e, ok := opening(in)
+	return *e.Header, ok
+}
+
+// opening returns the header event, which for an input that cannot be read
+// says why.
+func opening(in format.Input) (header *event.Event, ok bool) {
+	refusal := "it is not a saved log"
 	// The header is on the second line when git put a conflict marker before it.
 	jsonl.Head(in, 2, func(_ int, v jsonl.Value) bool {
-		switch n := v.Get("clearai").Number(); {
-		case n.N > version:
+		var e event.Event
+		switch n := v.Get("clearai").Int(); {
+		case n > version:
 			ok = true
-			header.Unsupported = fmt.Sprintf("saved-log format %d is not supported: this clearai reads up to format %d, so update it", n.N, version)
-		case n.N > 0:
-			ok = json.Unmarshal(v.Get("header").Raw(), &header) == nil && header.Saved != nil
+			refusal = fmt.Sprintf("saved-log format %d is unsupported: this clearai reads up to format %d, so update it", n, version)
+		case n == version && json.Unmarshal(v.Raw(), &e) == nil && isHeader(&e):
+			header, ok = &e, true
 		}
 		return false
 	})
+	if header == nil {
+		header = &event.Event{Kind: event.KindHeader, Header: &event.Header{Unsupported: refusal}}
+	}
 	return header, ok
 }
 
 func read(in format.Input, emit format.Emit) error {
-	header, ok := sniff(in)
-	if err := emit(&event.Event{Kind: event.KindHeader, Header: &header, Line: headerLine(in)}); err != nil {
+	header, _ := opening(in)
+	refusal := header.Header.Unsupported
+	if err := emit(header); err != nil {
 		return err
 	}
-	if !ok || header.Unsupported != "" {
-		return emit(jsonl.Problem(1, "this is no saved log that can be read"))
+	if refusal != "" {
+		return emit(jsonl.Problem(1, refusal))
 	}
 	lines, err := in.Open()
 	if err != nil {
@@ -53,15 +66,6 @@ func read(in format.Input, emit format.Emit) error {
 		}
 	}
 	return nil
-}
-
-// headerLine is the line of the original that the header came from.
-func headerLine(in format.Input) (line int) {
-	jsonl.Head(in, 2, func(_ int, v jsonl.Value) bool {
-		line = int(v.Get("l").Int())
-		return false
-	})
-	return line
 }
 
 // wanted takes out of e what was not asked for, and says whether any is left.
@@ -89,11 +93,12 @@ func (c *conflict) event(line format.Line) *event.Event {
 	if marker := markerOf(line.Bytes); marker != 0 {
 		return c.turn(marker, line.Number)
 	}
-	if c.side == '<' {
+	switch c.side {
+	case '<':
 		c.ours[maphash.Bytes(seed, line.Bytes)]++
-	} else if c.side == '|' {
+	case '|':
 		return nil // the common ancestor
-	} else if c.side == '=' {
+	case '=':
 		if sum := maphash.Bytes(seed, line.Bytes); c.ours[sum] > 0 {
 			c.ours[sum]--
 			return nil

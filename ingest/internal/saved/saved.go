@@ -51,8 +51,12 @@ func Write(w io.Writer, events iter.Seq2[*event.Event, error]) error {
 
 var errNoHeader = errors.New("a saved log must start with a header that describes its original")
 
+func isHeader(e *event.Event) bool {
+	return e.Kind == event.KindHeader && e.Header != nil && e.Header.Saved != nil
+}
+
 func encodeHeader(enc *json.Encoder, e *event.Event) error {
-	if e.Kind != event.KindHeader || e.Header == nil || e.Header.Saved == nil {
+	if !isHeader(e) {
 		return errNoHeader
 	}
 	return enc.Encode(struct {
