@@ -25,7 +25,8 @@ type discovery struct {
 	project string // with links resolved
 	own     *tree  // the project's files; nil when they cannot be opened
 	homes   []home
-	nested  map[string]bool // whether a folder of the project is another project
+	trees   map[[2]string]*tree // by folder and label
+	nested  map[string]bool     // whether a folder of the project is another project
 
 	mu    sync.Mutex // guards found.closers
 	found Inputs
@@ -35,7 +36,7 @@ type discovery struct {
 // Discover finds the inputs. It fails only when a path does not exist or the
 // revision does not resolve.
 func Discover(ctx context.Context, o Options) (*Inputs, error) {
-	d := &discovery{Options: o, ctx: ctx, seen: map[string]bool{}, nested: map[string]bool{}}
+	d := &discovery{Options: o, ctx: ctx, seen: map[string]bool{}, nested: map[string]bool{}, trees: map[[2]string]*tree{}}
 	if err := cmp.Or(d.search(), ctx.Err()); err != nil {
 		return nil, errors.Join(err, d.found.Close())
 	}
@@ -88,6 +89,7 @@ func (d *discovery) note(place, held string) {
 // folder comes before what it holds, and their order does not matter.
 func (d *discovery) searchPaths(given []string) error {
 	paths := slices.Compact(slices.Sorted(slices.Values(given)))
+	labels := shortLabels(paths)
 	for _, name := range paths {
 		info, err := os.Stat(name)
 		var sources []*Source
@@ -97,7 +99,7 @@ func (d *discovery) searchPaths(given []string) error {
 		case err != nil:
 			return fmt.Errorf("cannot read %s: %w", name, errors.Unwrap(err))
 		case info.IsDir() || info.Mode().IsRegular():
-			sources = d.searchPath(resolve(name), shortLabel(name, paths), info.IsDir())
+			sources = d.searchPath(resolve(name), labels[name], info.IsDir())
 		default:
 			sources = d.pipe(name)
 		}

@@ -19,16 +19,35 @@ type tree struct {
 	dir    string // absolute, with links resolved
 	label  string // what the names of its files start with
 	onDisk bool   // false for a revision and for an archive
+
+	listed map[string][]string // the names in the folders of files that were given
 }
 
 // openTree opens a folder on disk until the inputs are closed.
 func (d *discovery) openTree(dir, label string) (*tree, error) {
+	key := [2]string{dir, label}
+	if t, ok := d.trees[key]; ok {
+		return t, nil
+	}
 	root, err := os.OpenRoot(dir)
 	if err != nil {
 		return nil, err
 	}
 	d.keep(root)
-	return &tree{FS: root.FS(), dir: dir, label: label, onDisk: true}, nil
+	d.trees[key] = &tree{FS: root.FS(), dir: dir, label: label, onDisk: true}
+	return d.trees[key], nil
+}
+
+// names lists a folder once, however many of its files a shell pattern gave.
+func (t *tree) names(dir string) []string {
+	if t.listed == nil {
+		t.listed = map[string][]string{}
+	}
+	if _, ok := t.listed[dir]; !ok {
+		entries, _ := fs.ReadDir(t.FS, dir) // its files may be readable all the same
+		t.listed[dir] = namesOf(entries)
+	}
+	return t.listed[dir]
 }
 
 func (t *tree) place(name string) string { return filepath.Join(t.dir, filepath.FromSlash(name)) }
@@ -89,20 +108,29 @@ func below(dir, name string) (string, bool) {
 	return filepath.ToSlash(rel), err == nil && dir != "" && filepath.IsLocal(rel)
 }
 
-// shortLabel names one of several paths by its base name, with as many of its
-// parents as it takes to tell it from the others.
-func shortLabel(name string, all []string) string {
-	tail := func(name string, n int) string {
+// shortLabels names each path by its base name, with as many of its parents as
+// it takes to tell it from the others.
+func shortLabels(paths []string) map[string]string {
+	tails := func(name string) (list []string) {
 		parts := strings.Split(strings.Trim(filepath.ToSlash(name[len(filepath.VolumeName(name)):]), "/"), "/")
-		return path.Join(parts[max(0, len(parts)-n):]...)
+		for i := range slices.Backward(parts) {
+			list = append(list, path.Join(parts[i:]...))
+		}
+		return list
 	}
-	for n := 1; ; n++ {
-		label := tail(name, n)
-		clash := slices.ContainsFunc(all, func(other string) bool {
-			return other != name && filepath.Base(other) == filepath.Base(name) && tail(other, n) == label
-		})
-		if !clash || label == tail(name, n+1) {
-			return label
+	uses := map[string]int{}
+	for _, name := range paths {
+		for _, tail := range tails(name) {
+			uses[tail]++
 		}
 	}
+	labels := map[string]string{}
+	for _, name := range paths {
+		for _, tail := range tails(name) {
+			if labels[name] = tail; uses[tail] == 1 {
+				break
+			}
+		}
+	}
+	return labels
 }

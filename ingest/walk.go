@@ -36,8 +36,7 @@ func (d *discovery) given(t *tree, name string, isDir bool) []*Source {
 	w := &walk{discovery: d, tree: t}
 	switch {
 	case !isDir:
-		entries, _ := fs.ReadDir(t.FS, path.Dir(name)) // the file may be readable all the same
-		w.files = []candidate{{name: name, siblings: namesOf(entries), direct: true}}
+		w.files = []candidate{{name: name, siblings: t.names(path.Dir(name)), direct: true}}
 	case w.isOutput(name, []string{manifestFile}):
 		return faulty(t.source(name), "it is a site that clearai built, not an input")
 	default:

@@ -101,16 +101,26 @@ func (d *discovery) assignWorkspaces() {
 			g.join(self, byFolder+s.folder)
 		}
 	}
-	for folder := range hosts {
-		for dir := range recorded {
-			if _, ok := workdir.Within(folder, dir); ok {
-				g.join(byFolder+folder, byDir+dir)
-			}
+	for dir := range recorded {
+		// The project's own sessions have joined it already.
+		if folder := nearest(hosts, dir); folder != "" && folder != d.project {
+			g.join(byFolder+folder, byDir+dir)
 		}
 	}
 	for _, s := range d.found.Sources {
 		s.Workspace = cmp.Or(s.Workspace, workspaceOf(g.find(byName+s.Name)))
 	}
+}
+
+// nearest returns the deepest of the folders that a recorded directory lies in.
+func nearest(folders map[string]bool, dir string) string {
+	best := ""
+	for folder := range folders {
+		if _, ok := workdir.Within(folder, dir); ok && len(folder) > len(best) {
+			best = folder
+		}
+	}
+	return best
 }
 
 func workspaceOf(group string) string {
