@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
+	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -107,6 +109,7 @@ func (d *discovery) assignWorkspaces() {
 			g.join(byFolder+folder, byDir+dir)
 		}
 	}
+	d.joinOtherProjects(g)
 	for _, s := range d.found.Sources {
 		s.Workspace = cmp.Or(s.Workspace, workspaceOf(g.find(byName+s.Name)))
 	}
@@ -121,6 +124,24 @@ func nearest(folders map[string]bool, dir string) string {
 		}
 	}
 	return best
+}
+
+// joinOtherProjects makes one workspace of each path that is a folder with
+// settings of its own, as it would be if clearai ran there.
+func (d *discovery) joinOtherProjects(g groups) {
+	for _, dir := range d.Paths {
+		if _, err := os.Stat(filepath.Join(dir, settingsFile)); err != nil {
+			continue
+		}
+		if dir = resolve(dir); dir == d.project {
+			continue
+		}
+		for _, s := range d.found.Sources {
+			if _, inside := below(dir, s.folder); inside && s.Skipped == "" && g.find(byName+s.Name) != byProject {
+				g.join(byName+s.Name, byFolder+dir)
+			}
+		}
+	}
 }
 
 func workspaceOf(group string) string {
