@@ -1,6 +1,7 @@
 package fold
 
 import (
+	"clearai/fold/internal/clearai"
 	"clearai/fold/internal/completion"
 	"clearai/fold/internal/governor"
 	"clearai/fold/internal/judge"
@@ -16,7 +17,7 @@ var producers = []work.Producer{
 
 	completion.Producer,
 
-	// clearai.Producer,
+	clearai.Producer,
 
 	raven.Producer,
 

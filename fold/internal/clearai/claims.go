@@ -1,0 +1,260 @@
+package clearai
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"clearai/fold/internal/clearai/internal/know"
+	"clearai/fold/internal/clearai/internal/loop"
+	"clearai/fold/internal/clearai/internal/record"
+	"clearai/fold/internal/work"
+	"clearai/fold/ledger"
+)
+
+func (x *writer) addEvidence(e *loop.Evidence) {
+	var n record.Notes
+	n.Add("step", e.Step)
+	n = slices.Concat(n, e.Notes, x.child("evaluator-session", e.Child))
+	for _, f := range e.Files {
+		state := x.fileState(f)
+		n.Add("file-now", f.Path+": "+state)
+		if state == fileChanged || state == fileGone {
+			x.changed[e] = append(x.changed[e], f)
+		}
+	}
+	title := "Judged by the worker"
+	if e.Evaluator == "independent" {
+		title = "Independent audit"
+	}
+	title = record.Phrase(": ", title, cmp.Or(e.Do, loop.Subject(e.Step)))
+	x.Evidence = append(x.Evidence, ledger.Evidence{
+		Key: x.keys[e], ID: e.ID, Verdict: e.Verdict, Kind: "evaluation", Title: work.Title(title, titleLength),
+		Basis: work.Excerpt(e.Basis, textLength), Level: e.Level, Stale: len(x.changed[e]) > 0, Details: details(n), At: e.At,
+	})
+}
+
+func (x *writer) claim(key, id, kind, text string, g *loop.Goal, evidence []*loop.Evidence, at ledger.Ref) ledger.Claim {
+	c := ledger.Claim{Key: key, ID: id, Kind: kind, Session: at.Session, Workspace: x.w.Key, Task: x.keys[g],
+		Text: work.Excerpt(text, textLength), Evidence: []string{}, At: at}
+	for _, e := range evidence {
+		if !slices.Contains(c.Evidence, x.keys[e]) {
+			c.Evidence = append(c.Evidence, x.keys[e])
+		}
+	}
+	return c
+}
+
+func (x *writer) addHypotheses(r *loop.Run) {
+	doubts := map[string]*loop.Anomaly{}
+	for _, a := range r.Anomalies {
+		for _, id := range a.Touches {
+			if a.Status == loop.Open {
+				doubts[id] = a
+			}
+		}
+	}
+	for _, h := range r.Hypotheses {
+		c := x.claim(x.keys[h], h.ID, ledger.ClaimHypothesis, h.Claim, h.Goal, h.Evidence, h.At)
+		c.Status, c.Level, c.Assertions = h.Status(), loop.SupportedLevel(h.Evidence), x.assertions(h.Assertions, h.At)
+		c.Standing, c.Reason = x.judgeHypothesis(r, h, &c, doubts[h.ID])
+		c.Details = details(h.Notes, x.hypothesisNotes(r, h))
+		x.Claims = append(x.Claims, c)
+	}
+}
+
+func (x *writer) hypothesisNotes(r *loop.Run, h *loop.Hypothesis) (n record.Notes) {
+	n.Add("scope", h.Scope.Over(h.Goal.Conditions).String())
+	n.Add("trust", h.Trust())
+	n.Link("retests", h.Retests, x.keys[x.base.Fact(h.Retests)])
+	for _, use := range h.Uses {
+		n.Link("uses", record.Phrase(": ", use.Text("id"), use.Text("verdict")), x.keys[x.base.Fact(use.Text("id"))])
+	}
+	n.Link("superseded-by", h.SupersededBy, x.keys[r.Hypothesis(h.SupersededBy)])
+	for _, f := range x.factsOf[h] {
+		n.Link("promoted-to", f.ID, x.keys[f])
+	}
+	return n
+}
+
+func (x *writer) judgeHypothesis(r *loop.Run, h *loop.Hypothesis, c *ledger.Claim, doubt *loop.Anomaly) (ledger.Standing, string) {
+	refutation := loop.Latest(h.Evidence, ledger.Refute)
+	switch {
+	case c.Status == loop.Retracted:
+		return ledger.Withdrawn, "The fact that states it was retracted."
+	case c.Status == loop.Superseded:
+		return ledger.Withdrawn, "A revision of its goal replaced it."
+	case refutation != nil:
+		return ledger.Refuted, source(refutation) + " refutes it."
+	case c.Status == loop.Refuted:
+		return ledger.Refuted, "Its goal sheet records a refutation; the log with that evidence is not at hand."
+	case doubt != nil:
+		return ledger.Contested, "An open anomaly touches it: " + work.Title(doubt.What, titleLength)
+	case loop.Latest(h.Evidence, ledger.Support) != nil:
+		return x.judgeSupport(c, h.Evidence, len(x.factsOf[h]) == 0)
+	case len(h.Evidence) > 0:
+		return ledger.Unverified, "Its evidence is inconclusive."
+	case r.Era() == "" && h.Promoted:
+		return ledger.Supported, "It was promoted to a fact; the log with its evidence is not at hand."
+	case r.Era() == "":
+		return ledger.Unverified, "Only its goal sheet is at hand, which holds no evidence."
+	}
+	return ledger.Unverified, "No evidence has touched it."
+}
+
+// source words who gave a piece of evidence, as the subject of a sentence.
+func source(e *loop.Evidence) string {
+	if e.Evaluator == "independent" {
+		return record.Phrase(" at ", "An independent audit", e.Level)
+	}
+	return record.Phrase(" at ", "The worker's own judgement", e.Level)
+}
+
+// judgeSupport tells supported from stale. A changed file is made good by later
+// support that saw the file as it is now.
+func (x *writer) judgeSupport(c *ledger.Claim, evidence []*loop.Evidence, report bool) (ledger.Standing, string) {
+	var best *loop.Evidence
+	var changed []loop.File
+	seenBy := map[string]*loop.Evidence{}
+	for _, e := range evidence {
+		if e.Verdict != ledger.Support {
+			continue
+		}
+		if best == nil || loop.Rank(e.Level) >= loop.Rank(best.Level) {
+			best = e
+		}
+		for _, f := range e.Files {
+			changed = slices.DeleteFunc(changed, func(g loop.File) bool { return g.Path == f.Path })
+			seenBy[f.Path] = e
+		}
+		changed = append(changed, x.changed[e]...)
+	}
+	if len(changed) == 0 {
+		return ledger.Supported, source(best) + " supports it."
+	}
+	var paths []string
+	for _, f := range changed {
+		paths = append(paths, f.Path)
+		if report {
+			x.Find(x.w, ledger.Finding{Rule: work.StaleEvidence.Name, Subject: c.Key, At: seenBy[f.Path].At,
+				Message: fmt.Sprintf("%s is %s since the evidence for %s looked at it.", f.Path, x.fileState(f), quoted(c.Text))}, "clearai", x.projectPath(f))
+		}
+	}
+	return ledger.Stale, source(best) + " supported it, but " + work.List(paths) + " changed or went since."
+}
+
+func (x *writer) addFacts() {
+	var unstructured []*know.Fact
+	for _, f := range x.base.Facts {
+		c := x.claim(x.keys[f], f.ID, ledger.ClaimFact, f.Text, f.Goal, f.Evidence, f.At)
+		c.Session, c.Status, c.Assertions = f.Session, f.Status(), x.assertions(f.Assertions, f.At)
+		c.Level = cmp.Or(f.Level, loop.SupportedLevel(f.Evidence))
+		c.Standing, c.Reason = x.judgeFact(f, &c)
+		c.Details = details(f.Notes, x.factNotes(f))
+		x.Claims = append(x.Claims, c)
+		x.reportFact(f, &c)
+		if len(f.Assertions) == 0 && !f.Retracted() {
+			unstructured = append(unstructured, f)
+		}
+	}
+	if n := len(unstructured); n > 0 {
+		x.Find(x.w, ledger.Finding{Rule: ruleUnstructured, Count: n, At: unstructured[n-1].At,
+			Message: fmt.Sprintf("%d of %s cannot be checked for conflicts, for lack of typed assertions.", n, work.Count(len(x.base.Facts), "fact"))})
+	}
+}
+
+func (x *writer) judgeFact(f *know.Fact, c *ledger.Claim) (ledger.Standing, string) {
+	hasSupport := loop.Latest(f.Evidence, ledger.Support) != nil
+	// With its session's log absent, a fact's own file is the record of its support.
+	vouched := len(f.Listed) > 0 && len(f.Sources) == 0 && len(f.Evidence) == 0 || !f.Logged && (len(f.Listed) > 0 || f.Level != "")
+	switch {
+	case f.Retracted():
+		return ledger.Withdrawn, sentence(record.Phrase(": ", "It was retracted by "+person(f.Review.By), work.Title(f.Review.Reason, titleLength)))
+	case f.Refutation != nil && !f.Overruled():
+		return ledger.Refuted, source(f.Refutation) + " refutes it, and nobody has reviewed it since."
+	case len(f.Conflicts) > 0:
+		return ledger.Contested, "Facts disagree about " + x.base.Topic(f.Conflicts[0].First()) + "."
+	case len(f.Questions) > 0:
+		return ledger.Contested, sentence("It is questioned, because " + f.Questions[0])
+	case !hasSupport && !vouched:
+		return ledger.Unverified, "It was promoted, but the record shows no evidence that supports it."
+	case len(f.Redefined) > 0:
+		return ledger.Stale, "The definition of " + work.List(f.Redefined) + " has changed since it was promoted."
+	case !hasSupport:
+		return ledger.Supported, record.Phrase(" at ", "Its record says that it was supported", f.Level) + "; the log with that evidence is not at hand."
+	}
+	standing, reason := x.judgeSupport(c, f.Evidence, true)
+	if f.Overruled() {
+		reason += " A person kept it after a refutation."
+	}
+	return standing, reason
+}
+
+func person(by string) string {
+	if by == "user" {
+		return "a person"
+	}
+	return by
+}
+
+// sentence ends text with a full stop, unless it has one.
+func sentence(text string) string {
+	if strings.TrimRight(text, ".!?…。！？") == text {
+		return text + "."
+	}
+	return text
+}
+
+func (x *writer) factNotes(f *know.Fact) (n record.Notes) {
+	for _, h := range f.Sources {
+		n.Link("promoted-from", h.ID, x.keys[h])
+	}
+	for _, h := range f.Retests {
+		n.Link("retested-by", h.ID, x.keys[h])
+	}
+	if f.Repeats != nil {
+		n.Link("repeats", f.Repeats.ID, x.keys[f.Repeats])
+	}
+	if r := f.Review; r != nil {
+		decision := "kept"
+		if r.Retracted {
+			decision = loop.Retracted
+		}
+		n.Link("review", record.Phrase(": ", decision+" by "+person(r.By), r.Reason), x.sessionKey(r.At.Session))
+		n.Add("reviewed-at", fmt.Sprintf("%s, line %d", r.At.Source, r.At.Line))
+	}
+	for _, why := range f.Questions {
+		n.Add("questioned", why)
+	}
+	n.Add("changed-definitions", strings.Join(f.Redefined, ", "))
+	if !f.Logged && len(f.Evidence) < len(f.Listed) || len(f.Evidence) == 0 {
+		n.Add("listed-evidence", strings.Join(f.Listed, ", "))
+	}
+	if len(f.Assertions) == 0 {
+		n.Add("unstructured", "It has no typed assertions, so it joins no graph and no conflict.")
+	}
+	return n
+}
+
+func (x *writer) reportFact(f *know.Fact, c *ledger.Claim) {
+	why := slices.Clone(f.Questions)
+	at := f.At
+	if c.Standing == ledger.Refuted {
+		why, at = append([]string{"it was refuted"}, why...), f.Refutation.At
+	}
+	if len(f.Redefined) > 0 {
+		why = append(why, "the definition of "+work.List(f.Redefined)+" has changed")
+	}
+	if f.Retracted() {
+		return
+	}
+	if len(why) > 0 {
+		x.Find(x.w, ledger.Finding{Rule: rulePendingFact, Subject: c.Key, At: at,
+			Message: sentence("The fact " + quoted(f.Text) + " needs review: " + strings.Join(why, "; "))}, c.Key)
+	}
+	if f.Repeats != nil {
+		x.Find(x.w, ledger.Finding{Rule: ruleRepeatedFact, Subject: c.Key, At: f.At,
+			Message: "The hypothesis " + quoted(f.Text) + " had already been promoted, as " + f.Repeats.ID + "."}, x.keys[f.Repeats])
+	}
+}

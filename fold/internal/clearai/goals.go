@@ -1,0 +1,179 @@
+package clearai
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"clearai/fold/internal/clearai/internal/know"
+	"clearai/fold/internal/clearai/internal/loop"
+	"clearai/fold/internal/clearai/internal/record"
+	"clearai/fold/internal/work"
+	"clearai/fold/ledger"
+)
+
+// stages are ClearAI's loop, and stageOf places each kind of item along it.
+var (
+	stages  = []string{"frame", "hypothesize", "plan", "observe", "verify", "evaluate", "record"}
+	stageOf = map[string]string{
+		"criterion": "frame", "question": "frame", "revision": "frame",
+		"gap": "hypothesize", "level-skip": "hypothesize",
+		"plan": "plan", "fork": "plan", "worldline": "plan",
+		"observation": "observe", "scout": "observe", "restore": "observe", "calculation": "observe",
+		"admission": "verify", "refusal": "verify", "release": "verify", "host-outage": "verify",
+		"audit": "evaluate", "anomaly": "evaluate",
+		"answer": "record", "lesson": "record", "negative": "record",
+	}
+)
+
+func (x *writer) addGoal(r *loop.Run, g *loop.Goal) {
+	t := ledger.Task{
+		Key: x.keys[g], ID: g.ID, Kind: ledger.TaskGoal, Session: g.At.Session, Workspace: x.w.Key,
+		Title: work.Title(cmp.Or(g.Headline, g.Claim, g.ID), titleLength), Text: work.Excerpt(g.Claim, textLength),
+		Status: g.Status, At: g.At, End: g.End, Stages: stages, Steps: []ledger.Step{}, Details: goalDetails(r, g),
+	}
+	if g.Closing != "" {
+		t.Result, t.ResultAt = work.Excerpt(g.Closing, textLength), g.ClosedAt
+	}
+	for i, criterion := range g.Criteria {
+		x.addItem(r, g, ledger.Item{Kind: "criterion", ID: g.ID + "/" + strconv.Itoa(i+1), Title: criterion, At: g.At})
+	}
+	for _, q := range g.Questions {
+		x.addItem(r, g, ledger.Item{Kind: "question", ID: q.ID, Title: q.Text, Status: q.Status, Details: work.Details("area", q.Area), At: g.At})
+	}
+	delivered := map[string]int{}
+	for _, p := range g.Plans {
+		for _, s := range p.Steps {
+			t.Steps = append(t.Steps, x.step(r, s))
+			if s.Status == loop.Advanced {
+				x.deliver(&t, s, delivered)
+			}
+		}
+	}
+	x.Tasks = append(x.Tasks, t)
+	if g.Status == loop.Open && r.Era() != "" {
+		x.addGaps(r, g)
+	}
+}
+
+func goalDetails(r *loop.Run, g *loop.Goal) []ledger.Detail {
+	var n record.Notes
+	if len(g.Criteria) == 0 || strings.Join(g.Criteria, "") != g.DoneWhen {
+		n.Add("done-criteria", g.DoneWhen)
+	}
+	if g.Status == loop.Open && r.Era() != "" {
+		n.Add("phase", g.Phase())
+		if done, total, of := g.Progress(); total > 0 {
+			n.Add("progress", fmt.Sprintf("%d of %d %s", done, total, of))
+		}
+	}
+	n.Add("promote-at", g.PromoteAt)
+	n.Add("revision", strconv.FormatInt(g.Revision, 10))
+	n.Add("conditions", record.Scope{Conditions: g.Conditions}.String())
+	if r.Era() == "" {
+		return details(n, work.Details("read-from", "its goal sheet; the session's log is not at hand"))
+	}
+	return details(n, g.Notes, work.Details("clearai-version", r.Era()))
+}
+
+func (x *writer) step(r *loop.Run, s *loop.Step) ledger.Step {
+	var n record.Notes
+	n.Add("done-criteria", s.DoneWhen)
+	n.Add("artifacts", strings.Join(s.Artifacts, ", "))
+	for _, p := range s.Predictions {
+		n.Link("prediction", p.Text("expect"), x.keys[r.Hypothesis(p.Text("hypothesis"))])
+	}
+	n = append(n, s.Notes...)
+	for _, e := range s.Evidence {
+		n.Add("evidence", record.Phrase(": ", record.Phrase(" · ", e.Verdict, e.Level, e.Evaluator), work.Excerpt(e.Basis, 400)))
+	}
+	at := s.At
+	if s.Status == loop.Advanced {
+		at = s.Delivery.At
+	}
+	return ledger.Step{ID: s.ID, Plan: s.Plan.ID, Title: s.Do, Status: s.Status, Claims: x.claimKeys(r, s.Tests), Details: details(n), At: at}
+}
+
+// deliver lists a step's artifacts among the goal's deliverables, each once.
+func (x *writer) deliver(t *ledger.Task, s *loop.Step, index map[string]int) {
+	for _, artifact := range s.Artifacts {
+		path := cmp.Or(record.Relative(s.Delivery.Log.Header.Dir, artifact), artifact)
+		d := ledger.FileChange{Path: path, Note: work.Title(s.Do, briefLength), At: s.Delivery.At}
+		if i, ok := index[path]; ok {
+			t.Deliverables[i] = d
+			continue
+		}
+		index[path], t.Deliverables = len(t.Deliverables), append(t.Deliverables, d)
+	}
+}
+
+// claimKeys returns the keys of the hypotheses and facts that ids name.
+func (x *writer) claimKeys(r *loop.Run, ids []string) []string {
+	var keys []string
+	for _, id := range ids {
+		if key := cmp.Or(x.keys[r.Hypothesis(id)], x.keys[x.base.Fact(id)]); key != "" && !slices.Contains(keys, key) {
+			keys = append(keys, key)
+		}
+	}
+	return keys
+}
+
+func (x *writer) addPlan(r *loop.Run, p *loop.Plan) {
+	item := ledger.Item{Kind: "plan", ID: p.ID, Text: p.Brief, Status: p.Status, At: p.At}
+	item.Title = "Plan of " + work.Count(len(p.Steps), "step")
+	var n record.Notes
+	if r.UsesGit() || p.ConfirmedBy != "" { // later versions ask for no authorization
+		n.Add("authorized-by", cmp.Or(p.Authorization(), "nobody yet"))
+	}
+	n.Add("summary", p.Summary)
+	if b := p.Block; b != nil {
+		item.Status = "blocked"
+		n.Add("blocked-at", record.Phrase(": ", b.Step, b.Reason))
+		if item.Open = p.Goal != nil && p.Goal.Status == loop.Open; item.Open {
+			message := fmt.Sprintf("The plan is blocked at %s after %s.", loop.Subject(b.Step), work.Count(int(b.Attempts), "attempt"))
+			x.Find(x.w, ledger.Finding{Rule: ruleBlockedPlan, Subject: x.keys[p.Goal], At: b.At,
+				Message: record.Phrase(" ", message, work.Title(b.Reason, titleLength))}, r.ID, p.ID)
+		}
+	}
+	item.Details = details(n)
+	x.addItem(r, p.Goal, item)
+}
+
+// addGaps says what an open goal's live hypotheses still lack.
+func (x *writer) addGaps(r *loop.Run, g *loop.Goal) {
+	live := slices.DeleteFunc(slices.Clone(g.Proposals), func(h *loop.Hypothesis) bool { return !h.Live() })
+	gap := func(code, title string, has func(*loop.Hypothesis) bool) {
+		item := ledger.Item{Kind: "gap", ID: code, Title: title, Status: code, At: g.At}
+		for _, h := range live {
+			if has(h) {
+				item.Claims = append(item.Claims, x.keys[h])
+			}
+		}
+		if len(item.Claims) > 0 {
+			item.Details = work.Details("count", strconv.Itoa(len(item.Claims)))
+			x.addItem(r, g, item)
+		}
+	}
+	gap("untouched_claims", "Hypotheses that no evidence has touched", func(h *loop.Hypothesis) bool {
+		return len(h.Evidence) == 0 && len(r.Evidence) > 0
+	})
+	gap("prose_only_claims", "Hypotheses with no typed assertion", func(h *loop.Hypothesis) bool { return len(h.Assertions) == 0 })
+	gap("entities_unlanded", "Hypotheses about something that is not yet an entity", func(h *loop.Hypothesis) bool {
+		return r.Since03() && slices.ContainsFunc(h.Assertions, func(a record.Assertion) bool { return x.unlanded(r, &a) })
+	})
+	gap("no_language", "Hypotheses stated before any concept or predicate exists", func(*loop.Hypothesis) bool {
+		return r.UsesGit() && len(x.base.Terms) == 0
+	})
+	gap("levels_skipped", "Hypotheses that skipped a lower level without a reason", func(h *loop.Hypothesis) bool {
+		return r.Is03() && h.UnexplainedLevels() > 0
+	})
+}
+
+// unlanded reports whether an assertion's subject is missing from the entity
+// graph. Version 0.3 also wanted an edge from it.
+func (x *writer) unlanded(r *loop.Run, a *record.Assertion) bool {
+	e := x.base.Subject(a)
+	return e == nil || r.Is03() && e.Origin == know.Registered && len(e.Statements) == 0 && !e.InFact
+}

@@ -1,0 +1,150 @@
+package know
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode/utf16"
+
+	"github.com/tidwall/gjson"
+
+	"clearai/fold/internal/clearai/internal/record"
+	"clearai/fold/internal/clearai/internal/units"
+	"clearai/fold/ledger"
+)
+
+// Conflict is a single-valued predicate that facts give several values for one subject.
+type Conflict struct {
+	// ID tells its subject from others, even where redaction hides the name.
+	ID    string
+	Sides []*Side
+	Hint  string
+}
+
+// Side is one of a conflict's values, with the assertions that give it.
+type Side struct {
+	Facts      []*Fact
+	Assertions []*record.Assertion
+}
+
+// First returns an assertion that shows the conflict's subject and predicate.
+func (c *Conflict) First() *record.Assertion { return c.Sides[0].Assertions[0] }
+
+func (b *Base) subjectID(a *record.Assertion) string {
+	if same := b.same[a.Subject.ID]; same != nil {
+		return record.Digest(same.Key())
+	}
+	return a.SubjectID
+}
+
+func (b *Base) objectID(a *record.Assertion) string {
+	if same := b.same[a.Value]; same != nil && a.Kind == record.Instance {
+		return record.Digest(record.Instance + ":" + same.ID)
+	}
+	return a.ObjectID
+}
+
+// findConflicts compares values exactly, as ClearAI does. Units, tolerance and
+// scopes bear only on the hint.
+func (b *Base) findConflicts(tolerance float64) {
+	groups, sides := map[string]*Conflict{}, map[string]*Side{}
+	for _, f := range b.Facts {
+		for i := range f.Assertions {
+			a := &f.Assertions[i]
+			if p := b.Predicate(a.Predicate); p == nil || !p.Functional || f.Retracted() {
+				continue
+			}
+			id := a.Predicate + " " + b.subjectID(a)
+			if groups[id] == nil {
+				groups[id] = &Conflict{ID: id}
+				b.Conflicts = append(b.Conflicts, groups[id])
+			}
+			value := id + " " + b.objectID(a)
+			if sides[value] == nil {
+				sides[value] = &Side{}
+				groups[id].Sides = append(groups[id].Sides, sides[value])
+			}
+			s := sides[value]
+			s.Facts, s.Assertions = append(s.Facts, f), append(s.Assertions, a)
+		}
+	}
+	b.Conflicts = slices.DeleteFunc(b.Conflicts, func(c *Conflict) bool { return len(c.Sides) < 2 })
+	for _, c := range b.Conflicts {
+		slices.SortStableFunc(c.Sides, func(x, y *Side) int { return compareUTF16(x.Assertions[0].ObjectKey(), y.Assertions[0].ObjectKey()) })
+		c.Hint = c.hint(tolerance)
+		for _, s := range c.Sides {
+			for _, f := range s.Facts {
+				if !slices.Contains(f.Conflicts, c) {
+					f.Conflicts = append(f.Conflicts, c)
+				}
+			}
+		}
+	}
+	slices.SortStableFunc(b.Conflicts, func(x, y *Conflict) int {
+		return cmp.Or(compareUTF16(x.First().Predicate, y.First().Predicate), compareUTF16(x.First().Subject.Key(), y.First().Subject.Key()))
+	})
+}
+
+// compareUTF16 orders strings as JavaScript does.
+func compareUTF16(x, y string) int {
+	return slices.Compare(utf16.Encode([]rune(x)), utf16.Encode([]rune(y)))
+}
+
+// hint explains the conflict only when the explanation covers every two sides.
+func (c *Conflict) hint(tolerance float64) string {
+	same, explained := true, true
+	for i, x := range c.Sides {
+		for _, y := range c.Sides[i+1:] {
+			if !sameQuantity(x.Assertions[0], y.Assertions[0], tolerance) {
+				same, explained = false, apart(x, y)
+			}
+			if !explained {
+				return ""
+			}
+		}
+	}
+	if same {
+		return ledger.HintSameQuantity
+	}
+	return ledger.HintDifferentScope
+}
+
+func sameQuantity(x, y *record.Assertion, tolerance float64) bool {
+	a, isA := x.Number()
+	b, isB := y.Number()
+	return isA && isB && units.Same(units.Quantity{Value: a, Unit: x.Unit}, units.Quantity{Value: b, Unit: y.Unit}, tolerance)
+}
+
+// apart reports whether no fact of one side overlaps a fact of the other.
+func apart(x, y *Side) bool {
+	for i, f := range x.Facts {
+		own := qualifierScope(x.Assertions[i])
+		for j, g := range y.Facts {
+			if f.Scope.Apart(g.Scope) == "" && own.Apart(qualifierScope(y.Assertions[j])) == "" {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// statistics are the words in the names of qualifiers that describe how well
+// a value was measured, not where it holds.
+var statistics = strings.Fields(`n sd std stdev stddev se sem sigma ci p error err uncertainty tolerance rmse mae r2 variance mean median
+	min max observed samples obs count repeats confidence precision note source basis 标准差 误差 样本数 样本量 置信度 备注 来源`)
+
+// qualifierScope reads qualifiers as a scope. A pair of numbers is a range.
+func qualifierScope(a *record.Assertion) (s record.Scope) {
+	for _, q := range a.Qualifiers {
+		words := strings.FieldsFunc(strings.ToLower(q.Key), func(r rune) bool { return r == '_' || r == '-' || r == ' ' })
+		ends := q.Value.Array()
+		switch {
+		case slices.ContainsFunc(words, func(w string) bool { return slices.Contains(statistics, w) }):
+		case len(ends) == 2 && ends[0].Type == gjson.Number && ends[1].Type == gjson.Number:
+			s.Ranges = append(s.Ranges, record.Range{Key: q.Key, Unit: "1", Low: min(ends[0].Num, ends[1].Num), High: max(ends[0].Num, ends[1].Num)})
+		case record.Text(q.Value) != "":
+			s.Conditions = append(s.Conditions, record.Condition{Key: q.Key, Value: record.Text(q.Value)})
+		}
+	}
+	return s
+}

@@ -1,0 +1,167 @@
+package know
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"clearai/fold/internal/clearai/internal/loop"
+	"clearai/fold/internal/clearai/internal/record"
+	"clearai/fold/internal/work"
+	"clearai/fold/ledger"
+)
+
+// Term is a concept or a predicate; the two share one space of ids.
+type Term struct {
+	ID, Label, Gloss, Unit string
+	Aliases                []string
+	Deprecated, Unused     bool
+	Version                int
+	Notes                  record.Notes
+	At                     ledger.Ref
+
+	Parent string // of a concept
+
+	IsPredicate, Functional bool
+	Domain, Range, Form     string
+
+	// prints are the fingerprints of its meaning, with spaces between them.
+	prints string
+	// run is the session that defined it; nil for a file.
+	run *loop.Run
+}
+
+func newTerm(id string, o record.Object, isPredicate bool, parent, seal string, at ledger.Ref) *Term {
+	t := &Term{
+		ID: id, Label: cmp.Or(o.Text("label"), id), Gloss: o.Text("gloss"), Aliases: o.Texts("aliases"), Version: 1, At: at,
+		IsPredicate: isPredicate, prints: seal, Notes: o.Notes("kind", "shape", "check", "basis", "replaced_by", "note", "by"),
+	}
+	if isPredicate {
+		t.Domain, t.Functional = o.Text("domain"), o.Bool("functional")
+		t.Range, t.Form, t.Unit = record.ParseRange(o)
+		if seal == "" {
+			t.prints = record.PredicatePrints(o)
+		}
+		return t
+	}
+	t.Parent, t.Unit = parent, o.Text("unit")
+	t.prints = cmp.Or(seal, record.ConceptPrint(t.Gloss, t.Parent, t.Unit))
+	return t
+}
+
+func (b *Base) addTerm(t *Term) { b.terms[t.ID], b.Terms = t, append(b.Terms, t) }
+
+// isA reports whether a concept is another, or descends from it.
+func (b *Base) isA(id, ancestor string) bool {
+	for steps := 0; id != ancestor; steps++ {
+		t := b.Concept(id)
+		if t == nil || steps > len(b.Terms) {
+			return false
+		}
+		id = t.Parent
+	}
+	return true
+}
+
+// applyVocabulary folds the mutations by which versions 0.2 and 0.3 built
+// vocabulary and entities. A file outranks them, and a session that went on to
+// sync ontology files has given up what its mutations built.
+func (b *Base) applyVocabulary(mutations []loop.Mutation) {
+	moved := map[*work.Log]bool{}
+	asserted := map[*loop.Run]map[string]bool{}
+	for _, m := range mutations {
+		if _, ok := moved[m.Log]; !ok {
+			moved[m.Log] = slices.ContainsFunc(work.PartOf[record.Part](m.Log).Files, func(f record.File) bool {
+				return record.Classify(f.Path).IsOntology()
+			})
+		}
+		if moved[m.Log] {
+			continue
+		}
+		if strings.HasPrefix(m.Kind, "gate/") && m.Has("entry") {
+			m.Object = append(m.Nested("entry"), record.Parse(`{"by":"user"}`)...)
+		}
+		switch m.Kind {
+		case "ontology/term_added", "gate/register_term":
+			b.define(newTerm(m.Text("id"), m.Object, false, m.Text("parent"), m.Seal, m.At), m.Run)
+		case "ontology/predicate_added", "gate/register_predicate":
+			b.define(newTerm(m.Text("id"), m.Object, true, "", m.Seal, m.At), m.Run)
+		case "ontology/term_revised", "gate/revise_term":
+			b.Concept(m.Text("id")).revise(m)
+		case "ontology/predicate_revised":
+			b.Predicate(m.Text("id")).revise(m)
+		case "ontology/term_deprecated":
+			b.Concept(m.Text("id")).deprecate(m)
+		case "ontology/predicate_deprecated":
+			b.Predicate(m.Text("id")).deprecate(m)
+		case "gate/deprecate_entry":
+			b.terms[m.Text("id")].deprecate(m)
+		case "entity/registered":
+			b.register(m)
+		case "entity/asserted":
+			if asserted[m.Run] == nil {
+				asserted[m.Run] = map[string]bool{}
+			}
+			if id := m.Text("id"); id == "" || !asserted[m.Run][id] {
+				asserted[m.Run][id] = true
+				b.assert(m)
+			}
+		}
+	}
+}
+
+// define adds a term. Up to 0.3 each session began with no vocabulary, so a
+// later one defines the same terms again, and its wording counts.
+func (b *Base) define(t *Term, run *loop.Run) {
+	t.run = run
+	old := b.terms[t.ID]
+	switch {
+	case t.ID == "":
+	case old == nil:
+		b.addTerm(t)
+	case old.run == nil || old.run == run || old.Deprecated:
+	default:
+		if old.IsPredicate != t.IsPredicate || old.Functional != t.Functional ||
+			[...]string{old.Parent, old.Domain, old.Range, old.Form, old.Unit} != [...]string{t.Parent, t.Domain, t.Range, t.Form, t.Unit} {
+			b.report(Problem{Rule: RuleVocabulary, Code: "redefined", About: t.ID, Term: old, At: t.At},
+				"Two sessions define %s differently; the later definition is used", t.ID)
+		}
+		for _, alias := range old.Aliases {
+			t.Aliases = addOnce(t.Aliases, alias)
+		}
+		*old = *t
+	}
+}
+
+func (t *Term) revise(m loop.Mutation) {
+	if t == nil || t.run == nil || t.Deprecated {
+		return
+	}
+	t.Version++
+	t.Notes.Add("former-wording", record.Phrase(": ", t.Label, t.Gloss))
+	t.Notes.Add("revised-because", m.Text("reason"))
+	t.Label, t.Gloss, t.At = cmp.Or(m.Text("label"), t.Label), cmp.Or(m.Text("gloss"), t.Gloss), m.At
+	if t.IsPredicate {
+		return
+	}
+	if m.Get("aliases").IsArray() {
+		t.Aliases = m.Texts("aliases")
+	}
+	if m.Text("gloss") != "" {
+		t.prints = record.ConceptPrint(t.Gloss, t.Parent, t.Unit)
+	}
+}
+
+func (t *Term) deprecate(m loop.Mutation) {
+	if t != nil && t.run != nil && !t.Deprecated {
+		t.Deprecated = true
+		t.Notes.Add("deprecated-because", m.Text("reason"))
+	}
+}
+
+func addOnce(list []string, s string) []string {
+	if s == "" || slices.Contains(list, s) {
+		return list
+	}
+	return append(list, s)
+}

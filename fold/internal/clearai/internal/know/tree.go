@@ -1,0 +1,218 @@
+package know
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"clearai/fold/internal/clearai/internal/record"
+)
+
+var forms = []string{"statement", record.Quantity, "formula", record.Code, "reference"}
+
+// shapes lists, for each kind of ontology file, the fields that it must have,
+// those that it may have, and the values allowed in some of them.
+var shapes = map[string]struct {
+	required, optional []string
+	enums              map[string][]string
+}{
+	record.FileConcept: {
+		[]string{"label", "gloss"},
+		[]string{"id", "kind", "unit", "aliases", "basis", "status", "replaced_by", "note"},
+		map[string][]string{"kind": {"category", "measure", "phenomenon"}, "status": {"active", "deprecated"}},
+	},
+	record.FileRelation: {
+		[]string{"label", "range"},
+		[]string{"id", "gloss", "domain", "functional", "kind", "shape", "check", "basis", "status", "replaced_by", "note"},
+		map[string][]string{
+			"kind": {"affects", "defines", "measures", "manifests_as"}, "status": {"active", "deprecated"},
+			"shape": {"increasing", "decreasing", "peak", "threshold", "coupled"},
+		},
+	},
+	record.FileEntity: {
+		[]string{"label", "type", "basis", "provenance"},
+		[]string{"id", "aliases", "history", "note", "relations"},
+		nil,
+	},
+}
+
+// readOntology builds vocabulary and entities from the file tree, leaving out
+// what ClearAI leaves out.
+func (b *Base) readOntology() {
+	var entities []entityFile
+	first := map[string]string{}
+	for _, f := range b.files {
+		if !f.IsOntology() {
+			continue
+		}
+		o := b.open(f, shapes[f.Kind].required...)
+		if o == nil {
+			continue
+		}
+		if why := fault(f, o); why != "" {
+			b.leaveOut(f, "file_invalid", why)
+			continue
+		}
+		if other, taken := first[f.identity()]; taken {
+			b.leaveOut(f, "duplicate_id", other+" already has its id")
+			continue
+		}
+		first[f.identity()] = f.Path
+		if f.Kind == record.FileEntity {
+			entities = append(entities, entityFile{File: f, data: o})
+			continue
+		}
+		t := newTerm(f.ID, o, f.Kind == record.FileRelation, f.Parent, f.Seal, f.At)
+		t.Deprecated = o.Text("status") == "deprecated"
+		b.addTerm(t)
+	}
+	b.readEntities(entities)
+}
+
+// fault says what is wrong with one file taken alone, or returns "".
+func fault(f File, o record.Object) string {
+	shape := shapes[f.Kind]
+	for _, field := range o {
+		if !slices.Contains(shape.required, field.Key) && !slices.Contains(shape.optional, field.Key) {
+			return fmt.Sprintf("ClearAI does not know the field %q", field.Key)
+		}
+		if allowed := shape.enums[field.Key]; allowed != nil && !slices.Contains(allowed, record.Text(field.Value)) {
+			return field.Key + " must be one of " + strings.Join(allowed, ", ")
+		}
+	}
+	term, form, _ := record.ParseRange(o)
+	switch {
+	case !validID(f.ID, f.Kind == record.FileEntity):
+		return "its name cannot be an id"
+	case o.Has("id") && o.Text("id") != f.ID:
+		return "its id differs from its name"
+	case o.Text("kind") == "measure" && o.Text("unit") == "":
+		return "a measure needs a unit"
+	case o.Has("functional") && !o.Get("functional").IsBool():
+		return "functional must be true or false"
+	case f.Kind == record.FileRelation && term == "" && !slices.Contains(forms, form):
+		return "range must be a concept, or one of the forms " + strings.Join(forms, ", ")
+	case f.Kind == record.FileEntity:
+		return entityFault(o)
+	}
+	return ""
+}
+
+func entityFault(o record.Object) string {
+	const needs = " needs a ref, and url, named or backref for its kind"
+	if !validSource(o.Nested("provenance")) {
+		return "provenance" + needs
+	}
+	for i, v := range o.List("relations") {
+		switch relation := record.ObjectOf(v); {
+		case relation.Has("object") == relation.Has("value"):
+			return fmt.Sprintf("relation %d needs either an object or a value", i+1)
+		case !validSource(relation.Nested("evidence")):
+			return fmt.Sprintf("the evidence of relation %d%s", i+1, needs)
+		}
+	}
+	return ""
+}
+
+func validSource(o record.Object) bool {
+	return o.Text("ref") != "" && slices.Contains([]string{"url", "named", "backref"}, o.Text("kind"))
+}
+
+func validID(id string, entity bool) bool {
+	const lower, upper, digits = "abcdefghijklmnopqrstuvwxyz", "ABCDEFGHIJKLMNOPQRSTUVWXYZ", "0123456789"
+	first, rest, shortest, longest := lower, lower+digits+"_", 2, 40
+	if entity {
+		first, rest, shortest, longest = lower+upper+digits, lower+upper+digits+"_-", 1, 60
+	}
+	return len(id) >= shortest && len(id) <= longest && strings.Contains(first, id[:1]) && strings.Trim(id, rest) == ""
+}
+
+type entityFile struct {
+	File
+	data record.Object
+}
+
+func (b *Base) readEntities(files []entityFile) {
+	byID := map[string]*Entity{}
+	for _, f := range files {
+		kind := f.data.Text("type")
+		if b.Concept(kind) == nil {
+			b.leaveOut(f.File, "entity_type_unknown", "its type "+kind+" is no concept")
+			continue
+		}
+		e := b.entity(record.Name{Type: kind, ID: f.ID}, Registered, f.At)
+		e.describe(f.data)
+		e.onFile, byID[f.ID] = true, e
+	}
+	for _, f := range files {
+		e := byID[f.ID]
+		if e == nil {
+			continue
+		}
+		if e.PartOf = byID[f.Parent]; f.Parent != "" && e.PartOf == nil {
+			b.report(Problem{Rule: RuleVocabulary, Code: "dangling_container", About: f.ID, Entity: e, At: f.At},
+				"The entity %s sits in the folder %s, but there is no such entity", f.ID, f.Parent)
+		}
+		for i, relation := range f.data.Objects("relations") {
+			if code, why := b.relate(e, relation, byID, f.File); code != "" {
+				b.report(Problem{Rule: RuleVocabulary, Code: code, About: fmt.Sprintf("%s#%d", f.ID, i+1), Entity: e, At: f.At},
+					"Relation %d of the entity %s is left out: %s", i+1, f.ID, why)
+			}
+		}
+	}
+}
+
+// relate adds one relation of an entity's file, or says why it cannot.
+func (b *Base) relate(e *Entity, relation record.Object, byID map[string]*Entity, f File) (code, why string) {
+	p := b.Predicate(relation.Text("predicate"))
+	if p == nil {
+		return "relation_unknown", "there is no predicate " + relation.Text("predicate")
+	}
+	a := record.Assertion{Subject: e.Name, Predicate: p.ID, Kind: p.Form, Unit: cmp.Or(relation.Text("unit"), p.Unit)}
+	value := relation.Get("value")
+	switch {
+	case relation.Has("object"):
+		target := byID[relation.Text("object")]
+		if target == nil {
+			return "dangling_object", "there is no entity " + relation.Text("object")
+		}
+		a.Kind, a.Type, a.Unit, value = record.Instance, target.Name.Type, "", relation.Get("object")
+	case a.Kind == "" && value.Type == gjson.Number:
+		a.Kind = record.Quantity
+	case a.Kind == "":
+		a.Kind = "statement"
+	}
+	a.SetValue(value)
+	if why := b.invalid(&a, p); why != "" {
+		return "relation_invalid", why
+	}
+	e.Statements = append(e.Statements, Statement{Assertion: a, Source: relation.Nested("evidence").Text("ref"), At: f.At, Log: f.log})
+	return "", ""
+}
+
+// invalid says why an assertion does not fit its predicate, or returns "".
+func (b *Base) invalid(a *record.Assertion, p *Term) string {
+	_, isNumber := a.Number()
+	switch {
+	case p.Deprecated:
+		return "the predicate " + p.ID + " is deprecated"
+	case b.Concept(a.Subject.Type).Deprecated:
+		return "the concept " + a.Subject.Type + " is deprecated"
+	case p.Domain != "" && !b.isA(a.Subject.Type, p.Domain):
+		return p.ID + " needs a subject of the type " + p.Domain
+	case p.Range != "" && (a.Kind != record.Instance || !b.isA(a.Type, p.Range)):
+		return p.ID + " needs an entity of the type " + p.Range
+	case p.Form != "" && a.Kind != p.Form:
+		return p.ID + " needs a value of the form " + p.Form
+	case a.Kind == record.Quantity && (!isNumber || a.Unit == ""):
+		return "a quantity needs a number and a unit"
+	case a.Value == "":
+		return "its value is empty"
+	case a.Kind == record.Code && record.Relative("", a.Value) == "":
+		return "a code value must be a path inside the workspace"
+	}
+	return ""
+}

@@ -1,0 +1,197 @@
+package clearai
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"clearai/fold/internal/clearai/internal/loop"
+	"clearai/fold/internal/clearai/internal/record"
+	"clearai/fold/internal/work"
+	"clearai/fold/ledger"
+	"clearai/ingest/event"
+)
+
+// addItem completes an item, adds it and returns its key. A long title is cut,
+// and then kept whole as the text.
+func (x *writer) addItem(r *loop.Run, g *loop.Goal, item ledger.Item) string {
+	run := ""
+	if r != nil {
+		run = r.ID
+	}
+	item.Key = x.key("item", run, item.Kind, item.ID)
+	item.Producer, item.Workspace, item.Task, item.Stage = event.ProducerClearAI, x.w.Key, x.keys[g], stageOf[item.Kind]
+	item.Session = cmp.Or(item.Session, item.At.Session)
+	title := work.Title(cmp.Or(item.Title, item.ID, item.Kind), titleLength)
+	if title != item.Title && item.Text == "" {
+		item.Text = item.Title
+	}
+	item.Title, item.Text = title, work.Excerpt(item.Text, textLength)
+	x.Items = append(x.Items, item)
+	return item.Key
+}
+
+func (x *writer) addItems(r *loop.Run) {
+	first := len(x.Items)
+	for _, p := range r.Plans {
+		x.addPlan(r, p)
+	}
+	for _, f := range r.Forks {
+		x.addFork(r, f)
+	}
+	for _, o := range r.Observations {
+		n := o.Notes
+		if o.File.Path != "" {
+			n = append(slices.Clip(n), ledger.Detail{Name: "file-now", Value: x.fileState(o.File)})
+		}
+		x.addItem(r, o.Goal, ledger.Item{Kind: "observation", ID: o.ID, Title: o.Ref, Text: o.Text, Details: details(n), At: o.At})
+	}
+	for _, s := range r.Scouts {
+		x.addScout(r, s)
+	}
+	for _, e := range r.Events {
+		x.addItem(r, e.Goal, ledger.Item{Kind: e.Kind, ID: e.ID, Title: e.Title, Text: e.Text, Status: e.Status, Open: e.Open,
+			Claims: x.claimKeys(r, e.Hypotheses), Details: details(e.Notes), At: e.At})
+	}
+	for _, a := range r.Audits {
+		x.addAudit(r, a)
+	}
+	for _, a := range r.Anomalies {
+		x.addItem(r, a.Goal, ledger.Item{Kind: "anomaly", ID: a.ID, Title: a.What, Status: a.Status,
+			Open: a.Status == loop.Open || a.Status == "escalated", Claims: x.claimKeys(r, a.Touches),
+			Details: details(work.Details("resolution", a.Reason), a.Notes), At: a.At})
+	}
+	slices.SortStableFunc(x.Items[first:], func(a, b ledger.Item) int { return cmp.Compare(a.At.Time, b.At.Time) })
+}
+
+func (x *writer) addEntries() {
+	for _, e := range x.base.Entries {
+		item := ledger.Item{Kind: e.Kind, ID: e.ID, Session: e.Session, Title: e.Text, Status: e.Status, Open: e.Open, Details: details(e.Notes), At: e.At}
+		if e.Hypothesis != nil {
+			item.Claims = append(item.Claims, x.keys[e.Hypothesis])
+		}
+		for _, f := range e.Facts {
+			item.Claims = append(item.Claims, x.keys[f])
+		}
+		x.addItem(nil, e.Goal, item)
+	}
+}
+
+func (x *writer) child(name, id string) (n record.Notes) {
+	n.Link(name, id, x.sessionKey(id))
+	return n
+}
+
+func (x *writer) addScout(r *loop.Run, s *loop.Scout) {
+	x.addItem(r, s.Goal, ledger.Item{Kind: "scout", ID: s.ID, Title: record.Phrase(": ", "Scout", s.Trigger), Text: s.Conclusion,
+		Status: s.Status, Open: s.Status == loop.Pending, Details: details(s.Notes, x.child("session", s.Child)), At: s.At})
+	if s.Status == loop.Pending {
+		x.Find(x.w, ledger.Finding{Rule: ruleDanglingScout, Subject: x.keys[s.Goal], At: s.At,
+			Message: "The scout " + s.ID + " was dispatched and never reported."}, r.ID, s.ID)
+	}
+}
+
+func (x *writer) addFork(r *loop.Run, f *loop.Fork) {
+	key := x.addItem(r, f.Goal, ledger.Item{Kind: "fork", ID: f.ID, Title: f.Question, Status: f.Phase(),
+		Open: !f.Ended() || f.Provisional, Details: details(f.Notes), At: f.At})
+	for _, b := range f.Branches {
+		status, unreturned := f.Status(b)
+		n := x.child("session", b.Child)
+		if unreturned {
+			n.Add("executor", "unreturned: it had not reported when the fork ended")
+		}
+		x.addItem(r, f.Goal, ledger.Item{Kind: "worldline", ID: f.ID + ":" + b.ID, Parent: key, Title: b.Label, Text: b.Approach,
+			Status: status, Details: details(b.Notes, n), At: b.At})
+	}
+	if f.Phase() == loop.Orphaned {
+		x.Find(x.w, ledger.Finding{Rule: ruleOrphanFork, Subject: x.keys[f.Goal], At: f.At,
+			Message: fmt.Sprintf("The fork %s was never settled or abandoned, and its step %s is void.", quoted(f.Question), f.StepID)}, r.ID, f.ID)
+	}
+}
+
+func (x *writer) addAudit(r *loop.Run, a *loop.Audit) {
+	item := ledger.Item{Kind: "audit", ID: a.ID, Title: "Audit of " + loop.Subject(a.Step), Text: a.Basis, Status: a.Status, At: a.At}
+	verdict, recovered := a.Verdict, ""
+	var n record.Notes
+	switch {
+	case a.HasAnswer():
+		item.Title += ": " + answers[a.Status]
+	case a.Status != loop.Reused:
+		item.Open = !a.Settled()
+		if v, from, ok := x.recover(a); ok {
+			verdict, recovered = v, v.Status
+			verdict.Findings = slices.Concat(a.Findings, v.Findings)
+			item.Title += ": " + answers[v.Status] + " (recovered)"
+			item.Text = cmp.Or(v.Basis, item.Text)
+			n.Add("recovered-verdict", v.Status)
+			n.Link("recovered-from", fmt.Sprintf("%s, line %d", from.Source, from.Line), x.sessionKey(from.Session))
+		}
+		x.reportAudit(r, a, recovered)
+	}
+	for _, result := range verdict.Results {
+		key := x.keys[r.Hypothesis(result.Text("hypothesis"))]
+		n.Link("result", record.Phrase(": ", record.Phrase(" · ", result.Text("verdict"), result.Text("coverage")), result.Text("basis")), key)
+		if key != "" {
+			item.Claims = append(item.Claims, key)
+		}
+	}
+	item.Details = details(n, a.Criteria(), verdict.Findings, work.Details("kind", a.Kind), x.child("evaluator-session", a.Child),
+		work.Details("audit-card", a.Card), a.Notes)
+	x.addItem(r, a.Goal, item)
+}
+
+var answers = map[string]string{"yes": "the delivery holds", "no": "the delivery does not hold", "unclear": "unclear"}
+
+// recover finds a verdict that never reached the parent's log, in the
+// evaluator's own log or on its audit card.
+func (x *writer) recover(a *loop.Audit) (loop.Verdict, ledger.Ref, bool) {
+	candidates := []*work.Log{x.sessions[a.Child]}
+	if parent := x.sessions[a.At.Session]; parent != nil {
+		candidates = append(candidates, parent.Children...)
+	}
+	for i, l := range candidates {
+		if l == nil {
+			continue
+		}
+		p := work.PartOf[record.Part](l)
+		if p == nil || i > 0 && (a.ID == "" || !strings.HasSuffix(p.Label, a.ID)) {
+			continue
+		}
+		if v := loop.ParseVerdict(record.Parse(p.Verdict.Text)); v.HasAnswer() {
+			return v, l.Ref(p.Verdict.Pos), true
+		}
+	}
+	if card, ok := x.base.Cards[a.Child]; ok {
+		v := loop.ParseVerdict(record.Parse(card.JSON))
+		return v, card.At, v.HasAnswer()
+	}
+	return loop.Verdict{}, ledger.Ref{}, false
+}
+
+// reportAudit reports an audit that has no verdict on record. Once a later
+// audit has answered, only the broken invariant is left, and that is a note.
+func (x *writer) reportAudit(r *loop.Run, a *loop.Audit, recovered string) {
+	f := ledger.Finding{Rule: ruleNoVerdict, Subject: x.keys[a.Goal], At: a.At}
+	what := "ended without a verdict"
+	switch a.Status {
+	case loop.Pending:
+		f.Rule, what = ruleDanglingAudit, "was dispatched and never settled"
+	case loop.Lost:
+		what = "has no verdict: its evaluator was lost"
+	case loop.Uncollected:
+		what = "has no verdict: its evaluator ended, and none was collected"
+	}
+	f.Message = "The audit of " + loop.Subject(a.Step) + " " + what + "."
+	if recovered != "" {
+		f.Message += " The verdict recovered from the evaluator's own record is " + recovered + "."
+	}
+	switch {
+	case a.Status != loop.Pending && (a.Settled() || r.Era() == ""):
+		return
+	case a.Settled():
+		f.Severity = ledger.Note
+		f.Message += " The work has since moved past it."
+	}
+	x.Find(x.w, f, r.ID, a.ID)
+}

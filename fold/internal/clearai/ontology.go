@@ -1,0 +1,148 @@
+package clearai
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"clearai/fold/internal/clearai/internal/know"
+	"clearai/fold/internal/clearai/internal/record"
+	"clearai/fold/internal/work"
+	"clearai/fold/ledger"
+)
+
+func (x *writer) addOntology() {
+	var unused []*know.Term
+	for _, t := range x.base.Terms {
+		x.addTerm(t)
+		if t.Unused {
+			unused = append(unused, t)
+		}
+	}
+	for _, e := range x.base.Entities {
+		x.addEntity(e)
+	}
+	for _, p := range x.base.Problems {
+		x.Find(x.w, ledger.Finding{Rule: p.Rule, Message: p.Message, Subject: cmp.Or(x.keys[p.Term], x.keys[p.Entity]), At: p.At}, p.Code, p.About)
+	}
+	if len(unused) > 0 {
+		var ids []string
+		for _, t := range unused {
+			ids = append(ids, t.ID)
+		}
+		x.Find(x.w, ledger.Finding{Rule: ruleUnusedTerms, Count: len(ids), Subject: x.keys[unused[0]], At: unused[0].At,
+			Message: "Nothing uses " + some(ids) + "."})
+	}
+}
+
+// some lists the first few words and counts the rest.
+func some(words []string) string {
+	const shown = 5
+	if len(words) > shown+1 {
+		words = append(slices.Clone(words[:shown]), fmt.Sprintf("%d more", len(words)-shown))
+	}
+	return work.List(words)
+}
+
+func (x *writer) addTerm(t *know.Term) {
+	term := ledger.Term{Key: x.keys[t], ID: t.ID, Label: t.Label, Workspace: x.w.Key, Gloss: t.Gloss, Aliases: t.Aliases, Status: "admitted", At: t.At}
+	if t.Deprecated {
+		term.Status = "deprecated"
+	}
+	var n record.Notes
+	if t.Version > 1 {
+		n.Add("version", strconv.Itoa(t.Version))
+	}
+	for _, ref := range [...][2]string{{"parent", t.Parent}, {"domain", t.Domain}, {"range", t.Range}} {
+		if ref[1] != "" && x.base.Concept(ref[1]) == nil {
+			n.Add(ref[0], ref[1]+" (not in the vocabulary)")
+		}
+	}
+	if t.IsPredicate {
+		term.Details = details(t.Notes, n)
+		x.Ontology.Predicates = append(x.Ontology.Predicates, ledger.Predicate{
+			Term: term, Domain: x.conceptKey(t.Domain), Range: x.conceptKey(t.Range), Form: t.Form, Unit: t.Unit, Functional: t.Functional,
+		})
+		return
+	}
+	term.Details = details(work.Details("unit", t.Unit), t.Notes, n)
+	x.Ontology.Concepts = append(x.Ontology.Concepts, ledger.Concept{Term: term, Parent: x.conceptKey(t.Parent)})
+}
+
+func (x *writer) conceptKey(id string) string { return x.keys[x.base.Concept(id)] }
+
+func (x *writer) addEntity(e *know.Entity) {
+	entity := ledger.Entity{
+		Term: ledger.Term{Key: x.keys[e], ID: e.Name.ID, Label: e.Label, Workspace: x.w.Key, Aliases: e.Aliases, Status: e.Origin, Details: details(e.Notes), At: e.At},
+		Type: x.conceptKey(e.Name.Type),
+	}
+	if entity.Type == "" {
+		entity.Details = append(entity.Details, work.Details("type", e.Name.Type)...)
+	}
+	if e.PartOf != e {
+		entity.PartOf = x.keys[e.PartOf]
+	}
+	for i := range e.Statements {
+		s := &e.Statements[i]
+		a := x.assertion(&s.Assertion, s.At)
+		a.Source = s.Source
+		entity.Assertions = append(entity.Assertions, a)
+	}
+	x.Ontology.Entities = append(x.Ontology.Entities, entity)
+}
+
+func (x *writer) assertions(all []record.Assertion, at ledger.Ref) []ledger.Assertion {
+	var list []ledger.Assertion
+	for i := range all {
+		list = append(list, x.assertion(&all[i], at))
+	}
+	return list
+}
+
+func (x *writer) assertion(a *record.Assertion, at ledger.Ref) ledger.Assertion {
+	out := ledger.Assertion{
+		Text: work.Excerpt(x.base.Sentence(a), textLength), At: at,
+		Subject: x.keys[x.base.Subject(a)], Predicate: x.keys[x.base.Predicate(a.Predicate)], Object: x.keys[x.base.Object(a)],
+	}
+	if out.Object == "" {
+		out.Value = work.Excerpt(a.Literal(), textLength)
+	}
+	return out
+}
+
+var hintSentences = map[string]string{
+	ledger.HintSameQuantity:   "The values agree after unit conversion or within the tolerance.",
+	ledger.HintDifferentScope: "Their scopes or qualifiers do not overlap.",
+}
+
+func (x *writer) addConflicts() {
+	for _, c := range x.base.Conflicts {
+		first := c.First()
+		out := ledger.Conflict{
+			Key: x.keys[c], Kind: ledger.ConflictValue, Workspace: x.w.Key, Hint: c.Hint,
+			Subject: x.keys[x.base.Subject(first)], Predicate: x.keys[x.base.Predicate(first.Predicate)],
+		}
+		var values []string
+		listed := map[*know.Fact]bool{}
+		for _, s := range c.Sides {
+			side := ledger.Side{Value: work.Excerpt(x.base.ObjectText(s.Assertions[0]), textLength)}
+			for _, f := range slices.Compact(slices.Clone(s.Facts)) {
+				side.Claims = append(side.Claims, x.keys[f])
+				if !listed[f] {
+					listed[f], out.Claims = true, append(out.Claims, x.keys[f])
+				}
+				if f.At.Time >= out.At.Time {
+					out.At = f.At
+				}
+			}
+			out.Sides, values = append(out.Sides, side), append(values, work.Title(side.Value, 40))
+		}
+		topic := work.Title(x.base.Topic(first), briefLength)
+		out.Title = work.Title(topic+": "+strings.Join(values, " or "), titleLength)
+		x.Conflicts = append(x.Conflicts, out)
+		x.Find(x.w, ledger.Finding{Rule: work.OpenConflict.Name, Subject: out.Key, At: out.At,
+			Message: record.Phrase(" ", "Facts disagree about "+topic+": "+some(values)+".", hintSentences[c.Hint])}, out.Key)
+	}
+}

@@ -1,0 +1,222 @@
+package clearai
+
+import (
+	"fmt"
+	"path"
+	"strings"
+
+	"clearai/fold/internal/clearai/internal/know"
+	"clearai/fold/internal/clearai/internal/loop"
+	"clearai/fold/internal/clearai/internal/record"
+	"clearai/fold/internal/work"
+	"clearai/fold/ledger"
+	"clearai/ingest/world"
+)
+
+// What became of a file that a record saw.
+const (
+	fileUnchanged = "unchanged"
+	fileChanged   = "changed"
+	fileGone      = "gone"
+	fileUnchecked = "not checked"
+)
+
+// ask lists the files and commits that the project's records name.
+func ask(w *work.Workspace, q *world.Questions) {
+	base := know.Join(w, &work.Options{})
+	if base == nil {
+		return
+	}
+	asked := map[*[]string]map[string]bool{&q.Files: {}, &q.Digests: {}, &q.Commits: {}}
+	add := func(list *[]string, s string) {
+		if !asked[list][s] {
+			asked[list][s], *list = true, append(*list, s)
+		}
+	}
+	eachFile(base, func(f loop.File) {
+		list := &q.Files
+		if f.Digest != "" {
+			list = &q.Digests
+		}
+		for _, folder := range folders(f.Log.Header.Dir) {
+			add(list, path.Join(folder, f.Path))
+		}
+	})
+	for _, r := range base.Runs {
+		for _, c := range r.Commits {
+			add(&q.Commits, c.Hash)
+		}
+	}
+}
+
+// folders lists where in the project a recorded directory may lie: at its
+// root, or in a folder that the directory's last names lead to. A teammate's
+// log does not say where their copy of the project began.
+func folders(dir string) []string {
+	const deepest = 3
+	list := []string{""}
+	names := strings.Split(record.Clean(dir), "/")
+	for n := 1; n <= deepest && n < len(names); n++ {
+		list = append(list, path.Join(names[len(names)-n:]...))
+	}
+	return list
+}
+
+// locate picks, for each recorded directory, the folder in which most of the
+// files that its records name are found.
+func locate(base *know.Base, answers world.Answers) map[string]string {
+	best, found := map[string]string{}, map[[2]string]int{}
+	if len(answers.Files) == 0 {
+		return best
+	}
+	eachFile(base, func(f loop.File) {
+		dir := f.Log.Header.Dir
+		for _, folder := range folders(dir) {
+			if answers.Files[path.Join(folder, f.Path)].Exists {
+				if found[[2]string{dir, folder}]++; found[[2]string{dir, folder}] > found[[2]string{dir, best[dir]}] {
+					best[dir] = folder
+				}
+			}
+		}
+	})
+	return best
+}
+
+// projectPath returns a file's path from the project's root, or "" for no file.
+func (x *writer) projectPath(f loop.File) string {
+	if f.Path == "" {
+		return ""
+	}
+	return path.Join(x.folderOf[f.Log.Header.Dir], f.Path)
+}
+
+func named(l *work.Log, file string) loop.File {
+	return loop.File{Path: record.Relative(l.Header.Dir, file), Log: l}
+}
+
+// eachFile visits every file of the workspace that a record names.
+func eachFile(base *know.Base, visit func(loop.File)) {
+	check := func(f loop.File) {
+		if f.Path != "" {
+			visit(f)
+		}
+	}
+	for _, r := range base.Runs {
+		for _, o := range r.Observations {
+			check(o.File)
+		}
+		for _, e := range r.Evidence {
+			for _, f := range e.Files {
+				check(f)
+			}
+		}
+		eachArtifact(r, func(_ *loop.Step, f loop.File) { check(f) })
+	}
+	eachCodeValue(base, func(_ any, f loop.File, _ ledger.Ref) { check(f) })
+}
+
+func eachArtifact(r *loop.Run, visit func(*loop.Step, loop.File)) {
+	for _, p := range r.Plans {
+		for _, s := range p.Steps {
+			for _, artifact := range s.Artifacts {
+				if s.Status == loop.Advanced {
+					visit(s, named(s.Delivery.Log, artifact))
+				}
+			}
+		}
+	}
+}
+
+// eachCodeValue visits the files that standing facts and entities point to.
+func eachCodeValue(base *know.Base, visit func(owner any, f loop.File, at ledger.Ref)) {
+	check := func(owner any, a *record.Assertion, l *work.Log, at ledger.Ref) {
+		if a.Kind == record.Code {
+			visit(owner, named(l, stripPlace(a.Value)), at)
+		}
+	}
+	for _, f := range base.Facts {
+		for i := 0; i < len(f.Assertions) && !f.Retracted(); i++ {
+			check(f, &f.Assertions[i], f.Log, f.At)
+		}
+	}
+	for _, e := range base.Entities {
+		for i, s := range e.Statements {
+			check(e, &e.Statements[i].Assertion, s.Log, s.At)
+		}
+	}
+}
+
+// stripPlace drops the line or symbol in "fit.py:12" and "fit.py#main".
+func stripPlace(file string) string {
+	if i := strings.IndexAny(file, ":#"); i > 1 { // past a drive letter
+		return file[:i]
+	}
+	return file
+}
+
+func (x *writer) fileState(f loop.File) string {
+	switch now, ok := x.w.World.Files[x.projectPath(f)]; {
+	case ok && !now.Exists:
+		return fileGone
+	case now.SHA256 == "":
+		return fileUnchecked
+	case strings.HasPrefix(now.SHA256, f.Digest):
+		return fileUnchanged
+	}
+	return fileChanged
+}
+
+func (x *writer) isGone(file string) bool {
+	now, ok := x.w.World.Files[file]
+	return ok && !now.Exists
+}
+
+// checkArtifacts reports the artifacts that are gone, once for each goal.
+func (x *writer) checkArtifacts(r *loop.Run) {
+	var steps []*loop.Step
+	gone, seen := map[*loop.Goal][]string{}, map[string]bool{}
+	eachArtifact(r, func(s *loop.Step, f loop.File) {
+		if g, file := s.Plan.Goal, x.projectPath(f); x.isGone(file) && !seen[file] {
+			if gone[g] == nil {
+				steps = append(steps, s)
+			}
+			seen[file], gone[g] = true, append(gone[g], file)
+		}
+	})
+	for _, s := range steps {
+		g := s.Plan.Goal
+		x.Find(x.w, ledger.Finding{Rule: ruleMissingArtifact, Subject: x.keys[g], Count: len(gone[g]), At: s.Delivery.At,
+			Message: fmt.Sprintf("The workspace lacks %s, which the goal's steps delivered.", some(gone[g]))}, r.ID, x.keys[g])
+	}
+}
+
+func (x *writer) checkCode() {
+	eachCodeValue(x.base, func(owner any, f loop.File, at ledger.Ref) {
+		if file := x.projectPath(f); x.isGone(file) {
+			x.Find(x.w, ledger.Finding{Rule: ruleMissingCode, Subject: x.keys[owner], At: at,
+				Message: "A code value names " + file + ", which is gone."}, file)
+		}
+	})
+}
+
+// checkIntegrity reports what ClearAI's latest look at its own files found.
+// Files from before receipts existed are merely unregistered, which is a note.
+func (x *writer) checkIntegrity() {
+	var latest *loop.Mutation
+	for _, r := range x.base.Runs {
+		if m := r.Integrity; m != nil && (latest == nil || m.At.Time >= latest.At.Time) {
+			latest = m
+		}
+	}
+	if latest == nil {
+		return
+	}
+	for _, issue := range latest.Objects("integrity") {
+		file, code := issue.Text("path"), issue.Text("code")
+		f := ledger.Finding{Rule: ruleIntegrity, At: latest.At, Message: fmt.Sprintf("ClearAI distrusts %s: %s.", file, code)}
+		if code == "unregistered" {
+			f.Severity, file = ledger.Note, ""
+		}
+		x.Find(x.w, f, code, file)
+	}
+}
