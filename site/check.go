@@ -3,10 +3,12 @@ package site
 import (
 	"context"
 	"fmt"
+	"io"
 	"slices"
 	"time"
 
 	"clearai/fold/ledger"
+	"clearai/render"
 	"clearai/site/internal/config"
 )
 
@@ -17,6 +19,8 @@ type CheckOptions struct {
 	Since string
 	// FailOn is error, warning or never.
 	FailOn string
+	// Format is text, json, markdown, junit or sarif.
+	Format string
 	// Now is the time at which waivers are judged.
 	Now time.Time
 }
@@ -35,11 +39,15 @@ type Checked struct {
 	Expired, Unused []string
 }
 
-// Check folds the project and weighs its findings.
-func Check(ctx context.Context, o CheckOptions) (Checked, error) {
+// Check folds the project, weighs its findings and writes the report to w.
+func Check(ctx context.Context, o CheckOptions, w io.Writer) (Checked, error) {
 	failOn, err := config.Word(o.FailOn, ledger.Error, ledger.Warning, "never")
 	if err != nil {
 		return Checked{}, fmt.Errorf("--fail-on: %w", err)
+	}
+	format, err := config.Word(o.Format, "text", "json", "markdown", "junit", "sarif")
+	if err != nil {
+		return Checked{}, fmt.Errorf("--format: %w", err)
 	}
 	r, err := newRun(o.Options)
 	if err != nil {
@@ -70,12 +78,12 @@ func Check(ctx context.Context, o CheckOptions) (Checked, error) {
 		}
 		c.Findings = append(c.Findings, f)
 	}
-	for _, w := range r.config.Waivers {
-		if !slices.ContainsFunc(s.ledger.Findings, func(f ledger.Finding) bool { return f.Key == w.Finding }) {
-			c.Unused = append(c.Unused, w.Finding)
+	for _, waiver := range r.config.Waivers {
+		if !slices.ContainsFunc(s.ledger.Findings, func(f ledger.Finding) bool { return f.Key == waiver.Finding }) {
+			c.Unused = append(c.Unused, waiver.Finding)
 		}
 	}
-	return c, nil
+	return c, render.Findings(w, format, c.Findings, r.renderOptions())
 }
 
 // findingsAt returns the count of each finding at a revision; none for "".

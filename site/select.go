@@ -28,7 +28,6 @@ func (r *run) selectInputs(sources []*ingest.Source) ([]*input, error) {
 		return nil, err
 	}
 	headers := sessionHeaders(sources)
-	gate := r.rules.NewGate()
 	names := map[string]int{}
 	var inputs []*input
 	for _, source := range sources {
@@ -37,6 +36,9 @@ func (r *run) selectInputs(sources []*ingest.Source) ([]*input, error) {
 			continue
 		}
 		in := &input{Input: source.Input, source: source}
+		// The gate learns from the recorded directory where an account's name ends.
+		gate := r.rules.NewGate()
+		gate.Event(&event.Event{Kind: event.KindHeader, Header: &event.Header{Dir: source.Header.Dir}})
 		in.Name, in.Skipped = gate.Text(in.Name), gate.Text(in.Skipped)
 		// Redaction can give two inputs one name.
 		if names[in.Name]++; names[in.Name] > 1 {

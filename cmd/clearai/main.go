@@ -86,6 +86,7 @@ not written, 130 interrupted.`,
 
 		a.foldCommand(),
 
+		a.checkCommand(),
 		a.saveCommand(),
 
 		a.verifyCommand(),

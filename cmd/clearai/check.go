@@ -1,0 +1,48 @@
+package main
+
+import (
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"clearai/site"
+)
+
+func (a *app) checkCommand() *cobra.Command {
+	o := site.CheckOptions{FailOn: "error", Format: "text"}
+	cmd := &cobra.Command{
+		Use:   "check [PATH...]",
+		Short: "Print findings, and fail if one needs attention",
+		Long: `Check prints what needs a person, and exits 1 if a finding fails the gate.
+clearai.yaml can change a rule's severity, and waive one finding by its key.`,
+		Example: `  clearai check
+  clearai check --since origin/main --fail-on warning
+  clearai check --format sarif > clearai.sarif`,
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			o.Options, o.Now = a.siteOptions(paths), time.Now()
+			checked, err := site.Check(cmd.Context(), o, a.results())
+			if err != nil {
+				return err
+			}
+			err = a.diagnose(checked.Ledger)
+			for _, key := range checked.Expired {
+				a.warnf("the waiver of %s has expired", key)
+			}
+			for _, key := range checked.Unused {
+				a.warnf("the waiver of %s matches no finding; remove it from clearai.yaml", inert(key))
+			}
+			if checked.Old > 0 {
+				a.printf(a.stderr, "Not shown: %s that %s had already.", count(checked.Old, "finding"), o.Since)
+			}
+			if checked.Failing > 0 {
+				return gateError("the gate fails on " + count(checked.Failing, "finding"))
+			}
+			return err
+		},
+	}
+	choiceFlag(cmd, &o.FailOn, "fail-on", "the lowest severity that fails the gate: error, warning or never", "error", "warning", "never")
+	choiceFlag(cmd, &o.Format, "format", "text, json, markdown, junit or sarif", "text", "json", "markdown", "junit", "sarif")
+	cmd.Flags().StringVar(&o.Since, "since", "", "count only the findings that are new since the git revision `REV`")
+	a.inputFlags(cmd)
+	return cmd
+}
