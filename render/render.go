@@ -10,6 +10,7 @@ import (
 	"clearai/render/internal/report"
 	"clearai/render/internal/truthtable"
 	"clearai/render/internal/view"
+	"clearai/render/internal/wiki"
 )
 
 type (
@@ -37,6 +38,7 @@ var stages = []stage{
 	report.Badge,
 
 	// wiki
+	wiki.Write,
 
 	// pages
 }

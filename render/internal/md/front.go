@@ -23,6 +23,17 @@ func (f *Front) Text(key, value string) {
 	}
 }
 
+// Word is Text without the quotes where YAML needs none: for a lower-case word
+// or id that is too long to be one of its constants.
+func (f *Front) Word(key, value string) {
+	if len(value) > len("false") && value[0] >= 'a' && !strings.HasSuffix(value, ":") && !strings.Contains(value, "--") &&
+		strings.Trim(value, "abcdefghijklmnopqrstuvwxyz0123456789-:") == "" {
+		f.Bare(key, value)
+	} else {
+		f.Text(key, value)
+	}
+}
+
 // List adds a list of texts on one line. An empty list is written too.
 func (f *Front) List(key string, values []string) {
 	quoted := make([]string, len(values))

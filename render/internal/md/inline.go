@@ -83,6 +83,14 @@ func Cut(s string, n int) string {
 	return strings.TrimSpace(string([]rune(s)[:n-1])) + "…"
 }
 
+// FirstLines returns at most n lines of s, and an ellipsis when there are more.
+func FirstLines(s string, n int) string {
+	if lines := strings.SplitN(strings.TrimSpace(s), "\n", n+1); len(lines) > n {
+		return strings.Join(lines[:n], "\n") + "\n\n…"
+	}
+	return s
+}
+
 // Text returns s on one line, escaped. What s has in backticks stays code, and
 // a web address becomes code, so that it is no link.
 func Text(s string) Inline {
@@ -136,7 +144,7 @@ func longestRun(s string, c byte) (longest int) {
 type style struct {
 	spans bool // code spans, and addresses as code
 	prose bool // bold type and the labels of links too
-	cite  func(id string) Inline
+	cite  func(address string) Inline
 }
 
 func escapeLine(b *strings.Builder, s string, st style) {

@@ -4,9 +4,9 @@ import "strings"
 
 // Prose adds Markdown that a model or a person wrote. Its paragraphs, lists,
 // tables, bold type and code stay. Its headings become bold lines, and its links,
-// images and HTML become text. When cite is not nil it is asked for the link
-// that replaces each [@id], and returns "" for an id that it does not know.
-func (d *Doc) Prose(text string, cite func(id string) Inline) {
+// images and HTML become text. When cite is not nil it is given the address of
+// each link, and returns what replaces the link, or "" to leave it as text.
+func (d *Doc) Prose(text string, cite func(address string) Inline) {
 	lines := strings.Split(strings.TrimSpace(Printable(text)), "\n")
 	st := style{spans: true, prose: true, cite: cite}
 	open := false // whether a block is being written
@@ -64,7 +64,7 @@ func (st style) proseLine(b *strings.Builder, line string) {
 	escapeLine(b, strings.TrimSpace(rest), st)
 }
 
-// keepProse is keep for bold type, citations and links.
+// keepProse is keep for bold type and links.
 func (st style) keepProse(b *strings.Builder, rest string) int {
 	if strings.HasPrefix(rest, "**") {
 		b.WriteString("**")
@@ -74,18 +74,16 @@ func (st style) keepProse(b *strings.Builder, rest string) int {
 	if rest[0] != '[' || !closed {
 		return 0
 	}
-	if id, ok := strings.CutPrefix(label, "[@"); ok && st.cite != nil {
-		if link := st.cite(id); link != "" {
-			if strings.HasSuffix(b.String(), "!") { // which would embed the page
-				b.WriteByte(' ')
-			}
-			b.WriteString(string(link))
-			return len(label) + 1
-		}
-	}
 	target, _, closed := strings.Cut(after, ")")
 	if !closed || !strings.HasPrefix(target, "(") || strings.Contains(label[1:], "[") {
 		return 0
+	}
+	length := len(label) + len(target) + 2
+	if st.cite != nil {
+		if link := st.cite(strings.Trim(target[1:], "<>")); link != "" {
+			b.WriteString("(" + string(link) + ")")
+			return length
+		}
 	}
 	escapeLine(b, strings.TrimSpace(label[1:]), style{spans: true})
 	if label[1:] != target[1:] {
@@ -93,7 +91,7 @@ func (st style) keepProse(b *strings.Builder, rest string) int {
 		writeCode(b, target[1:])
 		b.WriteString(")")
 	}
-	return len(label) + len(target) + 2
+	return length
 }
 
 // fenceLength returns the length of the fence that opens a code block, or 0.

@@ -1,6 +1,7 @@
 package md
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -165,6 +166,21 @@ func (w Words) Evidence(c *ledger.Claim) []*ledger.Evidence {
 		}
 	}
 	return list
+}
+
+// IsOpen reports whether a conflict still bears on a claim. One whose other
+// side was rejected stays in the ledger as history.
+func (w Words) IsOpen(c *ledger.Conflict) bool {
+	live := 0
+	for _, side := range c.Sides {
+		if len(side.Claims) == 0 || slices.ContainsFunc(side.Claims, func(key string) bool {
+			claim := w.ClaimOf[key]
+			return claim == nil || claim.Standing != ledger.Withdrawn && claim.Standing != ledger.Refuted
+		}) {
+			live++
+		}
+	}
+	return live > 1 || len(c.Sides) < 2
 }
 
 // Detail returns the value of the detail with a name, or "".

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"clearai/fold/ledger"
+	"clearai/render/internal/md"
 	"clearai/render/internal/view"
 )
 
@@ -55,8 +56,10 @@ func gaps(v *view.View, sc *scope, matrix []Group) []Gaps {
 		}
 	}
 	for _, c := range sc.conflicts {
-		said[c.Key] = true
-		l.add(v.T("record.gap-conflicts"), Gap{Text: c.Title, Why: sides(v, c), Key: c.Key, At: c.At})
+		if (md.Words{View: v}).IsOpen(c) {
+			said[c.Key] = true
+			l.add(v.T("record.gap-conflicts"), Gap{Text: c.Title, Why: sides(v, c), Key: c.Key, At: c.At})
+		}
 	}
 	for _, item := range sc.items {
 		if item.Open {

@@ -1,0 +1,139 @@
+package wiki
+
+import (
+	"cmp"
+	"maps"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"clearai/render/internal/md"
+	"clearai/render/internal/record"
+	"clearai/render/internal/truthtable"
+	"clearai/render/internal/view"
+	"clearai/templates"
+)
+
+// The format's bounds on a section of the index and on the log.
+const (
+	maxSection = 50
+	maxLog     = 500
+)
+
+// writeCatalogue writes the files about the wiki as a whole.
+func (w *wiki) writeCatalogue(out view.Output) error {
+	name := "markdown/schema.en.md"
+	if w.Lang == "zh" {
+		name = "markdown/schema.zh.md"
+	}
+	schema, err := templates.FS.ReadFile(name)
+	if err != nil {
+		return err
+	}
+	files := w.logs()
+	files[root+"SCHEMA.md"] = schema
+	files[root+"index.md"] = w.index()
+	files[root+".gitattributes"] = []byte("# A changed line end would break a raw file's sha256.\nraw/** -text\n")
+	files["llms.txt"] = w.llms()
+	for _, path := range slices.Sorted(maps.Keys(files)) {
+		if err := out.Write(path, files[path]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// sorted returns the pages of a kind in the order of their names.
+func (w *wiki) sorted(k kind) []*page {
+	pages := slices.DeleteFunc(slices.Clone(w.pages), func(p *page) bool { return p.kind != k })
+	slices.SortFunc(pages, func(a, b *page) int { return cmp.Compare(a.slug, b.slug) })
+	return pages
+}
+
+// index keeps the format's English headings in any language, because tools and
+// agents look for them.
+func (w *wiki) index() []byte {
+	var last int64
+	for _, p := range w.pages {
+		last = max(last, p.last)
+	}
+	var d md.Doc
+	d.Heading(1, "Wiki Index")
+	d.Para(">", w.Say("wiki.index-intro")+"\n>", md.Inline("Last updated: "+w.day(cmp.Or(last, w.latest()))+" | Total pages: "+strconv.Itoa(len(w.pages))))
+	for _, k := range []kind{entity, concept, comparison, query} {
+		d.Heading(2, md.Inline(k.section))
+		pages := w.sorted(k)
+		for part := range slices.Chunk(pages, maxSection) {
+			if len(pages) > maxSection {
+				d.Heading(3, md.Text(md.Cut(part[0].slug, 12)+" – "+md.Cut(part[len(part)-1].slug, 12)))
+			}
+			d.List(md.Each(part, func(p *page) md.Inline { return md.Join(" — ", md.Wikilink(p.slug, p.title), md.Text(p.summary)) })...)
+		}
+	}
+	return d.Bytes()
+}
+
+// logs tells the wiki's history from the records' own dates, with an entry for
+// each day on which pages began. Past the format's bound, earlier years move out.
+func (w *wiki) logs() map[string][]byte {
+	byDay := map[string][]md.Inline{}
+	for _, p := range w.pages {
+		byDay[w.day(p.first)] = append(byDay[w.day(p.first)], md.Code(p.path()))
+	}
+	days := slices.Sorted(maps.Keys(byDay))
+	docs := map[string]*md.Doc{}
+	open := func(name string) *md.Doc {
+		if docs[name] == nil {
+			docs[name] = &md.Doc{}
+			docs[name].Heading(1, "Wiki Log")
+			docs[name].Para(">", w.Say("wiki.log-intro"))
+		}
+		return docs[name]
+	}
+	open("log.md")
+	for _, day := range days {
+		name := "log.md"
+		if year := day[:4]; len(days) > maxLog && !strings.HasPrefix(days[len(days)-1], year) {
+			name = "log-" + year + ".md"
+		}
+		open(name).Heading(2, md.Inline("["+day+"] ingest | ")+w.Say("wiki.log-entry", len(byDay[day])))
+		open(name).List(byDay[day]...)
+	}
+	files := map[string][]byte{}
+	for name, d := range docs {
+		files[root+name] = d.Bytes()
+	}
+	return files
+}
+
+// llms follows llmstxt.org: a title, a summary, and lists of Markdown files.
+func (w *wiki) llms() []byte {
+	var d md.Doc
+	d.Heading(1, md.Text(cmp.Or(w.Title, w.T("wiki.llms-title"))))
+	d.Para(">", w.Say("wiki.llms-summary"))
+	d.Para(w.Say("wiki.llms-caution"))
+	item := func(label, path string) md.Inline {
+		return md.Link(w.T(label), path) + ": " + w.Say(label+"-note")
+	}
+	d.Heading(2, w.Say("wiki.llms-start"))
+	d.List(
+		item("wiki.llms-index", root+"index.md"), item("wiki.llms-record", record.ProjectFile),
+		item("wiki.llms-table", truthtable.File), item("wiki.llms-schema", root+"SCHEMA.md"),
+	)
+	for _, group := range []struct {
+		label string
+		pages []*page
+	}{
+		{"wiki.llms-projects", tagged(w.pages, "project")}, {"wiki.conflicts", tagged(w.pages, "conflict")}, {"wiki.latest", w.sorted(query)},
+		{"wiki.all-concept", tagged(w.pages, "concept")}, {"wiki.all-entity", tagged(w.pages, "entity")},
+	} {
+		d.Section(2, w.Say(group.label))
+		d.List(md.Each(group.pages[max(len(group.pages)-maxSection, 0):], func(p *page) md.Inline {
+			return md.Join(": ", md.Link(p.title, root+p.kind.folder+"/"+url.PathEscape(p.slug)+".md"), md.Text(p.summary))
+		})...)
+	}
+	d.Heading(2, "Optional")
+	d.List(item("wiki.llms-ledger", "ledger.json"), item("wiki.llms-log", root+"log.md"))
+	return d.Bytes()
+}
