@@ -142,3 +142,23 @@ func TestCorpusDSH(t *testing.T) {
 		})
 	}
 }
+
+func TestCorpusResaved(t *testing.T) {
+	for _, name := range []string{
+		"dsh/upstream/format-v4/compaction-recovery/session.v4.jsonl",
+		"dsh/upstream/0.1.0-rc.8/acp-packed-chunks/session.jsonl",
+		"clearai/logs/factory-retest/events.jsonl",
+		"raven/code-mode/session.jsonl",
+		"claude-code/projects/-path-to-Demo/5c0375b4-57a5-4f26-b12d-d022ee4e51b7.jsonl",
+		"codex/archived_sessions/parent.jsonl",
+		"judge/judge-ledger.ndjson",
+	} {
+		t.Run(name, func(t *testing.T) {
+			log, err := os.ReadFile(corpus(t, name))
+			if err != nil {
+				t.Fatal(err)
+			}
+			sameWhenResaved(t, string(log))
+		})
+	}
+}

@@ -9,6 +9,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/go-git/go-git/v5"
+	"github.com/go-git/go-git/v5/plumbing/object"
+
 	"clearai/ingest/event"
 )
 
@@ -168,5 +171,30 @@ func TestWorkspaceSurvivesAMove(t *testing.T) {
 	here, there := discover(t, Options{Paths: []string{run.write(t)}}), discover(t, Options{Paths: []string{run.write(t)}})
 	if a, b := here.Sources[0].Workspace, there.Sources[0].Workspace; a != b {
 		t.Errorf("%s became %s", a, b)
+	}
+}
+
+func TestRevision(t *testing.T) {
+	dir := files{".clearai/a.jsonl": savedLog, factFile: "{}", "more.zip": files{"log": headerless}.zip(t)}.write(t)
+	repo, err := git.PlainInit(dir, false)
+	if err != nil {
+		t.Fatal(err)
+	}
+	work, _ := repo.Worktree()
+	err = work.AddGlob(".")
+	if _, failed := work.Commit("Save", &git.CommitOptions{Author: &object.Signature{Name: "a"}}); err != nil || failed != nil {
+		t.Fatal(err, failed)
+	}
+	files{".clearai/a.jsonl": "changed", ".clearai/b.jsonl": savedLog}.writeTo(t, dir)
+	home := files{"sessions/p/s/session.jsonl": dshLog("s", dir, "")}.write(t)
+	o := Options{Project: dir, Revision: "HEAD", Extra: []string{"more.zip", "later"}, Getenv: func(string) string { return home }}
+	in := discover(t, o)
+	expect(t, listing(in), ".clearai/a.jsonl", "clear", "more.zip!log")
+	if digest, _ := in.Sources[0].Digest(); digest != sum(savedLog) || in.Sources[0].File != "" {
+		t.Error("the working tree is read")
+	}
+	o.Revision = "no-such-tag"
+	if _, err := Discover(t.Context(), o); err == nil {
+		t.Error("an unknown revision resolves")
 	}
 }

@@ -66,16 +66,17 @@ func (t *tree) source(name string) *Source {
 	return s
 }
 
-// stamp sums up the size and time of files. It is empty off the disk, where
-// times say nothing.
+// stamp sums up the size and time of files, or in a revision their git object
+// names. It is empty where neither is known.
 func (t *tree) stamp(place string, files ...fs.FileInfo) string {
-	if !t.onDisk {
-		return ""
-	}
 	sum := sha256.New()
 	fmt.Fprintf(sum, "%q", place)
 	for _, f := range files {
-		fmt.Fprintf(sum, " %q %d %d", f.Name(), f.Size(), f.ModTime().UnixNano())
+		object, inGit := f.Sys().(string)
+		if !inGit && !t.onDisk {
+			return ""
+		}
+		fmt.Fprintf(sum, " %q %d %d %s", f.Name(), f.Size(), f.ModTime().UnixNano(), object)
 	}
 	return fmt.Sprintf("%x", sum.Sum(nil)[:16])
 }
