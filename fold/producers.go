@@ -8,6 +8,7 @@ import (
 	"clearai/fold/internal/raven"
 	"clearai/fold/internal/session"
 	"clearai/fold/internal/timeline"
+	"clearai/fold/internal/truth"
 	"clearai/fold/internal/work"
 )
 
@@ -27,5 +28,5 @@ var producers = []work.Producer{
 
 	timeline.Producer,
 
-	// truth.Producer,
+	truth.Producer,
 }

@@ -7,6 +7,7 @@ import (
 	"clearai/ingest/internal/format"
 	"clearai/ingest/internal/judge"
 	"clearai/ingest/internal/saved"
+	"clearai/ingest/internal/table"
 )
 
 // formats are tried in this order, and the first that recognises a file reads it.
@@ -16,6 +17,7 @@ var formats = []format.Format{
 	claude.Format,
 	codex.Format,
 	judge.Format,
+	table.Format,
 }
 
 // homes are searched for the project's sessions when no path is given.

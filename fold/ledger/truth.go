@@ -1,13 +1,15 @@
 package ledger
 
+import "clearai/ingest/event"
+
 // Statuses of a Row.
 const (
-	RowImplemented = "implemented"
-	RowPartial     = "partial"
-	RowDesignOnly  = "design-only"
-	RowMissing     = "missing"
-	RowRemoved     = "removed"
-	RowUnknown     = "unknown"
+	RowImplemented = event.RowImplemented
+	RowPartial     = event.RowPartial
+	RowDesignOnly  = event.RowDesignOnly
+	RowMissing     = event.RowMissing
+	RowRemoved     = event.RowRemoved
+	RowUnknown     = event.RowUnknown
 )
 
 // States of an Anchor.
@@ -24,7 +26,16 @@ type TruthTable struct {
 	Source string `json:"source"`
 	Title  string `json:"title"`
 	Rows   []Row  `json:"rows"`
+	// Checked says that a source tree was at hand for its anchors.
+	Checked bool `json:"checked,omitempty"`
+	// Copies are the sources of the Markdown pages that were generated from it.
+	Copies []string `json:"copies,omitempty"`
+	Fields []Field  `json:"fields,omitempty"`
 }
+
+// Field is a value in the table's own terms. It is there to be compared;
+// Details hold what is there to be shown.
+type Field = event.Field
 
 // Row is one promise.
 type Row struct {
@@ -40,6 +51,14 @@ type Row struct {
 	Cites    []Citation `json:"cites,omitempty"`
 	Details  []Detail   `json:"details,omitempty"`
 	At       Ref        `json:"at"`
+
+	// Unnamed says that the table gives no id, so that ID is made from the title.
+	Unnamed bool `json:"unnamed,omitempty"`
+	// Enforcement is hard, native, advisory, prompt-only, deprecated or the
+	// table's own word; Blocks is yes or no.
+	Enforcement string  `json:"enforcement,omitempty"`
+	Blocks      string  `json:"blocks,omitempty"`
+	Fields      []Field `json:"fields,omitempty"`
 }
 
 // Anchor ties a row to code, a test or a document.
@@ -47,11 +66,18 @@ type Anchor struct {
 	Kind  string `json:"kind"` // code, test or doc
 	Text  string `json:"text"`
 	State string `json:"state"`
+	// Path and Symbols are what Text was read as. Missing are the symbols that
+	// the file lacks.
+	Path    string   `json:"path,omitempty"`
+	Symbols []string `json:"symbols,omitempty"`
+	Missing []string `json:"missing,omitempty"`
 }
 
 // Citation is a claim, a fact or a check command that a row cites.
 type Citation struct {
+	Kind     string   `json:"kind,omitempty"` // claim, fact or check
 	Text     string   `json:"text"`
+	Reason   string   `json:"reason,omitempty"` // for the standing
 	Standing Standing `json:"standing"`
 	Claim    string   `json:"claim,omitempty"`
 	At       Ref      `json:"at,omitzero"`

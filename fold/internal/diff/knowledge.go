@@ -1,0 +1,185 @@
+package diff
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"clearai/fold/internal/work"
+	"clearai/fold/ledger"
+)
+
+// compareClaims leaves out completion claims, which are history and promise nothing.
+func compareClaims(before, after []ledger.Claim) (changes []ledger.Change) {
+	lasting := func(claims []ledger.Claim) (list []*ledger.Claim) {
+		for i := range claims {
+			if claims[i].Kind != ledger.ClaimCompletion {
+				list = append(list, &claims[i])
+			}
+		}
+		return list
+	}
+	m := newMatching(lasting(before), lasting(after))
+	m.by(func(c *ledger.Claim) string { return c.Key })
+	m.by(func(c *ledger.Claim) string { return joined(c.Kind, c.ID, c.Text) })
+	m.by(func(c *ledger.Claim) string { return onlyIf(c.ID != "", joined(c.Kind, c.Session, c.ID)) })
+	for _, i := range m.removed() {
+		old := m.before[i]
+		c := claimChange(old, ledger.ChangeRemoved, old.Standing, "")
+		c.Regression, c.Note = isRelied(old), "The "+old.Kind+" was "+string(old.Standing)+", and is gone."
+		changes = append(changes, c)
+	}
+	for i, now := range m.after {
+		if m.partner[i] < 0 {
+			c := claimChange(now, ledger.ChangeAdded, "", now.Standing)
+			c.Gain = now.Standing == ledger.Supported
+			changes = append(changes, c)
+		} else if c, changed := compareClaim(m.before[m.partner[i]], now); changed {
+			changes = append(changes, c)
+		}
+	}
+	return changes
+}
+
+// isRelied reports whether others may have built on a claim.
+func isRelied(c *ledger.Claim) bool {
+	return c.Standing == ledger.Supported && (c.Kind == ledger.ClaimFact || c.Kind == ledger.ClaimHypothesis)
+}
+
+func claimChange(c *ledger.Claim, change string, from, to ledger.Standing) ledger.Change {
+	return ledger.Change{
+		Subject: ledger.SubjectClaim, ID: cmp.Or(c.ID, c.Key), Change: change, From: string(from), To: string(to),
+		Title: work.Excerpt(c.Text, 300), At: c.At,
+	}
+}
+
+func compareClaim(old, now *ledger.Claim) (ledger.Change, bool) {
+	c := claimChange(now, ledger.ChangeEdited, old.Standing, now.Standing)
+	if old.Text != now.Text {
+		c.Words, c.Note = compareWords(work.Excerpt(old.Text, 1000), work.Excerpt(now.Text, 1000)), "Its text changed."
+	}
+	if old.Level != now.Level {
+		c.Fields = []ledger.FieldChange{{Name: "level", Change: ledger.ChangeEdited, From: old.Level, To: now.Level}}
+		c.Note = strings.TrimSpace(c.Note + " Its level went from " + cmp.Or(old.Level, "none") + " to " + cmp.Or(now.Level, "none") + ".")
+	}
+	if old.Standing != now.Standing {
+		// For a contested claim, the new conflict is the regression.
+		c.Regression, c.Gain = isRelied(old) && now.Standing != ledger.Contested, now.Standing == ledger.Supported
+		c.Change, c.Note = ledger.ChangeStatus, strings.TrimSpace(now.Reason+" "+c.Note)
+	}
+	return c, c.Change == ledger.ChangeStatus || c.Note != ""
+}
+
+func compareConflicts(before, after []ledger.Conflict) (changes []ledger.Change) {
+	m := newMatching(before, after)
+	m.by(func(c ledger.Conflict) string { return c.Key })
+	m.by(func(c ledger.Conflict) string { return onlyIf(c.Subject != "", joined(c.Kind, c.Subject, c.Predicate)) })
+	change := func(c ledger.Conflict, change, from, to, note string) ledger.Change {
+		return ledger.Change{
+			Subject: ledger.SubjectConflict, ID: c.Key, Change: change, From: from, To: to, Title: c.Title, Note: note, At: c.At,
+			Regression: change == ledger.ChangeAdded, Gain: change == ledger.ChangeRemoved,
+		}
+	}
+	for i, now := range after {
+		if old := m.partner[i]; old < 0 {
+			changes = append(changes, change(now, ledger.ChangeAdded, "", "open", "A new conflict"+sides(now)))
+		} else if sides(before[old]) != sides(now) {
+			changes = append(changes, change(now, ledger.ChangeEdited, "open", "open", "Its sides changed"+sides(now)))
+		}
+	}
+	for _, i := range m.removed() {
+		changes = append(changes, change(before[i], ledger.ChangeRemoved, "open", "", "The conflict has ended."))
+	}
+	return changes
+}
+
+// sides ends a sentence with the positions of a conflict.
+func sides(c ledger.Conflict) string {
+	var values []string
+	for _, side := range c.Sides {
+		values = append(values, work.Excerpt(side.Value, 80))
+	}
+	if slices.Sort(values); len(values) == 0 {
+		return "."
+	}
+	return ": " + strings.Join(values, " against ") + "."
+}
+
+// term is a concept or a predicate, with what else defines it as fields.
+type term struct {
+	ledger.Term
+	fields []ledger.Field
+}
+
+func newTerm(t ledger.Term, more ...ledger.Field) term {
+	aliases := strings.Join(slices.Sorted(slices.Values(t.Aliases)), ", ")
+	return term{t, append(more, ledger.Field{Name: "label", Value: t.Label}, ledger.Field{Name: "gloss", Value: t.Gloss}, ledger.Field{Name: "aliases", Value: aliases})}
+}
+
+func conceptIDs(l *ledger.Ledger) map[string]string {
+	ids := map[string]string{}
+	for _, c := range l.Ontology.Concepts {
+		ids[c.Key] = c.ID
+	}
+	return ids
+}
+
+func conceptsOf(l *ledger.Ledger) (terms []term) {
+	ids := conceptIDs(l)
+	for _, c := range l.Ontology.Concepts {
+		terms = append(terms, newTerm(c.Term, ledger.Field{Name: "parent", Value: ids[c.Parent]}))
+	}
+	return terms
+}
+
+func predicatesOf(l *ledger.Ledger) (terms []term) {
+	ids := conceptIDs(l)
+	for _, p := range l.Ontology.Predicates {
+		terms = append(terms, newTerm(p.Term,
+			ledger.Field{Name: "domain", Value: ids[p.Domain]}, ledger.Field{Name: "range", Value: cmp.Or(ids[p.Range], p.Form)},
+			ledger.Field{Name: "unit", Value: p.Unit}, ledger.Field{Name: "functional", Value: strconv.FormatBool(p.Functional)}))
+	}
+	return terms
+}
+
+func compareTerms(subject string, before, after []term, o *work.Options) (changes []ledger.Change) {
+	id := func(t term) string { return t.ID }
+	m := newMatching(before, after)
+	m.by(func(t term) string { return joined(t.Workspace, t.ID) })
+	m.by(id)
+	reasons := m.byDeclaration(o, id)
+	m.by(func(t term) string { return folded(t.Label) })
+	for _, i := range m.removed() {
+		t := before[i]
+		changes = append(changes, ledger.Change{Subject: subject, ID: t.ID, Change: ledger.ChangeRemoved, From: t.Status, Title: t.Label, At: t.At})
+	}
+	for i, now := range after {
+		c := ledger.Change{Subject: subject, ID: now.ID, Change: ledger.ChangeAdded, To: now.Status, Title: now.Label, At: now.At, Gain: m.partner[i] < 0}
+		if c.Gain || editTerm(&c, before[m.partner[i]], now, reasons) {
+			changes = append(changes, c)
+		}
+	}
+	return changes
+}
+
+// editTerm describes in c how a term changed, and reports whether it did.
+func editTerm(c *ledger.Change, old, now term, reasons map[string]string) bool {
+	c.Change, c.From = ledger.ChangeEdited, old.Status
+	var names []string
+	for _, f := range compareFields(old.fields, now.fields) {
+		c.Fields, names = append(c.Fields, f.FieldChange), append(names, f.Name)
+	}
+	if len(names) > 0 {
+		c.Note = "Changed: " + strings.Join(names, ", ") + "."
+	}
+	if old.Label != now.Label {
+		c.Words = compareWords(old.Label, now.Label)
+	}
+	if old.ID != now.ID {
+		renamed(c, old.ID, reasons)
+	} else if old.Status != now.Status {
+		c.Change = ledger.ChangeStatus
+	}
+	return c.Change != ledger.ChangeEdited || len(names) > 0
+}

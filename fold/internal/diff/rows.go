@@ -1,0 +1,230 @@
+package diff
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"clearai/fold/internal/truth"
+	"clearai/fold/internal/work"
+	"clearai/fold/ledger"
+	"clearai/ingest/event"
+)
+
+func compareTables(before, after []ledger.TruthTable, o *work.Options) []ledger.Change {
+	m, reasons := pairRows(before, after, o)
+	var changes, wide []ledger.Change
+	for _, i := range m.removed() {
+		changes = append(changes, removedRow(m.before[i]))
+	}
+	pairs := map[*ledger.TruthTable][]*pair{}
+	for i, old := range m.partner {
+		if now := m.after[i]; old >= 0 {
+			pairs[now.table] = append(pairs[now.table], newPair(m.before[old], now))
+		} else {
+			changes = append(changes, addedRow(now))
+		}
+	}
+	for i := range after {
+		list := pairs[&after[i]]
+		wide = append(wide, takeTableWide(list)...)
+		for _, p := range list {
+			if c, changed := p.change(reasons); changed {
+				changes = append(changes, c)
+			}
+		}
+	}
+	return append(changes, wide...)
+}
+
+func removedRow(r row) ledger.Change {
+	return ledger.Change{
+		Subject: ledger.SubjectRow, ID: r.ID, Change: ledger.ChangeRemoved, From: r.Status, Title: r.Title, At: r.At,
+		Regression: r.Status == ledger.RowImplemented, Note: "It was " + r.Status + ", and is no longer in the table.",
+	}
+}
+
+// addedRow takes nothing away, so even with a fault it is no regression; nor is it then a gain.
+func addedRow(r row) ledger.Change {
+	c := ledger.Change{Subject: ledger.SubjectRow, ID: r.ID, Change: ledger.ChangeAdded, To: r.Status, Title: r.Title, At: r.At}
+	var faults []string
+	if promises(r.Status) {
+		faults = truth.Faults(r.Row)
+	}
+	if r.Mismatch != "" {
+		faults = append(faults, "it has a known mismatch: "+work.Excerpt(r.Mismatch, 200))
+	}
+	if c.Gain = promises(r.Status) && len(faults) == 0; len(faults) > 0 {
+		c.Note = sentence([]string{"it is new, and " + strings.Join(faults, "; ")})
+	}
+	return c
+}
+
+func promises(status string) bool {
+	return status == ledger.RowImplemented || status == ledger.RowPartial
+}
+
+// pair is one row in both states.
+type pair struct {
+	old, now row
+	fields   []fieldChange
+}
+
+// fieldChange is a changed field, with its role in the row.
+type fieldChange struct {
+	ledger.FieldChange
+	role string
+}
+
+func newPair(old, now row) *pair {
+	p := &pair{old: old, now: now, fields: compareFields(old.Fields, now.Fields)}
+	if old.Status == now.Status && folded(old.RawStatus) != folded(now.RawStatus) && folded(old.RawStatus) != folded(old.Status) {
+		p.fields = append(p.fields, fieldChange{FieldChange: ledger.FieldChange{Name: "status", Change: ledger.ChangeEdited, From: old.RawStatus, To: now.RawStatus}})
+	}
+	return p
+}
+
+// compareFields lists the fields that differ, by name.
+func compareFields(before, after []ledger.Field) (changes []fieldChange) {
+	if slices.Equal(before, after) {
+		return nil
+	}
+	rest := slices.Clone(before)
+	for _, now := range after {
+		c := fieldChange{ledger.FieldChange{Name: now.Name, Change: ledger.ChangeAdded, To: now.Value}, now.Role}
+		if i := slices.IndexFunc(rest, func(old ledger.Field) bool { return old.Name == now.Name }); i >= 0 {
+			c.Change, c.From = ledger.ChangeEdited, rest[i].Value
+			if rest = slices.Delete(rest, i, i+1); c.From == c.To {
+				continue
+			}
+		}
+		changes = append(changes, c)
+	}
+	for _, old := range rest {
+		changes = append(changes, fieldChange{ledger.FieldChange{Name: old.Name, Change: ledger.ChangeRemoved, From: old.Value}, old.Role})
+	}
+	slices.SortStableFunc(changes, func(a, b fieldChange) int { return cmp.Compare(a.Name, b.Name) })
+	return changes
+}
+
+// verdict collects what is said about one change.
+type verdict struct {
+	worse, better, other []string
+}
+
+// move notes a step along a scale, on which a higher rank is better.
+func (v *verdict) move(from, to int, fell, rose string) {
+	if to < from {
+		v.worse = append(v.worse, fell)
+	} else if to > from {
+		v.better = append(v.better, rose)
+	}
+}
+
+// change describes the pair, and reports whether anything changed.
+func (p *pair) change(reasons map[string]string) (ledger.Change, bool) {
+	old, now := p.old, p.now
+	c := ledger.Change{Subject: ledger.SubjectRow, ID: now.ID, Change: ledger.ChangeEdited, From: old.Status, To: now.Status, Title: now.Title, At: now.At}
+	var v verdict
+	if old.Status != now.Status {
+		c.Change = ledger.ChangeStatus
+		p.judgeStatus(&v)
+	}
+	p.judgeAnchors(&v)
+	p.judgeEnforcement(&v)
+	p.judgeMismatch(&v)
+	retitled := folded(old.Title) != folded(now.Title)
+	if retitled {
+		c.Words = compareWords(old.Title, now.Title)
+	}
+	if _, declared := reasons[old.ID]; old.ID != now.ID && (!old.Unnamed || !now.Unnamed || retitled || declared) {
+		renamed(&c, old.ID, reasons)
+	} else if retitled && c.Change == ledger.ChangeEdited {
+		v.other = append(v.other, "the title changed under the same id and status")
+	}
+	var names []string
+	for _, f := range p.fields {
+		c.Fields = append(c.Fields, f.FieldChange)
+		if f.role != event.FieldTitle || !retitled {
+			names = append(names, f.Name)
+		}
+	}
+	if len(names) > 0 && len(v.worse)+len(v.better) == 0 {
+		v.other = append(v.other, "changed: "+strings.Join(names, ", "))
+	}
+	c.Regression, c.Gain, c.Note = len(v.worse) > 0, len(v.better) > 0, sentence(slices.Concat(v.worse, v.better, v.other))
+	return c, c.Change != ledger.ChangeEdited || c.Note != ""
+}
+
+// statusRanks leaves out unknown, which is off the scale.
+var statusRanks = map[string]int{ledger.RowImplemented: 4, ledger.RowPartial: 3, ledger.RowDesignOnly: 2, ledger.RowMissing: 1, ledger.RowRemoved: 1}
+
+func (p *pair) judgeStatus(v *verdict) {
+	from, to := p.old.Status, p.now.Status
+	step := " from " + from + " to " + to
+	onScale := from != ledger.RowUnknown && to != ledger.RowUnknown
+	if statusRanks[from] != statusRanks[to] && (onScale || promises(from) || promises(to)) {
+		v.move(statusRanks[from], statusRanks[to], "the status fell"+step, "the status rose"+step)
+	} else {
+		v.other = append(v.other, "the status went"+step)
+	}
+}
+
+// judgeAnchors blames a state only for what the old one is known to have had right.
+func (p *pair) judgeAnchors(v *verdict) {
+	if p.now.Status == ledger.RowRemoved {
+		return
+	}
+	if broke := newFaults(p.old, p.now); len(broke) > 0 {
+		v.worse = append(v.worse, "an anchor broke: "+strings.Join(broke, ", and "))
+	} else if isChecked(p.now) && len(truth.Faults(p.old.Row)) > 0 && len(truth.Faults(p.now.Row)) == 0 {
+		v.better = append(v.better, "no anchor is broken any more")
+	}
+}
+
+func isChecked(r row) bool {
+	return r.table.Checked || slices.ContainsFunc(r.Anchors, func(a ledger.Anchor) bool { return a.State != ledger.AnchorUnchecked })
+}
+
+func newFaults(old, now row) []string {
+	if !isChecked(old) {
+		return nil
+	}
+	suspect := slices.DeleteFunc(slices.Clone(now.Anchors), func(a ledger.Anchor) bool {
+		// A row that promises nothing may point to what is not written yet.
+		held := promises(now.Status)
+		for _, was := range old.Anchors {
+			if was.Text == a.Text && was.State == ledger.AnchorOK {
+				return false
+			}
+			if cmp.Or(was.Path, was.Text) == cmp.Or(a.Path, a.Text) && (was.State == ledger.AnchorMissingFile || was.State == ledger.AnchorUnchecked) {
+				held = false
+			}
+		}
+		return !held
+	})
+	known := truth.Faults(old.Row)
+	return slices.DeleteFunc(truth.Faults(&ledger.Row{Anchors: suspect}), func(fault string) bool { return slices.Contains(known, fault) })
+}
+
+var enforcementRanks = map[string]int{"hard": 5, "native": 4, "advisory": 3, "prompt-only": 2, "deprecated": 1, "none": 1}
+
+func (p *pair) judgeEnforcement(v *verdict) {
+	if from, to := p.old.Enforcement, p.now.Enforcement; enforcementRanks[from] > 0 && enforcementRanks[to] > 0 {
+		step := fmt.Sprintf(" from %s to %s", from, to)
+		v.move(enforcementRanks[from], enforcementRanks[to], "enforcement weakened"+step, "enforcement grew"+step)
+	}
+	if from, to := p.old.Blocks, p.now.Blocks; from != "" && to != "" {
+		v.move(strings.Count(from, "yes"), strings.Count(to, "yes"), "it no longer blocks execution", "it now blocks execution")
+	}
+}
+
+func (p *pair) judgeMismatch(v *verdict) {
+	switch from, to := p.old.Mismatch, p.now.Mismatch; {
+	case from == "" && to != "":
+		v.worse = append(v.worse, "a mismatch was opened: "+work.Excerpt(to, 200))
+	case from != "" && to == "" && p.now.Status != ledger.RowRemoved:
+		v.better = append(v.better, "its known mismatch was cleared")
+	}
+}

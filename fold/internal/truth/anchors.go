@@ -1,0 +1,172 @@
+package truth
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"clearai/fold/internal/work"
+	"clearai/fold/ledger"
+	"clearai/ingest/event"
+	"clearai/ingest/world"
+)
+
+// bases are the folders that a table's paths may start from: the project's
+// top, or any folder on the way to the table, as in a repository of packages.
+func (t *table) bases() []string {
+	bases := []string{"."}
+	for dir := path.Dir(t.source); fs.ValidPath(dir) && dir != "."; dir = path.Dir(dir) {
+		bases = append(bases, dir)
+	}
+	return bases
+}
+
+// literal escapes all that is special in a glob but the star.
+var literal = strings.NewReplacer("[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`, "?", `\?`)
+
+// places returns what to ask about an anchor: its path, and a pattern for
+// where else it may be. Either may be empty.
+func places(a event.Anchor, base string) (file, pattern string) {
+	file = path.Join(base, a.Path)
+	switch {
+	case a.Path == "" || !fs.ValidPath(file) || path.IsAbs(a.Path) || strings.HasPrefix(a.Path, "~"):
+		return "", ""
+	case a.Short:
+		pattern = "**/" + literal.Replace(a.Path)
+	case strings.Contains(a.Path, "*"):
+		pattern = literal.Replace(file)
+	}
+	if strings.Contains(a.Path, "*") {
+		file = ""
+	}
+	return file, pattern
+}
+
+// firstFolder is what must exist for an unsure path to count as one.
+func firstFolder(a event.Anchor, base string) string {
+	first, _, _ := strings.Cut(a.Path, "/")
+	return path.Join(base, first)
+}
+
+func ask(w *work.Workspace, q *world.Questions) {
+	for _, t := range tablesOf(w) {
+		for _, base := range t.bases() {
+			for _, row := range t.Rows {
+				for _, a := range row.Anchors {
+					askAnchor(a, base, q)
+				}
+			}
+		}
+	}
+}
+
+func askAnchor(a event.Anchor, base string, q *world.Questions) {
+	file, pattern := places(a, base)
+	if file != "" {
+		q.Files = append(q.Files, file, firstFolder(a, base))
+	}
+	if pattern != "" {
+		q.Patterns = append(q.Patterns, pattern)
+	}
+	for _, symbol := range a.Symbols {
+		for _, where := range []string{file, pattern} {
+			if where != "" {
+				q.Symbols = append(q.Symbols, world.Symbol{Path: where, Name: symbol})
+			}
+		}
+	}
+}
+
+// tree is the source tree as one table sees it.
+type tree struct {
+	world.Answers
+	base string
+}
+
+// newTree picks the base from which most of the table's paths exist.
+func newTree(w *work.Workspace, t *table) tree {
+	best, most := tree{w.World, "."}, 0
+	for _, base := range t.bases() {
+		found := 0
+		for _, row := range t.Rows {
+			for _, a := range row.Anchors {
+				if file, _ := places(a, base); w.World.Files[file].Exists {
+					found++
+				}
+			}
+		}
+		if found > most {
+			best.base, most = base, found
+		}
+	}
+	return best
+}
+
+func (t tree) check(anchors []event.Anchor) []ledger.Anchor {
+	checked := make([]ledger.Anchor, len(anchors))
+	for i, a := range anchors {
+		checked[i] = ledger.Anchor{Kind: a.Kind, Text: work.Excerpt(a.Text, 500), Path: a.Path, Symbols: a.Symbols}
+		checked[i].State, checked[i].Missing = t.state(a)
+	}
+	return checked
+}
+
+func (t tree) state(a event.Anchor) (state string, missing []string) {
+	file, pattern := places(a, t.base)
+	where := cmp.Or(pattern, file)
+	if t.Files[file].Exists {
+		where = file
+	}
+	answer, asked := t.Files[where]
+	_, fileKnown := t.Files[file]
+	switch {
+	case answer.Exists:
+	case !asked, file != "" && !fileKnown, a.Unsure && !t.Files[firstFolder(a, t.base)].Exists:
+		return ledger.AnchorUnchecked, nil
+	default:
+		return ledger.AnchorMissingFile, nil
+	}
+	state = ledger.AnchorOK
+	for _, symbol := range a.Symbols {
+		if found, known := t.Symbols[world.Symbol{Path: where, Name: symbol}]; !known {
+			state = ledger.AnchorUnchecked
+		} else if !found && !slices.Contains(missing, symbol) {
+			missing = append(missing, symbol)
+		}
+	}
+	if len(missing) > 0 {
+		state = ledger.AnchorMissingSymbol
+	}
+	return state, missing
+}
+
+// Faults says what is wrong with each broken anchor of a row, one fault at a time.
+func Faults(row *ledger.Row) []string {
+	var faults []string
+	for _, a := range row.Anchors {
+		where := work.Excerpt(cmp.Or(a.Path, a.Text), 200)
+		if a.State == ledger.AnchorMissingFile {
+			faults = append(faults, where+" does not exist")
+		}
+		if a.State == ledger.AnchorMissingSymbol && len(a.Missing) == 0 { // a ledger that another program wrote
+			faults = append(faults, work.Excerpt(a.Text, 200)+" is not found")
+		}
+		for _, symbol := range a.Missing {
+			faults = append(faults, work.Excerpt(symbol, 100)+" does not occur in "+where)
+		}
+	}
+	slices.Sort(faults)
+	return slices.Compact(faults)
+}
+
+// reportAnchors raises one finding for a row's broken anchors. A row that
+// promises nothing may point to what is not there.
+func reportAnchors(b *work.Builder, w *work.Workspace, row *ledger.Row) {
+	rule := map[string]string{ledger.RowImplemented: ruleBrokenAnchor, ledger.RowPartial: ruleOutdatedAnchor}[row.Status]
+	if faults := Faults(row); rule != "" && len(faults) > 0 {
+		find(b, w, row, rule, work.Excerpt(fmt.Sprintf("Row %s is declared %s, but %s.", name(row), row.Status, strings.Join(faults, ", and ")), 600))
+	}
+}

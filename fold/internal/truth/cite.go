@@ -1,0 +1,79 @@
+package truth
+
+import (
+	"fmt"
+
+	"clearai/fold/internal/completion"
+	"clearai/fold/internal/work"
+	"clearai/fold/ledger"
+	"clearai/ingest/event"
+)
+
+// citations finds the evidence that the rows of one workspace cite.
+type citations struct {
+	b *work.Builder
+	w *work.Workspace
+	// claims are indexed by kind of citation, and by key, id and gist of text.
+	claims map[event.Cite]*ledger.Claim
+	checks map[string]ledger.Citation
+}
+
+func (c *citations) resolve(row *ledger.Row, cites []event.Cite) {
+	for _, cite := range cites {
+		if c.claims == nil {
+			c.index()
+		}
+		cited, found := c.lookUp(cite)
+		cited.Kind, cited.Text = cite.Kind, work.Excerpt(cite.Text, 500)
+		row.Cites = append(row.Cites, cited)
+		what := fmt.Sprintf(`the %s "%s"`, cite.Kind, work.Excerpt(cite.Text, 100))
+		switch {
+		case !found && cite.Kind != "check":
+			find(c.b, c.w, row, ruleCitation, fmt.Sprintf("Row %s cites %s, which no input holds.", name(row), what), cite.Text)
+		case row.Status == ledger.RowImplemented && (cited.Standing == ledger.Refuted || cited.Standing == ledger.Withdrawn):
+			find(c.b, c.w, row, ruleContradicted, fmt.Sprintf("Row %s is declared implemented, but %s is %s.", name(row), what, cited.Standing), cite.Text)
+		}
+	}
+}
+
+// index keeps the latest claim of each name: ids and texts can repeat.
+func (c *citations) index() {
+	c.claims, c.checks = map[event.Cite]*ledger.Claim{}, map[string]ledger.Citation{}
+	for i := range c.b.Claims {
+		claim := &c.b.Claims[i]
+		if claim.Workspace != c.w.Key {
+			continue
+		}
+		for _, text := range []string{claim.Key, claim.ID, gist(claim.Text)} {
+			for _, kind := range []string{"claim", claim.Kind} {
+				key := event.Cite{Kind: kind, Text: text}
+				if other := c.claims[key]; text != "" && (other == nil || other.At.Time <= claim.At.Time) {
+					c.claims[key] = claim
+				}
+			}
+		}
+	}
+}
+
+func (c *citations) lookUp(cite event.Cite) (ledger.Citation, bool) {
+	if cite.Kind == "check" {
+		if _, known := c.checks[cite.Text]; !known {
+			c.checks[cite.Text] = c.latestRun(cite.Text)
+		}
+		return c.checks[cite.Text], c.checks[cite.Text].At.Source != ""
+	}
+	for _, text := range []string{cite.Text, gist(cite.Text)} {
+		if claim := c.claims[event.Cite{Kind: cite.Kind, Text: text}]; claim != nil {
+			return ledger.Citation{Standing: claim.Standing, Reason: claim.Reason, Claim: claim.Key, At: claim.At}, true
+		}
+	}
+	return ledger.Citation{Standing: ledger.Unverified, Reason: "No input holds it."}, false
+}
+
+func (c *citations) latestRun(command string) ledger.Citation {
+	check, ok := completion.LatestRun(c.b, c.w, command)
+	if !ok {
+		return ledger.Citation{Standing: ledger.Unverified, Reason: "No session ran it."}
+	}
+	return ledger.Citation{Standing: check.Standing, Reason: check.Reason, At: check.Run.At}
+}

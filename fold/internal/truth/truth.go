@@ -1,0 +1,160 @@
+// Package truth folds declared truth tables, and checks each row against the
+// source tree and the evidence that it cites.
+package truth
+
+import (
+	"cmp"
+	"encoding/gob"
+	"fmt"
+	"strings"
+
+	"clearai/fold/internal/work"
+	"clearai/fold/ledger"
+	"clearai/ingest/event"
+)
+
+const (
+	ruleBrokenAnchor   = "broken-anchor"
+	ruleOutdatedAnchor = "outdated-anchor"
+	ruleMismatch       = "known-mismatch"
+	ruleOutdatedCopy   = "outdated-table-copy"
+	ruleContradicted   = "contradicted-row"
+	ruleCitation       = "unresolved-citation"
+)
+
+// Producer folds truth tables. It joins last, because rows cite the others' claims.
+var Producer = work.Producer{
+	Name: "truth",
+	Rules: []ledger.Rule{{
+		Name: ruleBrokenAnchor, Severity: ledger.Error,
+		Summary: "A row is declared implemented, and a file or symbol that it points to is not there.",
+		Advice:  "If the code moved, correct the anchor. If it is gone, lower the row's status.",
+	}, {
+		Name: ruleOutdatedAnchor, Severity: ledger.Note,
+		Summary: "A row is declared partial, and a file or symbol that it points to is not there.",
+		Advice:  "Correct the anchor, unless it names a part that is still to be written.",
+	}, {
+		Name: ruleMismatch, Severity: ledger.Note,
+		Summary: "A row records that the docs say one thing and the code does another.",
+		Advice:  "Change the docs or the code, and then take the mismatch out of the row.",
+	}, {
+		Name: ruleOutdatedCopy, Severity: ledger.Warning,
+		Summary: "A Markdown page that is generated from a truth table disagrees with that table.",
+		Advice:  "Generate the page again. If someone edited the page, make the edit in the table first.",
+	}, {
+		Name: ruleContradicted, Severity: ledger.Warning,
+		Summary: "A row is declared implemented, and the evidence that it cites is refuted or withdrawn.",
+		Advice:  "Fix the fault and run the check again, cite the evidence that replaced it, or lower the row's status.",
+	}, {
+		Name: ruleCitation, Severity: ledger.Note,
+		Summary: "A row cites a claim or a fact that no input holds.",
+		Advice:  "Cite its key, its id or its whole text as `ledger.json` has it, and save the session that made it.",
+	}},
+	Observer: func(*work.Options) work.Observer { return &observer{} },
+	Ask:      ask,
+	Join:     join,
+}
+
+func init() { gob.Register(&Part{}) }
+
+// Part is the table that an input holds.
+type Part struct{ Table event.Table }
+
+type observer struct{ part *Part }
+
+func (o *observer) Observe(e *event.Event, _ work.Pos) {
+	if e.Kind == event.KindTable && e.Table != nil {
+		o.part = &Part{*e.Table}
+	}
+}
+
+func (o *observer) Part() any {
+	if o.part == nil {
+		return nil
+	}
+	return o.part
+}
+
+func join(b *work.Builder) {
+	for _, w := range b.Spaces {
+		cited := citations{b: b, w: w}
+		for _, t := range tablesOf(w) {
+			table := t.declare(b, w)
+			tree := newTree(w, t)
+			for i := range table.Rows {
+				row := &table.Rows[i]
+				row.Anchors = tree.check(t.Rows[i].Anchors)
+				reportAnchors(b, w, row)
+				cited.resolve(row, t.Rows[i].Cites)
+				if row.Mismatch != "" {
+					find(b, w, row, ruleMismatch, fmt.Sprintf("Row %s has a known mismatch: %s", name(row), work.Excerpt(row.Mismatch, 200)))
+				}
+			}
+			t.checkCopies(b, w, &table)
+			b.TruthTables = append(b.TruthTables, table)
+		}
+	}
+}
+
+func find(b *work.Builder, w *work.Workspace, row *ledger.Row, rule, message string, identity ...string) {
+	b.Find(w, ledger.Finding{Rule: rule, Message: message, Subject: row.Key, At: row.At}, append(identity, row.Key)...)
+}
+
+func name(row *ledger.Row) string { return `"` + work.Excerpt(row.ID, 80) + `"` }
+
+// declare returns the table as it is written, with a unique id for each row.
+func (t *table) declare(b *work.Builder, w *work.Workspace) ledger.TruthTable {
+	table := ledger.TruthTable{
+		Key: b.Key(w, "table", t.source), Source: t.source, Title: cmp.Or(work.Excerpt(t.Title, 200), t.source),
+		Checked: w.IsProject(), Fields: t.Fields, Rows: make([]ledger.Row, len(t.Rows)),
+	}
+	for i, id := range t.ids(b) {
+		r := &t.Rows[i]
+		table.Rows[i] = ledger.Row{
+			Key: b.Key(w, "row", t.source, id), ID: id, Unnamed: r.ID == "", Title: work.Excerpt(r.Title, 1000),
+			Group: work.Excerpt(r.Group, 300), Status: r.Status, RawStatus: work.Excerpt(r.RawStatus, 1000),
+			Mismatch: r.Mismatch, Enforcement: r.Enforcement, Blocks: r.Blocks, Fields: r.Fields, Details: details(r),
+			At: ledger.Ref{Source: t.source, Line: r.Line},
+		}
+	}
+	return table
+}
+
+// ids names each row. One with no id is known by its title, so that it stays
+// the same row under a reworded heading; the group tells equal titles apart.
+func (t *table) ids(b *work.Builder) []string {
+	ids, uses := make([]string, len(t.Rows)), map[string]int{}
+	for i, r := range t.Rows {
+		ids[i] = work.Excerpt(cmp.Or(r.ID, r.Title), 120)
+		uses[ids[i]]++
+	}
+	taken, repeats := map[string]bool{}, map[string]int{}
+	for i, r := range t.Rows {
+		id := ids[i]
+		if taken[id] && !t.Markdown && r.ID != "" {
+			b.Diagnose(ledger.Ref{Source: t.source, Line: r.Line}, fmt.Sprintf("the id %q is used twice; both rows are kept", id))
+		}
+		if uses[id] > 1 && t.Markdown && r.Group != "" {
+			id = work.Excerpt(r.Group, 120) + " › " + id
+		}
+		for base := id; taken[id]; {
+			repeats[base]++
+			id = fmt.Sprintf("%s #%d", base, repeats[base]+1)
+		}
+		ids[i], taken[id] = id, true
+	}
+	return ids
+}
+
+// details are the fields that no other part of the row shows.
+func details(r *event.Row) []ledger.Detail {
+	var list []ledger.Detail
+	for _, f := range r.Fields {
+		shown := f.Role != "" && f.Role != event.FieldEnforcement && (f.Role != event.FieldTitle || f.Value == r.Title)
+		if !shown && strings.Trim(f.Value, "—-") != "" {
+			label := strings.NewReplacer("source.", "", "_", "-", ".", "-").Replace(f.Name)
+			list = append(list, ledger.Detail{Name: label, Value: work.Excerpt(f.Value, 2000)})
+		}
+	}
+	return list
+}

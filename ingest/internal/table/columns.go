@@ -1,0 +1,135 @@
+package table
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// headerRole guesses what a column is for from its canonical name.
+func headerRole(name string) role {
+	words := strings.FieldsFunc(name, func(r rune) bool { return r < utf8.RuneSelf && !isWordByte(byte(r)) || r == '_' })
+	has := func(list string) bool {
+		return slices.ContainsFunc(words, func(w string) bool { return among(list, w) })
+	}
+	switch r := keyRole(keyOf(name)); {
+	case r == roleMismatch, r == roleEnforcement, r == roleBlocks:
+		return r
+	case among(" # no no. nr 序号 ", name):
+		return roleOrdinal
+	case has(" id ids ") || containsAny(name, "编号") || strings.HasSuffix(name, "id") && !isASCII(name):
+		return roleID
+	case has(" expected ") || containsAny(name, "预期", "期望"):
+		return roleOther
+	case has(" status state result verdict outcome progress ") || containsAny(name, "状态", "结论", "结果", "进度", "完成度", "情况"):
+		return roleStatus
+	case has(" mismatch mismatches discrepancy ") || containsAny(name, "不符", "不一致"):
+		return roleMismatch
+	case has(" evidence proof verification verified ") || containsAny(name, "证据", "验证方式"):
+		return roleEvidence
+	case has(" test tests ") || containsAny(name, "测试", "用例"):
+		return roleTest
+	case has(" code implementation source file files location path anchor anchors where ") || containsAny(name, "代码", "位置", "文件", "源码", "路径", "落点") || name == "实现":
+		return roleCode
+	case has(" doc docs documentation ") || containsAny(name, "文档"):
+		return roleDoc
+	case among(" layer area category group module component section phase 层 模块 分类 类别 分组 阶段 领域 ", name):
+		return roleGroup
+	case has(" feature features mechanism requirement criterion criteria principle capability promise title name item ") ||
+		containsAny(name, "功能", "特性", "能力", "机制", "验收项", "需求", "名称", "原则", "项目", "检查项"):
+		return roleTitle
+	}
+	return roleOther
+}
+
+// layout is what each column of a table is for.
+type layout struct {
+	names []string // as written
+	roles []role
+	// statuses are the columns that hold one. A grid has one for each
+	// implementation; a record of evidence has none.
+	statuses []int
+	title    int
+}
+
+// layOut reads a table's header, and its cells where the header does not tell.
+func layOut(rows []tableLine, l legend) layout {
+	t := layout{title: -1}
+	for _, header := range rows[0].cells {
+		name := strings.TrimRight(plain(header), ":：")
+		t.names, t.roles = append(t.names, name), append(t.roles, headerRole(canonical(name)))
+	}
+	t.findStatuses(rows[1:], l)
+	hasID := false
+	for i, r := range t.roles {
+		switch {
+		case slices.Contains(t.statuses, i):
+			t.roles[i] = roleStatus
+		case r == roleID && !hasID && i < 2:
+			hasID = true
+		case r == roleID, r == roleStatus:
+			t.roles[i] = roleOther
+		}
+	}
+	t.findTitle()
+	return t
+}
+
+func (t *layout) findStatuses(body []tableLine, l legend) {
+	named, most := -1, -1
+	for i, r := range t.roles {
+		known, short, filled := 0, 0, 0
+		for _, row := range body {
+			text := plain(row.cell(i))
+			if strings.Trim(text, "-—–?") == "" || text == t.names[i] {
+				continue
+			}
+			if filled++; l.recognise(text) != "" {
+				known++
+				if utf8.RuneCountInString(text) <= 24 {
+					short++
+				}
+			}
+		}
+		name := canonical(t.names[i])
+		switch {
+		case r == roleStatus && (known > 0 || containsAny(name, "status", "状态")):
+			if known > 2*most { // a later column must be far better to take the place
+				named, most = i, known
+			}
+		case r == roleBlocks, containsAny(name, "optional", "required", "mandatory", "default", "可选", "必需", "必须", "必填", "默认"):
+		case short > 0 && short*10 >= filled*6 && (i > 0 || len(t.roles) > 1 && name == ""):
+			t.statuses = append(t.statuses, i)
+		}
+	}
+	if named >= 0 {
+		t.statuses = []int{named}
+	}
+}
+
+// findTitle picks the first column that is named as a title; failing that, the
+// first one, which may have been taken for a group or a place.
+func (t *layout) findTitle() {
+	t.title = slices.Index(t.roles, roleTitle)
+	first := slices.IndexFunc(t.roles, func(r role) bool { return r != roleID && r != roleOrdinal && r != roleStatus })
+	switch {
+	case t.title >= 0 || first < 0:
+	case slices.Contains(t.roles, roleID):
+		t.title = slices.Index(t.roles, roleOther)
+	case t.roles[first] == roleGroup && first+1 < len(t.roles) && t.roles[first+1] == roleOther && !isRemark(t.names[first+1]):
+		t.title = first + 1
+	default:
+		t.title = first
+	}
+	for i, r := range t.roles {
+		if i == t.title {
+			t.roles[i] = roleTitle
+		} else if r == roleTitle {
+			t.roles[i] = roleOther
+		}
+	}
+}
+
+func isRemark(name string) bool {
+	return containsAny(canonical(name), "note", "comment", "remark", "description", "说明", "备注", "描述")
+}

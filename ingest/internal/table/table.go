@@ -1,0 +1,227 @@
+// Package table reads truth tables: ClearAI's JSON and the Markdown made from
+// it, our own YAML form, and the status pages that people write by hand.
+package table
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"clearai/ingest/event"
+	"clearai/ingest/internal/format"
+)
+
+// The limits on one table. The largest public ones have a few thousand rows in 200 kB.
+const (
+	maxBytes = 16 << 20
+	maxRows  = 50_000
+)
+
+var (
+	errTooLarge    = fmt.Errorf("it is larger than %d MiB, the limit for a truth table", maxBytes>>20)
+	errTooManyRows = fmt.Errorf("it has more than %d rows, the limit for a truth table", maxRows)
+)
+
+// The forms of a table.
+const (
+	formJSON     = "JSON"
+	formYAML     = "YAML"
+	formMarkdown = "Markdown"
+)
+
+// Format reads a truth table. It must be tried after the formats of logs.
+var Format = format.Format{Name: "truth table", Sniff: sniff, Read: read, Expects: isTableName}
+
+// document is a table and what could not be read of it.
+type document struct {
+	event.Table
+	form     string
+	problems []problem
+	// ours says that the rows are under our key or ClearAI's, and statusColumn
+	// that a page has a column that is headed as a status.
+	ours, statusColumn bool
+}
+
+func (d *document) report(line int, text string) {
+	d.problems = append(d.problems, problem{line, text})
+}
+
+func (d *document) header() event.Header {
+	return event.Header{Content: event.ContentTable, Format: d.form + " truth table"}
+}
+
+func formOfName(name string) string {
+	switch extension(name) {
+	case "json":
+		return formJSON
+	case "yaml", "yml":
+		return formYAML
+	case "md", "markdown":
+		return formMarkdown
+	}
+	return ""
+}
+
+// isTableName reports whether a name such as truth-table.zh-CN.md promises a
+// table. truth-table.schema.json and truth-table.test.mjs do not.
+func isTableName(name string) bool {
+	name = strings.ToLower(name)
+	return strings.HasPrefix(name, "truth-table.") && formOfName(name) != "" && !strings.Contains(name, ".schema.")
+}
+
+func sniff(in format.Input) (event.Header, bool) {
+	name := path.Base(in.Path)
+	promised := isTableName(name)
+	if !in.Direct && formOfName(name) == "" {
+		return event.Header{}, false
+	}
+	text, err := load(in, promised)
+	if !promised && !mayBeTable(name, text, in.Direct) {
+		return event.Header{}, false
+	}
+	d := &document{form: formOf(name, text)}
+	if err == nil {
+		d, err = parse(name, text)
+	}
+	h := d.header()
+	if err != nil {
+		h.Unsupported = "it cannot be read as a " + h.Format + ": " + err.Error()
+		return h, promised || in.Direct && (d.form != formMarkdown || formOfName(name) == formMarkdown) || strings.Contains(text, schemaName)
+	}
+	return h, promised || in.Direct && d.form == formMarkdown || d.convinces(in.Direct)
+}
+
+const schemaName = `"clearai-truth-table/`
+
+// mayBeTable spares most files the parser.
+func mayBeTable(name, text string, direct bool) bool {
+	if formOf(name, text) == formMarkdown {
+		return direct || containsAny(strings.ToLower(text), "status", "状态", "结论", "known", "已知")
+	}
+	lower := strings.ToLower(text)
+	isLog := strings.Count(text, "}\n{") > 1
+	return !isLog && slices.ContainsFunc(rowLists, func(key string) bool { return strings.Contains(lower, key) }) && strings.Contains(lower, "status")
+}
+
+// convinces reports whether a file that is not named as a table is surely one.
+// In a folder, a page with a to-do list or a few ticks is not.
+func (d *document) convinces(direct bool) bool {
+	known := 0
+	for _, row := range d.Rows {
+		if row.Status != event.RowUnknown && row.RawStatus != listed && !strings.HasPrefix(row.RawStatus, "[") {
+			known++
+		}
+	}
+	if d.Markdown {
+		return d.statusColumn && known >= 2 && known*2 > len(d.Rows) || namesGaps(canonical(d.Title))
+	}
+	return direct || known*2 > len(d.Rows) && d.ours
+}
+
+// load returns the input's text. Unless all is wanted, it stops early in what
+// is plainly JSON lines.
+func load(in format.Input, all bool) (string, error) {
+	lines, err := in.Open()
+	if err != nil {
+		return "", err
+	}
+	defer lines.Close()
+	var b strings.Builder
+	for lines.Next() {
+		line := lines.Line()
+		if line.Problem != "" {
+			return b.String(), &problem{line.Number, line.Problem}
+		}
+		if b.Len()+len(line.Bytes) > maxBytes {
+			b.Write(line.Bytes[:maxBytes-min(b.Len(), maxBytes)])
+			return b.String(), errTooLarge
+		}
+		b.Write(line.Bytes)
+		b.WriteByte('\n')
+		if !all && line.Number == 4 && strings.Count(b.String(), "}\n{") > 1 {
+			break
+		}
+	}
+	return b.String(), nil
+}
+
+// formOf goes by the content where that is plain, and else by the name.
+func formOf(name, text string) string {
+	start, named := strings.TrimSpace(text), formOfName(name)
+	lower := "\n" + strings.ToLower(text)
+	switch {
+	case strings.HasPrefix(start, "{") && named != formYAML && !strings.HasPrefix(start, "{{") && !strings.HasPrefix(start, "{%"):
+		return formJSON
+	case named == formMarkdown && strings.Contains(text, "|"), named == formYAML && !strings.Contains(text, "\n|"):
+		return named
+	case containsAny(lower, "\nrows:\n", "\nmechanisms:\n") && !strings.Contains(text, "\n```"):
+		return formYAML
+	case named == formJSON && !strings.Contains(text, "\n|"):
+		return named
+	}
+	return formMarkdown
+}
+
+// parse reads a table. With an error, the document still says which form was tried.
+func parse(name, text string) (*document, error) {
+	if !strings.Contains(strings.TrimRight(text, "\n"), "\n") {
+		text = strings.ReplaceAll(text, "\r", "\n")
+	}
+	d := &document{form: formOf(name, text)}
+	if line := conflictLine(text); line > 0 {
+		return d, &problem{line, "it holds the markers of an unfinished git merge"}
+	}
+	var root node
+	var err error
+	switch d.form {
+	case formMarkdown:
+		err = d.readMarkdown(text)
+	case formJSON:
+		root, err = parseJSON(text)
+	default:
+		root, err = parseYAML(text)
+	}
+	if err == nil && !d.Markdown {
+		err = d.readTree(root)
+	}
+	if err == nil && len(d.Rows) > maxRows {
+		err = errTooManyRows
+	}
+	return d, err
+}
+
+func conflictLine(text string) int {
+	before, after, found := strings.Cut("\n"+text, "\n<<<<<<< ")
+	if !found || !strings.Contains(after, "\n>>>>>>> ") {
+		return 0
+	}
+	return strings.Count(before, "\n") + 1
+}
+
+func read(in format.Input, emit format.Emit) error {
+	text, err := load(in, true)
+	d := &document{form: formOf(in.Path, text)}
+	if err == nil {
+		d, err = parse(in.Path, text)
+	}
+	h := d.header()
+	events := []*event.Event{{Kind: event.KindHeader, Line: 1, Header: &h}}
+	if err == nil {
+		events = append(events, &event.Event{Kind: event.KindTable, Line: 1, Table: &d.Table})
+	} else if p, ok := errors.AsType[*problem](err); ok { // it changed since it was recognised
+		d.report(p.line, p.text)
+	} else {
+		d.report(1, err.Error())
+	}
+	for _, p := range d.problems {
+		events = append(events, &event.Event{Kind: event.KindProblem, Line: p.line, Text: p.text})
+	}
+	for _, e := range events {
+		if err := emit(e); err != nil {
+			return err
+		}
+	}
+	return nil
+}
