@@ -6,6 +6,7 @@ import (
 	"context"
 
 	"clearai/fold/ledger"
+	"clearai/render/internal/graph"
 	"clearai/render/internal/record"
 	"clearai/render/internal/report"
 	"clearai/render/internal/truthtable"
@@ -31,6 +32,7 @@ var stages = []stage{
 	// transcripts
 
 	// graphs
+	graph.Write,
 
 	// records
 	record.Write,

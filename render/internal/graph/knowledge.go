@@ -14,11 +14,10 @@ type knowledge struct {
 	// touching lists, for each node of a graph, the edges that start or end there.
 	touching  map[*graph][][]int
 	instances map[string][]string // entities by the key of their type
-	uses      map[string][]int    // edges of the entity graph by their predicate's key
 }
 
 func indexKnowledge(v *view.View) *knowledge {
-	k := &knowledge{touching: map[*graph][][]int{}, instances: map[string][]string{}, uses: map[string][]int{}}
+	k := &knowledge{touching: map[*graph][][]int{}, instances: map[string][]string{}}
 	k.ontology = ontology(v)
 	k.addEntities(v)
 	for _, g := range []*graph{k.ontology, k.entities} {
@@ -42,28 +41,28 @@ func termNode(v *view.View, kind string, t *ledger.Term) node {
 		n.note = t.ID
 	}
 	if t.Status == "deprecated" {
-		n.mark, n.note = withdrawn, dotted(signed(v, withdrawn, "deprecated"), n.note)
+		n.mark, n.note = withdrawn, dotted(withdrawn.signed(v.T("graph.deprecated")), n.note)
 	}
 	return n
 }
 
 // ontology has concepts and value forms for nodes, and is_a and predicates for edges.
 func ontology(v *view.View) *graph {
-	g := &graph{title: say(v, "Ontology")}
+	g := &graph{title: v.T("graph.ontology")}
 	for i := range v.Ontology.Concepts {
 		g.add(termNode(v, kindConcept, &v.Ontology.Concepts[i].Term))
 	}
 	for _, c := range v.Ontology.Concepts {
-		g.link(c.Key, c.Parent, edge{label: say(v, "is a"), mark: structural})
+		g.link(c.Key, c.Parent, edge{label: v.T("graph.is-a"), mark: structural})
 	}
 	for i := range v.Ontology.Predicates {
 		p := &v.Ontology.Predicates[i]
 		e := edge{label: name(label(&p.Term)), href: v.Page(p.Key)}
 		if p.Functional {
-			e.label = dotted(e.label, say(v, "single-valued"))
+			e.label = dotted(e.label, v.T("graph.single-valued"))
 		}
 		if p.Status == "deprecated" {
-			e.label, e.mark = dotted(e.label, signed(v, withdrawn, "deprecated")), withdrawn
+			e.label, e.mark = dotted(e.label, withdrawn.signed(v.T("graph.deprecated"))), withdrawn
 		}
 		e.from, e.to = g.add(domainNode(v, p)), g.add(rangeNode(v, p))
 		g.edges = append(g.edges, e)
@@ -77,20 +76,20 @@ func domainNode(v *view.View, p *ledger.Predicate) node {
 	if c := v.ConceptOf[p.Domain]; c != nil {
 		return termNode(v, kindConcept, &c.Term)
 	}
-	return node{id: "any:" + p.Workspace, kind: kindValue, label: say(v, "any subject")}
+	return node{id: "any:" + p.Workspace, kind: kindValue, label: v.T("graph.any-subject")}
 }
 
 func rangeNode(v *view.View, p *ledger.Predicate) node {
 	if c := v.ConceptOf[p.Range]; c != nil {
 		return termNode(v, kindConcept, &c.Term)
 	}
-	return node{id: "form:" + p.Workspace + ":" + p.Form, kind: kindValue, label: cmp.Or(say(v, p.Form), "?")}
+	return node{id: "form:" + p.Workspace + ":" + p.Form, kind: kindValue, label: cmp.Or(v.T("graph."+p.Form), "?")}
 }
 
 // addEntities builds the graph of entities and values, joined by what facts
 // assert, by statements that no audit weighed, and by part-of.
 func (k *knowledge) addEntities(v *view.View) {
-	g := &graph{title: say(v, "Entities")}
+	g := &graph{title: v.T("graph.entities")}
 	k.entities = g
 	conflicts := view.Once(v, indexConflicts)
 	for i := range v.Ontology.Entities {
@@ -101,8 +100,9 @@ func (k *knowledge) addEntities(v *view.View) {
 			n.note = label(&c.Term)
 		}
 		if conflicts.ofSubject[e.Key] {
-			n.mark, n.note = contested, dotted(signed(v, contested, "conflict"), n.note)
+			n.mark, n.note = contested, dotted(contested.signed(v.T("graph.conflict")), n.note)
 		}
+		n.group = e.Type
 		g.add(n)
 		k.instances[e.Type] = append(k.instances[e.Type], e.Key)
 	}
@@ -114,7 +114,7 @@ func (k *knowledge) addEntities(v *view.View) {
 		}
 	}
 	for _, e := range v.Ontology.Entities {
-		g.link(e.Key, e.PartOf, edge{label: say(v, "part of"), mark: structural})
+		g.link(e.Key, e.PartOf, edge{label: v.T("graph.part-of"), mark: structural})
 		for _, a := range e.Assertions {
 			k.assert(v, a, edge{mark: unverified, href: v.Page(a.Predicate)})
 		}
@@ -126,13 +126,13 @@ func (k *knowledge) addEntities(v *view.View) {
 func factEdge(v *view.View, c *ledger.Claim, a ledger.Assertion, open []*ledger.Conflict) edge {
 	e := edge{label: c.Level, href: v.Page(c.Key), mark: mark(c.Standing)}
 	if slices.ContainsFunc(open, func(x *ledger.Conflict) bool { return x.Subject == a.Subject && x.Predicate == a.Predicate }) {
-		e.label = dotted(e.label, signed(v, contested, "conflict"))
+		e.label = dotted(e.label, contested.signed(v.T("graph.conflict")))
 		if e.mark == contested {
 			return e
 		}
 	}
 	if e.mark != supported {
-		e.label = dotted(e.label, signed(v, e.mark, string(c.Standing)))
+		e.label = dotted(e.label, e.mark.word(v))
 	}
 	return e
 }
@@ -152,6 +152,5 @@ func (k *knowledge) assert(v *view.View, a ledger.Assertion, e edge) {
 		predicate = name(label(&p.Term))
 	}
 	e.from, e.to, e.label = from, to, dotted(predicate, e.label)
-	k.uses[a.Predicate] = append(k.uses[a.Predicate], len(g.edges))
 	g.edges = append(g.edges, e)
 }

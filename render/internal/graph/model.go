@@ -6,6 +6,8 @@
 // and its boxes are measured for Chinese as well as Latin text.
 package graph
 
+import "clearai/render/internal/view"
+
 // Kinds of node. They are also classes in the SVG.
 const (
 	kindConcept   = "concept"
@@ -34,6 +36,14 @@ const (
 	unverified mark = "unverified"
 	structural mark = "structural" // is_a, part of, instance of
 )
+
+var signs = map[mark]string{supported: "✓", refuted: "✗", contested: "≠", stale: "↻", withdrawn: "⊘", unverified: "?"}
+
+// signed puts the mark's sign before some words.
+func (m mark) signed(words string) string { return signs[m] + " " + words }
+
+// word names a mark that is a standing.
+func (m mark) word(v *view.View) string { return m.signed(v.T("standing." + string(m))) }
 
 // pen is how a mark is drawn where no stylesheet says otherwise.
 type pen struct {
@@ -67,7 +77,8 @@ type node struct {
 	note  string // a smaller line under the label
 	href  string // from the site's root
 	mark  mark
-	focus bool // what the graph is about
+	group string // the key of an entity's type
+	focus bool   // what the graph is about
 
 	// column and beside place the node of a small graph: beside, when above
 	// zero, is the index of the node whose row it shares.

@@ -30,7 +30,7 @@ func neighbourhood(v *view.View, key string) *graph {
 		key = c.Subject
 	}
 	k := view.Once(v, indexKnowledge)
-	instanceOf := edge{label: say(v, "instance of"), mark: structural}
+	instanceOf := edge{label: v.T("graph.instance-of"), mark: structural}
 	switch {
 	case v.ConceptOf[key] != nil:
 		centre, in, out := k.around(k.ontology, key)
@@ -49,7 +49,7 @@ func neighbourhood(v *view.View, key string) *graph {
 		from, to := domainNode(v, p), rangeNode(v, p)
 		to.note = cmp.Or(p.Unit, to.note)
 		return star(v, termNode(v, kindPredicate, &p.Term),
-			[]spoke{{from, edge{label: say(v, "domain")}}}, []spoke{{to, edge{label: say(v, "range")}}})
+			[]spoke{{from, edge{label: v.T("graph.domain")}}}, []spoke{{to, edge{label: v.T("graph.range")}}})
 	}
 	return nil
 }
@@ -67,7 +67,7 @@ func (k *knowledge) around(g *graph, key string) (centre node, in, out []spoke) 
 }
 
 func star(v *view.View, centre node, in, out []spoke) *graph {
-	g := &graph{title: say(v, "Neighbourhood")}
+	g := &graph{title: v.T("graph.neighbourhood")}
 	centre.column, centre.focus, centre.href = 1, true, ""
 	hub := g.add(centre)
 	for _, s := range bounded(v, in) {
@@ -91,7 +91,7 @@ func bounded(v *view.View, spokes []spoke) []spoke {
 	slices.SortStableFunc(spokes, func(a, b spoke) int {
 		return cmp.Compare(max(urgency(b.edge.mark), urgency(b.node.mark)), max(urgency(a.edge.mark), urgency(a.node.mark)))
 	})
-	rest := node{kind: kindMore, label: sayf(v, "%d more", len(spokes)-maxSpokes+1)}
+	rest := node{kind: kindMore, label: v.T("graph.more", len(spokes)-maxSpokes+1)}
 	return append(spokes[:maxSpokes-1], spoke{node: rest})
 }
 

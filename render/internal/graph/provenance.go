@@ -26,7 +26,7 @@ func Provenance(v *view.View, c *ledger.Claim, root string) []byte {
 }
 
 func provenance(v *view.View, c *ledger.Claim) *graph {
-	g := &graph{title: say(v, "Provenance")}
+	g := &graph{title: v.T("graph.provenance")}
 	self := claimNode(v, c)
 	self.column, self.focus = 1, true
 	hub := g.add(self)
@@ -35,23 +35,23 @@ func provenance(v *view.View, c *ledger.Claim) *graph {
 		g.edges = append(g.edges, e)
 	}
 	if t := v.TaskOf[c.Task]; t != nil {
-		before(node{kind: kindTask, label: t.Title, note: dotted(say(v, t.Kind), t.Status), href: v.Page(t.Key)}, edge{})
+		before(node{kind: kindTask, label: t.Title, note: dotted(v.T("task-kind."+t.Kind), v.T("status."+t.Status)), href: v.Page(t.Key)}, edge{})
 	}
 	for _, d := range c.Details {
 		if other := v.ClaimOf[d.Link]; other != nil && other != c && len(g.nodes) < maxSpokes {
 			n := claimNode(v, other)
-			n.note = dotted(say(v, d.Name), signed(v, n.mark, string(other.Standing)))
+			n.note = dotted(v.T("graph."+d.Name), n.mark.word(v))
 			before(n, edge{})
 		}
 	}
 	for _, conflict := range view.Once(v, indexConflicts).ofClaim[c.Key] {
-		note := dotted(signed(v, contested, "conflict"), say(v, conflict.Hint))
+		note := dotted(contested.signed(v.T("graph.conflict")), v.T("hint."+conflict.Hint))
 		before(node{kind: kindConflict, label: conflict.Title, note: note, href: v.Page(conflict.Key), mark: contested}, edge{mark: contested})
 	}
 	addEvidence(g, v, c, hub)
 	if c.At.Source != "" {
 		n := logNode(v, c.At)
-		n.label, n.column = say(v, "recorded at")+" "+n.label, 2
+		n.label, n.column = v.T("graph.recorded", c.At.Line), 2
 		g.edges = append(g.edges, edge{from: hub, to: g.add(n)})
 	}
 	return g
@@ -85,37 +85,37 @@ func addEvidence(g *graph, v *view.View, c *ledger.Claim, hub int) {
 		}
 	}
 	if rest := len(all) - len(shown); rest > 0 {
-		g.edges = append(g.edges, edge{from: hub, to: g.add(node{kind: kindMore, label: sayf(v, "%d more", rest), column: 2})})
+		g.edges = append(g.edges, edge{from: hub, to: g.add(node{kind: kindMore, label: v.T("graph.more", rest), column: 2})})
 	}
 }
 
 func claimNode(v *view.View, c *ledger.Claim) node {
 	m := mark(c.Standing)
-	kind := say(v, c.Kind)
+	kind := v.T("claim-kind." + c.Kind)
 	if c.Inferred {
-		kind = say(v, "inferred")
+		kind = v.T("graph.inferred")
 	}
-	return node{kind: kindClaim, label: c.Text, note: dotted(signed(v, m, string(c.Standing)), c.Level, kind), href: v.Page(c.Key), mark: m}
+	return node{kind: kindClaim, label: c.Text, note: dotted(m.word(v), c.Level, kind), href: v.Page(c.Key), mark: m}
 }
 
 func evidenceNode(v *view.View, e *ledger.Evidence) node {
-	m, word := unverified, "inconclusive"
+	m := unverified
 	switch e.Verdict {
 	case ledger.Support:
-		m, word = supported, "supports"
+		m = supported
 	case ledger.Refute:
-		m, word = refuted, "refutes"
+		m = refuted
 	}
-	note := dotted(signed(v, m, word), e.Level)
+	note := dotted(m.signed(v.T("verdict."+e.Verdict)), e.Level)
 	if e.Stale {
-		m, note = stale, dotted(note, signed(v, stale, "stale"))
+		m, note = stale, dotted(note, stale.word(v))
 	}
 	return node{kind: kindEvidence, label: cmp.Or(e.Title, e.ID), note: note, href: v.LogLine(e.At), mark: m}
 }
 
 // logNode has one line of label, so that it is never taller than its evidence.
 func logNode(v *view.View, at ledger.Ref) node {
-	n := node{kind: kindLog, label: sayf(v, "line %d", at.Line), note: path.Base(at.Source), href: v.LogLine(at)}
+	n := node{kind: kindLog, label: v.T("graph.line", at.Line), note: path.Base(at.Source), href: v.LogLine(at)}
 	if s := v.SessionAt(at); s != nil {
 		n.note = cmp.Or(s.Title, s.ID)
 		n.href = cmp.Or(n.href, view.SessionPage(s))

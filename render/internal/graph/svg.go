@@ -23,7 +23,21 @@ type canvas struct {
 }
 
 // svg returns the svg element of a placed graph, with root before each link.
-func svg(g *graph, l layout, root string) []byte {
+func svg(g *graph, l layout, root string) []byte { return paint(g, l, root).raw("</svg>\n").out }
+
+// captioned is svg with the graph's caption under it.
+func captioned(g *graph, l layout, root string) []byte {
+	if g.caption == "" {
+		return svg(g, l, root)
+	}
+	l.w, l.h = max(l.w, textWidth(g.caption, noteSize)), l.h+2*noteHeight
+	c := paint(g, l, root)
+	c.label("note", g.caption, point{l.w / 2, l.h - 2}, false)
+	return c.raw("</svg>\n").out
+}
+
+// paint leaves the svg element open.
+func paint(g *graph, l layout, root string) *canvas {
 	c := &canvas{out: make([]byte, 0, 512+520*(len(g.nodes)+len(g.edges))), root: root}
 	w, h := math.Ceil(l.w+2*margin), math.Ceil(l.h+2*margin)
 	c.raw(`<svg xmlns="http://www.w3.org/2000/svg" class="graph" role="group"`).attr("aria-label", clean(g.title))
@@ -36,7 +50,7 @@ func svg(g *graph, l layout, root string) []byte {
 	for i := range g.nodes {
 		c.node(&g.nodes[i], l.boxes[i])
 	}
-	return c.raw("</svg>\n").out
+	return c
 }
 
 func (c *canvas) node(n *node, b box) {

@@ -1,0 +1,85 @@
+package graph
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+
+	"clearai/fold/ledger"
+	"clearai/render/internal/view"
+)
+
+const declaration = `<?xml version="1.0" encoding="UTF-8"?>` + "\n"
+
+// Write is the stage that writes graphs/ and fills in the view's Graphs.
+func Write(ctx context.Context, v *view.View, _ view.Logs, out view.Output) error {
+	k := view.Once(v, indexKnowledge)
+	for _, whole := range []struct {
+		name     string
+		graph    *graph
+		overview func(*view.View, *graph) *graph
+	}{{"ontology", k.ontology, ontologyOverview}, {"entities", k.entities, entityOverview}} {
+		shown := whole.graph
+		if !fitsWhole(shown) {
+			shown = whole.overview(v, shown)
+		}
+		written, err := writeWhole(ctx, v, out, whole.name, whole.graph, shown)
+		if err != nil {
+			return err
+		}
+		v.Graphs = append(v.Graphs, written)
+	}
+	for i := range v.Claims {
+		if err := errors.Join(ctx.Err(), writeProvenance(v, out, &v.Claims[i])); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// writeWhole writes all of a graph as DOT, and what is shown of it as SVG.
+func writeWhole(ctx context.Context, v *view.View, out view.Output, name string, whole, shown *graph) (view.Graph, error) {
+	const root = "../"
+	written := view.Graph{Name: name, Title: whole.title, Caption: shown.caption, SVG: "graphs/" + name + ".svg", DOT: "graphs/" + name + ".dot"}
+	if err := out.Write(written.DOT, dot(whole, root)); err != nil {
+		return written, err
+	}
+	if len(shown.nodes) == 0 {
+		empty := &graph{title: whole.title, nodes: []node{{kind: kindMore, label: v.T("graph.empty")}}}
+		return written, out.Write(written.SVG, file(svg(empty, inColumns(empty), root)))
+	}
+	stamp := sha256.Sum256(append(dot(shown, root), shown.caption...))
+	var err error
+	written.Inline, err = out.Unit(written.SVG, fmt.Sprintf("%x", stamp), func(out view.Output) ([]byte, error) {
+		l, err := withGraphviz(ctx, shown)
+		if err != nil {
+			return nil, err
+		}
+		// A page sets the caption as text; the file has to carry its own.
+		return svg(shown, l, root), out.Write(written.SVG, file(captioned(shown, l, root)))
+	})
+	return written, err
+}
+
+func file(element []byte) []byte { return append([]byte(declaration), element...) }
+
+// ProvenanceFile returns the address, without .svg or .dot, of the files that
+// hold a claim's provenance graph. Completion claims, of which a project has
+// thousands, have the graph on their page only, and give "".
+func ProvenanceFile(c *ledger.Claim) string {
+	if c.Kind == ledger.ClaimCompletion {
+		return ""
+	}
+	return "graphs/claims/" + c.Key
+}
+
+func writeProvenance(v *view.View, out view.Output, c *ledger.Claim) error {
+	const root = "../../"
+	name := ProvenanceFile(c)
+	if name == "" {
+		return nil
+	}
+	g := provenance(v, c)
+	return errors.Join(out.Write(name+".svg", file(svg(g, inColumns(g), root))), out.Write(name+".dot", dot(g, root)))
+}
