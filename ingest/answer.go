@@ -136,6 +136,9 @@ func Head(project string) string {
 	return commit
 }
 
+// ErrNoRepository says that the project lies in no git repository.
+var ErrNoRepository = git.ErrNoRepository
+
 // Resolve returns the commit that a revision of the project's repository
 // names. Its error says how to fetch a revision that is missing.
 func Resolve(project, revision string) (string, error) {

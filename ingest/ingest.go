@@ -24,6 +24,8 @@ type Options struct {
 	// Extra are further inputs of the project, relative to it. They are read
 	// when there are no Paths.
 	Extra []string
+	// TablesOnly leaves out the project's .clearai/ and clear/ folders.
+	TablesOnly bool
 	// All takes every session in the agents' homes, not only the project's.
 	All bool
 	// Folders are recorded working directories that stand for the project.

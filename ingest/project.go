@@ -53,7 +53,7 @@ func (d *discovery) searchProject() error {
 	w := &walk{discovery: d, tree: d.own}
 	w.tables(".", 0)
 	for _, name := range []string{savedFolder, clearFolder} {
-		if info, err := fs.Stat(d.own.FS, name); err != nil || !info.IsDir() {
+		if info, err := fs.Stat(d.own.FS, name); err != nil || !info.IsDir() || d.TablesOnly {
 			continue
 		}
 		if name == savedFolder {

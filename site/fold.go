@@ -26,6 +26,9 @@ func Fold(ctx context.Context, o Options, w io.Writer) (Result, error) {
 }
 
 // ledgerJSON completes the ledger with the project's releases and encodes it.
-func (s *state) ledgerJSON(_ context.Context) ([]byte, error) {
+func (s *state) ledgerJSON(ctx context.Context) ([]byte, error) {
+	if err := s.addReleases(ctx); err != nil {
+		return nil, err
+	}
 	return ledgerjson.Encode(s.ledger)
 }

@@ -10,6 +10,7 @@ import (
 	"clearai/fold/ledger"
 	"clearai/ingest"
 	"clearai/ingest/world"
+	"clearai/site/internal/cache"
 )
 
 // state is the project as it was read and folded. The caller must close it.
@@ -33,12 +34,22 @@ type request struct {
 	events bool
 	// only, when set, says which inputs to take, by name.
 	only func(name string) bool
+	// own leaves out the agents' homes and git history, as a revision does.
+	own bool
+	// tablesOnly leaves out the project's saved sessions and clear/ folder.
+	tablesOnly bool
+	// seen, when set, keeps sessions by content from one revision to the next.
+	seen map[string]entry
 }
 
 // load reads and folds the project. A project with no input gives an empty
 // ledger; see requireInput.
 func (r *run) load(ctx context.Context, req request) (*state, error) {
-	found, err := ingest.Discover(ctx, r.ingestOptions(req.revision))
+	o := r.ingestOptions(req.revision)
+	if o.TablesOnly = req.tablesOnly; req.own {
+		o.Getenv = func(string) string { return "" }
+	}
+	found, err := ingest.Discover(ctx, o)
 	if err != nil {
 		return nil, err
 	}
@@ -57,7 +68,7 @@ func (s *state) fold(ctx context.Context, req request) (err error) {
 	if req.only != nil {
 		s.inputs = slices.DeleteFunc(s.inputs, func(in *input) bool { return !req.only(in.Name) })
 	}
-	if err := s.readAll(ctx, s.inputs); err != nil {
+	if err := s.readUnseen(ctx, req.seen); err != nil {
 		return err
 	}
 	s.dropOld(s.inputs)
@@ -72,6 +83,9 @@ func (s *state) fold(ctx context.Context, req request) (err error) {
 	}
 	s.project = fold.Arrange(observed, s.foldOptions())
 	if questions, ok := s.project.Questions(); ok {
+		if req.own {
+			questions.History, questions.Commits = false, nil
+		}
 		if err := s.ask(ctx, req.revision, questions); err != nil {
 			return err
 		}
@@ -80,8 +94,12 @@ func (s *state) fold(ctx context.Context, req request) (err error) {
 	return ctx.Err()
 }
 
+// historyName is the cache's list of commits.
+const historyName = "history"
+
 // ask has ingest answer the fold's questions, and redacts the answers.
 func (s *state) ask(ctx context.Context, revision string, q world.Questions) (err error) {
+	q.Known = cache.Load[world.Commit](s.cache, historyName)
 	s.answers, err = ingest.Answer(ctx, s.ingestOptions(revision), q, s.Transcripts == "full")
 	for _, commit := range s.answers.History {
 		for i := range commit.Files {
@@ -92,7 +110,11 @@ func (s *state) ask(ctx context.Context, revision string, q world.Questions) (er
 	}
 	gate := s.rules.NewGate()
 	gate.Value(&s.answers.History)
+	gate.Value(&s.answers.Problems)
 	s.count(gate.Counts)
+	if !slices.EqualFunc(q.Known, s.answers.History, func(a, b world.Commit) bool { return a.Hash == b.Hash && a.Depth == b.Depth }) && err == nil {
+		cache.Store(s.cache, historyName, s.answers.History)
+	}
 	return err
 }
 

@@ -41,7 +41,7 @@ type reader struct {
 
 func (r *run) newReader(req request) *reader {
 	root := r.cacheRoot()
-	if r.NoCache || req.revision != "" || req.only != nil {
+	if r.NoCache || req.revision != "" || req.only != nil || req.own {
 		root = ""
 	}
 	settings := digest(r.toolIdentity(), r.config.Redact, r.config.Checks, r.config.Timezone, r.ExcludePaths, r.Reasoning, r.SystemPrompts)

@@ -87,6 +87,7 @@ not written, 130 interrupted.`,
 		a.foldCommand(),
 
 		a.checkCommand(),
+		a.diffCommand(),
 		a.saveCommand(),
 
 		a.verifyCommand(),

@@ -1,0 +1,11 @@
+package render
+
+import (
+	"io"
+
+	"clearai/fold/ledger"
+	"clearai/render/internal/changes"
+)
+
+// Diff writes the result of `clearai diff` in a format: text, json, markdown or html.
+func Diff(w io.Writer, format string, d ledger.Diff) error { return changes.Write(w, format, d) }

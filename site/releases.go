@@ -1,0 +1,178 @@
+package site
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"clearai/fold"
+	"clearai/fold/ledger"
+	"clearai/ingest"
+	"clearai/ingest/event"
+	"clearai/ingest/world"
+	"clearai/site/internal/cache"
+)
+
+// releasesName is the cache's list of steps.
+const releasesName = "releases"
+
+// step is what one tag changed. Git objects never change, so it holds for as
+// long as its key does.
+type step struct {
+	Key     string // digests the settings, and the trees of this tag and the one before
+	Release ledger.Release
+	// Empty says that the tag has nothing to compare. Unread says that it has a
+	// table which cannot be read, so that the next tag is compared with the one before.
+	Empty, Unread bool
+}
+
+// addReleases gives the ledger the project's state at each tag. Given paths are
+// the only inputs, so with them there are none.
+func (s *state) addReleases(ctx context.Context) error {
+	if len(s.Paths) > 0 || isEmpty(s.ledger) {
+		return nil
+	}
+	tags, _ := ingest.Tags(s.Project) // the timeline reports a repository that cannot be read
+	sortTags(tags)
+	w := &tagWalk{run: s.run, known: map[string]step{}, seen: map[string]entry{}, tablesOnly: !fold.HasKnowledge(s.ledger)}
+	c := s.config
+	w.settings = digest(c.Inputs, c.TruthTables, c.Folders, c.Tolerance, c.SameEntities, c.Removed, c.Renamed, s.After, s.ExcludeSessions, s.Transcripts, w.tablesOnly)
+	for _, cached := range cache.Load[step](s.cache, releasesName) {
+		w.known[cached.Key] = cached
+	}
+	var steps []step
+	var releases []ledger.Release
+	gate := s.rules.NewGate()
+	for i, tag := range tags {
+		st, err := w.step(ctx, tag)
+		if err != nil {
+			return err
+		}
+		if steps = append(steps, st); !st.Empty || len(releases) > 0 {
+			st.Release.Tag, st.Release.Commit, st.Release.Time = gate.Text(tag.Name), tag.Commit, tag.Time
+			releases = append(releases, st.Release)
+		}
+		s.Progress("releases", int64(i+1), int64(len(tags)))
+	}
+	if w.folded {
+		cache.Store(s.cache, releasesName, steps)
+	}
+	fold.AddReleases(s.ledger, releases)
+	return nil
+}
+
+// tagWalk folds each tag at most once, and keeps two ledgers at a time.
+type tagWalk struct {
+	*run
+	settings   string
+	tablesOnly bool // the project has no saved knowledge that is worth reading at each tag
+	known      map[string]step
+	seen       map[string]entry // the inputs that earlier tags had, by content
+	folded     bool
+
+	previous world.Tag
+	// latest is the ledger that was folded last, from the tree latestTree.
+	latest     *ledger.Ledger
+	latestTree string
+}
+
+func (w *tagWalk) step(ctx context.Context, tag world.Tag) (step, error) {
+	key := digest(w.settings, w.previous.Tree, tag.Tree)
+	st, ok := w.known[key]
+	if !ok {
+		before, after := w.at(ctx, w.previous), w.at(ctx, tag)
+		st, w.folded = step{Key: key, Empty: after == nil || isEmpty(after), Unread: after == nil}, true
+		if after != nil {
+			st.Release = fold.Release(cmp.Or(before, &ledger.Ledger{}), after, w.foldOptions())
+		}
+	}
+	if !st.Unread {
+		w.previous = tag
+	}
+	return st, ctx.Err()
+}
+
+// at folds the project at a tag. It returns nil for one that cannot be read:
+// nobody can mend an old release, so that is no reason to fail a build.
+func (w *tagWalk) at(ctx context.Context, tag world.Tag) *ledger.Ledger {
+	if tag.Tree == "" {
+		return nil
+	}
+	if tag.Tree == w.latestTree {
+		return w.latest
+	}
+	quiet := *w.run
+	quiet.Progress = func(string, int64, int64) {}
+	s, err := quiet.load(ctx, request{revision: tag.Commit, tablesOnly: w.tablesOnly, seen: w.seen})
+	if err != nil {
+		return nil
+	}
+	defer s.close()
+	if s.unreadTable() != nil {
+		return nil
+	}
+	w.latest, w.latestTree = s.ledger, tag.Tree
+	return s.ledger
+}
+
+// readUnseen reads the inputs, apart from the sessions that another revision
+// had too. With no seen, it reads them all.
+func (s *state) readUnseen(ctx context.Context, seen map[string]entry) error {
+	if seen == nil {
+		return s.readAll(ctx, s.inputs)
+	}
+	unseen := slices.DeleteFunc(slices.Clone(s.inputs), func(in *input) bool {
+		if in.Skipped != "" || in.source.Header.Content != event.ContentSession {
+			return false
+		}
+		sum, err := in.source.Digest()
+		e, ok := seen[content(in, sum)]
+		return err == nil && ok && s.reuse(in, &e)
+	})
+	err := s.readAll(ctx, unseen)
+	for _, in := range unseen {
+		if in.Seen != nil && in.source.Header.Content == event.ContentSession {
+			seen[content(in, in.SHA256)] = in.entry
+		}
+	}
+	return err
+}
+
+// sortTags puts tags in the order of their versions if all are versions of one
+// product, so that a late fix to an old release stays with it; else by time.
+func sortTags(tags []world.Tag) {
+	prefix := func(t world.Tag) string {
+		return strings.TrimRight(t.Name[:max(0, strings.IndexAny(t.Name, digits))], "vV")
+	}
+	byTime := slices.ContainsFunc(tags, func(t world.Tag) bool {
+		return !strings.ContainsAny(t.Name, digits) || prefix(t) != prefix(tags[0])
+	})
+	slices.SortFunc(tags, func(a, b world.Tag) int {
+		if byTime && a.Time != b.Time {
+			return cmp.Compare(a.Time, b.Time)
+		}
+		return cmp.Or(cmp.Compare(versionKey(a.Name), versionKey(b.Name)), cmp.Compare(a.Name, b.Name))
+	})
+}
+
+const digits = "0123456789"
+
+// versionKey sorts numbers by value, and 1.0-rc1 before 1.0 before 1.0.1.
+func versionKey(name string) string {
+	var key strings.Builder
+	for name = name[max(0, strings.IndexAny(name, digits)):]; name != ""; {
+		rest := strings.TrimLeft(name, digits)
+		switch number := strings.TrimLeft(name[:len(name)-len(rest)], "0"); {
+		case rest != name:
+			key.WriteString("3" + string(rune('a'+len(number))) + number)
+		case name[0] == '.':
+			rest = name[1:]
+		default:
+			key.WriteString("1" + name[:1])
+			rest = name[1:]
+		}
+		name = rest
+	}
+	return key.String() + "2"
+}
