@@ -84,6 +84,11 @@ func describe(b *work.Builder, l *work.Log) ledger.Session {
 	if n := len(s.History); n > 0 {
 		s.Ended = s.History[n-1].Ended
 	}
+	if h.Shares == event.SharesLineage && h.Parent != "" && l.Parent == nil && !p.Inherits {
+		s.Details = append(s.Details, ledger.Detail{
+			Name: "uncertain", Value: "The parent's log is not at hand, so the counts may include history that was copied from it.",
+		})
+	}
 	if pos, ok := StartedAt(l); ok {
 		s.StartedAt = l.Parent.Ref(pos)
 	}

@@ -2,6 +2,7 @@ package codex
 
 import (
 	"cmp"
+	"fmt"
 	"hash/fnv"
 	"slices"
 	"strconv"
@@ -21,7 +22,8 @@ import (
 type reader struct {
 	*talk.Writer
 	opening
-	in format.Input
+	in      format.Input
+	ordinal int64 // of the last record
 
 	// evented says that the log has events for what the user said, so that
 	// response items are not needed to find the turns.
@@ -82,6 +84,10 @@ func (r *reader) share(kind, text string) {
 func (r *reader) record(v jsonl.Value) {
 	kind, payload := v.Get("type"), v.Get("payload")
 	r.Seq = v.Get("ordinal").Number()
+	if r.Seq.N > 0 && r.Seq.N <= r.ordinal {
+		r.Problem(fmt.Sprintf("ordinal %d follows %d, as after a fault in writing; both records are kept", r.Seq.N, r.ordinal))
+	}
+	r.ordinal = r.Seq.N
 	r.Inherited = r.Seq.Set && r.Seq.N < r.ownFrom
 	if r.bare && !payload.Exists() {
 		if !v.Get("record_type").Exists() && !isBareHeader(v) {

@@ -30,7 +30,12 @@ func EachUnless(in format.Input, emit format.Emit, taken func(format.Line) bool,
 		}
 		switch v, problem := p.Object(line); {
 		case problem != "":
-			err = emit(Problem(line.Number, problem))
+			if v = p.glued(line); v.Exists() {
+				problem = "a record is cut short and was skipped; the one written after it on the same line is kept"
+			}
+			if err = emit(Problem(line.Number, problem)); err == nil && v.Exists() {
+				err = visit(line.Number, v)
+			}
 		case v.Exists():
 			err = visit(line.Number, v)
 		}
@@ -39,6 +44,32 @@ func EachUnless(in format.Input, emit format.Emit, taken func(format.Line) bool,
 		}
 	}
 	return nil
+}
+
+// glued returns the record that ends a bad line. A crash leaves a record with no
+// line end, and the next one, which begins with the same key, is appended to it.
+func (p *Parser) glued(line format.Line) Value {
+	const maxTries = 8
+	text := line.Bytes
+	key := text[:bytes.IndexByte(text, ':')+1]
+	if !bytes.HasPrefix(key, []byte(`{"`)) {
+		return Value{}
+	}
+	for at, tries := 0, 0; tries < maxTries; tries++ {
+		i := bytes.Index(text[at+1:], key)
+		if i < 0 {
+			break
+		}
+		at += i + 1
+		before := bytes.TrimRight(text[:at], " ")
+		if bytes.ContainsAny(before[len(before)-1:], ":[,") {
+			continue // it may be a part of the record that was cut
+		}
+		if v, err := p.Parse(text[at:]); err == nil {
+			return v
+		}
+	}
+	return Value{}
 }
 
 // Head calls visit with the JSON objects among the first n lines that are not
