@@ -41,7 +41,7 @@ func Discover(ctx context.Context, o Options) (*Inputs, error) {
 		return nil, errors.Join(err, d.found.Close())
 	}
 	d.supersede()
-	d.found.Sources = slices.DeleteFunc(d.found.Sources, d.excluded)
+	d.exclude()
 	d.nameUniquely()
 	d.assignWorkspaces()
 	return new(d.found), nil
@@ -144,23 +144,32 @@ func (d *discovery) supersede() {
 	}
 }
 
-// excluded reports whether a pattern matches the source, a folder or archive
-// that holds it, or its session's id. A pattern without a slash matches a
-// name at any depth.
-func (d *discovery) excluded(s *Source) bool {
-	for _, pattern := range d.Exclude {
-		pattern = strings.TrimSuffix(strings.TrimPrefix(filepath.ToSlash(pattern), "./"), "/")
-		matches := func(name string) bool { return name == pattern || doublestar.MatchUnvalidated(pattern, name) }
-		if s.Header.Content == event.ContentSession && matches(s.Header.ID) {
-			return true
+// exclude drops the sources that the settings keep out. They are not listed,
+// since a name may be what is to be kept private.
+func (d *discovery) exclude() {
+	before := len(d.found.Sources)
+	d.found.Sources = slices.DeleteFunc(d.found.Sources, func(s *Source) bool {
+		return slices.ContainsFunc(d.Exclude, func(pattern string) bool { return excludes(pattern, s.Name) })
+	})
+	if n := before - len(d.found.Sources); n > 0 {
+		d.note("the excluded paths", count(n, "input")+" left out")
+	}
+}
+
+// excludes reports whether a pattern matches an input's name, or a folder or
+// archive that holds it. A pattern without a slash matches at any depth, but
+// not inside an agent's home or the saved logs: "sessions" or "*.jsonl" speaks
+// of the project's own files.
+func excludes(pattern, name string) bool {
+	pattern = strings.TrimSuffix(strings.TrimPrefix(filepath.ToSlash(pattern), "./"), "/")
+	matches := func(name string) bool { return name == pattern || doublestar.MatchUnvalidated(pattern, name) }
+	anyDepth := !strings.HasPrefix(name, "$") && !isSavedFile(name)
+	for end := range len(name) + 1 {
+		if end < len(name) && name[end] != '/' && name[end] != '!' {
+			continue
 		}
-		for end := range len(s.Name) + 1 {
-			if end < len(s.Name) && s.Name[end] != '/' && s.Name[end] != '!' {
-				continue
-			}
-			if matches(s.Name[:end]) || matches(path.Base(s.Name[:end])) {
-				return true
-			}
+		if matches(name[:end]) || anyDepth && matches(path.Base(name[:end])) {
+			return true
 		}
 	}
 	return false

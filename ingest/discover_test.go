@@ -102,8 +102,11 @@ func TestNamesDoNotDependOnOrder(t *testing.T) {
 }
 
 func TestExclude(t *testing.T) {
-	dir := files{"a/x": dshLog("1", "/w", ""), "b/c/x": dshLog("2", "/w", ""), "d.old": dshLog("3", "/w", ""), "e": dshLog("4", "/w", ""), "f": dshLog("5", "/w", "")}.write(t)
-	expect(t, listing(discover(t, Options{Project: dir, Paths: []string{dir}, Exclude: []string{"a/**", "c/", "*.old", "4"}})), "f")
+	log := dshLog("s", "/w", "")
+	dir := files{"a/x": log, "b/sessions/x": log, "d.jsonl": log, "f": log, ".clearai/sessions/k.jsonl": savedLog}.write(t)
+	in := discover(t, Options{Project: dir, Paths: []string{dir}, Exclude: []string{"a/**", "sessions/", "*.jsonl"}})
+	expect(t, listing(in), ".clearai/sessions/k.jsonl", "f")
+	expect(t, in.Searched[1:], "the excluded paths: 3 inputs left out")
 }
 
 func TestProjectAndHome(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
+	"encoding/json"
 	"fmt"
 	"path"
 	"strconv"
@@ -43,33 +44,45 @@ func sniff(in format.Input) (event.Header, bool) {
 }
 
 func open(in format.Input) (o opening, ok bool) {
-	digest := sha256.New()
+	var first []byte // the records that a log without an id is known by
 	jsonl.Head(in, headLines, func(line int, v jsonl.Value) bool {
 		if h := headerIn(v); h.Exists() && !ok {
-			o, ok = readHeader(h, line), true
+			if o, ok = readHeader(h, line), true; o.ID == "" {
+				first = canonical(h)
+			}
 			return false
 		}
-		if !v.Get("type").IsString() || !v.Get("data").IsObject() {
+		kind := v.Get("type").Str()
+		if kind == "" || !v.Get("data").IsObject() {
 			return false
 		}
-		_, known := handlers[string(v.Get("type").Word())]
-		ok = ok || known
-		digest.Write(v.Raw())
+		if _, known := handlers[kind]; !ok && (known || strings.HasPrefix(kind, governorPrefix)) {
+			o.Header, ok = event.Header{Content: event.ContentSession, Agent: agent, Format: "DSH events without a header"}, true
+		}
+		if kind == "subagent/descriptor" && first == nil {
+			o.Origin = "subagent"
+		}
+		first = append(first, canonical(v)...)
 		// A record without a time could open any log, so more go into the id.
 		return !ok || !v.Get("time").Exists()
 	})
-	if ok && o.line == 0 {
-		o.Header = event.Header{Content: event.ContentSession, Agent: agent, Format: "DSH events without a header"}
-	}
 	if ok && o.ID == "" {
-		o.ID = "log-" + stableID(digest.Sum(nil), o.Header)
+		sum := sha256.Sum256(first)
+		o.ID = "log-" + hex.EncodeToString(sum[:8])
 	}
 	return o, ok
 }
 
-func stableID(records []byte, h event.Header) string {
-	sum := sha256.Sum256(fmt.Append(records, h.Created, h.Dir))
-	return hex.EncodeToString(sum[:8])
+// canonical writes a value in the same way whatever its spacing, escapes and
+// order of keys, which a tool such as jq changes.
+func canonical(v jsonl.Value) []byte {
+	var decoded any
+	if json.Unmarshal(v.Raw(), &decoded) == nil {
+		if text, err := json.Marshal(decoded); err == nil {
+			return text
+		}
+	}
+	return bytes.Clone(v.Raw())
 }
 
 // headerIn returns the header that a line holds, if any. Other agents start
@@ -102,8 +115,9 @@ func readHeader(h jsonl.Value, line int) opening {
 	if o.Parent != "" || o.seeded || o.seedLength > 0 {
 		o.Origin = cmp.Or(o.Origin, "fork")
 	}
-	if version > newest || version < 0 {
-		o.Unsupported = fmt.Sprintf("DSH format %d is unsupported: this clearai reads formats 0 to %d", version, newest)
+	if stated := h.Get("version"); version > newest || version < 0 || stated.Exists() && !stated.Number().Set {
+		o.Format = fmt.Sprintf("DSH format %.20s", stated.Raw())
+		o.Unsupported = fmt.Sprintf("%s is unsupported: this clearai reads formats 0 to %d", o.Format, newest)
 	}
 	return o
 }

@@ -12,10 +12,11 @@ import (
 )
 
 const (
-	gateMarker  = "[clearai·人门]"
-	ravenKind   = "dsh-raven-research/task-state"
-	ravenOpener = "<!-- " + ravenKind + " "
-	ravenCloser = " -->"
+	governorPrefix = "reliability/"
+	gateMarker     = "[clearai·人门]"
+	ravenKind      = "dsh-raven-research/task-state"
+	ravenOpener    = "<!-- " + ravenKind + " "
+	ravenCloser    = " -->"
 )
 
 // carry emits a plugin's payload with a copy of data.

@@ -91,7 +91,7 @@ func (r *reader) visit(line int, v jsonl.Value) error {
 	if handle, ok := handlers[string(kind)]; ok {
 		r.known++
 		handle(r, data)
-	} else if name, ok := bytes.CutPrefix(kind, []byte("reliability/")); ok {
+	} else if name, ok := bytes.CutPrefix(kind, []byte(governorPrefix)); ok {
 		r.known++
 		r.carry(event.Record{Producer: event.ProducerGovernor, Type: string(name), Carrier: event.CarrierEvent}, data.Raw())
 	} else {

@@ -32,7 +32,7 @@ func TestSniff(t *testing.T) {
 func TestHeaderlessIDFollowsTheFirstRecord(t *testing.T) {
 	first := with(`"time":5`, prompt("a"))
 	short, _ := sniff(input(first))
-	grown, _ := sniff(input("", first+"\r", prompt("b")))
+	grown, _ := sniff(input("", strings.TrimSuffix(prompt("a"), "}")+`, "time": 5}`, prompt("b")))
 	other, _ := sniff(input(with(`"time":6`, prompt("a"))))
 	if short.ID != grown.ID || short.ID == other.ID {
 		t.Errorf("ids %s, %s, %s", short.ID, grown.ID, other.ID)
@@ -41,6 +41,7 @@ func TestHeaderlessIDFollowsTheFirstRecord(t *testing.T) {
 
 func TestNewerFormat(t *testing.T) {
 	expect(t, input(strings.Replace(header, ":4", ":5", 1), prompt("a")), "problem 1 DSH format 5 is unsupported")
+	expect(t, input(strings.Replace(header, ":4", `:"next"`, 1), prompt("a")), `problem 1 DSH format "next" is unsupported`)
 }
 
 func TestMessages(t *testing.T) {
