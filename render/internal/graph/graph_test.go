@@ -176,9 +176,17 @@ func TestWrap(t *testing.T) {
 func TestBoxesStayApart(t *testing.T) {
 	v := viewOf(large(40, 60), "en")
 	k := view.Once(v, indexKnowledge)
-	placed, err := withGraphviz(t.Context(), k.ontology)
+	placed, err := inParts(t.Context(), k.ontology)
 	if err != nil {
 		t.Fatal(err)
+	}
+	for i, r := range placed.routes {
+		half := textWidth(k.ontology.edges[i].label, noteSize) / 2
+		for _, b := range placed.boxes {
+			if math.Abs(r.label.x-b.x) < half+b.w/2 && math.Abs(r.label.y-b.y) < b.h/2 {
+				t.Errorf("the label %q lies on %v", k.ontology.edges[i].label, b.lines)
+			}
+		}
 	}
 	small := viewOf(pumps(), "en")
 	for _, l := range []layout{placed, inColumns(neighbourhood(v, "concept-c0")), inColumns(provenance(small, &small.Claims[0]))} {

@@ -24,7 +24,7 @@ var engine sync.Mutex
 func withGraphviz(ctx context.Context, g *graph) (layout, error) {
 	l := layout{boxes: measure(g), routes: make([]route, len(g.edges))}
 	var b bytes.Buffer
-	b.WriteString("digraph {\ngraph [rankdir=LR, nodesep=0.2, ranksep=0.35, nslimit=4, nslimit1=4, mclimit=0.5, pack=18, packmode=array_l1];\n")
+	b.WriteString("digraph {\ngraph [rankdir=LR, nodesep=0.2, ranksep=0.35, nslimit=4, nslimit1=4, mclimit=0.5];\n")
 	b.WriteString("node [shape=box, fixedsize=true, label=\"\"];\nedge [arrowsize=0.8];\n")
 	for i, box := range l.boxes {
 		fmt.Fprintf(&b, "%d [width=%.3f, height=%.3f];\n", i, box.w/pointsPerInch, box.h/pointsPerInch)

@@ -45,7 +45,7 @@ func provenance(v *view.View, c *ledger.Claim) *graph {
 		}
 	}
 	for _, conflict := range view.Once(v, indexConflicts).ofClaim[c.Key] {
-		note := dotted(contested.signed(v.T("graph.conflict")), v.T("hint."+conflict.Hint))
+		note := dotted(contested.signed(v.T("graph.conflict")), v.T("graph."+conflict.Hint))
 		before(node{kind: kindConflict, label: conflict.Title, note: note, href: v.Page(conflict.Key), mark: contested}, edge{mark: contested})
 	}
 	addEvidence(g, v, c, hub)

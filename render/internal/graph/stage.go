@@ -52,7 +52,7 @@ func writeWhole(ctx context.Context, v *view.View, out view.Output, name string,
 	stamp := sha256.Sum256(append(dot(shown, root), shown.caption...))
 	var err error
 	written.Inline, err = out.Unit(written.SVG, fmt.Sprintf("%x", stamp), func(out view.Output) ([]byte, error) {
-		l, err := withGraphviz(ctx, shown)
+		l, err := inParts(ctx, shown)
 		if err != nil {
 			return nil, err
 		}
