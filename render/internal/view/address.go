@@ -3,8 +3,10 @@ package view
 import (
 	"sort"
 	"strconv"
+	"strings"
 
 	"clearai/fold/ledger"
+	"clearai/render/internal/markup"
 )
 
 // Addresses are paths from the root of the site. They are made of keys only,
@@ -48,4 +50,20 @@ func (v *View) LogLine(at ledger.Ref) string {
 		return TranscriptPage(s, page)
 	}
 	return TranscriptPage(s, page) + "#L" + strconv.Itoa(at.Line)
+}
+
+// SessionTitle returns what a session is called wherever it is named.
+func (v *View) SessionTitle(s *ledger.Session) string {
+	if title := markup.Clip(s.Title, 160); title != "" {
+		return title
+	}
+	return v.T("session.untitled", markup.Clip(strings.TrimPrefix(s.ID, "session-"), 13))
+}
+
+// SectionPage returns the address of the page of an entry of the navigation.
+func SectionPage(section string) string {
+	if section == "records" {
+		return "records/index.html"
+	}
+	return section + ".html"
 }

@@ -39,6 +39,8 @@ type View struct {
 
 	// PageStarts holds, by session key, the first line of each transcript page.
 	PageStarts map[string][]int
+	// Shards holds, by session key, the search data of its prompts and answers.
+	Shards map[string][]Shard
 	// Graphs are the ontology graph and the entity graph, once they are written.
 	Graphs []Graph
 
@@ -46,6 +48,12 @@ type View struct {
 
 	sessionBySource map[string]*ledger.Session
 	sessionByID     map[string]*ledger.Session
+}
+
+// Shard is one file of search data, with a filter of what it may hold.
+type Shard struct {
+	Name   string `json:"name"`
+	Filter []byte `json:"filter"`
 }
 
 // New indexes a ledger.
@@ -61,6 +69,7 @@ func New(l *ledger.Ledger, o Options) *View {
 		PredicateOf:     index(l.Ontology.Predicates, func(p *ledger.Predicate) string { return p.Key }),
 		EntityOf:        index(l.Ontology.Entities, func(e *ledger.Entity) string { return e.Key }),
 		PageStarts:      map[string][]int{},
+		Shards:          map[string][]Shard{},
 		sessionBySource: index(l.Sessions, func(s *ledger.Session) string { return s.Source }),
 		sessionByID:     index(l.Sessions, func(s *ledger.Session) string { return s.ID }),
 	}

@@ -1,0 +1,223 @@
+package transcript
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"clearai/ingest/event"
+	"clearai/render/internal/markup"
+)
+
+// The start tags of preformatted text. It scrolls, so a keyboard must reach it.
+const (
+	command   = `<pre class="command" tabindex="0">`
+	arguments = `<pre class="arguments" tabindex="0">`
+	diff      = `<pre class="patch" tabindex="0">`
+	output    = `<pre class="output" tabindex="0">`
+)
+
+// tool writes a call with its result, or either of them alone, folded to one line.
+func (w *writer) tool(n *entry) {
+	result := n.result
+	if n.Kind == event.KindResult {
+		result = n
+	}
+	w.Raw(`<details class="tool`)
+	if n.Call != nil && n.Call.Parent != "" || result != nil && result.Result.Nested {
+		w.Raw(" nested")
+	}
+	w.Raw(`"><summary><b>`)
+	if n == result {
+		w.Text(strings.TrimSpace(w.v.T("transcript.result") + " " + n.caller.tool))
+	} else {
+		w.Text(cmp.Or(n.caller.tool, "?"))
+	}
+	w.Raw("</b> <code>").Text(n.caller.summary).Raw("</code> ")
+	if result != nil {
+		w.outcome(result.Result)
+	}
+	w.Raw("</summary>")
+	w.push(continued, "</details>")
+	if n != result {
+		w.call(n)
+	}
+	if result != nil {
+		w.result(result, n != result)
+	}
+	w.pop()
+}
+
+// summary says in one line what a call was given.
+func summary(c *event.Call) string {
+	switch {
+	case c.Command != "":
+		return firstLine(c.Command)
+	case len(c.Paths) > 0 && (c.Action != event.ActionSearch || c.Args == ""):
+		return firstLine(strings.Join(c.Paths[:min(len(c.Paths), 4)], ", "))
+	case !strings.HasPrefix(c.Args, "{"):
+		return firstLine(c.Args)
+	}
+	first := ""
+	gjson.Parse(c.Args).ForEach(func(key, value gjson.Result) bool {
+		described := key.Str == "description"
+		if value.Type == gjson.String && (first == "" || described) {
+			first = value.Str
+		}
+		return !described
+	})
+	return firstLine(first)
+}
+
+func (w *writer) outcome(r *event.Result) {
+	if r.Exit.Set {
+		w.Raw(`<span class="exit">`).Text(w.v.T("run.exit", strconv.FormatInt(r.Exit.N, 10))).Raw("</span> ")
+	} else if r.Code != "" {
+		w.Raw(`<span class="exit">`).Text(markup.Clip(r.Code, 40)).Raw("</span> ")
+	}
+	if r.Placeholder {
+		w.Badge("unknown", w.v.T("transcript.placeholder"))
+	} else {
+		w.Raw(w.words.outcomes[r.Outcome])
+	}
+}
+
+func (w *writer) call(n *entry) {
+	switch c := n.Call; {
+	case c.Command != "":
+		w.pre(command, c.Command, (*markup.Buffer).Text)
+	case len(c.Edits) > 0:
+		for _, edit := range c.Edits {
+			w.remark("", "", edit.Path, "")
+			w.pre(diff, patch(edit), (*markup.Buffer).Patch)
+		}
+	default:
+		w.arguments(c.Args)
+	}
+	if n.result == nil || !n.result.Trimmed {
+		w.extras(n)
+	}
+}
+
+// arguments shows a JSON object field by field, so that strings lose their escapes.
+func (w *writer) arguments(args string) {
+	if !strings.HasPrefix(args, `{"`) || !gjson.Valid(args) {
+		w.pre(arguments, args, (*markup.Buffer).Text)
+		return
+	}
+	w.Raw(arguments)
+	w.push(arguments, "</pre>")
+	gjson.Parse(args).ForEach(func(key, value gjson.Result) bool {
+		w.cutAt(pageLimit)
+		w.Raw("<i>").Text(markup.Clip(key.Str, 200)).Raw(":</i> ")
+		if value.Type == gjson.String {
+			w.long(value.Str, (*markup.Buffer).Text)
+		} else {
+			w.long(value.Raw, (*markup.Buffer).Text)
+		}
+		w.Raw("\n")
+		return true
+	})
+	w.pop()
+}
+
+func (w *writer) result(n *entry, ownLine bool) {
+	w.cutAt(pageLimit)
+	w.Raw(`<div class="result"`)
+	if ownLine {
+		w.endTag(n)
+	} else {
+		w.Raw(">")
+	}
+	w.push(`<div class="result">`, "</div>")
+	if n.Text == "" && !n.Trimmed && len(n.Images) == 0 {
+		w.Raw(`<p class="remark">`).Raw(w.words.empty).Raw("</p>")
+	}
+	w.pre(output, n.Text, (*markup.Buffer).Text)
+	w.extras(n)
+	for _, record := range n.carried {
+		w.record(record)
+	}
+	w.pop()
+}
+
+// Indenting deep JSON multiplies its size, so only a modest record is laid out.
+const (
+	maxIndented = 64 << 10
+	maxNesting  = 400
+)
+
+func (w *writer) record(n *entry) {
+	w.cutAt(pageLimit)
+	w.openAside("is-record", "transcript.record", markup.Clip(n.Record.Producer+" · "+n.Record.Type, 160))
+	data := []byte(n.Record.Data)
+	if len(data) <= maxIndented && bytes.Count(data, []byte("["))+bytes.Count(data, []byte("{")) <= maxNesting {
+		var indented bytes.Buffer
+		if json.Indent(&indented, data, "", "  ") == nil {
+			data = indented.Bytes()
+		}
+	}
+	w.pre(output, string(data), (*markup.Buffer).Text)
+	w.pre(output, n.Text, (*markup.Buffer).Text)
+	w.extras(n)
+	w.pop()
+}
+
+func (w *writer) pre(start, text string, write func(*markup.Buffer, string) *markup.Buffer) {
+	if text != "" {
+		w.cutAt(pageLimit)
+		w.Raw(start)
+		w.push(start, "</pre>")
+		w.long(text, write)
+		w.pop()
+	}
+}
+
+// extras writes an event's images, and says when content was left out.
+func (w *writer) extras(n *entry) {
+	for _, image := range n.Images {
+		w.image(image)
+	}
+	if n.Trimmed {
+		w.Raw(`<p class="remark trimmed">`).Raw(w.words.trimmed).Raw("</p>")
+	}
+}
+
+// image stores a picture beside the pages. Only its bytes say what it is, and
+// only formats that cannot hold a script are shown.
+func (w *writer) image(image event.Image) {
+	extension := imageExtension(image.Data)
+	if extension == "" {
+		w.remark("", w.v.T("transcript.image"), image.Name, w.v.T("transcript.unshown"))
+		return
+	}
+	sum := sha256.Sum256(image.Data)
+	name := "images/" + w.subject.Session.Key + "-" + hex.EncodeToString(sum[:8]) + extension
+	if !w.images[name] {
+		w.images[name] = true
+		w.write("transcripts/"+name, image.Data)
+	}
+	w.cutAt(pageLimit)
+	w.Raw(`<a class="image" href="`).Attr(name).Raw(`"><img loading="lazy" src="`).Attr(name).Raw(`" alt="`)
+	w.Attr(cmp.Or(markup.Clip(image.Name, 200), w.v.T("transcript.image"))).Raw(`"></a>`)
+}
+
+func imageExtension(data []byte) string {
+	switch head := string(data[:min(len(data), 12)]); {
+	case strings.HasPrefix(head, "\x89PNG\r\n\x1a\n"):
+		return ".png"
+	case strings.HasPrefix(head, "\xff\xd8\xff"):
+		return ".jpg"
+	case strings.HasPrefix(head, "GIF8"):
+		return ".gif"
+	case strings.HasPrefix(head, "RIFF") && strings.HasSuffix(head, "WEBP"):
+		return ".webp"
+	}
+	return ""
+}

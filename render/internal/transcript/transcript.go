@@ -1,0 +1,104 @@
+// Package transcript writes each session's events as a conversation.
+//
+// It is the hot path of a build, and a session can be larger than memory, so
+// events stream through a small window into pages that are cut by size. A
+// transcript shows no standings: it changes only when its own log does.
+package transcript
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"clearai/fold/ledger"
+	"clearai/render/internal/layout"
+	"clearai/render/internal/view"
+)
+
+// note is what later stages need to know about a transcript.
+type note struct {
+	Starts []int
+	Shards []view.Shard
+}
+
+// subject is all that a transcript shows beside its events. Nothing else of
+// the ledger is read, so it makes a sound stamp.
+type subject struct {
+	Session  related
+	Agent    string
+	Source   string
+	Start    int64
+	Repeated [][2]int
+	Parent   related
+	Children []related
+	// Cited are the lines that the ledger refers to, in order.
+	Cited []int
+}
+
+// related is a session that a transcript names.
+type related struct {
+	Key, ID, Title string
+	// Line is where in its parent's log it was started, or 0.
+	Line int
+}
+
+func (r related) transcript(n int) string { return view.TranscriptPage(&ledger.Session{Key: r.Key}, n) }
+func (r related) summary() string         { return view.SessionPage(&ledger.Session{Key: r.Key}) }
+
+// Write writes the transcripts, and notes in v where their pages start.
+func Write(ctx context.Context, v *view.View, logs view.Logs, out view.Output) error {
+	if v.Transcripts == "none" {
+		return nil
+	}
+	subjects := subjectsOf(v)
+	frame := layout.Of(v).Stamp()
+	notes := make([]note, len(subjects))
+	err := v.Each(ctx, len(subjects), func(ctx context.Context, i int) error {
+		s := &v.Sessions[i]
+		stamp, err := json.Marshal([]any{logs.Stamp(s), subjects[i]})
+		if err != nil {
+			return err
+		}
+		data, err := out.Unit("transcript/"+s.Key, frame+string(stamp), func(out view.Output) ([]byte, error) {
+			n, err := write(ctx, v, &subjects[i], logs.Events(s), out)
+			if err != nil {
+				return nil, err
+			}
+			return json.Marshal(n)
+		})
+		if err != nil {
+			return fmt.Errorf("transcript of %s: %w", s.Source, err)
+		}
+		return json.Unmarshal(data, &notes[i])
+	})
+	for i, n := range notes {
+		key := v.Sessions[i].Key
+		v.PageStarts[key], v.Shards[key] = n.Starts, n.Shards
+	}
+	return err
+}
+
+func subjectsOf(v *view.View) []subject {
+	relate := func(s *ledger.Session) related {
+		return related{Key: s.Key, ID: s.ID, Title: v.SessionTitle(s), Line: s.StartedAt.Line}
+	}
+	children := map[string][]related{}
+	for i := range v.Sessions {
+		if s := &v.Sessions[i]; s.Parent != "" {
+			children[s.Parent] = append(children[s.Parent], relate(s))
+		}
+	}
+	cited := citedLines(v.Ledger)
+	subjects := make([]subject, len(v.Sessions))
+	for i := range v.Sessions {
+		s := &v.Sessions[i]
+		subjects[i] = subject{
+			Session: relate(s), Agent: s.Agent, Source: s.Source, Start: s.Start,
+			Repeated: s.Repeated, Children: children[s.ID], Cited: cited[s.Source],
+		}
+		if parent := v.Session(s.Parent); parent != nil {
+			subjects[i].Parent = relate(parent)
+		}
+	}
+	return subjects
+}

@@ -1,0 +1,231 @@
+package transcript
+
+import (
+	"cmp"
+	"context"
+	"iter"
+	"math"
+	"slices"
+	"sort"
+	"strconv"
+	"strings"
+
+	"clearai/ingest/event"
+	"clearai/render/internal/markdown"
+	"clearai/render/internal/markup"
+	"clearai/render/internal/search"
+	"clearai/render/internal/view"
+)
+
+// writer turns one session's events into pages and search data.
+type writer struct {
+	pages
+	window
+	words  *words
+	search *search.Writer
+
+	cited    []int     // those still to come
+	children []related // those still to come, by line
+	// unshown holds the sub-agents by id; one that is shown stays, as nil.
+	unshown  map[string]*related
+	borrowed bool // whether the events are another session's
+	lane     string
+	images   map[string]bool // the files that are written
+}
+
+// words are the labels that are written for almost every event, ready escaped.
+type words struct {
+	person, agent, delegator, borrowed, trimmed, empty string
+	outcomes                                           map[event.Outcome]string
+}
+
+func newWords(v *view.View) *words {
+	label := func(key string) string { return new(markup.Buffer).Text(v.T("transcript." + key)).String() }
+	w := &words{
+		person: label("person"), agent: label("agent"), delegator: label("delegator"),
+		borrowed: label("borrowed"), trimmed: label("trimmed"), empty: label("empty"),
+		outcomes: map[event.Outcome]string{},
+	}
+	for _, o := range []event.Outcome{event.Succeeded, event.Failed, event.Refused, event.Running, event.Unknown} {
+		w.outcomes[o] = new(markup.Buffer).Badge(string(o), v.T("outcome."+string(o))).String()
+	}
+	return w
+}
+
+func write(ctx context.Context, v *view.View, s *subject, events iter.Seq2[*event.Event, error], out view.Output) (note, error) {
+	buffer := buffers.Get().(*[]byte)
+	w := &writer{
+		pages:    pages{Buffer: markup.Buffer{B: *buffer}, v: v, subject: s, out: out},
+		window:   window{waiting: map[string]caller{}},
+		words:    view.Once(v, newWords),
+		search:   search.NewWriter(s.Session.Key, out),
+		cited:    s.Cited,
+		children: slices.DeleteFunc(slices.Clone(s.Children), func(c related) bool { return c.Line == 0 }),
+		unshown:  map[string]*related{},
+		images:   map[string]bool{},
+	}
+	defer func() { *buffer = w.B; buffers.Put(buffer) }()
+	slices.SortStableFunc(w.children, func(a, b related) int { return a.Line - b.Line })
+	for i := range s.Children {
+		w.unshown[s.Children[i].ID] = &s.Children[i]
+	}
+
+	w.begin()
+	for e, err := range events {
+		if err := cmp.Or(err, w.err, ctx.Err()); err != nil {
+			return note{}, err
+		}
+		w.take(e)
+	}
+	w.catchUp(math.MaxInt)
+	w.flush()
+	w.end(false)
+	shards, err := w.search.Close()
+	return note{Starts: w.starts, Shards: shards}, cmp.Or(w.err, err)
+}
+
+func (w *writer) take(e *event.Event) {
+	if !visible(e) {
+		return
+	}
+	if e.Line > w.last {
+		w.catchUp(e.Line)
+		w.foldBorrowed(e)
+	}
+	if w.full() || e.Line > w.last && (w.pending == 0 || e.Kind == event.KindTurnStart) {
+		w.flush()
+	}
+	switch e.Kind {
+	case event.KindCall:
+		w.called(w.add(e))
+	case event.KindResult:
+		w.answered(w.add(e))
+		w.addChild(e.Result.Child, e.Line)
+	case event.KindRecord:
+		w.recorded(e)
+	case event.KindChild:
+		if _, known := w.unshown[e.ID]; known {
+			w.addChild(e.ID, e.Line)
+		} else {
+			w.add(e)
+		}
+	default:
+		w.add(e)
+	}
+}
+
+// visible reports whether an event has something to show.
+func visible(e *event.Event) bool {
+	switch e.Kind {
+	case event.KindHeader, event.KindUsage, event.KindTable:
+		return false
+	case event.KindCall:
+		return e.Call != nil
+	case event.KindResult:
+		return e.Result != nil
+	case event.KindRecord:
+		return e.Record != nil
+	case event.KindApproval:
+		return e.Approval != nil
+	case event.KindTurnEnd:
+		return e.Name != "completed"
+	case event.KindMessage, event.KindReasoning, event.KindSystem, event.KindContext:
+		return strings.TrimSpace(e.Text) != "" || len(e.Images) > 0
+	}
+	return true
+}
+
+// catchUp adds what belongs before a line: sub-agents that were started, and
+// an anchor for each cited line that gave no visible event.
+func (w *writer) catchUp(line int) {
+	for {
+		switch {
+		case len(w.children) > 0 && w.children[0].Line < line && (len(w.cited) == 0 || w.children[0].Line <= w.cited[0]):
+			w.addChild(w.children[0].ID, w.children[0].Line)
+			w.children = w.children[1:]
+		case len(w.cited) > 0 && w.cited[0] < line:
+			if w.cited[0] > w.last {
+				w.add(&event.Event{Kind: kindGap, Line: w.cited[0]})
+			}
+			w.cited = w.cited[1:]
+		default:
+			return
+		}
+	}
+}
+
+// addChild shows a sub-agent at the first place that names it.
+func (w *writer) addChild(id string, line int) {
+	if child := w.unshown[id]; child != nil {
+		w.unshown[child.ID] = nil
+		w.add(&event.Event{Kind: kindSession, Line: line}).child = child
+	}
+}
+
+// foldBorrowed folds away the stretches that restate another session.
+func (w *writer) foldBorrowed(e *event.Event) {
+	borrowed := e.Inherited || slices.ContainsFunc(w.subject.Repeated, func(r [2]int) bool { return r[0] <= e.Line && e.Line <= r[1] })
+	if borrowed == w.borrowed {
+		return
+	}
+	w.flush()
+	if w.borrowed = borrowed; borrowed {
+		start := `<details class="borrowed"><summary>` + w.words.borrowed + "</summary>\n"
+		w.Raw(start)
+		w.push(start, "</details>\n")
+	} else {
+		w.pop()
+	}
+}
+
+// flush writes the window. Results that move up to their calls put lines out
+// of order, which is sound only within one page: a link finds its page by
+// line. When they do not fit on one, they stay where the log has them.
+func (w *writer) flush() {
+	if len(w.held) == 0 {
+		return
+	}
+	w.cutAt(pageSize)
+	if moved := w.moved(); len(moved) == 0 || !w.writeOnOnePage() {
+		for _, n := range moved {
+			n.call.result, n.call = nil, nil
+		}
+		w.entries()
+	}
+	for _, n := range w.held {
+		if (n.Kind == event.KindPrompt || n.Kind == event.KindMessage) && n.Text != "" && !w.borrowed {
+			w.index(n)
+		}
+	}
+	w.empty()
+}
+
+// writeOnOnePage writes the window without a cut, or takes it back.
+func (w *writer) writeOnOnePage() bool {
+	if w.size > 2*windowBytes {
+		return false
+	}
+	size, line, lane := len(w.B), w.line, w.lane
+	w.whole = true
+	w.entries()
+	w.whole = false
+	if len(w.B) > pageLimit+markdown.MaxOutput {
+		w.B, w.line, w.lane = w.B[:size], line, lane
+		return false
+	}
+	return true
+}
+
+// index makes a prompt or a message searchable, once its page is known.
+func (w *writer) index(n *entry) {
+	address := w.subject.Session.transcript(sort.SearchInts(w.starts, n.anchor+1))
+	if n.anchor > 0 {
+		address += "#L" + strconv.Itoa(n.anchor)
+	}
+	w.search.Add(search.Document{
+		Address: address,
+		Kind:    w.v.T("search." + string(n.Kind)),
+		Context: strings.TrimSuffix(markup.Clip(w.subject.Session.Title, 60)+" · "+w.v.Date(n.Time), " · "),
+		Text:    strings.Clone(n.Text),
+	})
+}
