@@ -7,8 +7,10 @@ import (
 
 	"clearai/fold/ledger"
 	"clearai/render/internal/graph"
+	"clearai/render/internal/page"
 	"clearai/render/internal/record"
 	"clearai/render/internal/report"
+	"clearai/render/internal/transcript"
 	"clearai/render/internal/truthtable"
 	"clearai/render/internal/view"
 	"clearai/render/internal/wiki"
@@ -30,6 +32,7 @@ type stage func(context.Context, *view.View, Logs, Output) error
 // need to know where their pages were split.
 var stages = []stage{
 	// transcripts
+	transcript.Write,
 
 	// graphs
 	graph.Write,
@@ -43,6 +46,7 @@ var stages = []stage{
 	wiki.Write,
 
 	// pages
+	page.Write,
 }
 
 // Site writes every output of a build but ledger.json and the manifest.

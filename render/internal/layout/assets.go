@@ -1,8 +1,10 @@
 package layout
 
 import (
+	"encoding/json"
 	"errors"
 	"io/fs"
+	"strings"
 
 	"clearai/render/internal/view"
 	"clearai/templates"
@@ -11,9 +13,9 @@ import (
 // WriteAssets writes the styles, the script and the images that pages load.
 func WriteAssets(v *view.View, out view.Output) error {
 	err := errors.Join(
-		bundle(out, "assets/site.css", "base.css", "frame.css", "status.css", "parts.css", "pages.css", "charts.css", "transcript.css", "print.css"),
-		bundle(out, "assets/site.js", "page.js", "tables.js", "search.js", "graphs.js"),
-		bundle(out, "assets/icon.svg", "icon.svg"),
+		bundle(out, "assets/site.css", nil, "base.css", "frame.css", "status.css", "parts.css", "pages.css", "charts.css", "transcript.css", "print.css"),
+		bundle(out, "assets/site.js", scriptLabels(v), "page.js", "tables.js", "search.js", "graphs.js"),
+		bundle(out, "assets/icon.svg", nil, "icon.svg"),
 	)
 	if len(v.Stylesheet) > 0 {
 		err = errors.Join(err, out.Write("assets/custom.css", v.Stylesheet))
@@ -31,9 +33,20 @@ func logo(v *view.View) string {
 	return "assets/logo" + v.LogoExt
 }
 
-// bundle joins built-in files, so that a page makes one request for them.
-func bundle(out view.Output, address string, names ...string) error {
-	var all []byte
+// scriptLabels declares the labels script.<name> for the script, as LABELS.
+func scriptLabels(v *view.View) []byte {
+	labels := map[string]string{}
+	for key, text := range templates.Labels(v.Lang) {
+		if name, ok := strings.CutPrefix(key, "script."); ok {
+			labels[name] = text
+		}
+	}
+	encoded, _ := json.Marshal(labels) // A map of strings always encodes.
+	return []byte("\"use strict\";\nconst LABELS = " + string(encoded) + ";\n")
+}
+
+// bundle appends built-in files to all, so that a page makes one request for them.
+func bundle(out view.Output, address string, all []byte, names ...string) error {
 	for _, name := range names {
 		data, err := fs.ReadFile(templates.FS, "assets/"+name)
 		if err != nil {

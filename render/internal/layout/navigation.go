@@ -51,7 +51,7 @@ func navigation(v *view.View) []group {
 			{"ontology", len(o.Concepts)+len(o.Predicates)+len(o.Entities) > 0},
 		}},
 		{"sources", []entry{
-			{"items", len(v.Items) > 0},
+			{"items", slices.ContainsFunc(view.RootItems(v.Items), func(i *ledger.Item) bool { return v.TaskOf[i.Task] == nil })},
 			{"inputs", true},
 		}},
 	}

@@ -67,3 +67,12 @@ func SectionPage(section string) string {
 	}
 	return section + ".html"
 }
+
+// CommitPage returns the address of a commit's page.
+func CommitPage(c *ledger.Commit) string { return "commits/" + c.Key + ".html" }
+
+// ReleasePage returns the address of the changes that a release made.
+func ReleasePage(r *ledger.Release) string { return "releases/" + r.Key + ".html" }
+
+// RecordPage returns the address of a session's verification record.
+func RecordPage(s *ledger.Session) string { return "records/" + s.Key + ".html" }

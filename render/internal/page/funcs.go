@@ -1,0 +1,265 @@
+package page
+
+import (
+	"cmp"
+	"html/template"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"clearai/fold/ledger"
+	"clearai/render/internal/graph"
+	"clearai/render/internal/markdown"
+	"clearai/render/internal/markup"
+	"clearai/render/internal/view"
+)
+
+// linker writes the pieces that pages share, for pages at one depth. Whatever
+// it reads beyond its arguments must be covered by stamp.go.
+type linker struct {
+	*site
+	root string
+}
+
+// html adapts a function that appends to a buffer for use in a template.
+func html[T any](write func(*markup.Buffer, T)) func(T) template.HTML {
+	return func(arg T) template.HTML {
+		var b markup.Buffer
+		write(&b, arg)
+		return trusted(b.B)
+	}
+}
+
+// trusted marks markup that was escaped as it was written.
+func trusted(html []byte) template.HTML { return template.HTML(html) } //nolint:gosec // See above.
+
+func (l linker) funcs() template.FuncMap {
+	return template.FuncMap{
+		"t":        l.T,
+		"word":     func(group, word string) string { return l.T(group + "." + word) },
+		"date":     l.Date,
+		"time":     l.DateTime,
+		"number":   func(n int) string { return view.Number(int64(n)) },
+		"clip":     func(width int, s string) string { return markup.Clip(s, width) },
+		"root":     func() string { return l.root },
+		"next":     func(i int) int { return i + 1 },
+		"tone":     markup.Tone,
+		"gist":     gist,
+		"brief":    brief,
+		"state":    l.state,
+		"href":     l.href,
+		"link":     html(l.link),
+		"commit":   html(l.commit),
+		"session":  html(l.session),
+		"log":      html(l.log),
+		"claims":   html(l.claims),
+		"details":  html(l.details),
+		"run":      html(l.run),
+		"status":   html(l.status),
+		"standing": html(l.standing),
+		"prose":    html(prose),
+		"inline":   html(inline),
+		"outside":  html(outside),
+		"patch":    html(func(b *markup.Buffer, patch string) { b.Patch(patch) }),
+		"tally":    html(l.tally),
+		"legend":   html(l.legend),
+		"badge": func(group, word string) template.HTML {
+			return trusted(new(markup.Buffer).Badge(word, l.T(group+"."+word)).B)
+		},
+		"head":       func(columns ...string) template.HTML { return html(l.head)(columns) },
+		"provenance": func(c *ledger.Claim) template.HTML { return drawing(graph.Provenance(l.View, c, l.root)) },
+	}
+}
+
+// drawing passes a graph on, unless it would make its page too large.
+func drawing(svg []byte) template.HTML {
+	if len(svg) > maxDrawing {
+		return ""
+	}
+	return trusted(svg)
+}
+
+func (l linker) href(key string) string {
+	if t := l.things[key]; t != nil {
+		return l.root + t.address
+	}
+	return ""
+}
+
+func (l linker) open(b *markup.Buffer, class, address string) *markup.Buffer {
+	b.Raw("<a")
+	if class != "" {
+		b.Raw(` class="`).Raw(class).Raw(`"`)
+	}
+	return b.Raw(` href="`).Raw(l.root).Attr(address).Raw(`">`)
+}
+
+// link appends a link to the thing with a key; nothing, if there is none.
+func (l linker) link(b *markup.Buffer, key string) {
+	if t := l.things[key]; t != nil {
+		inline(l.open(b, "", t.address), t.title)
+		b.Raw("</a>")
+	}
+}
+
+// commit appends a hash, linked when the timeline has it.
+func (l linker) commit(b *markup.Buffer, hash string) {
+	if t := l.things[hash]; t != nil {
+		l.open(b, "hash", t.address).Text(shortHash(hash)).Raw("</a>")
+	} else if hash != "" {
+		b.Raw(`<span class="hash">`).Text(shortHash(hash)).Raw("</span>")
+	}
+}
+
+// session appends a link to a session, or its id when its log is not at hand.
+func (l linker) session(b *markup.Buffer, id string) {
+	if t := l.sessionThing(l.Session(id)); t != nil {
+		l.open(b, "", t.address).Text(markup.Clip(t.title, 70)).Raw("</a>")
+	} else {
+		b.Text(markup.Clip(id, 70))
+	}
+}
+
+// log appends a link to the line behind a statement. Where no transcript shows
+// that line, it names the file and the line.
+func (l linker) log(b *markup.Buffer, at ledger.Ref) {
+	if address := l.LogLine(at); address != "" {
+		label := l.T("transcript")
+		if at.Line > 0 {
+			label = l.T("log.line", strconv.Itoa(at.Line))
+		}
+		l.open(b, "log", address).Text(label).Raw("</a>")
+	} else if at.Source != "" {
+		b.Raw(`<span class="path" title="`).Attr(markup.Clip(at.Source, 400)).Raw(`">`).Text(markup.Clip(path.Base(at.Source), 80))
+		if at.Line > 0 {
+			b.Raw(":").Int(at.Line)
+		}
+		b.Raw("</span>")
+	}
+}
+
+func (l linker) standing(b *markup.Buffer, s ledger.Standing) {
+	b.Badge(string(s), l.T("standing."+string(s)))
+}
+
+// status appends a producer's own word. It is no verdict of ours, so only
+// trouble gets a colour.
+func (l linker) status(b *markup.Buffer, word string) {
+	if word == "" {
+		return
+	}
+	word = markup.Clip(word, 80)
+	tone := word
+	if markup.Tone(word) == "good" {
+		tone = ""
+	}
+	b.Badge(tone, l.T("status."+word))
+}
+
+// claims appends a list of claims, each with its standing.
+func (l linker) claims(b *markup.Buffer, keys []string) {
+	keys = slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return l.ClaimOf[key] == nil })
+	if len(keys) == 0 {
+		return
+	}
+	b.Raw(`<ul class="claims">`)
+	for _, key := range keys {
+		t := l.things[key]
+		l.standing(b.Raw("<li>"), ledger.Standing(t.status))
+		l.link(b.Raw(" <span>"), key)
+		b.Raw(" <small>").Text(l.T(t.kind))
+		if t.level != "" {
+			b.Raw(" · ").Text(t.level)
+		}
+		b.Raw("</small></span></li>\n")
+	}
+	b.Raw("</ul>")
+}
+
+func (l linker) details(b *markup.Buffer, details []ledger.Detail) {
+	if len(details) == 0 {
+		return
+	}
+	b.Raw(`<dl class="facts">`)
+	for i, d := range details {
+		if i == 0 || details[i-1].Name != d.Name {
+			b.Raw("<dt>").Text(l.T("detail." + d.Name)).Raw("</dt>")
+		}
+		l.detail(b.Raw("<dd>"), d)
+		b.Raw("</dd>")
+	}
+	b.Raw("</dl>\n")
+}
+
+func (l linker) detail(b *markup.Buffer, d ledger.Detail) {
+	if t := l.things[d.Link]; t != nil {
+		l.open(b, "", t.address).Text(cmp.Or(d.Value, t.title)).Raw("</a>")
+	} else {
+		outside(b, d.Value)
+	}
+}
+
+// run appends a command with its output, as a terminal showed them.
+func (l linker) run(b *markup.Buffer, r ledger.Run) {
+	b.Raw(`<div class="run"><pre tabindex="0"><span class="command">`).Text(r.Command).Raw("</span>")
+	if r.Output != "" {
+		b.Raw("\n").Text(r.Output)
+	}
+	b.Raw(`</pre><p class="meta">`)
+	if r.Outcome != "" {
+		b.Badge(r.Outcome, l.T("outcome."+r.Outcome))
+	}
+	if r.Grade != "" {
+		b.Raw(" <span>").Text(l.T("grade." + r.Grade)).Raw("</span>")
+	}
+	if r.Exit != "" {
+		b.Raw(" <span>").Text(l.T("run.exit", r.Exit)).Raw("</span>")
+	}
+	l.log(b.Raw(" "), r.At)
+	b.Raw("</p></div>\n")
+}
+
+// head appends a table's head. A column is the name of its label and then its
+// classes: main, num, or facet for one that can be filtered by its values.
+func (l linker) head(b *markup.Buffer, columns []string) {
+	b.Raw("<thead><tr>")
+	for _, column := range columns {
+		name, classes, _ := strings.Cut(column, " ")
+		b.Raw(`<th scope="col" class="`).Raw(classes).Raw(`">`).Text(l.T("column." + name)).Raw("</th>")
+	}
+	b.Raw("</tr></thead>")
+}
+
+func prose(b *markup.Buffer, text string) {
+	if text == "" {
+		return
+	}
+	if b.Raw(`<div class="prose">`); !markdown.Write(b, text) {
+		b.Raw(`<p class="verbatim">`).Text(text).Raw("</p>")
+	}
+	b.Raw("</div>")
+}
+
+// inline appends a title or a quoted sentence, with its code spans set as code.
+func inline(b *markup.Buffer, text string) {
+	for {
+		before, rest, _ := strings.Cut(text, "`")
+		code, after, closed := strings.Cut(rest, "`")
+		if !closed || code == "" {
+			b.Text(text)
+			return
+		}
+		b.Text(before).Raw("<code>").Text(code).Raw("</code>")
+		text = after
+	}
+}
+
+// outside appends text, as a link if it is a web address.
+func outside(b *markup.Buffer, text string) {
+	if strings.HasPrefix(text, "http") && !strings.ContainsAny(text, " \n") && markup.IsWebAddress(text) {
+		b.OutsideLink(text).Text(text).Raw("</a>")
+	} else {
+		b.Text(text)
+	}
+}

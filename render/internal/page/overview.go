@@ -1,0 +1,121 @@
+package page
+
+import (
+	"slices"
+	"strings"
+
+	"clearai/fold/ledger"
+	"clearai/render/internal/layout"
+	"clearai/render/internal/markup"
+	"clearai/render/internal/view"
+)
+
+// How much the overview shows before it links to a full list.
+const (
+	overviewSessions = 8
+	overviewTasks    = 4
+	overviewClaims   = 4
+	overviewFindings = 6
+)
+
+type overview struct {
+	Title       string
+	From, Until string
+	Agents      []string
+
+	Sessions, Tasks, Files, Claims, Supported int
+	Standings, Severities, Promises           []count
+	Errors, Warnings                          int
+
+	Cards        []card
+	MoreSessions int
+	Orphans      agents
+	// Loose is the work that no session at hand recorded.
+	Loose *card
+
+	Findings     []*ledger.Finding
+	MoreFindings int
+	Diagnostics  int
+	Saved        *ledger.Saved
+}
+
+// card is a session in brief.
+type card struct {
+	*ledger.Session
+	Transcript string
+	Work       []work
+	MoreWork   int
+	Answer     string // for a session with no task
+	Agents     agents
+}
+
+func (s *site) overview() []page {
+	o := overview{
+		Title: layout.SiteTitle(s.View), Sessions: len(s.Sessions), Tasks: len(s.Tasks), Files: len(s.files(changedFiles)), Claims: len(s.Claims),
+		Standings: s.claimCounts(), Severities: s.findingCounts(), Promises: s.rowCounts(),
+		Diagnostics: len(s.Diagnostics), Saved: s.Saved,
+	}
+	o.Supported, o.Errors, o.Warnings = counted(o.Standings, string(ledger.Supported)), counted(o.Severities, ledger.Error), counted(o.Severities, ledger.Warning)
+	o.Findings, o.MoreFindings = first(filter(pointers(s.Findings), pressing), overviewFindings)
+	for _, x := range s.Sessions {
+		if !slices.Contains(o.Agents, x.Agent) {
+			o.Agents = append(o.Agents, x.Agent)
+		}
+		if o.From == "" {
+			o.From = s.Date(x.Start)
+		}
+		o.Until = max(o.Until, s.Date(x.End))
+	}
+
+	var families []family
+	families, o.Orphans = s.families()
+	families, o.MoreSessions = first(families, overviewSessions)
+	for _, f := range families {
+		o.Cards = append(o.Cards, s.card(f))
+	}
+	if len(s.sessionTasks[""])+len(s.sessionClaims[""]) > 0 {
+		o.Loose = &card{}
+		o.Loose.Work, o.Loose.MoreWork = first(s.workOf("", 2*overviewClaims), overviewTasks)
+	}
+	return []page{{view.SectionPage("index"), "index", "", "index", o}}
+}
+
+func (s *site) card(f family) card {
+	c := card{Session: f.session, Agents: f.Agents, Transcript: s.LogLine(ledger.Ref{Source: f.session.Source})}
+	c.Work, c.MoreWork = first(s.workOf(c.ID, overviewClaims), overviewTasks)
+	if turns := c.History; len(c.Work) == 0 && len(turns) > 0 {
+		c.Answer = gist(turns[len(turns)-1].Answer)
+	}
+	return c
+}
+
+func counted(counts []count, word string) int {
+	if i := slices.IndexFunc(counts, func(c count) bool { return c.Word == word }); i >= 0 {
+		return counts[i].N
+	}
+	return 0
+}
+
+var emphasis = strings.NewReplacer("**", "", "~~", "")
+
+// gist returns the start of a Markdown text as one plain line.
+func gist(text string) string {
+	const width = 220
+	var lines []string
+	size, fenced := 0, false
+	for line := range strings.Lines(text) {
+		line = strings.TrimSpace(line)
+		if strings.HasPrefix(line, "```") {
+			fenced = !fenced
+			continue
+		}
+		if line = strings.TrimLeft(line, "#>-* "); line != "" && line[0] != '|' && !fenced {
+			lines = append(lines, line)
+			size += len(line)
+		}
+		if size > 2*width {
+			break
+		}
+	}
+	return markup.Clip(emphasis.Replace(strings.Join(lines, " ")), width)
+}

@@ -1,0 +1,139 @@
+package page
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"clearai/fold/ledger"
+	"clearai/render/internal/markup"
+	"clearai/render/internal/view"
+)
+
+// Plots have no viewBox and measure their width in percent, so that they fill
+// any screen while their text keeps its size.
+
+// plot is columns of stacked series. Its labels are activity.<name>.
+type plot struct {
+	name   string
+	series []series
+}
+
+type series struct {
+	class, name string
+	value       func(ledger.Counts) int64
+}
+
+func (s series) of(p period) (sum int64) {
+	for _, c := range p.counts {
+		sum += s.value(c)
+	}
+	return sum
+}
+
+const plotTop, plotBase = 18, 138
+
+// plot appends a figure, unless it would be empty.
+func (s *site) plot(b *markup.Buffer, p plot, unit string, periods []period) {
+	totals := make([]int64, len(periods)+1)
+	for i, period := range periods {
+		for _, series := range p.series {
+			totals[i] += series.of(period)
+		}
+	}
+	peak := slices.Max(totals)
+	if peak <= 0 {
+		return
+	}
+	top, title := roundUp(peak), s.T("activity."+p.name)
+	b.Raw(`<figure class="chart"><figcaption><b>`).Text(title).Raw("</b> ").Text(unit).Raw(`</figcaption><svg width="100%" height="158" role="img" aria-label="`)
+	b.Attr(s.T("activity.peak", title, peak, periods[slices.Index(totals, peak)].label)).Raw(`">`)
+	for i, value := range []int64{top, top / 2, 0} {
+		y := plotTop + i*(plotBase-plotTop)/2
+		b.Raw(`<line x2="100%" y1="`).Int(y).Raw(`" y2="`).Int(y).Raw(`"/>`)
+		if value > 0 {
+			b.Raw(`<text y="`).Int(y - 5).Raw(`">`).Raw(compact(value)).Raw("</text>")
+		}
+	}
+	b.Raw(`<svg x="10%" width="90%">`)
+	for i, period := range periods {
+		s.column(b, p, period, i, len(periods), top)
+	}
+	b.Raw(`<text y="154">`).Text(periods[0].label).Raw("</text>")
+	if len(periods) > 1 {
+		b.Raw(`<text x="100%" y="154" text-anchor="end">`).Text(periods[len(periods)-1].label).Raw("</text>")
+	}
+	b.Raw(`</svg></svg><p class="key">`)
+	for _, series := range p.series {
+		b.Raw(`<span class="`).Raw(series.class).Raw(`">`).Text(s.T("activity." + series.name)).Raw("</span> ")
+	}
+	b.Raw("</p></figure>\n")
+}
+
+// column appends the i-th of n stacks, in a plot that reaches up to top.
+func (s *site) column(b *markup.Buffer, p plot, period period, i, n int, top int64) {
+	// In hundredths of a column's share: few columns do not grow to fill theirs.
+	width := min(76, 9*n)
+	y := plotBase
+	for _, series := range p.series {
+		value := series.of(period)
+		if value <= 0 {
+			continue
+		}
+		height := max(int(value*(plotBase-plotTop)/top), 1)
+		y -= height
+		b.Raw(`<rect class="`).Raw(series.class).Raw(`" x="`).Raw(percent(i*100+(100-width)/2, n*100)).Raw(`" width="`).Raw(percent(width, n*100))
+		b.Raw(`" y="`).Int(y).Raw(`" height="`).Int(height).Raw(`"><title>`)
+		b.Text(period.label + " · " + s.T("activity."+series.name) + ": " + view.Number(value)).Raw("</title></rect>")
+	}
+}
+
+// portion is a part of a meter.
+type portion struct {
+	class string
+	value int64
+}
+
+// meter appends a bar whose full width is whole. The cells beside it say the same in numbers.
+func meter(b *markup.Buffer, whole int64, portions ...portion) {
+	b.Raw(`<svg class="meter" width="100%" height="10" aria-hidden="true">`)
+	var before int64
+	for _, p := range portions {
+		if p.value > 0 {
+			b.Raw(`<rect class="`).Raw(p.class).Raw(`" height="10" x="`).Raw(percent(before, whole)).Raw(`" width="`).Raw(percent(p.value, whole)).Raw(`"/>`)
+			before += p.value
+		}
+	}
+	b.Raw("</svg>")
+}
+
+func percent[N int | int64](part, whole N) string {
+	hundredths := int64(part) * 10000 / max(int64(whole), 1)
+	return strconv.FormatFloat(float64(hundredths)/100, 'f', -1, 64) + "%"
+}
+
+// roundUp returns the least round, even number that is at least n.
+func roundUp(n int64) int64 {
+	scale := int64(1)
+	for n/scale > 10 {
+		scale *= 10
+	}
+	steps := (n + scale - 1) / scale
+	return (steps + steps%2) * scale
+}
+
+// compact writes a number to three figures, as 12.3k or 4.5M.
+func compact(n int64) string {
+	value, unit := float64(n), ""
+	for _, next := range []string{"k", "M", "G"} {
+		if value < 999.5 {
+			break
+		}
+		value, unit = value/1000, next
+	}
+	decimals := 1
+	if value >= 99.95 {
+		decimals = 0
+	}
+	return strings.TrimSuffix(strconv.FormatFloat(value, 'f', decimals, 64), ".0") + unit
+}

@@ -1,0 +1,83 @@
+package page
+
+import (
+	"cmp"
+	"html/template"
+	"slices"
+
+	"clearai/fold/ledger"
+	"clearai/render/internal/markup"
+	"clearai/render/internal/view"
+)
+
+func (s *site) timeline() []page {
+	commits := latestFirst(pointers(s.Commits))
+	slices.SortStableFunc(commits, func(a, b *ledger.Commit) int { return cmp.Compare(b.Time, a.Time) })
+	var b markup.Buffer
+	for _, c := range commits {
+		linker{site: s}.commitRow(&b, c)
+	}
+	return s.section("timeline", struct {
+		Rows  template.HTML
+		Saved *ledger.Saved
+	}{trusted(b.B), s.Saved})
+}
+
+func (l linker) commitRow(b *markup.Buffer, c *ledger.Commit) {
+	b.Raw(`<tr><td class="when"><span class="dot`)
+	switch {
+	case len(c.Parents) > 1:
+		b.Raw(" merge")
+	case c.Aside || c.Unresolved:
+		b.Raw(" apart")
+	}
+	b.Raw(`"></span>`).Raw(l.DateTime(c.Time)).Raw(`</td><td class="main">`)
+	l.open(b, "", view.CommitPage(c)).Text(markup.Clip(cmp.Or(c.Subject, c.Hash), titleWidth)).Raw("</a>")
+	l.commitTags(b, c)
+	b.Raw(`<small><span class="hash">`).Text(shortHash(c.Hash)).Raw("</span> ").Text(markup.Clip(c.Author, 60)).Raw(`</small></td><td class="side">`)
+	if l.session(b, c.Session); c.Turn > 0 {
+		b.Raw(" · ").Text(l.T("turn.number", c.Turn))
+	}
+	if c.Step != "" {
+		b.Raw(" · ").Text(l.T("commit.step", c.Step))
+	}
+	if c.Inferred {
+		b.Raw(` <span class="tag">`).Text(l.T("inferred")).Raw("</span>")
+	}
+	b.Raw("</td><td>").Text(l.T("repo." + c.Repo)).Raw("</td>")
+	l.numberCell(b, "files", int64(len(c.Files)+c.Unlisted))
+	added, removed := 0, 0
+	for _, f := range c.Files {
+		added, removed = added+f.Added, removed+f.Removed
+	}
+	if b.Raw(`<td class="num">`); added+removed > 0 {
+		b.Raw(`<span class="added">+`).Int(added).Raw(`</span> <span class="removed">−`).Int(removed).Raw("</span>")
+	}
+	b.Raw("</td></tr>\n")
+}
+
+// commitTags appends a commit's role and the refs that point to it.
+func (l linker) commitTags(b *markup.Buffer, c *ledger.Commit) {
+	if c.Role != "" {
+		b.Raw(" ").Badge("", l.T("role."+c.Role))
+	}
+	if c.Unresolved {
+		b.Raw(" ").Badge("warning", l.T("commit.unresolved"))
+	} else if c.Aside {
+		b.Raw(" ").Badge("", l.T("commit.aside"))
+	}
+	for _, ref := range c.Refs {
+		b.Raw(` <span class="tag ref">`).Text(ref).Raw("</span>")
+	}
+}
+
+func (s *site) commitPage(c *ledger.Commit) page {
+	var tags markup.Buffer
+	linker{s, "../"}.commitTags(&tags, c)
+	heading := markup.Clip(cmp.Or(c.Subject, c.Hash), titleWidth)
+	return page{view.CommitPage(c), "timeline", heading, "commit", struct {
+		*ledger.Commit
+		Heading string
+		Tags    template.HTML
+	}{c, heading, trusted(tags.B)}}
+}
