@@ -37,6 +37,7 @@ func (s *site) claimData(c *ledger.Claim) claimData {
 
 func (s *site) claimPage(c *ledger.Claim) page {
 	d, section := s.claimData(c), "claims"
+	d.Graph = graph.ProvenanceFile(c)
 	if c.Kind == ledger.ClaimFact {
 		section = "facts"
 	}
