@@ -3,6 +3,7 @@ package claude
 import (
 	"cmp"
 	"hash/fnv"
+	"strconv"
 
 	"clearai/ingest/event"
 	"clearai/ingest/internal/format"
@@ -262,5 +263,11 @@ func (r *reader) usage(message jsonl.Value, id string) {
 	}
 	r.usages[key] = u
 	u.Model = message.Get("model").Str()
-	r.Emit(&event.Event{Kind: event.KindUsage, ID: id, Shared: id, Usage: &u})
+	// Some gateways make ids from the clock, so that parallel sessions get the
+	// same one. A true copy also has the same model and input.
+	shared := r.Shared
+	if id != "" {
+		shared = id + " " + u.Model + " " + strconv.FormatInt(u.Input+u.CacheRead+u.CacheWrite, 36)
+	}
+	r.Emit(&event.Event{Kind: event.KindUsage, ID: id, Shared: shared, Usage: &u})
 }

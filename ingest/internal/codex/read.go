@@ -76,9 +76,12 @@ func digest(parts ...string) string {
 }
 
 // share identifies the record's events within their turn. The start of a long
-// text is enough for that.
+// text is enough for that. The instructions before the first turn are the same
+// in many logs, and are no sign of a copy.
 func (r *reader) share(kind, text string) {
-	r.Shared = digest(r.scope, kind, text[:min(len(text), 256)])
+	if r.scope != "" || kind != "context" && kind != "system" {
+		r.Shared = digest(r.scope, kind, text[:min(len(text), 256)])
+	}
 }
 
 func (r *reader) record(v jsonl.Value) {
