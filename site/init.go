@@ -76,7 +76,7 @@ func starters(o InitOptions, project, repository string) []starter {
 	if o.TruthTable {
 		list = append(list, starter{template: "truth-table.yaml", root: project, path: "truth-table.yaml",
 			alike: []string{"truth-table.yaml", "truth-table.yml", "truth-table.json", "truth-table.md"},
-			todo:  "replace the example rows of truth-table.yaml with the project's promises"})
+			todo:  "replace the example row of truth-table.yaml with the project's promises"})
 	}
 	const variables = "set the variables CLEARAI_ARCHIVE and CLEARAI_SHA256 to a release archive's address and checksum"
 	switch o.CI {

@@ -82,10 +82,10 @@ func TestInitKeepsWhatIsThere(t *testing.T) {
 }
 
 func TestInitTwiceWritesNothing(t *testing.T) {
-	o := InitOptions{CI: "gitlab"}
+	o := InitOptions{CI: "gitlab", TruthTable: true}
 	o.Project, _ = initIn(t, map[string]string{".git/HEAD": ""}, o)
 	files, err := Init(o)
-	if err != nil || len(files) != 3 {
+	if err != nil || len(files) != 4 {
 		t.Fatalf("Init = %v, %v", files, err)
 	}
 	for _, f := range files {
