@@ -26,6 +26,8 @@ type BuildOptions struct {
 	Options
 	// Output is the site's folder.
 	Output string
+	// Wiki, when set, is the folder of a wiki to bring up to date as well.
+	Wiki string
 }
 
 // Built describes a finished build.
@@ -35,6 +37,7 @@ type Built struct {
 	Dir string
 	// Files counts the site's files, and Written those that changed.
 	Files, Written int
+	Wiki           WikiChanges
 }
 
 // Build writes the whole output. Whatever happens, the folder holds either the
@@ -52,6 +55,9 @@ func Build(ctx context.Context, o BuildOptions) (Built, error) {
 	if rel, err := filepath.Rel(dir, r.Project); err == nil && filepath.IsLocal(rel) {
 		return Built{}, fmt.Errorf("refusing to write to %s: the project lies in it; choose a new or empty folder with -o", dir)
 	}
+	if err := r.checkWikiFolder(o.Wiki, dir); err != nil {
+		return Built{}, err
+	}
 	out, err := stage.Open(ctx, dir, func() { r.Progress("waiting for another build", 0, 0) })
 	if err != nil {
 		return Built{}, err
@@ -67,7 +73,8 @@ func Build(ctx context.Context, o BuildOptions) (Built, error) {
 	}
 	built := Built{Result: s.result(), Dir: dir}
 	built.Files, built.Written = out.Counts()
-	return built, nil
+	built.Wiki, err = s.updateWiki(ctx, o.Wiki, dir)
+	return built, err
 }
 
 func (s *state) write(ctx context.Context, out *stage.Stage, dir string, look render.Options) error {

@@ -32,11 +32,14 @@ or - for standard input.`,
 			}
 			err = a.diagnose(built.Ledger)
 			a.summarize(built.Result)
+			a.summarizeWiki(o.Wiki, built.Wiki)
 			a.rowf("Open", "%s", shortPath(filepath.Join(built.Dir, "index.html")))
 			return err
 		},
 	}
 	a.buildFlags(cmd, &o)
+	cmd.Flags().StringVar(&o.Wiki, "wiki", "", "also update the wiki in `DIR`, keeping what others wrote there")
+	must(cmd.MarkFlagDirname("wiki"))
 	return cmd
 }
 

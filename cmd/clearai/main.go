@@ -94,6 +94,7 @@ not written, 130 interrupted.`,
 
 		a.serveCommand(),
 		a.initCommand(),
+		a.wikiCommand(),
 	)
 	return root
 }

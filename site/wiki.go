@@ -1,0 +1,73 @@
+package site
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"clearai/site/internal/vault"
+)
+
+type (
+	// WikiChanges says what a build did to the wiki of BuildOptions.Wiki.
+	WikiChanges = vault.Changes
+	// WikiReport is what LintWiki found.
+	WikiReport = vault.Report
+)
+
+// LintWiki checks any llm-wiki against the format's rules. It changes nothing.
+func LintWiki(o Options, dir string) (WikiReport, error) {
+	if !filepath.IsAbs(dir) {
+		dir = filepath.Join(o.Project, dir)
+	}
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return WikiReport{}, fmt.Errorf("cannot read the wiki: %w", err)
+	}
+	defer root.Close()
+	report, err := vault.Lint(root.FS())
+	if errors.Is(err, vault.ErrNoWiki) {
+		if _, statErr := root.Stat("wiki"); statErr == nil {
+			return report, fmt.Errorf("%s is not a wiki; try %s", dir, filepath.Join(dir, "wiki"))
+		}
+		return report, fmt.Errorf("%s is not a wiki: %w", dir, err)
+	}
+	return report, err
+}
+
+// checkWikiFolder refuses a folder for --wiki before anything is written.
+func (r *run) checkWikiFolder(wiki, siteDir string) error {
+	if wiki == "" {
+		return nil
+	}
+	dir := r.abs(wiki)
+	if rel, err := filepath.Rel(siteDir, dir); err == nil && filepath.IsLocal(rel) {
+		return fmt.Errorf("--wiki: %s lies in the site's folder, which every build replaces; choose a folder outside it", dir)
+	}
+	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
+		return fmt.Errorf("--wiki: %s is not a folder", dir)
+	}
+	return nil
+}
+
+// updateWiki merges the wiki of the site that was just written into another.
+func (s *state) updateWiki(ctx context.Context, wiki, siteDir string) (WikiChanges, error) {
+	if wiki == "" {
+		return WikiChanges{}, nil
+	}
+	claims := map[string]bool{}
+	for i := range s.ledger.Claims {
+		claims[s.ledger.Claims[i].Key] = true
+	}
+	changes, err := vault.Update(ctx, s.abs(wiki), vault.Source{
+		Files:    os.DirFS(filepath.Join(siteDir, "wiki")),
+		Redact:   s.rules.NewGate().Text,
+		HasClaim: func(key string) bool { return claims[key] },
+	})
+	if err != nil {
+		return changes, fmt.Errorf("the site was written, but the wiki in %s was not fully updated: %w", s.abs(wiki), err)
+	}
+	return changes, nil
+}
