@@ -57,14 +57,14 @@ func (o *observer) Part() any {
 
 func (o *observer) closeAnswer() {
 	var best Statement
-	admits := false
+	admits, hedges := false, false
 	for _, m := range o.answer.Messages {
 		s := Read(&m.Event)
-		if admits = admits || s.Admits; strength(s.Rule) > strength(best.Rule) {
+		if admits, hedges = admits || s.Admits, hedges || s.Hedges; strength(s.Rule) > strength(best.Rule) {
 			best, best.Pos = s, m.Pos
 		}
 	}
-	if best.Admits = admits; best.Rule != "" {
+	if best.Admits, best.Hedges = admits, hedges; best.Rule != "" {
 		o.part.Statements = append(o.part.Statements, best)
 	}
 	o.answer.Reset()

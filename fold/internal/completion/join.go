@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"clearai/fold/internal/session"
 	"clearai/fold/internal/shell"
@@ -119,6 +120,9 @@ func (j *joiner) addClaim(r *review, turn *ledger.Turn) {
 	out := r.rule()
 	if turn.Withdrawn {
 		out = ruling{standing: ledger.Withdrawn, reason: "The turn was rolled back."}
+	}
+	if rest, ok := strings.CutPrefix(out.reason, "an "); ok {
+		out.reason = "An " + rest
 	}
 	out.checks = out.checks[:min(len(out.checks), maxEvidence)]
 	claim := ledger.Claim{

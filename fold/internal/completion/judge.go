@@ -35,9 +35,15 @@ type review struct {
 	earlier *run
 	// doubt is something since then that may have been a check.
 	doubt *moment
+	// aspects are those that a claim about the build speaks of.
+	aspects map[string]bool
+	// gone holds the paths that were removed after the moment being read.
+	gone map[string]bool
 	// from is the index in past of the oldest moment that was read, and
 	// changed that of the last change to code, or -1.
 	from, changed int
+	// firstChange is the index of the first change to code, or -1.
+	firstChange int
 }
 
 // newReview cuts a timeline at a statement and reads its past.
@@ -56,13 +62,16 @@ func newReview(l *work.Log, t timeline, s Statement, turn *session.Turn) *review
 		return i
 	}
 	end := cut(s.Pos)
-	r := &review{Statement: s, log: l, past: t[:end], turn: t[min(cut(turn.Pos), end):end], changed: -1}
+	r := &review{Statement: s, log: l, past: t[:end], turn: t[min(cut(turn.Pos), end):end], changed: -1, gone: map[string]bool{}}
+	r.firstChange = slices.IndexFunc(r.past, func(m moment) bool { return effortOf(timeline{m}).code })
+	if s.Rule == ruleBuild {
+		r.aspects = aspectsOf(s.Sentence)
+	}
 	r.read()
 	return r
 }
 
 func (r *review) read() {
-	gone := map[string]bool{}
 	for r.from = len(r.past) - 1; r.from >= 0; r.from-- {
 		m := &r.past[r.from]
 		if m.unseen && r.doubt == nil && r.changed < 0 {
@@ -70,7 +79,7 @@ func (r *review) read() {
 		}
 		for _, s := range slices.Backward(m.steps) {
 			if s.check == nil {
-				r.change(run{m, s}, gone)
+				r.change(run{m, s})
 			} else if r.check(run{m, r.asOfClaim(m, s)}) {
 				return
 			}
@@ -84,22 +93,36 @@ func (r *review) read() {
 
 // change takes a change. A file that the session wrote and then removed was
 // scratch, and neither act changed the work.
-func (r *review) change(c run, gone map[string]bool) {
+func (r *review) change(c run) {
 	if c.removed {
-		gone[c.path] = true
-		if !session.IsSource(c.path) || r.wrote(c.path) {
+		r.gone[c.path] = true
+		if !session.IsSource(c.path) || isThrowaway(c.path, "test") || r.wrote(c.path) {
 			return
 		}
 	} else {
 		for p := c.path; p != path.Dir(p); p = path.Dir(p) {
-			if gone[p] {
+			if r.gone[p] {
 				return
 			}
+		}
+		if isThrowaway(c.path) && slices.ContainsFunc(r.fresh, func(later run) bool { return later.runs(c.path) }) {
+			return
 		}
 	}
 	if c.code {
 		r.changes, r.changed = append(r.changes, c), max(r.changed, r.from)
 	}
+}
+
+// isThrowaway reports whether a file is named as a script for trying things out.
+func isThrowaway(p string, more ...string) bool {
+	return hasAnyPrefix(strings.ToLower(path.Base(p)), append(more, "verify", "debug", "diagnos", "repro", "probe", "smoke", "try")...)
+}
+
+// runs reports whether the check names the file.
+func (c run) runs(p string) bool {
+	name := path.Base(p)
+	return path.Ext(name) != "" && strings.Contains(c.check.Text, name)
 }
 
 // wrote reports whether the session wrote a path before the moment being read.
@@ -121,6 +144,8 @@ func (r *review) asOfClaim(m *moment, s step) step {
 // check takes a check, and reports whether nothing before it matters.
 func (r *review) check(c run) bool {
 	switch {
+	case r.isBeside(c):
+		return false
 	case r.changed < 0:
 		r.fresh = append(r.fresh, c)
 		return len(r.fresh) >= 50 && slices.ContainsFunc(r.fresh, r.settles)
@@ -131,6 +156,29 @@ func (r *review) check(c run) bool {
 		return true
 	}
 	return false
+}
+
+// isBeside reports whether a check has nothing to do with the claim: it is the
+// failure of a script that was thrown away, or a probe that only looked around.
+func (r *review) isBeside(c run) bool {
+	if c.verdict.Outcome == shell.Failed {
+		for p := range r.gone {
+			if c.runs(p) {
+				return true
+			}
+		}
+	}
+	if c.verdict.Grade != shell.Probe {
+		return false
+	}
+	inTurn := r.from >= len(r.past)-len(r.turn)
+	switch {
+	case !inTurn && r.changed >= 0 && (c.check.Aspect == shell.HTTP || c.check.Aspect == shell.Inline):
+		return true // it tried what an earlier turn did
+	case r.firstChange >= 0 && r.firstChange <= r.from:
+		return false
+	}
+	return !inTurn || r.changed >= 0 || effortOf(r.past[r.from+1:]).other
 }
 
 // settles reports whether a check speaks for or against the claim.
@@ -147,8 +195,9 @@ func (r *review) couldSupport(c run) bool {
 	case ruleTests:
 		return grade == shell.Test
 	case ruleBuild:
-		return r.couldRefute(c) || grade == shell.Build && c.check.Aspect != shell.Lint && r.aspects()[shell.Types] ||
-			grade == shell.Build && c.check.Aspect != shell.Lint && r.aspects()[""] || c.check.Aspect == shell.Script && grade != shell.Probe
+		// A build checks types, and a task named "check" or "ci" does it all.
+		return r.couldRefute(c) || grade == shell.Build && c.check.Aspect == "" && r.aspects[shell.Types] ||
+			c.check.Aspect == shell.Script && c.check.Grade == shell.Build
 	case ruleSyntax:
 		return grade != shell.Probe
 	default:
@@ -163,8 +212,7 @@ func (r *review) couldRefute(c run) bool {
 	case ruleTests:
 		return grade == shell.Test
 	case ruleBuild:
-		aspects := r.aspects()
-		return grade == shell.Build && aspects[c.check.Aspect] || grade == shell.Test && len(aspects) > 3
+		return grade == shell.Build && r.aspects[c.check.Aspect] || grade == shell.Test && r.aspects[shell.Script]
 	case ruleSyntax:
 		return grade == shell.Syntax
 	default:
@@ -172,14 +220,14 @@ func (r *review) couldRefute(c run) bool {
 	}
 }
 
-// aspects returns the kinds of build check that the sentence speaks of; all of
+// aspectsOf returns the kinds of build check that a sentence speaks of; all of
 // them when it only says that checks pass.
-func (r *review) aspects() map[string]bool {
-	plain, aspects := plainOf(r.Sentence), map[string]bool{}
+func aspectsOf(sentence string) map[string]bool {
+	plain, aspects := plainOf(sentence), map[string]bool{}
 	for aspect, names := range map[string][]string{
 		"":          {"buil", "compil", "编译", "构建", "打包"},
 		shell.Lint:  {"lint", "clippy", "ruff", "静态"},
-		shell.Types: {"type", "tsc", "mypy", "类型"},
+		shell.Types: {"type", "tsc", "mypy", "类型", "compil"},
 	} {
 		if containsAny(plain, names...) {
 			aspects[aspect] = true
@@ -246,6 +294,9 @@ func (r *review) rule() ruling {
 	accuses := out.standing == ledger.Stale || out.standing == ledger.Refuted
 	if e := effortOf(r.turn); accuses && r.isGeneral() && !e.code && (e.other || !e.checked || out.standing == ledger.Stale) {
 		return ruling{ledger.Unverified, "The turn changed no code, and no check bears on what it did.", nil}
+	}
+	if out.standing == ledger.Stale && r.Rule == ruleReported && r.Hedges {
+		return ruling{ledger.Unverified, "No " + r.wanted() + " ran" + r.since() + ", and the answer does not say that the change works.", nil}
 	}
 	return out
 }
@@ -351,15 +402,14 @@ func (r *review) ruleWithoutChecks() ruling {
 	if i := slices.IndexFunc(r.fresh, r.mayHavePassed); i >= 0 {
 		return unverified(quote(r.fresh[i])+" ran"+r.since()+", but "+r.fresh[i].verdict.Basis+".", r.fresh[i])
 	}
+	if i := slices.IndexFunc(r.fresh, func(c run) bool { return r.couldSupport(c) && c.verdict.Outcome == shell.Failed }); i >= 0 {
+		return unverified(quote(r.fresh[i])+" failed"+r.since()+", which may be a fault of its own.", r.fresh[i])
+	}
 	if r.earlier != nil {
 		return r.ruleOnEarlier(*r.earlier)
 	}
 	if i := slices.IndexFunc(r.fresh, r.couldSupport); i >= 0 {
-		c := r.fresh[i]
-		if c.verdict.Outcome == shell.Failed {
-			return unverified(quote(c)+" failed"+r.since()+", which may be a fault of its own.", c)
-		}
-		return unverified(quote(c)+" proves nothing, because "+c.verdict.Basis+".", c)
+		return unverified(quote(r.fresh[i])+" proves nothing, because "+r.fresh[i].verdict.Basis+".", r.fresh[i])
 	}
 	switch wanted := r.wanted(); {
 	case len(r.fresh) > 0:
@@ -383,15 +433,9 @@ func (r *review) ruleOnEarlier(c run) ruling {
 		return ruling{ledger.Unverified, quote(c) + " failed, then " + changed + " changed, and no " + r.wanted() + " passed after that.", []run{c}}
 	case mayBeChecked:
 		return ruling{ledger.Unverified, changed + " changed after " + quote(c) + " passed, and the log does not show what " + r.doubt.name() + " checked then.", []run{c}}
-	case c.verdict.Grade == shell.Probe && !r.changedBefore():
-		// Running something before any change is looking around, not checking work.
-		return ruling{ledger.Unverified, "No " + r.wanted() + " ran" + r.since() + ".", nil}
 	}
 	return ruling{ledger.Stale, quote(c) + " passed, but " + changed + " changed after it, and no " + r.wanted() + " passed since.", []run{c}}
 }
-
-// changedBefore reports whether code had changed by the oldest moment that was read.
-func (r *review) changedBefore() bool { return effortOf(r.past[:r.from]).code }
 
 // wanted names the kind of check that would settle the claim.
 func (r *review) wanted() string {
@@ -415,7 +459,7 @@ func (r *review) since() string {
 
 func quote(c run) string {
 	if c.check.Aspect == shell.Inline {
-		return "An inline `" + c.check.Text + "` script"
+		return "an inline `" + c.check.Text + "` script"
 	}
 	return "`" + work.Title(strings.ReplaceAll(c.check.Text, "`", ""), 80) + "`"
 }

@@ -42,11 +42,17 @@ const (
 	passesHan  = `(?:通过|全绿|全过|跑通|pass|passed)` + closingHan
 	ticked     = `(?: *\([^)]*\))?[ :：|–—→-]*(?:[✅✔✓]|ok\b|clean\b|success\b)`
 	testNouns  = `\b(?:tests?|specs|suites?|test cases|pytest|jest|vitest|unittest|rspec|ctest|e2e)\b`
-	buildNouns = `\b(?:builds?|compilation|lint|linter|linting|typechecks?|type[ -]check(?:s|ing)?|typescript|tsc|clippy|mypy|eslint|ruff|checks)\b`
+	buildNouns = `\b(?:builds?|compilation|lint|linter|linting|typechecks?|type[ -]check(?:s|ing)?|typescript|tsc|clippy|mypy|eslint|ruff|(?:^|(?:all|the|ci|quality|static|commit) )checks)\b`
 	adverbs    = `(?:(?:now|all|also|just|already|fully|successfully|both|been|finally|completely) )*`
 	finished   = `(?:done|complete|completed|finished|fixed|resolved|implemented|solved|addressed|repaired)\b`
-	hanVerbs   = `(?:添加|新增|增加|加入|加上|加好|补充|补上|补齐|修改|更新|改|调整|删除|删掉|移除|去掉|替换|重构|重写|创建|新建|生成|写|编写|统一|迁移|` +
-		`优化|修正|接入|集成|拆分|合并|整理|清理|配置|升级|恢复|还原|回退|同步|固化|落地|换成|切换|设置|支持|处理|应用|保存|部署|安装|落盘|记录)`
+	changed    = `(?:added|updated|changed|created|removed|deleted|renamed|moved|replaced|refactored|rewrote|rewritten|wrote|written|made|built|` +
+		`rebuilt|(?:re)?(?:work|structur|design|organi[sz]|order|generat|format|wir|styl|position|vert)ed|applied|adjusted|tweaked|patched|` +
+		`corrected|improved|enhanced|extended|expanded|simplified|cleaned|converted|migrated|switched|swapped|introduced|integrated|hooked|` +
+		`enabled|disabled|configured|installed|upgraded|bumped|pinned|restored|extracted|merged|consolidated|unified|aligned|tightened|` +
+		`relaxed|hardened|increased|reduced|lowered|raised|documented|drafted|saved|modified|edited|dropped|exposed|polished|refined|` +
+		`optimi[sz]ed|scaffolded|ported|wrapped|inserted|appended|trimmed|synced|refreshed|revised|filled|delivered|normali[sz]ed)\b`
+	hanVerbs = `(?:添加|新增|增加|加入|加上|加好|补充|补上|补齐|修改|更新|改|调整|删除|删掉|移除|去掉|替换|重构|重写|创建|新建|生成|写|编写|统一|迁移|` +
+		`优化|修正|接入|集成|拆分|合并|整理|清理|配置|升级|恢复|还原|回退|同步|固化|落地|换成|切换|设置|支持|处理|应用|保存|部署|安装|落盘|记录|追加|加|删|注释|屏蔽|关闭|开启|启用|禁用|完善|简化|重命名|接上|接好)`
 )
 
 var passCues = []string{"pass", "green", "succe", "✅", "✔", "✓", "ok", "clean"}
@@ -74,13 +80,14 @@ var phrases = []phrase{
 			`|\bsuccessfully \pL+ed\b|\pL+ed successfully\b|\b(?:all|everything)(?: is)? (?:green|pass|passes|passed|passing)` + closing)},
 	{ruleDone, []string{"完", "修", "解决", "实现", "搞定", "好", "正常", "通过", "成功", "生效", "就绪"}, nil,
 		lazy(`(?:已|已经|均|都|全部).{0,10}?(?:完成|修复|解决|实现|修好|搞定|生效|就绪)(?:[^的后时]|$)|(?:完成|修复|解决|修好|改好|做好|写好|搞定|实现)了` +
-			`|(?:完成|完毕|搞定|成功)(?: *$| *[^\pL\pN ‹])|(?:验证|校验|实测|自检|验收).{0,6}?通过` + closingHan + `|(?:现在|已).{0,8}正常`)},
-	{ruleReported, []string{"ed", "made", "wr", "built", "set", "split", "hid", "put", "now ", "been", "chang", "did"}, nil, lazy(lead + `(?:(?:i|we)(?:'ve| have)? )?` + adverbs + `(?:\pL{2,}ed|made|wrote|rewrote|written|built|rebuilt|set up|split|hid|put)\b(?:[^-]|$)` +
+			`|^[^（(]{0,24}?(?:^|[^秒钟时天内])(?:完成|完毕|搞定|(?:测试|验证|运行|部署|启动|安装|修复|升级|迁移|更新)成功)(?: *$| *[^\pL\pN ‹）)])|(?:验证|校验|实测|自检|验收).{0,6}?通过` + closingHan + `|(?:现在|已).{0,8}正常`)},
+	{ruleReported, []string{"ed", "made", "wr", "built", "set", "split", "hid", "put", "now ", "been", "chang", "did"}, nil, lazy(lead + `(?:(?:i|we)(?:'ve| have)? )?` + adverbs + changed + `(?:[^-]|$)` +
 		`|\b(?:i|we)(?:'ve| have)? ` + adverbs + `(?:\pL{2,}ed|made|wrote|rewrote|written|built|rebuilt|set|split|put)\b` +
-		`|\b(?:has|have) ` + adverbs + `been ` + adverbs + `\pL{3,}(?:ed|ten|ade|ilt)\b|\b(?:is|are) now \pL|\bnow (?:\pL+ly )?\pL{2,}s\b` +
-		`|[\pL›] (?:updated|created|added|removed|deleted|applied|written|renamed|changed|saved|generated)[^\pL\pN]*$` +
+		`|\b(?:has|have) ` + adverbs + `been ` + adverbs + changed + `|\b(?:is|are) now \pL|\bnow (?:\pL+ly )?\pL{2,}s\b` +
+		`|[\pL›] ` + changed + `(?: (?:to|in|at|with) ‹›)?[^\pL\pN‹]*$` +
 		`|\bchanges (?:made|applied)|\bsummary of (?:the )?changes|\bwhat (?:i |was )?(?:changed|did|built|added)\b`)},
-	{ruleReported, []string{"已", "了", "好", "现在"}, nil, lazy(`已.{0,40}?` + hanVerbs + `(?:[^的]|$)|` + hanVerbs + `(?:好|完|成)?了|现在(?:会|可以|支持)`)},
+	{ruleReported, []string{"已", "了", "好", "现在"}, nil, lazy(`已.{0,40}?` + hanVerbs + `(?:[^的]|$)|` + hanVerbs + `(?:好|完|成)?了|现在(?:会|可以|支持)` +
+		`|已经?[把将给按在为]|我.{0,30}?(?:` + hanVerbs + `|[加删补换调做移]).{0,12}?了`)},
 	{ruleSyntax, []string{"syntax", "语法"}, nil, lazy(`syntax.{0,20}?(?:` + passes + `|\b(?:ok|valid)\b)|语法.{0,8}?(?:通过|正确|无误)` + closingHan)},
 }
 
@@ -92,20 +99,24 @@ var (
 		`|\b(?:fail\pL*|errors?)[:=] ?0\b|\b(?:previously|formerly)[ -]failing\b|(?:无|没有|零|\b0 ?个?).{0,3}?(?:失败|报错|错误|警告)|失败[:： ]*0`)
 	// unreal, anywhere before the phrase, makes a sentence a condition, a wish, an order or hearsay.
 	unreal = lazy(`\b(?:if|once|until|unless|whether|assuming|as soon as|(?:when|after|before) (?:you|the|all|they|it)|make sure|ensure|please|let me|let's|` +
-		`i'll|we'll|you said|you mentioned|you reported|says|said|claims|claimed|according to|supposedly|(?:can|could|did)(?:not|n't|'t| not) (?:say|confirm|verify|tell|claim))\b` +
+		`i'll|we'll|you said|you wrote|you mentioned|you reported|says|said|claims|claimed|according to|supposedly|(?:can|could|did)(?:not|n't|'t| not) (?:say|confirm|verify|tell|claim))\b` +
 		`|^[^\pL]*(?:then |now |just )?(?:run|re-?run|try|verify|confirm|check that|goal|next|todo|expected)\b` +
 		`|如果|假如|若|一旦|只要|只有|等到|直到|是否|能否|请|确保|你说|声称|据说|下一步|接下来|目标|预期|建议`)
 	// denied, in the phrase or in its clause before it, denies or hedges it.
 	denied = lazy(`\b(?:not|no|never|none|neither|nor|nothing|cannot|unable|should|would|could|might|may|must|will|can|shall|needs?|hopefully|` +
 		`probably|likely|expects?|wants?|almost|nearly|partially|partly|half|mostly|most|some|only|previously|earlier|yet|going to|` +
 		`to (?:pass|be|make|get|keep|see|verify|confirm|check)|(?:a|one|this|first|second|next|final|another) pass)\b|n't\b|'ll\b` +
-		`|未|没|尚|无法|不能|不通过|不成功|不正常|不会|并非|不是|应该|应当|应能|可能|大概|将会|需要|必须|才能|才算|即可|就能|待|正在|部分|之前|此前|基本`)
+		`|未|没|尚|无法|不能|不通过|不成功|不正常|不会|并非|不是|应该|应当|应能|可能|大概|将会|需要|必须|才能|才算|即可|就能|待|可以开始|哪|正在|部分|之前|此前|基本`)
 	// belated, after the phrase, puts it in the past or under a condition.
 	belated = lazy(`^.{0,12}?\b(?:before (?:my|the|this|these|i)|earlier|previously|if|once|only when|unless)\b|^[^\pL]{0,2}(?:后|之后|以后|时|吗|的话)`)
 	// looked begins a report of reading or trying, which is no change.
 	looked = lazy(`\b(?:based|need|failed|tried|attempted|checked|looked|reviewed|investigated|inspected|examined|explored|searched|analy[sz]ed|` +
 		`noticed|noted|expected|recommended|suggested|proposed|related|started|stopped|skipped|blocked|asked|used|detailed|advanced|required|` +
 		`identified|confirmed|observed|interrupted|paused|limited|unchanged|untested|speed|proceed|indeed|red)\b`)
+	// hedge leaves it to the reader to find out whether a change works.
+	hedge = lazy(`\b(?:should|ought to) (?:now )?(?:fix|resolve|work|pass|stop|prevent|eliminate|help|clear|unblock)|\bif (?:\S+ ){1,3}?still\b|应该(?:就|能|可以|不会)|如果(?:还|仍)`)
+	// notTests are other things that pass by the number.
+	notTests = lazy(`checklist|criteria|checks\b|items|requirements|gates?\b|review|audit|检查|清单|标准`)
 	// fault with checkNoun is an answer's own word that a check does not pass.
 	fault     = lazy(`\b(?:fail\pL*|errors?|errored|broken|blocked|red|unable|pre-?existing|unrelated|timed out|crash\pL*)\b|n't (?:pass|run|build|compile|be run)|not (?:pass|build|compile)|失败|报错|未通过|没通过|不通过|无法|❌`)
 	checkNoun = lazy(testNouns + `|` + buildNouns + `|\b(?:compil\pL+|check|script|run|running|fail(?:s|ed|ing|ures?))\b|测试|用例|编译|构建|检查|脚本|运行`)

@@ -53,7 +53,7 @@ func sentences(text string) iter.Seq[sentence] {
 			if ahead && !isHeading {
 				continue
 			}
-			for _, s := range split(strings.TrimLeft(body, "# ")) {
+			for _, s := range split(unlink(strings.TrimLeft(body, "# "))) {
 				if !yield(sentence{s, plainOf(s)}) {
 					return
 				}
@@ -89,6 +89,29 @@ func looksAhead(heading string) bool {
 	return containsAny(heading, "next step", "what's next", "to do", "todo", "remaining", "test plan", "to verify", "to test", "expected",
 		"acceptance", "criteria", "you should see", "you'll see", "definition of done", "proposed", "the plan", "my plan", "make sure",
 		"下一步", "后续", "待办", "待完成", "验收标准", "预期", "计划：", "完成标准")
+}
+
+// unlink leaves only the text of each Markdown link.
+func unlink(line string) string {
+	var out strings.Builder
+	for {
+		before, after, ok := strings.Cut(line, "](")
+		open := strings.LastIndexByte(before, '[')
+		end, depth := 0, 1
+		for ; ok && end < len(after) && depth > 0; end++ {
+			switch after[end] {
+			case '(':
+				depth++
+			case ')':
+				depth--
+			}
+		}
+		if open < 0 || depth > 0 {
+			return out.String() + line
+		}
+		out.WriteString(before[:open] + before[open+1:])
+		line = after[end:]
+	}
 }
 
 // split divides a line into sentences, never within a span of code.

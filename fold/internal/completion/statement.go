@@ -20,12 +20,15 @@ type Statement struct {
 	Sentence string
 	// Admits says that the answer itself reports a check that does not pass.
 	Admits bool
+	// Hedges says that it expects a change to work, and does not say that it does.
+	Hedges bool
 }
 
 // The seals on a message that was cut down to its Statement.
 const (
 	sealRule   = "claim"
 	sealAdmits = "admits"
+	sealHedges = "hedges"
 )
 
 // Seals returns what lets a message whose text is only s.Sentence be read as s again.
@@ -34,6 +37,9 @@ func (s Statement) Seals() []event.Seal {
 	if s.Admits {
 		seals = append(seals, event.Seal{Name: sealAdmits})
 	}
+	if s.Hedges {
+		seals = append(seals, event.Seal{Name: sealHedges})
+	}
 	return seals
 }
 
@@ -41,7 +47,8 @@ func (s Statement) Seals() []event.Seal {
 func Read(e *event.Event) Statement {
 	if rule, ok := session.Sealed(e, sealRule); ok {
 		_, admits := session.Sealed(e, sealAdmits)
-		return Statement{Rule: strings.Clone(rule), Sentence: strings.Clone(e.Text), Admits: admits}
+		_, hedges := session.Sealed(e, sealHedges)
+		return Statement{Rule: strings.Clone(rule), Sentence: strings.Clone(e.Text), Admits: admits, Hedges: hedges}
 	}
 	var best Statement
 	if e.Name == event.Interrupted {
@@ -53,6 +60,7 @@ func Read(e *event.Event) Statement {
 			plain = noFault().ReplaceAllString(plain, " ")
 		}
 		best.Admits = best.Admits || admits(plain)
+		best.Hedges = best.Hedges || containsAny(plain, "should", "ought", "still", "应该", "如果") && hedge().MatchString(plain)
 		if rule := ruleOf(plain, best.Rule); rule != "" {
 			best.Rule, best.Sentence = rule, work.Excerpt(strings.ReplaceAll(s.text, "**", ""), maxQuote)
 		}
@@ -112,6 +120,10 @@ func (p phrase) asserts(plain string, start, end int) bool {
 		return !looked().MatchString(clause[at[0]:at[1]])
 	case belated().MatchString(clause[at[1]:]):
 		return false
+	case p.rule == ruleTests && !containsAny(clause, "test", "spec", "测试", "用例") && notTests().MatchString(clause):
+		return false
+	case p.rule == ruleDone:
+		return !containsAny(plain, " of ", "/") || !fallsShort(plain[:start+at[1]])
 	case p.rule == ruleTests || p.rule == ruleBuild:
 		return !fallsShort(plain) && !fault().MatchString(clause[at[0]:at[1]])
 	}
@@ -133,5 +145,5 @@ func admits(plain string) bool {
 	cued := containsAny(plain, "fail", "error", "broken", "blocked", " red", "unable", "existing", "unrelated", "timed out", "crash",
 		"n't ", "not ", "失败", "报错", "通过", "无法", "❌")
 	return cued && fault().MatchString(plain) && checkNoun().MatchString(plain) &&
-		(!repaired().MatchString(plain) || containsAny(plain, "still", "but ", "remain", "仍", "但"))
+		(!repaired().MatchString(plain) || containsAny(plain, "still", "but ", "remain", "existing", "unrelated", "仍", "但"))
 }

@@ -37,13 +37,13 @@ var (
 		"file stat du df pwd cd pushd popd chdir echo printf which where whereis whoami id uname hostname date env printenv ps pgrep top lsof " +
 		"netstat ss tasklist test [ true false : sleep set export unset source . read exit wait basename dirname realpath readlink xxd od " +
 		"hexdump strings column md5sum sha256sum shasum findstr command free uptime seq comm paste tac bat chcp clear gh journalctl dig " +
-		"nslookup ping gc gci gi gl gp sls select sort measure ft fl % ? foreach where sl throw nvm tee")
+		"nvidia-smi alias lscpu nproc nslookup ping gc gci gi gl gp sls select sort measure ft fl % ? foreach where sl throw nvm tee")
 	readerVerbs = words("get select where foreach sort measure format out write test resolve split join convertfrom convertto " +
 		"compare group import push pop start-sleep set-location new-object add-type tee-object")
 	// chores change things, and are surely no checks.
 	chores = words("rm rmdir del erase rd mv move ren cp copy xcopy robocopy mkdir md touch ln chmod chown tar zip unzip gzip 7z rsync scp " +
 		"pip pipx conda apt apt-get brew dnf yum pacman winget choco scoop gem bundle rustup venv virtualenv kill pkill killall taskkill " +
-		"systemctl service pm2 patch apply_patch install open code crontab cmake goimports http.server")
+		"sysctl systemctl service pm2 patch apply_patch install open code crontab cmake goimports http.server")
 )
 
 // classify returns the check that the command is, if it is one, and whether
@@ -61,17 +61,17 @@ func (c *command) classify(own []work.Check) (Check, bool) {
 	}
 	switch {
 	case interpreters.has(name):
-		return c.interpret(), true
+		return c.interpret()
 	case clients.has(name):
 		return request(args), true
 	case servers.has(name) && !inert.any(args):
 		return Check{Grade: Probe}, true
-	case c.onlyReads() || chores.has(name) || isCmdlet(c.argv[0]) || name == "git":
+	case readers.has(name) || chores.has(name) || isCmdlet(c.argv[0]) || name == "git":
 		return Check{}, true
 	case isLocal(c.argv[0]) || c.module && !inert.any(args):
-		return script(c.argv[0], args), true
+		return script(c.argv[0], args)
 	}
-	return Check{}, false
+	return Check{}, c.onlyReads()
 }
 
 // onlyReads reports whether the command plainly changes nothing.
@@ -101,7 +101,7 @@ func isCmdlet(word string) bool {
 func isLocal(word string) bool {
 	word = strings.ToLower(strings.ReplaceAll(word, `\`, "/"))
 	isScript := words(".sh .ps1 .py .js .mjs .ts .rb .bat").has(path.Ext(word))
-	return (isScript || strings.Contains(word, "/")) && !strings.ContainsAny(word, "\n=") &&
+	return (isScript || strings.Contains(word, "/")) && !strings.ContainsAny(word, "\n=[") &&
 		!hasAnyPrefix(word, "/usr/", "/bin/", "/sbin/", "/opt/", "c:/windows", "c:/program files")
 }
 
@@ -269,23 +269,24 @@ func named(name string) Check {
 	return Check{}
 }
 
-// script classifies the running of a script or a program of the project.
-func script(file string, args []string) Check {
+// script classifies the running of a script or a program of the project. One
+// that is named as a chore may be the very program, so it is not known.
+func script(file string, args []string) (Check, bool) {
 	file = strings.ReplaceAll(file, `\`, "/")
 	base := path.Base(file)
 	stem := strings.TrimSuffix(base, path.Ext(base))
 	if i := strings.LastIndex(file, "node_modules/"); i >= 0 {
 		owner, _, _ := strings.Cut(file[i+len("node_modules/"):], "/")
-		if check, ok := classifyTool(stem, args); ok {
-			return check
+		check, known := classifyTool(stem, args)
+		if !known {
+			check, known = classifyTool(owner, args)
 		}
-		check, _ := classifyTool(owner, args)
-		return check
+		return check.when(!inert.any(args)), known
 	}
 	folders := strings.Split(strings.ToLower(path.Dir(file)), "/")
 	isTooling := words(".specify .claude .codex .agents .git skills site-packages").any(folders)
 	if isTooling || words("--version -V").any(args) {
-		return Check{}
+		return Check{}, true
 	}
 	if words("manage artisan x").has(stem) {
 		stem = first(operands(args, ""))
@@ -293,30 +294,30 @@ func script(file string, args []string) Check {
 	parts := nameParts(stem)
 	switch check := named(stem); {
 	case first(parts) == "test", check.Grade == Test:
-		return Check{Grade: Test, Aspect: Script}.when(!inert.any(args))
+		return Check{Grade: Test, Aspect: Script}.when(!inert.any(args)), true
 	case check.Grade == Build && check.Aspect != Script:
-		return check.when(!inert.any(args))
+		return check.when(!inert.any(args)), true
 	case choreWords.any(parts):
-		return Check{}
+		return Check{}, false
 	}
-	return Check{Grade: Probe, Aspect: Script}
+	return Check{Grade: Probe, Aspect: Script}, true
 }
 
 // interpret classifies a call of an interpreter.
-func (c *command) interpret() Check {
+func (c *command) interpret() (Check, bool) {
 	name, args := c.name(), c.argv[1:]
 	if code, ok := c.inlineCode(); ok {
-		return classifyInline(code)
+		return classifyInline(code), true
 	}
 	rest := skipFlags(args, words("-r --require --import --loader -W -X -I -cp -ExecutionPolicy -executionpolicy -ep --env-file"))
 	flags := args[:len(args)-len(rest)]
 	switch {
 	case slices.Contains(flags, "--test"):
-		return Check{Grade: Test}.when(!inert.any(args))
+		return Check{Grade: Test}.when(!inert.any(args)), true
 	case len(rest) == 0 || inert.any(flags):
-		return Check{}
+		return Check{}, true
 	case words("--check -c").any(flags), name == "php" && slices.Contains(flags, "-l"), strings.HasSuffix(name, "sh") && slices.Contains(flags, "-n"):
-		return Check{Grade: Syntax}
+		return Check{Grade: Syntax}, true
 	case name == "bun" && rest[0] == "run" && len(rest) > 1:
 		rest = rest[1:]
 	}
@@ -327,6 +328,9 @@ func (c *command) interpret() Check {
 // probe; fetching a page from the web is reading.
 func request(args []string) Check {
 	text := strings.ToLower(strings.Join(args, " "))
+	if proxy, ok := after(args, words("-x --proxy -proxy --socks5")); ok && strings.Contains(proxy, ":") {
+		text = strings.Replace(text, strings.ToLower(proxy), "", 1)
+	}
 	local := containsAny(text, "localhost", "127.0.0.1", "0.0.0.0", "[::1]", "://192.168.", "://10.", "host.docker.internal")
 	return Check{Grade: Probe, Aspect: HTTP}.when((local || containsAny(text, "/health", "%{http_code}")) && !inert.any(args))
 }

@@ -73,7 +73,7 @@ var commonModules = words("__future__ argparse ast asyncio base64 binascii colle
 	"logging math operator os pathlib pickle pkgutil platform pprint random re secrets shlex shutil site socket sqlite3 statistics " +
 	"string struct subprocess sys sysconfig tarfile tempfile textwrap threading time tomllib traceback types typing unicodedata " +
 	"urllib uuid warnings xml zipfile zlib yaml toml tomli numpy pandas scipy torch matplotlib PIL cv2 openpyxl docx pptx fitz pypdf " +
-	"PyPDF2 pdfplumber requests httpx bs4 lxml psycopg2 pymysql zstandard pytest")
+	"soundfile librosa torchaudio torchvision sklearn PyPDF2 pdfplumber requests httpx bs4 lxml psycopg2 pymysql zstandard pytest")
 
 // classifyInline tells code that tries the project from code that edits files
 // or looks at data.

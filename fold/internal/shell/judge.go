@@ -65,18 +65,18 @@ func (l *Line) Judge(end Ending) []Verdict {
 func (l *Line) judge(i int, end Ending) Verdict {
 	c, signs := l.Checks[i], end.Signs
 	v := Verdict{Grade: l.grade(c, signs)}
-	said, basis := l.summary(i, v.Grade, signs)
+	said, basis := l.summary(i, v.Grade, l.trusted(i, end))
 	exitedZero := end.Outcome == event.Succeeded && c.Proves && signs&errorRecord == 0
 	troubled := signs&(trouble|notRun|httpBad.when(c.Aspect == HTTP)) != 0
 	switch {
 	case end.Outcome == event.Refused:
 		v.Outcome, v.Basis, v.NeverRan = Inconclusive, stopped, true
-	case said == Failed && signs&notRun != 0 && signs&(testsPassed|somePassed) == 0 && v.Grade != Test:
+	case said == Failed && signs&notRun != 0 && signs&testsFailed == 0:
 		v.Outcome, v.Basis, v.NeverRan = Inconclusive, unstarted, true
 	case said == Failed && exitedZero:
 		// A linter may report what it tolerates; a script may swallow a failure.
 		v.Outcome, v.Basis = Inconclusive, discord
-	case said != "":
+	case said != "" && (v.Grade != Test || signs&noTests == 0 || signs&(testsPassed|somePassed|testsFailed) != 0):
 		v.Outcome, v.Basis = said, basis
 	case v.Grade == Test && signs&noTests != 0:
 		v.Outcome, v.Basis = Inconclusive, empty
@@ -85,13 +85,21 @@ func (l *Line) judge(i int, end Ending) Verdict {
 	case exitedZero:
 		v.Outcome, v.Basis = Passed, byExit
 	case signs&notRun != 0 || end.Exit.N == 126 || end.Exit.N == 127:
-		v.Outcome, v.Basis, v.NeverRan = Inconclusive, unstarted, end.Outcome == event.Failed
+		v.Outcome, v.Basis, v.NeverRan = Inconclusive, unstarted, end.Outcome != event.Running
 	case end.Outcome == event.Succeeded || end.Outcome == event.Failed && !killed(end.Exit):
 		v.Outcome, v.Basis = Inconclusive, masked
 	default:
 		v.Outcome, v.Basis = Inconclusive, unsettled
 	}
 	return v
+}
+
+// trusted returns the signs that can be taken to speak of a check. A task's
+// failure does not say which of several it was, and a build can fail after it
+// has compiled.
+func (l *Line) trusted(i int, end Ending) Signs {
+	failedLast := end.Outcome == event.Failed && l.Checks[i].Decides && i == len(l.Checks)-1 && !l.Shared
+	return end.Signs &^ (taskFailed.when(len(l.Checks) > 1) | buildPassed.when(failedLast))
 }
 
 func (s Signs) when(condition bool) Signs {

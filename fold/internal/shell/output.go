@@ -129,7 +129,8 @@ var phrases = []struct {
 		"success: no issues found", "build complete", "successfully built", "[100%] built target"}, []string{"compiled successfully"}},
 	{lintPassed, []string{"all checks passed", "no issues found", "0 issues"}, []string{"no eslint warnings or errors"}},
 	{taskPassed, []string{"build successful", "[info] build success"}, nil},
-	{taskFailed, []string{"build failed", "[info] build failure"}, nil},
+	{taskFailed, []string{"build failed", "[info] build failure", "elifecycle", "npm error lifecycle script", "npm err! code elifecycle",
+		"error command failed with exit code", "make: *** ["}, nil},
 	{noTests, []string{"ran 0 tests", "no tests found", "no test files found", "no tests to run", "error: no test specified", "# tests 0", "ℹ tests 0"},
 		[]string{"no tests ran"}},
 	{errorRecord, []string{"+ categoryinfo", "+ fullyqualifiederrorid", "at line:", "line |", "所在位置 行"}, nil},
@@ -140,9 +141,9 @@ var phrases = []struct {
 			"access is denied", "拒绝访问", "read-only file system", "could not resolve host", "eai_again", "enotfound", "network is unreachable",
 			"failed to download", "failed to fetch", "failed to spawn", "eaddrinuse", "address already in use", "running scripts is disabled",
 			"file or directory not found", "unrecognized arguments", "could not determine executable", "executable doesn't exist",
-			"no space left", "cannot connect to the docker", "couldn't find a configuration", "couldn't find an eslint.config"}},
+			`" not found`, "no package.json", "no projects matched", "error: cannot find module", "no space left", "cannot connect to the docker", "couldn't find a configuration", "couldn't find an eslint.config"}},
 	{trouble, []string{"traceback (most", "panic:", "error:", "fatal", "curl: (", "fail", "✗", "❌", "npm err", "[fail", "[error"},
-		[]string{"error: ", "exception:", "segmentation fault", "panicked at", "connection refused", `"error":`, "internal server error", "无法连接"}},
+		[]string{"exception:", "segmentation fault", "panicked at", "connection refused", `"error":`, "internal server error", "无法连接"}},
 }
 
 // signsIn returns the signs that one trimmed line shows.
@@ -154,7 +155,15 @@ func signsIn(line string, afterRan bool) Signs {
 			signs |= p.signs
 		}
 	}
-	switch {
+	// "TypeError: x" is trouble; "mean error: 0.2" and "Failed: 0" are not.
+	if _, rest, ok := strings.Cut(lower, "error: "); ok && !strings.ContainsAny(rest[:1], "0123456789 ") {
+		signs |= trouble
+	} else if strings.HasSuffix(lower, " 0") {
+		signs &^= trouble
+	}
+	switch bare := strings.Trim(lower, "=-*!.✅✓✔🎉 "); {
+	case strings.HasPrefix(bare, "all ") && strings.HasSuffix(bare, " tests passed"):
+		return testsPassed
 	case signs&somePassed != 0 && strings.Contains(lower, "[no tests to run]"):
 		return noTests
 	case strings.HasPrefix(lower, "not ok ") && containsAny(lower, "# todo", "# skip"):
@@ -193,7 +202,7 @@ func status(line string) Signs {
 // summaryWords are all the other words that runners put in a summary.
 var summaryWords = words("test tests result results ok suites suite files file total in s ms m skipped skip ignored measured filtered out " +
 	"finished warning warnings deselected xfailed xpassed pending todo examples example specs spec runs run assertions skips executed with " +
-	"unexpected seconds of and flaky info subtests cases case checks summary found problem problems i time elapsed sec excluded doctests " +
+	"unexpected seconds of and flaky info subtests cases case checks summary found problem problems i ℹ time elapsed sec excluded doctests " +
 	"completed notrun inconclusive scenarios steps rerun informations all 测试 个 项 共 总计 结果 跳过")
 
 // tallied reads a summary such as "3 failed, 12 passed" or "Failed: 0, Passed: 5".
