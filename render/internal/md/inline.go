@@ -17,7 +17,7 @@ type Inline string
 // control characters, and those that reorder text, by U+FFFD. Line ends become
 // \n; they and tabs stay.
 func Printable(s string) string {
-	first := strings.IndexFunc(s, isControl)
+	first := strings.IndexFunc(s, IsControl)
 	if first < 0 {
 		return s
 	}
@@ -33,7 +33,7 @@ func Printable(s string) string {
 			if !strings.HasPrefix(s[n:], "\n") {
 				b.WriteByte('\n')
 			}
-		case isControl(r):
+		case IsControl(r):
 			b.WriteRune(utf8.RuneError)
 		default:
 			b.WriteRune(r)
@@ -43,7 +43,8 @@ func Printable(s string) string {
 	return b.String()
 }
 
-func isControl(r rune) bool {
+// IsControl reports whether Printable removes or replaces r.
+func IsControl(r rune) bool {
 	if r < 0x7f {
 		return r < ' ' && r != '\n' && r != '\t'
 	}

@@ -122,11 +122,18 @@ func (w Words) Details(details []ledger.Detail) []Inline {
 
 // Outcome says how a command ended: "Passed (test, exit 0)".
 func (w Words) Outcome(r *ledger.Run) Inline {
-	notes := []Inline{Inline(strings.ToLower(string(w.Word("grade", r.Grade))))}
-	if r.Exit != "" {
-		notes = append(notes, w.Say("md.exit", r.Exit))
+	if r.Grade == "" { // it checks nothing, so it neither passes nor fails
+		return w.Aside(w.Say("md.no-check"), w.exit(r))
 	}
+	notes := []Inline{Inline(strings.ToLower(string(w.Word("grade", r.Grade)))), w.exit(r)}
 	return w.Aside(w.Word("outcome", r.Outcome), w.Series(notes))
+}
+
+func (w Words) exit(r *ledger.Run) Inline {
+	if r.Exit == "" {
+		return ""
+	}
+	return w.Say("md.exit", r.Exit)
 }
 
 // Aside returns "text (note)", or text when there is no note.

@@ -85,7 +85,7 @@ func sides(v *view.View, c *ledger.Conflict) string {
 	}
 	why := strings.Join(values, " ≠ ")
 	if c.Hint != "" {
-		why = strings.TrimSpace(why + " " + v.T("hint."+c.Hint))
+		why = strings.TrimPrefix(why+" · "+v.T("hint."+c.Hint), " · ")
 	}
 	return why
 }

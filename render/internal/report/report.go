@@ -7,6 +7,7 @@ import (
 	"io"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"clearai/fold/ledger"
 	"clearai/render/internal/md"
@@ -41,9 +42,21 @@ func Write(w io.Writer, format string, findings []ledger.Finding, o view.Options
 }
 
 func writeJSON(w io.Writer, v any) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(v)
+	data, err := json.MarshalIndent(v, "", "  ")
+	if err != nil {
+		return err
+	}
+	// JSON lets some characters stand that a terminal would act on.
+	var out []byte
+	for _, r := range string(data) {
+		if r > '~' && md.IsControl(r) {
+			out = fmt.Appendf(out, `\u%04x`, r)
+		} else {
+			out = utf8.AppendRune(out, r)
+		}
+	}
+	_, err = w.Write(append(out, '\n'))
+	return err
 }
 
 // counts counts findings. A waived one counts only as waived.

@@ -1,0 +1,76 @@
+package wiki
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/sebdah/goldie/v2"
+
+	"clearai/fold/ledger"
+	"clearai/render/internal/sample"
+	"clearai/render/internal/view"
+)
+
+func TestWiki(t *testing.T) {
+	out := sample.Render(t, view.New(sample.Ledger(""), sample.Options()), "", Write)
+	delete(out.Files, "wiki/SCHEMA.md")
+	goldie.New(t).Assert(t, "wiki", out.Archive())
+}
+
+func TestWithheldTranscriptsStayOut(t *testing.T) {
+	o := sample.Options()
+	o.Transcripts = "none"
+	if all := string(sample.Render(t, view.New(sample.Ledger(""), o), " private", Write).Archive()); strings.Contains(all, "private") {
+		t.Errorf("text from the log is in\n%s", all)
+	}
+}
+
+func TestALargeWikiHasShortPagesAndNoOrphan(t *testing.T) {
+	l := sample.Ledger("")
+	for i := range 600 {
+		task, claim, loner := l.Tasks[0], l.Claims[1], l.Ontology.Entities[0]
+		task.Key, claim.Key, loner.Key, loner.Type = fmt.Sprint("task-", i), fmt.Sprint("claim-", i), fmt.Sprint("entity-", i), ""
+		task.At.Time += int64(i) * 86_400_000
+		l.Tasks, l.Claims, l.Ontology.Entities = append(l.Tasks, task), append(l.Claims, claim), append(l.Ontology.Entities, loner)
+	}
+	linked := map[string]bool{}
+	pages := map[string]string{}
+	files := sample.Render(t, view.New(l, sample.Options()), "", Write).Files
+	for path, text := range files {
+		if parts := strings.Split(path, "/"); len(parts) == 3 {
+			pages[strings.TrimSuffix(parts[2], ".md")] = text
+			for _, link := range strings.Split(text, "[[")[1:] {
+				linked[link[:strings.IndexAny(link, "|]")]] = true
+			}
+		}
+	}
+	for slug, text := range pages {
+		if n := strings.Count(text, "\n"); !linked[slug] || n > 200 || strings.Count(text, "[[")-strings.Count(text, "[[raw/") < 2 {
+			t.Errorf("%s: linked to: %v, %d lines", slug, linked[slug], n)
+		}
+	}
+}
+
+func TestAPageWithAnOpenConflictIsNeverHighlyConfident(t *testing.T) {
+	l := sample.Ledger("")
+	l.Tasks[2].Details = []ledger.Detail{{Name: "raven-phase", Value: "completed"}}
+	for task, want := range map[string]string{"task-goal": "confidence: high\n", "task-read": "confidence: medium\ncontested: true\n"} {
+		l.Claims[1].Task = task
+		for path, text := range sample.Render(t, view.New(l, sample.Options()), "", Write).Files {
+			if strings.Contains(path, "read-up") && !strings.Contains(text, want) {
+				t.Errorf("want %q in\n%s", want, text)
+			}
+		}
+	}
+}
+
+func TestSlug(t *testing.T) {
+	for name, want := range map[string]string{
+		"../../Etc/passwd": "etc-passwd", "水泵: P-40?": "水泵-p-40", "🙂": "page", strings.Repeat("长", 40): strings.Repeat("长", 18),
+	} {
+		if got := slug(name); got != want {
+			t.Errorf("slug(%q) = %q, want %q", name, got, want)
+		}
+	}
+}
