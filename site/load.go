@@ -10,7 +10,6 @@ import (
 	"clearai/fold/ledger"
 	"clearai/ingest"
 	"clearai/ingest/world"
-	"clearai/site/internal/cache"
 )
 
 // state is the project as it was read and folded. The caller must close it.
@@ -92,30 +91,6 @@ func (s *state) fold(ctx context.Context, req request) (err error) {
 	}
 	s.ledger = s.project.Join(s.answers)
 	return ctx.Err()
-}
-
-// historyName is the cache's list of commits.
-const historyName = "history"
-
-// ask has ingest answer the fold's questions, and redacts the answers.
-func (s *state) ask(ctx context.Context, revision string, q world.Questions) (err error) {
-	q.Known = cache.Load[world.Commit](s.cache, historyName)
-	s.answers, err = ingest.Answer(ctx, s.ingestOptions(revision), q, s.Transcripts == "full")
-	for _, commit := range s.answers.History {
-		for i := range commit.Files {
-			if change := &commit.Files[i]; s.excludesPath(change.Path) {
-				change.Diff, change.Cut = "", true
-			}
-		}
-	}
-	gate := s.rules.NewGate()
-	gate.Value(&s.answers.History)
-	gate.Value(&s.answers.Problems)
-	s.count(gate.Counts)
-	if !slices.EqualFunc(q.Known, s.answers.History, func(a, b world.Commit) bool { return a.Hash == b.Hash && a.Depth == b.Depth }) && err == nil {
-		cache.Store(s.cache, historyName, s.answers.History)
-	}
-	return err
 }
 
 func (s *state) count(redacted map[string]int) {

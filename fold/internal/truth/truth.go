@@ -134,7 +134,11 @@ func (t *table) ids(b *work.Builder) []string {
 		if taken[id] && !t.Markdown && r.ID != "" {
 			b.Diagnose(ledger.Ref{Source: t.source, Line: r.Line}, fmt.Sprintf("the id %q is used twice; both rows are kept", id))
 		}
-		if uses[id] > 1 && t.Markdown && r.Group != "" {
+		switch {
+		case uses[id] == 1 || !t.Markdown:
+		case r.ID != "" && r.Title != r.ID:
+			id += " › " + work.Excerpt(r.Title, 120)
+		case r.Group != "":
 			id = work.Excerpt(r.Group, 120) + " › " + id
 		}
 		for base := id; taken[id]; {

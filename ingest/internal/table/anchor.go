@@ -238,6 +238,9 @@ func (s *segmentReader) pathAt(i int) (event.Anchor, bool) {
 	case a.Unsure && !bare && s.previous.Path != "" && strings.ToLower(a.Path) != a.Path:
 		return a, false // Open/Close continues the last path
 	default:
+		if bare && !s.handWritten && s.previous.Path == "" && extension(a.Path) != "js" {
+			a.Unsure = false // there is no file yet for it to be a member in
+		}
 		a.Short = s.handWritten || bare && s.kind != kindCode
 	}
 	if s.handWritten {

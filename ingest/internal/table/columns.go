@@ -81,7 +81,7 @@ func (t *layout) findStatuses(body []tableLine, l legend) {
 		known, short, filled := 0, 0, 0
 		for _, row := range body {
 			text := plain(row.cell(i))
-			if strings.Trim(text, "-—–?") == "" || text == t.names[i] {
+			if strings.Trim(text, "-—–?") == "" && l[text] == "" || text == t.names[i] {
 				continue
 			}
 			if filled++; l.recognise(text) != "" {
@@ -115,7 +115,9 @@ func (t *layout) findTitle() {
 	switch {
 	case t.title >= 0 || first < 0:
 	case slices.Contains(t.roles, roleID):
-		t.title = slices.Index(t.roles, roleOther)
+		if i := slices.Index(t.roles, roleOther); i >= 0 && !containsAny(canonical(t.names[i]), "note", "comment", "remark", "备注") {
+			t.title = i
+		}
 	case t.roles[first] == roleGroup && first+1 < len(t.roles) && t.roles[first+1] == roleOther && !isRemark(t.names[first+1]):
 		t.title = first + 1
 	default:

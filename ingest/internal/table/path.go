@@ -58,7 +58,7 @@ func parsePath(word string) (a event.Anchor, ok bool) {
 	case !strings.ContainsFunc(name, unicode.IsLetter):
 		return a, false
 	case hasExtension(base) && len(base) > len(ext)+1, among(knownNames, strings.ToLower(base)):
-		a.Unsure = !hasFolder && (ext == "js" && unicode.IsUpper(rune(base[0])) || !isSourceName(base) && len(ext) < 2)
+		a.Unsure = !hasFolder && (ext == "js" && unicode.IsUpper(rune(base[0])) || !isSourceName(base) && ext != "")
 	case !hasFolder || !isASCII(name) || strings.Contains(name, " ") || name[0] == '/' || strings.EqualFold(name, "n/a"):
 		return a, false
 	default:

@@ -19,23 +19,23 @@ import (
 // or a clause; one that starts with "=" counts only as the whole of it.
 var vocabulary = [][2]string{
 	{event.RowImplemented, "implemented|done|complete|completed|supported|pass|passed|passes|passing|shipped|released|verified|finished|delivered|" +
-		"^works|^working|^available|^stable|^ready|^fixed|^resolved|^covered|^met|^accepted|^satisfied|^enforced|^tested|^built|^merged|^compliant|^success|^ok|^yes|" +
+		"^works|^working|^available|^stable|^ready|^fixed|^resolved|^covered|^met|^accepted|^satisfied|^enforced|^tested|^built|^merged|^compliant|^wired|^addressed|^mitigated|^success|^ok|^yes|" +
 		"full support|=full|=y|=true|=live|=green|=ga|=closed|" +
-		"实现|完成|通过|支持|已上线|已发布|已验证|已验收|已交付|已修复|已解决|已落地|已覆盖|已接入|已具备|已有|已做|可用|满足|达标|符合|=是|=有|=正常|=成功|=完整|=合格"},
+		"实现|完成|通过|支持|已上线|已发布|已验证|已验收|已交付|已修复|已解决|已落地|已覆盖|已接入|已接线|已具备|已有|已做|可用|满足|达标|符合|=是|=有|=正常|=成功|=完整|=合格"},
 	{event.RowPartial, "partial|partially|partly|in progress|inprogress|wip|incomplete|mostly|underway|ongoing|in development|under development|" +
 		"being implemented|work in progress|not fully|not completely|half|^limited|^experimental|^beta|^alpha|^basic|^started|^doing|^in review|^prototype|^preview|^flaky|" +
 		"部分|进行中|开发中|实现中|实施中|测试中|施工中|不完整|不完全|未完全|基本|^基础|^初步|有限|实验性|半成品|有条件|待完善|待优化"},
 	{event.RowDesignOnly, "design only|designonly|design target|design targets|design goal|planned|proposed|roadmap|todo|to do|pending|backlog|deferred|postponed|coming soon|" +
-		"to be implemented|to be done|will be implemented|will be supported|in design|draft|^designed|^design|^planning|^future|^later|^specified|^spec only|=plan|=idea|" +
-		"设计目标|设计中|仅设计|已设计|规划|计划|待实现|待开发|待完成|待支持|待做|待办|待开始|待接入|暂缓|延期|草案|=设计"},
+		"to be implemented|to be done|will be implemented|will be supported|in design|draft|^designed|^design|^planning|^future|^later|^specified|^spec only|documented only|=plan|=idea|" +
+		"设计目标|设计中|仅设计|已设计|规划|计划|待实现|待开发|待完成|待支持|待做|待办|待开始|待接入|待实施|暂缓|延期|草案|=设计"},
 	{event.RowMissing, "not started|notstarted|unimplemented|notimplemented|unsupported|missing|absent|fail|fails|failed|failing|broken|blocked|stub|stubbed|unavailable|unmet|" +
 		"not yet|not planned|wontfix|won't fix|won't do|are not|is not|not built|not available|not working|not met|not covered|not ready|not enforced|not fixed|" +
-		"^failure|^gap|^no|=n|=false|=red|" +
-		"未开始|未开发|未做|没做|未接入|未覆盖|未上线|未修复|未解决|未落地|未启动|缺失|失败|阻塞|空桩|占位|不合格|=否|=没有"},
+		"^failure|^gap|does not exist|^no|=open|=n|=false|=red|" +
+		"未开始|未开发|未做|没做|未接入|未覆盖|未上线|未修复|未解决|未落地|未启动|不存在|缺失|失败|阻塞|空桩|占位|不合格|=否|=没有"},
 	{event.RowRemoved, "^removed|^deleted|^dropped|^retired|^deprecated|^obsolete|^withdrawn|^cancelled|^canceled|^abandoned|no longer supported|" +
 		"已删除|已移除|已废弃|已弃用|已下线|已取消|^删除|^移除|^废弃|^弃用"},
 	{event.RowUnknown, "unknown|not known|n/a|not applicable|not needed|notneeded|not required|not run|not tested|untested|not verified|unverified|^skipped|^tbd|=na|" +
-		"未知|不适用|不需要|未测|未验证|未执行|未验收|待验证|待测|待验收|待确认|待定"},
+		"未知|不适用|不需要|未测|未验证|未执行|未验收|待验证|待测|未实测|待验收|待确认|待定"},
 }
 
 // marks lists the symbols of each status. They count where no word does.
@@ -135,6 +135,7 @@ func statusOfSign(cell string) string {
 func statusOfWords(text string) string {
 	var outside, inside []string
 	depth, start := 0, 0
+	describes := false // the cell opens with a description of what there is
 	for i, r := range text + ";" {
 		if !strings.ContainsRune(";,.。、:()—→", r) {
 			continue
@@ -142,6 +143,7 @@ func statusOfWords(text string) string {
 		if found := clauseStatuses(text[start:i]); depth > 0 {
 			inside = append(inside, found...)
 		} else {
+			describes = describes || start == 0 && len(found) == 0 && (r == ';' || r == ',') && isDescription(text[:i])
 			outside = append(outside, found...)
 		}
 		start = i + utf8.RuneLen(r)
@@ -152,10 +154,15 @@ func statusOfWords(text string) string {
 		}
 	}
 	status := combine(outside)
-	if status == event.RowImplemented && slices.Contains(inside, event.RowPartial) {
+	if status == event.RowImplemented && slices.Contains(inside, event.RowPartial) ||
+		describes && (status == event.RowMissing || status == event.RowDesignOnly) { // "list view; editing pending"
 		return event.RowPartial
 	}
 	return cmp.Or(status, combine(inside))
+}
+
+func isDescription(clause string) bool {
+	return (strings.Contains(clause, " ") || !isASCII(clause) && utf8.RuneCountInString(clause) > 3) && !strings.ContainsFunc(clause, isMark)
 }
 
 // combine gives one status to a cell that states several: one that is both
@@ -193,6 +200,7 @@ func clauseStatuses(clause string) (found []string) {
 			// The phrase before qualifies this one: "not yet done", "计划支持".
 		case negated && p.status == event.RowImplemented:
 			found = append(found, event.RowMissing)
+		case p.status == event.RowImplemented && isPassingVerb(clause, i, p.text):
 		case negated && p.status != event.RowDesignOnly:
 			// "0 failed" and "未删除" state no status.
 		default:
@@ -202,6 +210,13 @@ func clauseStatuses(clause string) (found []string) {
 		end = i
 	}
 	return found
+}
+
+// isPassingVerb reports whether a two-character Chinese word is only a part of
+// a sentence, where 通过 mostly means "by means of".
+func isPassingVerb(clause string, i int, word string) bool {
+	return len(word) == 6 && !isASCII(word) && utf8.RuneCountInString(clause) > 6 &&
+		!strings.HasSuffix(clause, word) && !strings.HasSuffix(clause[:i], "已") && !strings.HasPrefix(word, "已")
 }
 
 func phraseAt(clause string, i int) (phrase, bool) {
