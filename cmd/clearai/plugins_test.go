@@ -196,7 +196,7 @@ func TestReceiptsAndReplaysAreCheckedWhenSaved(t *testing.T) {
 	p.commit("Save")
 	saved := p.clone().ledger("")
 	p.expectPlugin(saved, ledger.ClaimContract, "objective supported")
-	if item := itemsOfKind(saved, "receipt-check")[0]; item.Title != "2 receipts and 1 link are consistent (checked when saved)" || detailNamed(item.Details, "checks-repeated") != "1" {
+	if item := itemsOfKind(saved, "receipt-check")[0]; item.Title != "Consistent: 2 receipts and 1 link (checked when saved)" || detailNamed(item.Details, "checks-repeated") != "1" {
 		t.Errorf("the saved copy says %+v", item)
 	}
 }

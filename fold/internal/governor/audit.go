@@ -165,12 +165,14 @@ func (c *contract) addAudit(a *audit) {
 	}
 	item := ledger.Item{
 		Kind: "receipt-check", Status: "consistent", At: c.at(cmp.Or(c.terms, c.entries[0])),
-		Title: fmt.Sprintf("%s and %s are consistent%s", work.Count(a.receipts, "receipt"), work.Count(a.links, "link"), c.log.CheckedWhen()),
+		Title: fmt.Sprintf("Consistent: %s and %s%s", work.Count(a.receipts, "receipt"), work.Count(a.links, "link"), c.log.CheckedWhen()),
 		Text:  "A receipt is an unsigned hash. A match shows that the record agrees with itself, not who wrote it.",
 		Details: work.Details("receipts-recomputed", strconv.Itoa(a.receipts), "links-checked", strconv.Itoa(a.links),
 			"checks-repeated", strconv.Itoa(a.replays), "not-recomputable", strings.Join(c.notRecomputable(), "; ")),
 	}
 	switch {
+	case a.mismatches+a.unknown+a.links == 0:
+		item.Title = "Consistent: " + work.Count(a.receipts, "receipt") + c.log.CheckedWhen()
 	case a.mismatches > 0:
 		item.Status, item.Open = "mismatch", true
 		item.Title = fmt.Sprintf("%d of %d receipts and links do not hold%s", a.mismatches, a.receipts+a.links, c.log.CheckedWhen())

@@ -153,28 +153,28 @@ func (c *check) describe() string {
 	}
 	switch c.Kind {
 	case "file_exists":
-		return c.Path + " exists"
+		return c.Path + " must exist"
 	case "file_absent":
-		return c.Path + " does not exist"
+		return c.Path + " must not exist"
 	case "file_contains":
-		return c.Path + " contains " + text
+		return c.Path + " must contain " + text
 	case "file_not_contains":
-		return c.Path + " does not contain " + text
+		return c.Path + " must not contain " + text
 	case "file_equals":
-		return c.Path + " is exactly " + text
+		return c.Path + " must be exactly " + text
 	case "json_equals":
-		return fmt.Sprintf("%s has %s at “%s”", c.Path, work.Excerpt(string(c.Value), 80), c.Pointer)
+		return fmt.Sprintf("%s must have %s at “%s”", c.Path, work.Excerpt(string(c.Value), 80), c.Pointer)
 	case toolSucceeded:
 		if c.ArgumentsContain != "" {
 			times += " with “" + work.Title(c.ArgumentsContain, 80) + "” in its arguments"
 		}
-		return "The tool " + c.Tool + " succeeded" + times
+		return "The tool " + c.Tool + " must succeed" + times
 	case toolNotCalled:
-		return "The tool " + c.Tool + " was not called"
+		return "The tool " + c.Tool + " must not be called"
 	case noToolErrors:
-		return "No tool call failed"
+		return "No tool call may fail"
 	case codeVerified:
-		return "The profile " + c.Profile + " passed" + times + " after the last other tool call"
+		return "The profile " + c.Profile + " must pass" + times + " after the last other tool call"
 	}
 	return c.ID + " (" + c.Kind + ")"
 }

@@ -26,7 +26,7 @@ func (t *task) addClaims() {
 			Workspace: t.w.Key, Task: t.key, Text: c.Text, Status: disposition(c, sources), At: at,
 			Details: t.claimDetails(c, sources, opponents[c.ClaimID]),
 		}
-		result.Standing, result.Reason = standing(c, sources, opponents[c.ClaimID])
+		result.Standing, result.Reason = t.standing(c, sources, opponents[c.ClaimID])
 		if t.ahead != nil {
 			result.Reason += fmt.Sprintf(" This is as of revision %d; later snapshots were lost.", t.state.Revision)
 		}
@@ -74,13 +74,17 @@ func disposition(c *claim, sources []*source) string {
 
 // standing places a claim on the common scale. The agent's word alone never
 // supports it: that takes a source in which Raven found the quoted excerpt.
-func standing(c *claim, sources []*source, opponents []string) (ledger.Standing, string) {
+func (t *task) standing(c *claim, sources []*source, opponents []string) (ledger.Standing, string) {
 	confirmed := withStatus(sources, reachable)
 	switch {
 	case c.Disposition == rejected:
 		return ledger.Withdrawn, "The agent rejected it."
 	case len(opponents) > 0:
-		return ledger.Contested, "It is declared to contradict " + work.List(opponents) + ", and neither side was rejected."
+		other := "“" + work.Title(t.state.claim(opponents[0]).Text, 120) + "”"
+		if len(opponents) > 1 {
+			other += " and " + work.Count(len(opponents)-1, "other claim")
+		}
+		return ledger.Contested, "The agent recorded that it contradicts " + other + ", and rejected neither side."
 	case len(confirmed) == 0 && len(sources) > 0:
 		return ledger.Unverified, "None of its sources is confirmed: " + describeChecks(sources) + "."
 	case !c.accepted():

@@ -48,10 +48,11 @@ func (t *task) addHistory() {
 		id := strconv.Itoa(s.Revision)
 		item := ledger.Item{
 			Kind: "steering", ID: id, At: t.origin("steering", id),
-			Title: "Correction " + id + " from the user", Text: s.Correction, Status: "followed by a checkpoint",
+			Title: work.Title(s.Correction, 160), Text: beyondTitle(s.Correction), Status: "followed",
 		}
 		if !slices.ContainsFunc(t.state.Checkpoints, func(c checkpoint) bool { return c.SteeringRevision >= s.Revision }) {
-			item.Status, item.Open = "no checkpoint since", t.ahead == nil
+			item.Title = "No checkpoint follows the correction “" + item.Title + "”"
+			item.Status, item.Open = "pending", t.ahead == nil
 		}
 		t.addItem(item)
 	}

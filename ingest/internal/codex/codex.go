@@ -53,7 +53,7 @@ func sniff(in format.Input) (event.Header, bool) {
 func identify(in format.Input) opening {
 	o := opening{Header: event.Header{Content: event.ContentSession, Format: name, Agent: "codex", Shares: event.SharesLineage}}
 	headless, described := "", false
-	jsonl.Head(in, sniffLines, func(line int, v jsonl.Value) bool {
+	jsonl.Head(in, sniffLines, func(_ int, v jsonl.Value) bool {
 		kind, payload := v.Get("type"), v.Get("payload")
 		switch {
 		case described:

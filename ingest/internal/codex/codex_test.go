@@ -45,6 +45,19 @@ func TestAScriptsCommandsKeepTheirOrderAndTheirOwnOutcomes(t *testing.T) {
 		"call s2#34 in s2 shell bash make", "result s2#34 unknown", "result w1 succeeded", "result s2 late succeeded")
 }
 
+func TestAScriptsPatchWithNoRecordIsReadFromItsSource(t *testing.T) {
+	source := "const p = '*** Begin Patch\\n*** Delete File: a.go\\n*** End Patch'; await tools.apply_patch(p)"
+	for output, want := range map[string][]string{
+		"Script completed": {"call s program", "call s#90 in s edit a.go"},
+		"Script failed":    {"call s program"},
+	} {
+		readtest.Expect(t, readtest.Lines(t, Format,
+			fmt.Sprintf(`{"type":"response_item","payload":{"type":"custom_tool_call","name":"exec","call_id":"s","input":%q}}`, source),
+			fmt.Sprintf(`{"type":"response_item","payload":{"type":"custom_tool_call_output","call_id":"s","output":%q}}`, output),
+		), "call", want...)
+	}
+}
+
 func TestAPaginatedSubAgent(t *testing.T) {
 	events := readtest.File(t, Format, "paginated.jsonl")
 	readtest.Expect(t, events, "prompt message call result usage problem",

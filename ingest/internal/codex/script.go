@@ -38,7 +38,7 @@ func (r *reader) scriptReport(c *call, texts []string) report {
 		p.Outcome = event.Failed
 	}
 	if !c.script.itemised {
-		r.answerSteps(c)
+		r.answerSteps(c, p.Outcome == event.Succeeded)
 	}
 	c.script.steps, c.script.printed = nil, nil
 	if r.script == c {
@@ -49,29 +49,48 @@ func (r *reader) scriptReport(c *call, texts []string) report {
 
 // answerSteps gives each command of a script its result. Results are matched
 // only when the script printed exactly one for each; else the outcome is unknown.
-func (r *reader) answerSteps(parent *call) {
+// A patch that has no record is taken from the source, if the script completed.
+func (r *reader) answerSteps(parent *call, completed bool) {
 	s := parent.script
-	var commands []*step
+	reports := s.reports()
 	for i := range s.steps {
-		if s.steps[i].tool != "apply_patch" {
-			commands = append(commands, &s.steps[i])
-		}
-	}
-	reports := printedReports(s.printed)
-	for i, st := range commands {
-		var p report
-		if len(reports) == len(commands) {
-			p = reports[i]
-		} else if len(commands) == 1 {
-			p.text = strings.TrimSpace(strings.Join(s.printed, "\n"))
+		st := &s.steps[i]
+		if st.tool == "apply_patch" {
+			if completed && !st.applied && st.patch != "" {
+				c := &event.Call{ID: st.id(parent), Tool: st.tool, Parent: parent.id}
+				setPatch(c, st.patch)
+				r.answer(r.begin(c), report{}, nil)
+			}
+			continue
 		}
 		if st.tool == "write_stdin" {
-			r.polled(st.process, p)
+			r.polled(st.process, reports[0])
 		} else if c := r.announce(parent, st); c != nil {
-			r.answer(c, p, nil)
+			r.answer(c, reports[0], nil)
 		}
+		reports = reports[1:]
 	}
 }
+
+// reports returns one report for each step that is no patch.
+func (s *script) reports() []report {
+	commands := 0
+	for _, st := range s.steps {
+		if st.tool != "apply_patch" {
+			commands++
+		}
+	}
+	if printed := printedReports(s.printed); len(printed) == commands {
+		return printed
+	}
+	reports := make([]report, commands)
+	if commands == 1 {
+		reports[0].text = strings.TrimSpace(strings.Join(s.printed, "\n"))
+	}
+	return reports
+}
+
+func (st *step) id(parent *call) string { return parent.id + "#" + strconv.Itoa(st.offset) }
 
 func printedReports(printed []string) []report {
 	var reports []report
@@ -91,7 +110,7 @@ func printedReports(printed []string) []report {
 func (r *reader) announce(parent *call, st *step) *call {
 	if st.call == nil && st.command != "" {
 		c := &event.Call{
-			ID: parent.id + "#" + strconv.Itoa(st.offset), Tool: st.tool, Action: event.ActionShell,
+			ID: st.id(parent), Tool: st.tool, Action: event.ActionShell,
 			Parent: parent.id, Shell: cmp.Or(shellNamed(st.shell), r.shell), Dir: st.dir,
 		}
 		setCommandLine(c, st.command)

@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"cmp"
 	"strings"
 
 	"clearai/ingest/internal/jsonl"
@@ -15,7 +16,7 @@ type step struct {
 	offset              int
 	tool                string
 	command, dir, shell string
-	process             string
+	process, patch      string
 
 	call    *call // once it has been emitted
 	applied bool  // a patch that the log has reported
@@ -25,17 +26,23 @@ type step struct {
 // only as much JavaScript as it takes to pass over strings and comments.
 func stepsOf(source string) []step {
 	var steps []step
+	patch := "" // the latest one in the source, since it is often put in a variable first
 	for s := (scanner{source: source}); len(steps) < maxSteps; {
 		token := s.next()
 		if token == "" {
 			break
 		}
-		switch tool, _ := strings.CutPrefix(token, "tools."); {
-		case tool == token:
-		case tool == "shell_command", tool == "exec_command", tool == "write_stdin", tool == "apply_patch":
+		switch tool := strings.TrimPrefix(token, "tools."); tool {
+		case token:
+			patch = cmp.Or(patchIn(token), patch)
+		case "shell_command", "exec_command", "write_stdin", "apply_patch":
 			st := step{offset: s.at, tool: tool}
 			if s.next() == "(" {
-				st.readArguments(&s)
+				if first := s.next(); tool == "apply_patch" {
+					st.patch, patch = cmp.Or(patchIn(first), patch), ""
+				} else if first == "{" {
+					st.readArguments(&s)
+				}
 				steps = append(steps, st)
 			}
 		}
@@ -43,11 +50,16 @@ func stepsOf(source string) []step {
 	return steps
 }
 
+// patchIn returns the patch that a string token holds, or "".
+func patchIn(token string) string {
+	if strings.Contains(token, "*** Begin Patch") {
+		return literal(token)
+	}
+	return ""
+}
+
 // readArguments reads the fields of the object that a call begins with.
 func (st *step) readArguments(s *scanner) {
-	if s.next() != "{" {
-		return
-	}
 	var key, colon, value string // the three tokens before this one
 	for depth := 1; depth > 0; {
 		token := s.next()
