@@ -59,7 +59,7 @@ func (r *reader) answerSteps(parent *call, completed bool) {
 			if completed && !st.applied && st.patch != "" {
 				c := &event.Call{ID: st.id(parent), Tool: st.tool, Parent: parent.id}
 				setPatch(c, st.patch)
-				r.answer(r.begin(c), report{}, nil)
+				r.answer(r.begin(c), report{Result: event.Result{Outcome: event.Succeeded}}, nil)
 			}
 			continue
 		}
