@@ -80,6 +80,7 @@ func (x *writer) hypothesisNotes(r *loop.Run, h *loop.Hypothesis) (n record.Note
 
 func (x *writer) judgeHypothesis(r *loop.Run, h *loop.Hypothesis, c *ledger.Claim, doubt *loop.Anomaly) (ledger.Standing, string) {
 	refutation := loop.Latest(h.Evidence, ledger.Refute)
+	fact := x.doubtedFact(h)
 	switch {
 	case c.Status == loop.Retracted:
 		return ledger.Withdrawn, "The fact that states it was retracted."
@@ -89,6 +90,8 @@ func (x *writer) judgeHypothesis(r *loop.Run, h *loop.Hypothesis, c *ledger.Clai
 		return ledger.Refuted, source(refutation) + " refutes it."
 	case c.Status == loop.Refuted:
 		return ledger.Refuted, "Its goal sheet records a refutation; the log with that evidence is not at hand."
+	case fact != nil && (doubt == nil || fact.Standing == ledger.Refuted):
+		return fact.Standing, "The fact promoted from it is " + string(fact.Standing) + ". " + fact.Reason
 	case doubt != nil:
 		return ledger.Contested, "An open anomaly touches it: " + work.Title(doubt.What, titleLength)
 	case loop.Latest(h.Evidence, ledger.Support) != nil:
@@ -101,6 +104,17 @@ func (x *writer) judgeHypothesis(r *loop.Run, h *loop.Hypothesis, c *ledger.Clai
 		return ledger.Unverified, "Only its goal sheet is at hand, which holds no evidence."
 	}
 	return ledger.Unverified, "No evidence has touched it."
+}
+
+// doubtedFact returns a fact from the hypothesis that no longer simply holds.
+// The two say the same, so they must not stand differently.
+func (x *writer) doubtedFact(h *loop.Hypothesis) *ledger.Claim {
+	for _, f := range x.factsOf[h] {
+		if c := &x.Claims[x.claimOf[f]]; c.Standing == ledger.Refuted || c.Standing == ledger.Contested || c.Standing == ledger.Stale {
+			return c
+		}
+	}
+	return nil
 }
 
 // source words who gave a piece of evidence, as the subject of a sentence.
@@ -138,10 +152,10 @@ func (x *writer) judgeSupport(c *ledger.Claim, evidence []*loop.Evidence, report
 		paths = append(paths, f.Path)
 		if report {
 			x.Find(x.w, ledger.Finding{Rule: work.StaleEvidence.Name, Subject: c.Key, At: seenBy[f.Path].At,
-				Message: fmt.Sprintf("%s is %s since the evidence for %s looked at it.", f.Path, x.fileState(f), quoted(c.Text))}, "clearai", x.projectPath(f))
+				Message: fmt.Sprintf("The evidence for %s looked at %s, which is now %s.", quoted(c.Text), f.Path, x.fileState(f))}, "clearai", x.projectPath(f))
 		}
 	}
-	return ledger.Stale, source(best) + " supported it, but " + work.List(paths) + " changed or went since."
+	return ledger.Stale, source(best) + " supported it, but what that looked at has changed: " + some(paths) + "."
 }
 
 func (x *writer) addFacts() {
@@ -152,7 +166,7 @@ func (x *writer) addFacts() {
 		c.Level = cmp.Or(f.Level, loop.SupportedLevel(f.Evidence))
 		c.Standing, c.Reason = x.judgeFact(f, &c)
 		c.Details = details(f.Notes, x.factNotes(f))
-		x.Claims = append(x.Claims, c)
+		x.claimOf[f], x.Claims = len(x.Claims), append(x.Claims, c)
 		x.reportFact(f, &c)
 		if len(f.Assertions) == 0 && !f.Retracted() {
 			unstructured = append(unstructured, f)
@@ -167,7 +181,7 @@ func (x *writer) addFacts() {
 func (x *writer) judgeFact(f *know.Fact, c *ledger.Claim) (ledger.Standing, string) {
 	hasSupport := loop.Latest(f.Evidence, ledger.Support) != nil
 	// With its session's log absent, a fact's own file is the record of its support.
-	vouched := len(f.Listed) > 0 && len(f.Sources) == 0 && len(f.Evidence) == 0 || !f.Logged && (len(f.Listed) > 0 || f.Level != "")
+	vouched := (!f.Logged || f.Goal == nil) && (len(f.Listed) > 0 || f.Level != "")
 	switch {
 	case f.Retracted():
 		return ledger.Withdrawn, sentence(record.Phrase(": ", "It was retracted by "+person(f.Review.By), work.Title(f.Review.Reason, titleLength)))
@@ -227,6 +241,7 @@ func (x *writer) factNotes(f *know.Fact) (n record.Notes) {
 	for _, why := range f.Questions {
 		n.Add("questioned", why)
 	}
+	n.Add("file-receipt", f.Receipt())
 	n.Add("changed-definitions", strings.Join(f.Redefined, ", "))
 	if !f.Logged && len(f.Evidence) < len(f.Listed) || len(f.Evidence) == 0 {
 		n.Add("listed-evidence", strings.Join(f.Listed, ", "))

@@ -166,9 +166,22 @@ func (x *writer) addGaps(r *loop.Run, g *loop.Goal) {
 	gap("no_language", "Hypotheses stated before any concept or predicate exists", func(*loop.Hypothesis) bool {
 		return r.UsesGit() && len(x.base.Terms) == 0
 	})
+	if orphans := x.orphanConcepts(); r.Is03() && len(live) > 0 && len(orphans) > 0 {
+		x.addItem(r, g, ledger.Item{Kind: "gap", ID: "orphan_terms", Title: "Concepts that nothing uses", Text: strings.Join(orphans, ", "),
+			Status: "orphan_terms", Details: work.Details("count", strconv.Itoa(len(orphans))), At: g.At})
+	}
 	gap("levels_skipped", "Hypotheses that skipped a lower level without a reason", func(h *loop.Hypothesis) bool {
 		return r.Is03() && h.UnexplainedLevels() > 0
 	})
+}
+
+func (x *writer) orphanConcepts() (ids []string) {
+	for _, t := range x.base.Terms {
+		if t.Unused && !t.IsPredicate {
+			ids = append(ids, t.ID)
+		}
+	}
+	return ids
 }
 
 // unlanded reports whether an assertion's subject is missing from the entity

@@ -55,6 +55,7 @@ type writer struct {
 	// changed lists, for stale evidence, the files that it saw otherwise.
 	changed map[*loop.Evidence][]loop.File
 	factsOf map[*loop.Hypothesis][]*know.Fact
+	claimOf map[*know.Fact]int // an index into Claims
 	// folderOf places each recorded directory in the project.
 	folderOf map[string]string
 }
@@ -62,7 +63,8 @@ type writer struct {
 func newWriter(b *work.Builder, w *work.Workspace, base *know.Base) *writer {
 	x := &writer{
 		Builder: b, w: w, base: base, keys: map[any]string{}, taken: map[string]int{}, sessions: map[string]*work.Log{},
-		changed: map[*loop.Evidence][]loop.File{}, factsOf: map[*loop.Hypothesis][]*know.Fact{}, folderOf: locate(base, w.World),
+		changed: map[*loop.Evidence][]loop.File{}, factsOf: map[*loop.Hypothesis][]*know.Fact{}, claimOf: map[*know.Fact]int{},
+		folderOf: locate(base, w.World),
 	}
 	for _, l := range w.Logs {
 		if l.IsSession() {
@@ -79,6 +81,7 @@ func (x *writer) write() {
 			x.addEvidence(e)
 		}
 	}
+	x.addFacts() // before the hypotheses, which follow their facts
 	for _, r := range x.base.Runs {
 		for _, g := range r.Goals {
 			x.addGoal(r, g)
@@ -91,7 +94,6 @@ func (x *writer) write() {
 			x.Find(x.w, ledger.Finding{Rule: b.Rule, Message: b.Message, Subject: x.keys[b.Goal], At: b.At}, r.ID, b.About)
 		}
 	}
-	x.addFacts()
 	x.addEntries()
 	x.addOntology()
 	x.addConflicts()

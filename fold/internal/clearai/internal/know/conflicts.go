@@ -25,6 +25,8 @@ type Conflict struct {
 type Side struct {
 	Facts      []*Fact
 	Assertions []*record.Assertion
+
+	qualifiers []record.Scope
 }
 
 // First returns an assertion that shows the conflict's subject and predicate.
@@ -66,6 +68,7 @@ func (b *Base) findConflicts(tolerance float64) {
 			}
 			s := sides[value]
 			s.Facts, s.Assertions = append(s.Facts, f), append(s.Assertions, a)
+			s.qualifiers = append(s.qualifiers, qualifierScope(a))
 		}
 	}
 	b.Conflicts = slices.DeleteFunc(b.Conflicts, func(c *Conflict) bool { return len(c.Sides) < 2 })
@@ -92,21 +95,23 @@ func compareUTF16(x, y string) int {
 
 // hint explains the conflict only when the explanation covers every two sides.
 func (c *Conflict) hint(tolerance float64) string {
-	same, explained := true, true
+	same := func(x, y *Side) bool { return sameQuantity(x.Assertions[0], y.Assertions[0], tolerance) }
+	switch {
+	case c.everyPair(same):
+		return ledger.HintSameQuantity
+	case c.everyPair(func(x, y *Side) bool { return apart(x, y) || same(x, y) }):
+		return ledger.HintDifferentScope
+	}
+	return ""
+}
+
+func (c *Conflict) everyPair(holds func(x, y *Side) bool) bool {
 	for i, x := range c.Sides {
-		for _, y := range c.Sides[i+1:] {
-			if !sameQuantity(x.Assertions[0], y.Assertions[0], tolerance) {
-				same, explained = false, apart(x, y)
-			}
-			if !explained {
-				return ""
-			}
+		if slices.ContainsFunc(c.Sides[i+1:], func(y *Side) bool { return !holds(x, y) }) {
+			return false
 		}
 	}
-	if same {
-		return ledger.HintSameQuantity
-	}
-	return ledger.HintDifferentScope
+	return true
 }
 
 func sameQuantity(x, y *record.Assertion, tolerance float64) bool {
@@ -118,9 +123,8 @@ func sameQuantity(x, y *record.Assertion, tolerance float64) bool {
 // apart reports whether no fact of one side overlaps a fact of the other.
 func apart(x, y *Side) bool {
 	for i, f := range x.Facts {
-		own := qualifierScope(x.Assertions[i])
 		for j, g := range y.Facts {
-			if f.Scope.Apart(g.Scope) == "" && own.Apart(qualifierScope(y.Assertions[j])) == "" {
+			if f.Scope.Apart(g.Scope) == "" && x.qualifiers[i].Apart(y.qualifiers[j]) == "" {
 				return false
 			}
 		}

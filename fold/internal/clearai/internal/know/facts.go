@@ -59,6 +59,9 @@ type Review struct {
 // Retracted reports whether a person withdrew the fact.
 func (f *Fact) Retracted() bool { return f.Review != nil && f.Review.Retracted }
 
+// Receipt returns the digest that ClearAI last recorded for the fact's file.
+func (f *Fact) Receipt() string { return f.run.Receipts["clear/knowledge/facts/"+f.ID+".json"] }
+
 func newFact(o record.Object, seal string, at ledger.Ref, l *work.Log) *Fact {
 	f := &Fact{
 		ID: o.Text("id"), Text: o.Text("text"), Level: o.Text("level"), Listed: o.Texts("evidence"), At: at, Log: l,

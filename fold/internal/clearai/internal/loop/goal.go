@@ -226,12 +226,15 @@ func (r *Run) setContinuation(m Mutation) {
 // Sources returns the hypotheses that a fact came from: the one that it names
 // or, in the oldest logs, all those with its text.
 func (r *Run) Sources(hypothesis, text string) []*Hypothesis {
-	if h := r.hypotheses[hypothesis]; h != nil && hypothesis != "" {
-		return []*Hypothesis{h}
+	if hypothesis != "" {
+		if h := r.hypotheses[hypothesis]; h != nil {
+			return []*Hypothesis{h}
+		}
+		return nil
 	}
 	var twins []*Hypothesis
 	for _, h := range r.Hypotheses {
-		if hypothesis == "" && h.Claim == text {
+		if h.Claim == text {
 			twins = append(twins, h)
 		}
 	}
