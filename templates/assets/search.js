@@ -103,7 +103,7 @@
     const pattern = new RegExp(`(${words.map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|")})`, "i");
     const start = text.length > snippetLength ? Math.max(text.search(pattern) - 60, 0) : 0;
     const shown = (start ? "…" : "") + text.slice(start, start + snippetLength) + (start + snippetLength < text.length ? "…" : "");
-    return shown.replace(/\*\*|`/g, "").split(pattern).map((piece, i) => (i % 2 ? make("mark", {}, piece) : piece));
+    return shown.replace(/\*\*|`|^#+ |^[|: -]{5,}$/gm, "").split(pattern).map((piece, i) => (i % 2 ? make("mark", {}, piece) : piece));
   };
 
   /** @type {(doc: Doc, words: string[]) => HTMLElement} */

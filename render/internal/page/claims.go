@@ -118,10 +118,10 @@ func (l linker) claimRow(b *markup.Buffer, c *ledger.Claim) {
 	l.standing(b.Raw("<tr><td>"), c.Standing)
 	l.link(b.Raw(`</td><td class="main">`), c.Key)
 	if task := l.things[c.Task]; task != nil {
-		inline(b.Raw("<small>"), markup.Clip(task.title, 80))
+		inline(b.Raw(`<small class="within">`), markup.Clip(task.title, 100))
 		b.Raw("</small>")
 	}
-	b.Raw("</td><td>").Text(l.T("claim-kind." + c.Kind)).Raw("</td><td>").Text(c.Level).Raw("</td><td>")
+	b.Raw("</td><td>").Text(l.T(l.things[c.Key].kind)).Raw("</td><td>").Text(c.Level).Raw("</td><td>")
 	l.tally(b, tally("verdict", verdicts, c.Evidence, func(key string) string {
 		if e := l.EvidenceOf[key]; e != nil {
 			return e.Verdict

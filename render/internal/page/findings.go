@@ -114,14 +114,17 @@ func (s *site) inputs() []page {
 }
 
 func (l linker) inputRow(b *markup.Buffer, in ledger.Input) {
-	b.Raw("<tr><td>").Badge(in.State, l.T("input."+in.State)).Raw(`</td><td class="main"><span class="path">`).Text(in.Source).Raw("</span>")
+	b.Raw("<tr><td>").Badge(in.State, l.T("input."+in.State)).Raw(`</td><td class="main"><span class="path source">`).Text(in.Source).Raw("</span>")
 	if in.Reason != "" {
 		b.Raw("<small>").Text(in.Reason).Raw("</small>")
 	}
 	if in.Original != "" {
 		b.Raw("<small>").Text(l.T("inputs.copy", in.Original)).Raw("</small>")
 	}
-	b.Raw("</td><td>").Text(in.Format).Raw(`</td><td class="side">`)
-	l.session(b, in.Session)
+	if in.Session != "" {
+		l.session(b.Raw("<small>"), in.Session)
+		b.Raw("</small>")
+	}
+	b.Raw(`</td><td class="wraps">`).Text(in.Format)
 	b.Raw(`</td><td><span class="hash" title="`).Attr(in.SHA256).Raw(`">`).Text(shortHash(in.SHA256)).Raw("</span></td></tr>\n")
 }

@@ -63,6 +63,7 @@ func (l linker) funcs() template.FuncMap {
 		"outside":  html(outside),
 		"patch":    html(func(b *markup.Buffer, patch string) { b.Patch(patch) }),
 		"tally":    html(l.tally),
+		"counts":   html(l.counts),
 		"legend":   html(l.legend),
 		"badge": func(group, word string) template.HTML {
 			return trusted(new(markup.Buffer).Badge(word, l.T(group+"."+word)).B)
@@ -168,11 +169,11 @@ func (l linker) claims(b *markup.Buffer, keys []string) {
 		t := l.things[key]
 		l.standing(b.Raw("<li>"), ledger.Standing(t.status))
 		l.link(b.Raw(" <span>"), key)
-		b.Raw(" <small>").Text(l.T(t.kind))
+		b.Raw("</span> <small>").Text(l.T(t.kind))
 		if t.level != "" {
 			b.Raw(" · ").Text(t.level)
 		}
-		b.Raw("</small></span></li>\n")
+		b.Raw("</small></li>\n")
 	}
 	b.Raw("</ul>")
 }
@@ -181,22 +182,32 @@ func (l linker) details(b *markup.Buffer, details []ledger.Detail) {
 	if len(details) == 0 {
 		return
 	}
-	b.Raw(`<dl class="facts">`)
+	// Short values can share a line.
+	if b.Raw(`<dl class="facts`); !slices.ContainsFunc(details, func(d ledger.Detail) bool { return len(d.Value) > 72 }) {
+		b.Raw(" brief")
+	}
+	b.Raw(`"><div>`)
 	for i, d := range details {
 		if i == 0 || details[i-1].Name != d.Name {
+			if i > 0 {
+				b.Raw("</div><div>")
+			}
 			b.Raw("<dt>").Text(l.T("detail." + d.Name)).Raw("</dt>")
 		}
 		l.detail(b.Raw("<dd>"), d)
 		b.Raw("</dd>")
 	}
-	b.Raw("</dl>\n")
+	b.Raw("</div></dl>\n")
 }
 
 func (l linker) detail(b *markup.Buffer, d ledger.Detail) {
-	if t := l.things[d.Link]; t != nil {
-		l.open(b, "", t.address).Text(cmp.Or(d.Value, t.title)).Raw("</a>")
-	} else {
+	switch t := l.things[d.Link]; {
+	case t == nil:
 		outside(b, d.Value)
+	case t.kind == "commit" || t.kind == "session": // Their ids tell a reader nothing.
+		l.open(b, "", t.address).Text(markup.Clip(t.title, 48)).Raw("</a>")
+	default:
+		l.open(b, "", t.address).Text(cmp.Or(d.Value, t.title)).Raw("</a>")
 	}
 }
 

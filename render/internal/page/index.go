@@ -122,7 +122,11 @@ func (x *index) addWork(v *view.View) {
 func (x *index) addClaims(v *view.View) {
 	for _, c := range pointers(v.Claims) {
 		address := v.Page(c.Key)
-		x.add(c.Key, thing{address: address, title: cmp.Or(c.Text, c.ID), kind: "claim-kind." + c.Kind, status: string(c.Standing), level: c.Level})
+		kind := "claim-kind." + c.Kind
+		if c.Inferred {
+			kind = "claim.inferred-kind"
+		}
+		x.add(c.Key, thing{address: address, title: cmp.Or(c.Text, c.ID), kind: kind, status: string(c.Standing), level: c.Level})
 		x.noteLinks(c.Details)
 		for _, key := range c.Evidence {
 			if e := v.EvidenceOf[key]; e != nil && x.things[key] == nil {

@@ -23,9 +23,9 @@ type overview struct {
 	From, Until string
 	Agents      []string
 
-	Sessions, Tasks, Files, Claims, Supported int
-	Standings, Severities, Promises           []count
-	Errors, Warnings                          int
+	Sessions, Subagents, Tasks, Files, Claims, Supported int
+	Standings, Severities, Promises                      []count
+	Errors, Warnings                                     int
 
 	Cards        []card
 	MoreSessions int
@@ -57,7 +57,13 @@ func (s *site) overview() []page {
 	}
 	o.Supported, o.Errors, o.Warnings = counted(o.Standings, string(ledger.Supported)), counted(o.Severities, ledger.Error), counted(o.Severities, ledger.Warning)
 	o.Findings, o.MoreFindings = first(filter(pointers(s.Findings), pressing), overviewFindings)
-	for _, x := range s.Sessions {
+	if len(o.Findings) == 0 {
+		o.Findings, o.MoreFindings = first(filter(pointers(s.Findings), func(f *ledger.Finding) bool { return f.Waiver == nil }), overviewFindings)
+	}
+	for _, x := range pointers(s.Sessions) {
+		if subordinate(x) {
+			o.Sessions, o.Subagents = o.Sessions-1, o.Subagents+1
+		}
 		if !slices.Contains(o.Agents, x.Agent) {
 			o.Agents = append(o.Agents, x.Agent)
 		}

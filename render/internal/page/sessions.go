@@ -92,7 +92,7 @@ func (s *site) sessionList() []page {
 		l.numberCell(&b, "turns", int64(x.Turns))
 		l.numberCell(&b, "calls", int64(x.ToolCalls))
 		l.numberCell(&b, "tokens", x.InputTokens+x.OutputTokens)
-		b.Raw(`<td class="when">`).Raw(s.DateTime(x.Start)).Raw("</td></tr>\n")
+		b.Raw(`<td class="when">`).Raw(s.DateTime(f.last)).Raw("</td></tr>\n")
 	}
 	return s.section("sessions", struct {
 		Rows    template.HTML

@@ -69,7 +69,12 @@ func (l linker) legend(b *markup.Buffer, counts []count) {
 		b.Raw(`" width="`).Raw(percent(c.N, total)).Raw(`"/>`)
 		before += c.N
 	}
-	b.Raw(`</svg><ul class="legend">`)
+	l.counts(b.Raw("</svg>"), counts)
+}
+
+// counts appends counts in words.
+func (l linker) counts(b *markup.Buffer, counts []count) {
+	b.Raw(`<ul class="legend">`)
 	for _, c := range counts {
 		b.Raw("<li>")
 		if c.Address != "" {

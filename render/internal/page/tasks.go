@@ -27,7 +27,9 @@ type stage struct {
 	Claims []string
 	Steps  []ledger.Step
 	Items  []itemGroup
-	Size   int
+	// Terms are the task's own details, with which its loop begins.
+	Terms []ledger.Detail
+	Size  int
 }
 
 // Claims and steps carry no stage. Where a loop has a stage of the usual name
@@ -58,7 +60,12 @@ func (s *site) taskPage(t *ledger.Task) page {
 	for _, name := range t.Stages {
 		d.Loop = append(d.Loop, at(name))
 	}
-	d.Rest = at("")
+	if d.Rest = at(""); len(d.Loop) == 0 {
+		d.Rest.Terms = t.Details
+	} else if len(t.Details) > 0 {
+		d.Loop[0].Terms = t.Details
+		d.Loop[0].Size++
+	}
 	return page{s.Page(t.Key), "tasks", d.Heading, "task", d}
 }
 
@@ -68,7 +75,7 @@ func (s *site) taskList() []page {
 	for _, t := range latestFirst(pointers(s.Tasks)) {
 		l.link(b.Raw(`<tr><td class="main">`), t.Key)
 		if session := s.sessionThing(s.Session(t.Session)); session != nil && session.title != t.Title {
-			b.Raw("<small>").Text(markup.Clip(session.title, 80)).Raw("</small>")
+			b.Raw(`<small class="within">`).Text(markup.Clip(session.title, 80)).Raw("</small>")
 		}
 		b.Raw("</td><td>").Text(s.T("task-kind." + t.Kind)).Raw("</td><td>")
 		l.status(&b, t.Status)

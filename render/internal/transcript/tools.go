@@ -55,12 +55,16 @@ func (w *writer) tool(n *entry) {
 }
 
 // summary says in one line what a call was given.
-func summary(c *event.Call) string {
+func (w *writer) summary(c *event.Call) string {
 	switch {
 	case c.Command != "":
 		return firstLine(c.Command)
 	case len(c.Paths) > 0 && (c.Action != event.ActionSearch || c.Args == ""):
-		return firstLine(strings.Join(c.Paths[:min(len(c.Paths), 4)], ", "))
+		paths := w.relative(c.Paths[0])
+		for _, path := range c.Paths[1:min(len(c.Paths), 4)] {
+			paths += ", " + w.relative(path)
+		}
+		return firstLine(paths)
 	case !strings.HasPrefix(c.Args, "{"):
 		return firstLine(c.Args)
 	}
@@ -73,6 +77,14 @@ func summary(c *event.Call) string {
 		return !described
 	})
 	return firstLine(first)
+}
+
+// relative shortens a path that lies in the session's directory.
+func (w *writer) relative(path string) string {
+	if rest, ok := strings.CutPrefix(path, w.subject.Dir); ok && w.subject.Dir != "" && len(rest) > 1 && (rest[0] == '/' || rest[0] == '\\') {
+		return rest[1:]
+	}
+	return path
 }
 
 func (w *writer) outcome(r *event.Result) {
@@ -94,7 +106,9 @@ func (w *writer) call(n *entry) {
 		w.pre(command, c.Command, (*markup.Buffer).Text)
 	case len(c.Edits) > 0:
 		for _, edit := range c.Edits {
-			w.remark("", "", edit.Path, "")
+			if path := w.relative(edit.Path); path != n.caller.summary {
+				w.remark("", "", path, "")
+			}
 			w.pre(diff, patch(edit), (*markup.Buffer).Patch)
 		}
 	default:

@@ -27,6 +27,7 @@ type subject struct {
 	Session  related
 	Agent    string
 	Source   string
+	Dir      string
 	Start    int64
 	Repeated [][2]int
 	Parent   related
@@ -93,7 +94,7 @@ func subjectsOf(v *view.View) []subject {
 	for i := range v.Sessions {
 		s := &v.Sessions[i]
 		subjects[i] = subject{
-			Session: relate(s), Agent: s.Agent, Source: s.Source, Start: s.Start,
+			Session: relate(s), Agent: s.Agent, Source: s.Source, Dir: s.Dir, Start: s.Start,
 			Repeated: s.Repeated, Children: children[s.ID], Cited: cited[s.Source],
 		}
 		if parent := v.Session(s.Parent); parent != nil {

@@ -78,8 +78,8 @@ func weight(e *event.Event) int {
 	return size
 }
 
-func (w *window) called(n *entry) {
-	n.caller = caller{tool: markup.Clip(n.Call.Tool, 60), summary: summary(n.Call), entry: n}
+func (w *window) called(n *entry, summary string) {
+	n.caller = caller{tool: markup.Clip(n.Call.Tool, 60), summary: summary, entry: n}
 	if n.Call.Hosted {
 		return
 	}

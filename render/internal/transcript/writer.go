@@ -97,7 +97,7 @@ func (w *writer) take(e *event.Event) {
 	}
 	switch e.Kind {
 	case event.KindCall:
-		w.called(w.add(e))
+		w.called(w.add(e), w.summary(e.Call))
 	case event.KindResult:
 		w.answered(w.add(e))
 		w.addChild(e.Result.Child, e.Line)
