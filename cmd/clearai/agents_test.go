@@ -169,6 +169,19 @@ func TestResponsesThatOnlyShareAnIDAreBothCounted(t *testing.T) {
 	p.expectAgentSessions(p.ledger(""), "a: 1 turns, 0 calls, 10 tokens", "b: 1 turns, 0 calls, 11 tokens")
 }
 
+func TestAResponseInTwoLogsCountsItsGreatestOutputOnce(t *testing.T) {
+	p := newProject(t)
+	for id, output := range map[string]int{"a": 9, "b": 159} {
+		l := &agentLog{project: p, id: id}
+		l.claude("user", obj{"content": "Hello"})
+		l.claude("assistant", obj{"id": "m", "content": "Hello.", "usage": obj{"input_tokens": 10, "output_tokens": output}})
+		p.store("CLAUDE_CONFIG_DIR", "projects/-kiln/"+id+".jsonl", l.bytes())
+	}
+	if totals := p.ledger("").Activity.Totals; totals.InputTokens != 10 || totals.OutputTokens != 159 {
+		t.Errorf("the totals are %+v", totals)
+	}
+}
+
 func TestACodexForkIsCutByLineage(t *testing.T) {
 	p := newProject(t)
 	parent := p.codexLog("parent", obj{}).codexTurn("EP", 100)
@@ -177,8 +190,7 @@ func TestACodexForkIsCutByLineage(t *testing.T) {
 		fork.codex(r["type"].(string), r["payload"].(obj)) // under new times
 	}
 	p.store("CODEX_HOME", "archived_sessions/fork.jsonl", fork.codexTurn("EF", 130).bytes())
-	alone := p.ledger("")
-	if !slices.ContainsFunc(alone.Sessions[0].Details, func(d ledger.Detail) bool { return d.Name == "uncertain" }) {
+	if !slices.ContainsFunc(p.ledger("").Findings, func(f ledger.Finding) bool { return f.Rule == "uncertain-counts" }) {
 		t.Error("the counts of a fork with no parent at hand are not marked uncertain")
 	}
 	// An unrelated session may do just the same, and is counted.

@@ -38,7 +38,7 @@ func ask(project *work.Workspace, q *world.Questions) {
 }
 
 func join(b *work.Builder) {
-	all := newActivity()
+	all, repeats := newActivity(), copiesIn(b.Spaces)
 	days := &calendar{zone: cmp.Or(b.Options.Zone, time.UTC), days: map[string]*ledger.Day{}}
 	for _, w := range b.Spaces {
 		for _, l := range w.Logs {
@@ -46,7 +46,7 @@ func join(b *work.Builder) {
 				continue
 			}
 			s := describe(b, l)
-			count(l, &s.Counts, &b.Activity.Totals, days)
+			count(l, &s.Counts, &b.Activity.Totals, days, repeats)
 			own := newActivity()
 			own.add(l)
 			all.add(l)
@@ -83,11 +83,6 @@ func describe(b *work.Builder, l *work.Log) ledger.Session {
 	}
 	if n := len(s.History); n > 0 {
 		s.Ended = s.History[n-1].Ended
-	}
-	if h.Shares == event.SharesLineage && h.Parent != "" && l.Parent == nil && !p.Inherits {
-		s.Details = append(s.Details, ledger.Detail{
-			Name: "uncertain", Value: "The parent's log is not at hand, so the counts may include history that was copied from it.",
-		})
 	}
 	if pos, ok := StartedAt(l); ok {
 		s.StartedAt = l.Parent.Ref(pos)
@@ -171,7 +166,7 @@ func history(b *work.Builder, l *work.Log) []ledger.Turn {
 }
 
 // count adds the log's own ticks and tokens to its session, the project and their days.
-func count(l *work.Log, session, project *ledger.Counts, days *calendar) {
+func count(l *work.Log, session, project *ledger.Counts, days *calendar, repeats copies) {
 	p := Of(l)
 	for _, t := range p.Ticks {
 		if !l.Repeated[t.N] {
@@ -182,6 +177,7 @@ func count(l *work.Log, session, project *ledger.Counts, days *calendar) {
 	}
 	for _, u := range p.Usages {
 		if !l.Repeated[u.N] {
+			u = repeats.complete(l, u)
 			u.addTo(session)
 			u.addTo(project)
 			u.addTo(days.on(cmp.Or(u.Time, l.Header.Created)))

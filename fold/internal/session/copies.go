@@ -1,0 +1,48 @@
+package session
+
+import (
+	"cmp"
+	"slices"
+
+	"clearai/fold/internal/work"
+	"clearai/ingest/event"
+)
+
+// copies holds, for each response that logs repeat, its greatest usage among
+// the copies. The log that counts a response may have only an early figure.
+type copies map[uint64]Usage
+
+func copiesIn(spaces []*work.Workspace) copies {
+	c := copies{}
+	for _, w := range spaces {
+		for _, l := range w.Logs {
+			for _, u := range Of(l).Usages {
+				if !l.Repeated[u.N] {
+					continue
+				}
+				if hash, ok := responseOf(l, u); ok && u.Output > c[hash].Output {
+					c[hash] = u
+				}
+			}
+		}
+	}
+	return c
+}
+
+// complete returns a usage with the most output that any log has for it.
+func (c copies) complete(l *work.Log, u Usage) Usage {
+	if hash, ok := responseOf(l, u); ok {
+		u.Output = max(u.Output, c[hash].Output)
+	}
+	return u
+}
+
+// responseOf identifies the response of a usage, where responses have ids that
+// hold across logs.
+func responseOf(l *work.Log, u Usage) (uint64, bool) {
+	i, ok := slices.BinarySearchFunc(l.Shared, u.N, func(s work.SharedEvent, n int) int { return cmp.Compare(s.N, n) })
+	if !ok || l.Header.Shares != event.SharesAny {
+		return 0, false
+	}
+	return l.Shared[i].Hash, true
+}
