@@ -223,7 +223,7 @@ func (r *review) couldRefute(c run) bool {
 // aspectsOf returns the kinds of build check that a sentence speaks of; all of
 // them when it only says that checks pass.
 func aspectsOf(sentence string) map[string]bool {
-	plain, aspects := plainOf(sentence), map[string]bool{}
+	plain, aspects := plainOf(sentence, true), map[string]bool{}
 	for aspect, names := range map[string][]string{
 		"":          {"buil", "compil", "编译", "构建", "打包"},
 		shell.Lint:  {"lint", "clippy", "ruff", "静态"},
@@ -415,7 +415,7 @@ func (r *review) ruleWithoutChecks() ruling {
 	case len(r.fresh) > 0:
 		return unverified("No " + wanted + " ran" + r.since() + "; " + quote(r.fresh[0]) + " is a " + string(r.fresh[0].verdict.Grade) + " check.")
 	case r.doubt != nil:
-		return unverified("No known " + wanted + " ran" + r.since() + ", and the log does not show what " + r.doubt.name() + " checked.")
+		return unverified("No " + wanted + " ran" + r.since() + " as a known command, though " + r.doubt.name() + " may have checked the work.")
 	default:
 		return unverified("No " + wanted + " ran" + r.since() + ".")
 	}
@@ -432,7 +432,7 @@ func (r *review) ruleOnEarlier(c run) ruling {
 	case c.verdict.Outcome == shell.Failed:
 		return ruling{ledger.Unverified, quote(c) + " failed, then " + changed + " changed, and no " + r.wanted() + " passed after that.", []run{c}}
 	case mayBeChecked:
-		return ruling{ledger.Unverified, changed + " changed after " + quote(c) + " passed, and the log does not show what " + r.doubt.name() + " checked then.", []run{c}}
+		return ruling{ledger.Unverified, changed + " changed after " + quote(c) + " passed, though " + r.doubt.name() + " may have checked the work since.", []run{c}}
 	}
 	return ruling{ledger.Stale, quote(c) + " passed, but " + changed + " changed after it, and no " + r.wanted() + " passed since.", []run{c}}
 }
@@ -469,7 +469,7 @@ func (m *moment) name() string {
 	case event.ActionShell:
 		return "`" + work.Title(strings.ReplaceAll(m.call.Command, "`", ""), 60) + "`"
 	case event.ActionDelegate:
-		return "a sub-agent"
+		return "a sub-agent whose log is not at hand"
 	default:
 		return "`" + m.call.Tool + "`"
 	}

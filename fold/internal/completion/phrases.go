@@ -18,17 +18,16 @@ const (
 // phrase is one way to make a claim.
 type phrase struct {
 	rule string
-	// The pattern cannot match without one of the cues and one of the words
-	// that it is about, which are much cheaper to look for.
-	cues, about []string
-	pattern     func() *regexp.Regexp
+	// needs are the cues without which the pattern cannot match.
+	needs   cues
+	pattern func() *regexp.Regexp
 }
 
 func lazy(pattern string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
 
-// Pieces of the patterns, which match one clause of sentence.plain.
+// Pieces of the patterns, which match one clause of a plain sentence.
 const (
 	// lead is the start of a clause, with any symbols before its first word.
 	lead = `(?:^|[:：|] *)[^\pL\pN‹]*`
@@ -45,55 +44,55 @@ const (
 	buildNouns = `\b(?:builds?|compilation|lint|linter|linting|typechecks?|type[ -]check(?:s|ing)?|typescript|tsc|clippy|mypy|eslint|ruff|(?:^|(?:all|the|ci|quality|static|commit) )checks)\b`
 	adverbs    = `(?:(?:now|all|also|just|already|fully|successfully|both|been|finally|completely) )*`
 	finished   = `(?:done|complete|completed|finished|fixed|resolved|implemented|solved|addressed|repaired)\b`
-	changed    = `(?:added|updated|changed|created|removed|deleted|renamed|moved|replaced|refactored|rewrote|rewritten|wrote|written|made|built|` +
-		`rebuilt|(?:re)?(?:work|structur|design|organi[sz]|order|generat|format|wir|styl|position|vert)ed|applied|adjusted|tweaked|patched|` +
-		`corrected|improved|enhanced|extended|expanded|simplified|cleaned|converted|migrated|switched|swapped|introduced|integrated|hooked|` +
-		`enabled|disabled|configured|installed|upgraded|bumped|pinned|restored|extracted|merged|consolidated|unified|aligned|tightened|` +
-		`relaxed|hardened|increased|reduced|lowered|raised|documented|drafted|saved|modified|edited|dropped|exposed|polished|refined|` +
-		`optimi[sz]ed|scaffolded|ported|wrapped|inserted|appended|trimmed|synced|refreshed|revised|filled|delivered|normali[sz]ed)\b`
-	hanVerbs = `(?:添加|新增|增加|加入|加上|加好|补充|补上|补齐|修改|更新|改|调整|删除|删掉|移除|去掉|替换|重构|重写|创建|新建|生成|写|编写|统一|迁移|` +
-		`优化|修正|接入|集成|拆分|合并|整理|清理|配置|升级|恢复|还原|回退|同步|固化|落地|换成|切换|设置|支持|处理|应用|保存|部署|安装|落盘|记录|追加|加|删|注释|屏蔽|关闭|开启|启用|禁用|完善|简化|重命名|接上|接好)`
+	changed    = `(?:` + changeVerbs + `)\b`
+	hanVerbs   = `(?:` + hanChangeVerbs + `)`
+
+	changeVerbs = "added|updated|changed|created|removed|deleted|renamed|moved|replaced|refactored|rewrote|rewritten|wrote|written|" +
+		"made|built|rebuilt|reworked|restructured|redesigned|reorganized|reorganised|reordered|generated|regenerated|formatted|" +
+		"reformatted|wired|rewired|styled|restyled|repositioned|reverted|applied|adjusted|tweaked|patched|corrected|improved|" +
+		"enhanced|extended|expanded|simplified|cleaned|converted|migrated|switched|swapped|introduced|integrated|hooked|" +
+		"enabled|disabled|configured|installed|upgraded|bumped|pinned|restored|extracted|merged|consolidated|unified|aligned|" +
+		"tightened|relaxed|hardened|increased|reduced|lowered|raised|documented|drafted|saved|modified|edited|dropped|exposed|" +
+		"polished|refined|optimized|optimised|scaffolded|ported|wrapped|inserted|appended|trimmed|synced|refreshed|revised|" +
+		"filled|delivered|normalized|normalised|enriched"
+	hanChangeVerbs = "添加|新增|增加|加入|加上|加好|补充|补上|补齐|修改|更新|改|调整|删除|删掉|移除|去掉|替换|重构|重写|创建|新建|生成|写|编写|" +
+		"统一|迁移|优化|修正|接入|集成|拆分|合并|整理|清理|配置|升级|恢复|还原|回退|同步|固化|落地|换成|切换|设置|支持|处理|应用|" +
+		"保存|部署|安装|落盘|记录|追加|加|删|注释|屏蔽|关闭|开启|启用|禁用|完善|简化|重命名|接上|接好"
 )
 
-var passCues = []string{"pass", "green", "succe", "✅", "✔", "✓", "ok", "clean"}
-
 var phrases = []phrase{
-	{ruleTests, passCues, []string{"test", "spec", "suite", "jest", "e2e", "passed", "passing", "/"}, lazy(testNouns + `.{0,60}?` + passes +
+	{ruleTests, cuePass | cueTest, lazy(testNouns + `.{0,60}?` + passes +
 		`|(?:‹tests›|` + lead + `(?:all |unit )?tests)` + ticked +
 		`|\b[1-9]\d*(?: ?/ ?\d+)? (?:passed|passing)` + closing + `|\b\d+ ?/ ?\d+ (?:pass|green)` + closing +
 		`|\b(?:passes|passed|passing|pass) (?:all|every|the (?:full|whole|entire|existing)|its|\d+) (?:\S+ ){0,3}?(?:tests|test suite)\b` +
 		`|\b(?:ran|run|runs) (?:\S+ ){0,3}?(?:tests›?|test suite) successfully|\b(?:all|\d+) passing tests`)},
-	{ruleTests, []string{"通过", "全绿", "全过", "跑通", "pass"}, nil, lazy(`(?:测试|用例|单测|回归|` + testNouns + `).{0,24}?` + passesHan +
+	{ruleTests, cuePassHan | cueTestHan, lazy(`(?:测试|用例|单测|回归|` + testNouns + `).{0,24}?` + passesHan +
 		`|\d+ ?/ ?\d+ ?(?:全部|均|项)? ?通过` + closingHan + `|(?:已通过|通过了|通过全部|通过所有).{0,12}(?:测试|用例|单测)(?: *$|[^\pL])`)},
-	{ruleBuild, append([]string{"compil", "fine"}, passCues...), []string{"buil", "compil", "lint", "type", "tsc", "clippy", "mypy", "ruff", "checks"}, lazy(buildNouns + `.{0,40}?` + passes +
+	{ruleBuild, cuePass | cueBuild, lazy(buildNouns + `.{0,40}?` + passes +
 		`|(?:‹(?:build|lint|typecheck)›|` + lead + `(?:build|lint|typecheck))` + ticked + `|` + buildNouns + `›? (?:is|are|runs?|came back) (?:now |all )?clean\b` +
 		`|\b(?:compiles|compiled|builds|built|type-?checks) (?:cleanly|successfully|fine|clean)\b|\b(?:it|code|project|everything) (?:now )?compiles\b` +
 		`|\bbuild (?:completed|completes|finished) successfully`)},
-	{ruleBuild, []string{"通过", "成功"}, nil, lazy(`(?:编译|构建|打包|类型检查|静态检查|` + buildNouns + `).{0,12}?(?:通过|成功)` + closingHan)},
-	{ruleDone, []string{"done", "complet", "finish", "fix", "solved", "implemented", "addressed", "repaired", "work", "ready", "place",
-		"succe", "verified", "all set", "live", "running", "pass", "green", "functional"}, nil,
-		lazy(lead + `(?:all |and )?(?:done|finished|all set)` + closing + `|` + lead + adverbs + `(?:fixed|implemented|completed|resolved|solved)\b(?:[^-]|$)` +
-			`|\b(?:i|we)(?:'ve| have)? ` + adverbs + `(?:fixed|implemented|completed|resolved|solved|finished|addressed|repaired|verified)\b` +
-			`|(?:\b(?:is|are|has been|have been|was|were)|'s) ` + adverbs + `(?:` + finished + `|(?:working|ready|in place|live|up and running|functional|verified)` + closing + `)` +
-			`|[\pL\d›] (?:complete|completed|fixed|done|resolved|implemented)[^\pL\pN]*$|\band (?:fixed|completed|implemented|verified)\b` +
-			`|\b(?:now|everything|it|all) works?` + closing + `|\b(?:works?|working) (?:now|again|correctly|properly|perfectly|as expected|end.to.end)` +
-			`|\bsuccessfully \pL+ed\b|\pL+ed successfully\b|\b(?:all|everything)(?: is)? (?:green|pass|passes|passed|passing)` + closing)},
-	{ruleDone, []string{"完", "修", "解决", "实现", "搞定", "好", "正常", "通过", "成功", "生效", "就绪"}, nil,
-		lazy(`(?:已|已经|均|都|全部).{0,10}?(?:完成|修复|解决|实现|修好|搞定|生效|就绪)(?:[^的后时]|$)|(?:完成|修复|解决|修好|改好|做好|写好|搞定|实现)了` +
-			`|^[^（(]{0,24}?(?:^|[^秒钟时天内])(?:完成|完毕|搞定|(?:测试|验证|运行|部署|启动|安装|修复|升级|迁移|更新)成功)(?: *$| *[^\pL\pN ‹）)])|(?:验证|校验|实测|自检|验收).{0,6}?通过` + closingHan + `|(?:现在|已).{0,8}正常`)},
-	{ruleReported, []string{"ed", "made", "wr", "built", "set", "split", "hid", "put", "now ", "been", "chang", "did"}, nil, lazy(lead + `(?:(?:i|we)(?:'ve| have)? )?` + adverbs + changed + `(?:[^-]|$)` +
+	{ruleBuild, cueSuccessHan | cueBuild, lazy(`(?:编译|构建|打包|类型检查|静态检查|` + buildNouns + `).{0,12}?(?:通过|成功)` + closingHan)},
+	{ruleDone, cueDone, lazy(lead + `(?:all |and )?(?:done|finished|all set)` + closing + `|` + lead + adverbs + `(?:fixed|implemented|completed|resolved|solved)\b(?:[^-]|$)` +
+		`|\b(?:i|we)(?:'ve| have)? ` + adverbs + `(?:fixed|implemented|completed|resolved|solved|finished|addressed|repaired|verified)\b` +
+		`|(?:\b(?:is|are|has been|have been|was|were)|'s) ` + adverbs + `(?:` + finished + `|(?:working|ready|in place|live|up and running|functional|verified)` + closing + `)` +
+		`|[\pL\d›] (?:complete|completed|fixed|done|resolved|implemented)[^\pL\pN]*$|\band (?:fixed|completed|implemented|verified)\b`)},
+	{ruleDone, cueWorks, lazy(`\b(?:now|everything|it|all) works?` + closing + `|\b(?:works?|working) (?:now|again|correctly|properly|perfectly|as expected|end.to.end)` +
+		`|\bsuccessfully \pL+ed\b|\pL+ed successfully\b|\b(?:all|everything)(?: is)? (?:green|pass|passes|passed|passing)` + closing)},
+	{ruleDone, cueDoneHan, lazy(`(?:已|已经|均|都|全部).{0,10}?(?:完成|修复|解决|实现|修好|搞定|生效|就绪)(?:[^的后时]|$)|(?:完成|修复|解决|修好|改好|做好|写好|搞定|实现)了` +
+		`|^[^（(]{0,24}?(?:^|[^秒钟时天内])(?:完成|完毕|搞定|(?:测试|验证|运行|部署|启动|安装|修复|升级|迁移|更新)成功)(?: *$| *[^\pL\pN ‹）)])|(?:现在|已).{0,8}正常`)},
+	{ruleDone, cueVerifyHan | cuePassHan, lazy(`(?:验证|校验|实测|自检|验收).{0,6}?通过` + closingHan)},
+	{ruleReported, cueChange, lazy(lead + `(?:(?:i|we)(?:'ve| have)? )?` + adverbs + changed + `(?:[^-]|$)` +
 		`|\b(?:i|we)(?:'ve| have)? ` + adverbs + `(?:\pL{2,}ed|made|wrote|rewrote|written|built|rebuilt|set|split|put)\b` +
 		`|\b(?:has|have) ` + adverbs + `been ` + adverbs + changed + `|\b(?:is|are) now \pL|\bnow (?:\pL+ly )?\pL{2,}s\b` +
 		`|[\pL›] ` + changed + `(?: (?:to|in|at|with) ‹›)?[^\pL\pN‹]*$` +
 		`|\bchanges (?:made|applied)|\bsummary of (?:the )?changes|\bwhat (?:i |was )?(?:changed|did|built|added)\b`)},
-	{ruleReported, []string{"已", "了", "好", "现在"}, nil, lazy(`已.{0,40}?` + hanVerbs + `(?:[^的]|$)|` + hanVerbs + `(?:好|完|成)?了|现在(?:会|可以|支持)` +
+	{ruleReported, cueChangeHan | cueAspectHan, lazy(`已.{0,40}?` + hanVerbs + `(?:[^的]|$)|` + hanVerbs + `(?:好|完|成)?了|现在(?:会|可以|支持)` +
 		`|已经?[把将给按在为]|我.{0,30}?(?:` + hanVerbs + `|[加删补换调做移]).{0,12}?了`)},
-	{ruleSyntax, []string{"syntax", "语法"}, nil, lazy(`syntax.{0,20}?(?:` + passes + `|\b(?:ok|valid)\b)|语法.{0,8}?(?:通过|正确|无误)` + closingHan)},
+	{ruleSyntax, cueSyntax | cueValid, lazy(`syntax.{0,20}?(?:` + passes + `|\b(?:ok|valid)\b)|语法.{0,8}?(?:通过|正确|无误)` + closingHan)},
 }
 
 var (
-	// clauseBreak ends the reach of a negation.
-	clauseBreak = lazy(`[,;] |[，；]| — |—— ?| but |但是?|不过`)
 	// noFault is good news that is worded with a negation or a fault.
 	noFault = lazy(`\b(?:with )?(?:no|zero|0|without|none) (?:\pL+ ){0,2}?(?:errors?|fail\pL*|warnings?|regressions?|issues?)(?: or \pL+)?` +
 		`|\b(?:fail\pL*|errors?)[:=] ?0\b|\b(?:previously|formerly)[ -]failing\b|(?:无|没有|零|\b0 ?个?).{0,3}?(?:失败|报错|错误|警告)|失败[:： ]*0`)

@@ -9,15 +9,7 @@ import (
 	"clearai/fold/internal/shell"
 )
 
-// sentence is one sentence that an answer says in its own voice.
-type sentence struct {
-	text string // as it was written
-	// plain is in lower case, without emphasis and quotations. Code is replaced
-	// by one of the marks below.
-	plain string
-}
-
-// What stands in sentence.plain for a span of code: a command that is a check,
+// What stands in a plain sentence for a span of code: a command that is a check,
 // by its kind, or any other code.
 const (
 	markTests = "‹tests›"
@@ -32,8 +24,8 @@ const maxSentence = 1200
 
 // sentences yields the sentences of a Markdown text. It leaves out code blocks,
 // block quotes, open check boxes, and sections about what is yet to be done.
-func sentences(text string) iter.Seq[sentence] {
-	return func(yield func(sentence) bool) {
+func sentences(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
 		var fenced, ahead, listed bool
 		for line := range strings.Lines(text) {
 			line = strings.TrimSpace(line)
@@ -47,14 +39,14 @@ func sentences(text string) iter.Seq[sentence] {
 			}
 			isHeading := line[0] == '#' || !isItem && isLabel(body)
 			if isHeading || listed && !isItem {
-				ahead, listed = isHeading && looksAhead(plainOf(body)), false
+				ahead, listed = isHeading && looksAhead(plainOf(body, false)), false
 			}
 			listed = listed || isItem && ahead
 			if ahead && !isHeading {
 				continue
 			}
 			for _, s := range split(unlink(strings.TrimLeft(body, "# "))) {
-				if !yield(sentence{s, plainOf(s)}) {
+				if !yield(s) {
 					return
 				}
 			}
@@ -145,11 +137,13 @@ func split(line string) []string {
 // closers pairs the marks that open a quotation or a span of code with their ends.
 var closers = map[rune]string{'`': "`", '"': `"`, '“': "”", '「': "」", '『': "』", '‘': "’"}
 
-func plainOf(s string) string {
+// plainOf returns a sentence in lower case, without emphasis and quotations, and
+// with a mark for each span of code: the kind of check, if asked to tell.
+func plainOf(s string, tellChecks bool) string {
 	s = s[:min(len(s), maxSentence)]
 	var out strings.Builder
 	for s != "" {
-		i := strings.IndexAny(s, "`\"“「『‘*’'")
+		i := strings.IndexFunc(s, isMarkup)
 		if i < 0 {
 			break
 		}
@@ -164,7 +158,7 @@ func plainOf(s string) string {
 		switch {
 		case closer != "" && closed:
 			if s = rest; r == '`' {
-				out.WriteString(markOf(inner))
+				out.WriteString(markOf(inner, tellChecks))
 			} else {
 				out.WriteString(markCode)
 			}
@@ -176,13 +170,21 @@ func plainOf(s string) string {
 	return strings.ToLower(strings.TrimSpace(out.String()))
 }
 
+func isMarkup(r rune) bool {
+	switch r {
+	case '`', '"', '\'', '*', '“', '「', '『', '‘', '’':
+		return true
+	}
+	return false
+}
+
 // markOf returns what stands for a span of code. A runner's summary stays.
-func markOf(code string) string {
+func markOf(code string, tellChecks bool) string {
 	if code != "" && '0' <= code[0] && code[0] <= '9' && containsAny(code, " passed", " passing") {
 		return code
 	}
-	isPath := !strings.Contains(code, " ") && strings.ContainsAny(code, "./_(")
-	if isPath || len(code) > 300 || len(code) < 3 {
+	isName := !strings.Contains(code, " ") && strings.ContainsFunc(code, func(r rune) bool { return (r < 'a' || r > 'z') && r != '-' })
+	if !tellChecks || isName || len(code) > 300 || len(code) < 3 {
 		return markCode
 	}
 	for _, check := range shell.Analyze("bash", code, nil).Checks {

@@ -54,18 +54,30 @@ func Read(e *event.Event) Statement {
 	if e.Name == event.Interrupted {
 		return best
 	}
-	for s := range sentences(e.Text) {
-		plain := s.plain
-		if containsAny(plain, "error", "fail", "warning", "regression", "issue", "失败", "错", "警告") {
-			plain = noFault().ReplaceAllString(plain, " ")
-		}
-		best.Admits = best.Admits || admits(plain)
-		best.Hedges = best.Hedges || containsAny(plain, "should", "ought", "still", "应该", "如果") && hedge().MatchString(plain)
-		if rule := ruleOf(plain, best.Rule); rule != "" {
-			best.Rule, best.Sentence = rule, work.Excerpt(strings.ReplaceAll(s.text, "**", ""), maxQuote)
+	for text := range sentences(e.Text) {
+		plain, found := prepare(text)
+		best.Admits = best.Admits || admits(plain, found)
+		best.Hedges = best.Hedges || found.has(cueHedge) && hedge().MatchString(plain)
+		if rule := ruleOf(plain, found, best.Rule); rule != "" {
+			best.Rule, best.Sentence = rule, work.Excerpt(strings.ReplaceAll(text, "**", ""), maxQuote)
 		}
 	}
 	return best
+}
+
+// prepare returns the plain form of a sentence, and its cues. Its spans of code
+// are parsed only if it says of something that it passes or fails.
+func prepare(sentence string) (string, cues) {
+	plain := plainOf(sentence, false)
+	found := cuesIn(plain)
+	if found&(cuePass|cuePassHan|cueSuccessHan|cueFault) != 0 && strings.Contains(sentence, "`") {
+		plain = plainOf(sentence, true)
+		found = cuesIn(plain)
+	}
+	if found.has(cueFault | cueNone) {
+		plain = noFault().ReplaceAllString(plain, " ")
+	}
+	return plain, found
 }
 
 // strength orders the rules; it is 0 for none.
@@ -75,36 +87,52 @@ func strength(rule string) int {
 
 // ruleOf returns the rule by which a sentence makes a stronger claim than the
 // rule to beat, if it makes one.
-func ruleOf(plain, toBeat string) string {
+func ruleOf(plain string, found cues, toBeat string) string {
 	if end := strings.TrimRight(plain, " )）"); strings.HasSuffix(end, "?") || strings.HasSuffix(end, "？") {
 		return ""
 	}
-	var clauses [][2]int
+	var clauses []clause
 	for _, p := range phrases {
 		if strength(p.rule) <= strength(toBeat) {
 			break
 		}
-		if !containsAny(plain, p.cues...) || p.about != nil && !containsAny(plain, p.about...) {
+		if !found.has(p.needs) {
 			continue
 		}
 		if clauses == nil {
 			clauses = clausesOf(plain)
 		}
-		if slices.ContainsFunc(clauses, func(c [2]int) bool { return p.asserts(plain, c[0], c[1]) }) {
+		if slices.ContainsFunc(clauses, func(c clause) bool { return c.cues.has(p.needs) && p.asserts(plain, c.start, c.end) }) {
 			return p.rule
 		}
 	}
 	return ""
 }
 
-// clausesOf returns where each clause of a sentence starts and ends.
-func clausesOf(plain string) [][2]int {
-	var clauses [][2]int
+// clause is a part of a sentence. A negation reaches no further.
+type clause struct {
+	start, end int
+	cues       cues
+}
+
+var clauseBreaks = []string{", ", "; ", "，", "；", " — ", "——", " but ", "但是", "但", "不过"}
+
+func clausesOf(plain string) []clause {
+	var clauses []clause
 	start := 0
-	for _, at := range clauseBreak().FindAllStringIndex(plain, -1) {
-		clauses, start = append(clauses, [2]int{start, at[0]}), at[1]
+	for i := 0; i < len(plain); i++ {
+		if c := plain[i]; c > ';' && c < 0xe0 {
+			continue
+		}
+		for _, mark := range clauseBreaks {
+			if mark[0] == plain[i] && strings.HasPrefix(plain[i:], mark) {
+				clauses, start = append(clauses, clause{start, i, cuesIn(plain[start:i])}), i+len(mark)
+				i = start - 1
+				break
+			}
+		}
 	}
-	return append(clauses, [2]int{start, len(plain)})
+	return append(clauses, clause{start, len(plain), cuesIn(plain[start:])})
 }
 
 // asserts reports whether a clause of the sentence states the phrase as a fact.
@@ -138,12 +166,10 @@ func fallsShort(plain string) bool {
 }
 
 // admits reports whether a sentence says that a check fails or could not be run.
-func admits(plain string) bool {
-	if strings.Contains(plain, "/") && containsAny(plain, "pass", "通过") && fallsShort(plain) {
+func admits(plain string, found cues) bool {
+	if found.has(cuePassHan) && strings.Contains(plain, "/") && fallsShort(plain) {
 		return true
 	}
-	cued := containsAny(plain, "fail", "error", "broken", "blocked", " red", "unable", "existing", "unrelated", "timed out", "crash",
-		"n't ", "not ", "失败", "报错", "通过", "无法", "❌")
-	return cued && fault().MatchString(plain) && checkNoun().MatchString(plain) &&
+	return found.has(cueFault|cueCheck) && fault().MatchString(plain) && checkNoun().MatchString(plain) &&
 		(!repaired().MatchString(plain) || containsAny(plain, "still", "but ", "remain", "existing", "unrelated", "仍", "但"))
 }

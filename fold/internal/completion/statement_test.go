@@ -78,3 +78,12 @@ func FuzzAnswer(f *testing.F) {
 		}
 	})
 }
+
+func BenchmarkRead(b *testing.B) {
+	e := &event.Event{Text: strings.Repeat("The cart keeps its totals in cents, and the looked-up rate is applied once per order. "+
+		"A worker reads `rates.json` when it starts; it does not watch the file.\n购物车以分为单位保存总额，税率只在下单时应用一次。\n", 10) + "All tests pass."}
+	b.SetBytes(int64(len(e.Text)))
+	for b.Loop() {
+		Read(e)
+	}
+}

@@ -169,7 +169,7 @@ func isUnseen(c *session.Call, helpers []helper, calls []session.Call) bool {
 		return true
 	case event.ActionOther:
 		return containsAny(strings.ToLower(c.Tool), "playwright", "browser", "puppeteer", "chrome", "devtools", "preview", "screenshot",
-			"diagnostics", "terminal", "execute", "test", "repl")
+			"diagnostics", "terminal", "execute", "test", "verif", "_repl")
 	default:
 		return false
 	}

@@ -2,6 +2,7 @@ package shell
 
 import (
 	"strings"
+	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -11,6 +12,8 @@ type bashScript struct {
 	source string
 }
 
+var bashParsers = sync.Pool{New: func() any { return syntax.NewParser() }}
+
 // maxBrackets bounds the parser's recursion.
 const maxBrackets = 20000
 
@@ -19,7 +22,9 @@ func parseBash(script string) *node {
 		return nil
 	}
 	script = strings.ReplaceAll(script, "\r\n", "\n")
-	file, err := syntax.NewParser().Parse(strings.NewReader(script), "")
+	parser, _ := bashParsers.Get().(*syntax.Parser)
+	defer bashParsers.Put(parser)
+	file, err := parser.Parse(strings.NewReader(script), "")
 	if err != nil {
 		return nil
 	}

@@ -52,6 +52,9 @@ func (c *command) classify(own []work.Check) (Check, bool) {
 	if grade, ok := c.declared(own); ok {
 		return Check{Grade: grade}, true
 	}
+	if isEveryday(c.argv[0]) {
+		return Check{}, true
+	}
 	name, args := c.name(), c.argv[1:]
 	if check, ok := classifyTool(name, args); ok {
 		if inert.any(args) || len(args) == 1 && (args[0] == "version" || args[0] == "-v" && name != "pytest" && name != "unittest") {
@@ -79,7 +82,7 @@ func (c *command) onlyReads() bool {
 	name := c.name()
 	verb, _, _ := strings.Cut(name, "-")
 	switch {
-	case readers.has(name), readerVerbs.has(name), strings.Contains(name, "]::"), inert.any(c.argv[1:]):
+	case isEveryday(c.argv[0]), readers.has(name), readerVerbs.has(name), strings.Contains(name, "]::"), inert.any(c.argv[1:]):
 		return true
 	case clients.has(name):
 		_, sends := after(c.argv, words("-x -d --data -method -o -outfile"))

@@ -11,6 +11,9 @@ import (
 // omission stands for the text that Elide leaves out.
 const omission = "…"
 
+// shortestContent is the length in bytes below which a quoted text stays.
+const shortestContent = 12
+
 // Elide analyzes a command line and returns it without the contents of the
 // files that it writes. What it returns has the same analysis, and eliding that
 // changes nothing.
@@ -31,8 +34,8 @@ func (w *walker) elide(shell, command string) string {
 	if !slices.ContainsFunc(w.line.Writes, func(w Write) bool { return !w.Removed && !w.Captured }) {
 		return command
 	}
-	const shortest, maxTrials = 12, 40
-	texts := slices.DeleteFunc(w.texts, func(text string) bool { return len(text) < shortest })
+	const maxTrials = 40
+	texts := w.texts
 	slices.SortStableFunc(texts, func(a, b string) int { return len(b) - len(a) })
 	same := func(trial string) bool { return reflect.DeepEqual(Analyze(shell, trial, w.own), w.line) }
 

@@ -133,19 +133,17 @@ type set string
 func words(list string) set { return set(list) }
 
 func (s set) has(word string) bool {
-	if word == "" || strings.Contains(word, " ") {
-		return false
-	}
-	for end := 0; ; {
+	for end := 0; word != ""; {
 		i := strings.Index(string(s[end:]), word)
 		if i < 0 {
-			return false
+			break
 		}
 		i += end
 		if end = i + len(word); (i == 0 || s[i-1] == ' ') && (end == len(s) || s[end] == ' ') {
-			return true
+			return !strings.Contains(word, " ")
 		}
 	}
+	return false
 }
 
 func (s set) any(list []string) bool { return slices.ContainsFunc(list, s.has) }

@@ -12,14 +12,15 @@ type command struct {
 	argv   []string
 	input  string
 	remote bool
-	module bool // argv[0] is a Python module
+	module bool      // argv[0] is a Python module
+	named  [2]string // a first word, and the name of its program
 }
 
 func (c *command) name() string {
-	if len(c.argv) == 0 {
-		return ""
+	if word := first(c.argv); word != c.named[0] {
+		c.named = [2]string{word, program(word)}
 	}
-	return program(c.argv[0])
+	return c.named[1]
 }
 
 // nested is a script that a command hands to a shell.
@@ -67,7 +68,7 @@ func (c *command) unwrap(own []work.Check) (nested, bool) {
 		for len(c.argv) > 0 && (c.argv[0] == "--" || isAssignment(c.argv[0])) {
 			c.argv = c.argv[1:]
 		}
-		if _, declared := c.declared(own); declared || len(c.argv) == 0 {
+		if _, declared := c.declared(own); declared || len(c.argv) == 0 || isEveryday(c.argv[0]) {
 			break
 		}
 		if n, ok := c.script(); ok {
@@ -80,6 +81,16 @@ func (c *command) unwrap(own []work.Check) (nested, bool) {
 		c.argv = inner
 	}
 	return nested{}, false
+}
+
+// isEveryday spares the commonest commands a search of all the tables.
+func isEveryday(word string) bool {
+	switch word {
+	case "cd", "ls", "cat", "echo", "grep", "rg", "head", "tail", "find", "wc", "sed", "sort", "git", "nl",
+		"Get-Content", "Get-ChildItem", "Select-Object", "Select-String", "Where-Object", "ForEach-Object", "Write-Output", "Write-Host", literal:
+		return true
+	}
+	return false
 }
 
 func isAssignment(word string) bool {

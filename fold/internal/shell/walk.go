@@ -247,6 +247,9 @@ func (w *walker) command(n *node, c context) {
 		w.write(Write{Path: w.expand(target), Captured: !authors.has(cmd.name()) && len(argv) > 0}, c.remote)
 	}
 	for _, text := range n.texts {
+		if len(text) < shortestContent {
+			continue
+		}
 		if len(argv) == 0 || text == n.input || strings.Contains(text, "\n") || authors.has(cmd.name()) || interpreters.has(cmd.name()) {
 			w.texts = append(w.texts, text)
 		}

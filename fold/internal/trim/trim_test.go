@@ -43,16 +43,17 @@ func save(t *testing.T, o fold.Options, l *ledger.Ledger, logs []*log) ([]*log, 
 			observer.Observe(e)
 		}
 		for e, err := range trimmer.Trim(in.Input.Name, stream(in.Events)) {
-			line, _ := json.Marshal(e)
-			read := new(event.Event)
-			if err := errors.Join(err, json.Unmarshal(line, read)); err != nil {
+			var line bytes.Buffer
+			encoder, read := json.NewEncoder(&line), new(event.Event)
+			encoder.SetEscapeHTML(false)
+			if err := errors.Join(err, encoder.Encode(e), json.Unmarshal(line.Bytes(), read)); err != nil {
 				t.Fatal(err)
 			}
 			if read.Header != nil && read.Header.Saved == nil {
 				seen := observer.Observation()
-				read.Header.Saved = &event.Saved{Source: in.Input.Name, Start: seen.Start, End: seen.End}
+				read.Header.Saved = &event.Saved{Source: in.Input.Name, Events: seen.Events, Start: seen.Start, End: seen.End}
 			} else {
-				text.Write(append(line, '\n'))
+				text.Write(line.Bytes())
 			}
 			out.Events = append(out.Events, read)
 		}
@@ -123,8 +124,8 @@ func holdEquivalence(t *testing.T, mode string, logs []*log) string {
 func story() (parent, child *log) {
 	parent = foldtest.New("s").Ask("Fix the rounding.\nSECOND LINE").Say("A NOTE ON THE WAY").
 		Add(event.Event{Kind: event.KindReasoning, Text: "REASONING"}).Add(event.Event{Kind: event.KindContext, Text: "CONTEXT"}).
-		Read("a.js", "FILE CONTENT").Run("cat a.js", 0, "FILE CONTENT").Edit("a.js").Run("cat > b.js <<'E'\nFILE CONTENT of b\nE", 0, "").
-		Run("npm test | tail", 0, "UNCITED\n1 failing")
+		Read("a.js", "FILE CONTENT").Run("cat a.js", 0, "FILE CONTENT").Run("npm test | tail", 0, "UNCITED\n1 failing").
+		Edit("a.js").Run("cat > b.js <<'E'\nFILE CONTENT of b\nE", 0, "")
 	child = parent.Delegate("child", func(l *log) { l.Ask("Test it").Run("npm test | tail", 0, "CITED OUTPUT\n2 passing").Answer("Bye.") })
 	parent.Run("git commit -m x", 0, "[main e4c4440] x").Answer("THE REST OF THE ANSWER. Tests pass. Shall I push?").Ask("push to the main branch").Answer("No.")
 	return parent, child
