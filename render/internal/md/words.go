@@ -130,8 +130,8 @@ func (w Words) Outcome(r *ledger.Run) Inline {
 }
 
 func (w Words) exit(r *ledger.Run) Inline {
-	if r.Exit == "" {
-		return ""
+	if _, err := strconv.Atoi(r.Exit); err != nil { // none, or a word such as "timeout"
+		return Text(r.Exit)
 	}
 	return w.Say("md.exit", r.Exit)
 }
@@ -162,6 +162,15 @@ func (w Words) Verdict(e *ledger.Evidence) Inline {
 		notes = append(notes, w.Say("md.out-of-date"))
 	}
 	return w.Aside(w.Word("verdict", e.Verdict), w.Series(notes))
+}
+
+// NoEvidence fills the place of evidence for a claim that lists none. One that
+// has a standing all the same says where that comes from.
+func (w Words) NoEvidence(c *ledger.Claim) Inline {
+	if c.Standing != ledger.Unverified && c.Reason != "" {
+		return Text(c.Reason)
+	}
+	return w.Say("md.none")
 }
 
 // Evidence returns the evidence that a claim lists.

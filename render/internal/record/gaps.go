@@ -48,7 +48,8 @@ func gaps(v *view.View, sc *scope, matrix []Group) []Gaps {
 		title := v.T("record.gap-" + string(standing))
 		for _, g := range matrix {
 			for _, row := range g.Rows {
-				if c := row.Claim; c.Standing == standing {
+				// A refuted hypothesis is a result, not a gap.
+				if c := row.Claim; c.Standing == standing && (standing != ledger.Refuted || c.Kind != ledger.ClaimHypothesis) {
 					said[c.Key] = true
 					l.add(title, Gap{Text: c.Text, Why: c.Reason, Key: c.Key, Section: row.Section, At: c.At})
 				}

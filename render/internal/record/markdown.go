@@ -18,7 +18,7 @@ func File(s *ledger.Session) string { return "records/" + s.Key + ".md" }
 
 // Write is the stage that writes every record as Markdown.
 func Write(ctx context.Context, v *view.View, _ view.Logs, out view.Output) error {
-	w := &writer{Words: md.Words{View: v}, digests: map[string]string{}}
+	w := &writer{Words: md.Words{View: v}, digests: map[string]string{}, cited: map[string]bool{}}
 	for _, in := range v.Inputs {
 		w.digests[in.Source] = in.SHA256
 	}
@@ -39,12 +39,20 @@ type writer struct {
 	md.Words
 	doc     md.Doc
 	digests map[string]string // by source
+	cited   map[string]bool   // by session id
+}
+
+// Where notes which sessions the record refers to.
+func (w *writer) Where(at ledger.Ref) md.Inline {
+	w.cited[at.Session] = true
+	return w.Words.Where(at)
 }
 
 // record returns bytes that are good until the next call.
 func (w *writer) record(r *Record) []byte {
 	d := &w.doc
 	d.Reset()
+	clear(w.cited)
 	d.Heading(1, md.Text(r.Title))
 	d.Para(md.Bold(w.Tally(r.Claims)))
 	d.Para(w.Say("record.intro"))
@@ -61,7 +69,12 @@ func (w *writer) record(r *Record) []byte {
 	d.Table(w.Head("item", "value"), rows)
 
 	d.Section(2, w.Say("record.matrix"))
-	for _, g := range r.Matrix {
+	groups := r.Matrix
+	if r.Session == nil && len(groups) > maxListed {
+		groups = slices.DeleteFunc(slices.Clone(groups), Group.isHistory)
+		w.leftOut(len(r.Matrix) - len(groups))
+	}
+	for _, g := range groups {
 		w.group(g)
 	}
 	d.Section(2, w.Say("record.results"))
@@ -74,6 +87,21 @@ func (w *writer) record(r *Record) []byte {
 	w.gaps(r)
 	w.logs(r)
 	return d.Bytes()
+}
+
+// maxListed bounds the lists of the project's record, so that it stays small
+// enough to commit. The sessions' records are complete.
+const maxListed = 100
+
+// isHistory reports whether a group is a request with no section in the record.
+func (g Group) isHistory() bool {
+	return g.Task != nil && g.Task.Kind == ledger.TaskRequest && !slices.ContainsFunc(g.Rows, func(r Row) bool { return r.Section != nil })
+}
+
+func (w *writer) leftOut(n int) {
+	if n > 0 {
+		w.doc.Para(w.Say("record.left-out", n))
+	}
 }
 
 func sectionLink(id string) md.Inline { return md.Link(id, "#"+strings.ToLower(id)) }
@@ -93,7 +121,9 @@ func (w *writer) group(g Group) {
 	} else {
 		d.Heading(3, w.Say("record.no-task"))
 	}
-	if len(g.Criteria) > 0 {
+	if len(g.Criteria) == 1 {
+		d.Para(w.Say("record.criteria"), md.Text(g.Criteria[0]))
+	} else if len(g.Criteria) > 1 {
 		d.Para(w.Say("record.criteria"))
 		d.List(md.Each(g.Criteria, md.Text)...)
 	}
@@ -102,11 +132,7 @@ func (w *writer) group(g Group) {
 	for _, row := range g.Rows {
 		c := row.Claim
 		sections[c.Key] = row.Section
-		evidence := md.Join(": ", row.Section.link(), w.Some(md.Each(row.Evidence, w.Subject), 2))
-		if len(row.Evidence) == 0 {
-			evidence = w.Aside(w.Say("md.none"), row.Section.link())
-		}
-		rows = append(rows, []md.Inline{md.Text(md.Cut(c.Text, 240)), w.Kind(c), w.Standing(c.Standing), md.Text(c.Level), evidence})
+		rows = append(rows, []md.Inline{md.Text(md.Cut(c.Text, 240)), w.Kind(c), w.Standing(c.Standing), md.Text(c.Level), w.evidence(row)})
 	}
 	d.Table(w.Head("claim", "kind", "standing", "level", "evidence"), rows)
 
@@ -122,11 +148,23 @@ func (w *writer) group(g Group) {
 	d.Table(w.Head("step", "criterion", "status", "evidence"), rows)
 }
 
+// evidence sums up a row's evidence by its last piece; the section has it all.
+func (w *writer) evidence(row Row) md.Inline {
+	if n := len(row.Evidence); n > 0 {
+		subjects := make([]md.Inline, n)
+		subjects[0] = w.Subject(row.Evidence[n-1])
+		return md.Join(": ", row.Section.link(), w.Some(subjects, 1))
+	}
+	return w.Aside(w.NoEvidence(row.Claim), row.Section.link())
+}
+
 func (w *writer) section(s *Section) {
 	d := &w.doc
 	d.Heading(3, md.Inline(s.ID))
-	for _, c := range s.Claims {
-		d.Quote(c.Text)
+	for i, c := range s.Claims {
+		if i == 0 || c.Text != s.Claims[i-1].Text {
+			d.Quote(c.Text)
+		}
 		var commit md.Inline
 		if c.Commit != "" {
 			commit = w.Say("record.at-commit", md.Code(shortHash(c.Commit)))
@@ -145,13 +183,25 @@ func (w *writer) section(s *Section) {
 			return md.Join(" · ", md.Code(md.Cut(r.Command, 160)), w.Outcome(&r), w.Where(r.At))
 		})...)
 	}
-	for _, c := range s.Claims {
+	w.outcomes(s.Claims)
+}
+
+// outcomes gives one outcome for claims that share it, and else one for each.
+func (w *writer) outcomes(claims []*ledger.Claim) {
+	first := claims[0]
+	if !slices.ContainsFunc(claims, func(c *ledger.Claim) bool { return c.Standing != first.Standing || c.Reason != first.Reason }) {
+		claims = claims[:1]
+	}
+	sameText := !slices.ContainsFunc(claims, func(c *ledger.Claim) bool { return c.Text != first.Text })
+	for _, c := range claims {
 		var about md.Inline
-		if len(s.Claims) > 1 {
+		if !sameText {
 			about = md.Text(md.Cut(c.Text, 48))
+		} else if len(claims) > 1 {
+			about = w.Kind(c)
 		}
 		outcome := md.Bold(w.Say("record.outcome", strings.ToLower(w.T("standing."+string(c.Standing)))))
-		d.Para(w.Aside(outcome, about), "—", md.Text(reason(w.View, c)))
+		w.doc.Para(w.Aside(outcome, about), "—", md.Text(reason(w.View, c)))
 	}
 }
 
@@ -196,6 +246,10 @@ func (w *writer) gaps(r *Record) {
 	d.Para(w.Say("record.gaps-intro"))
 	for _, group := range r.Gaps {
 		d.Heading(3, md.Text(group.Title))
+		if extra := len(group.Items) - maxListed; r.Session == nil && extra > 0 {
+			w.leftOut(extra)
+			group.Items = group.Items[extra:]
+		}
 		d.List(md.Each(group.Items, func(g Gap) md.Inline {
 			place := g.Section.link()
 			if place == "" {
@@ -209,12 +263,17 @@ func (w *writer) gaps(r *Record) {
 // logs lists the files behind the short names that references use.
 func (w *writer) logs(r *Record) {
 	var rows [][]md.Inline
-	for _, s := range r.Sessions {
+	sessions := r.Sessions
+	if r.Session == nil && len(sessions) > maxListed {
+		sessions = slices.DeleteFunc(slices.Clone(sessions), func(s *ledger.Session) bool { return !w.cited[s.ID] })
+	}
+	for _, s := range sessions {
 		digest := w.digests[s.Source]
 		rows = append(rows, []md.Inline{
 			md.Code(w.ShortID(s.ID)), md.Inline(w.Date(s.Start)), md.Text(md.Cut(s.Title, 60)), md.Code(s.Source), md.Code(digest[:min(len(digest), 12)]),
 		})
 	}
 	w.doc.Section(2, w.Say("record.logs"))
+	w.leftOut(len(r.Sessions) - len(sessions))
 	w.doc.Table(w.Head("session", "date", "title", "file", "sha256"), rows)
 }

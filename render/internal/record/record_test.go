@@ -43,6 +43,23 @@ func TestTheProjectKeepsKnowledgeAndTheLatestResults(t *testing.T) {
 	}
 }
 
+func TestTheProjectsMarkdownDoesNotGrowWithHistory(t *testing.T) {
+	size := func(sessions int) int {
+		l := sample.Ledger("")
+		for i := range sessions {
+			s, task, c := l.Sessions[0], l.Tasks[0], l.Claims[0]
+			s.ID = fmt.Sprint(1000 + i)
+			s.Key, s.Source, task.Key, c.Key, c.Task, c.Session = s.ID, s.ID, s.ID, s.ID, s.ID, s.ID
+			c.At = ledger.Ref{Source: s.ID, Session: s.ID, Line: 9}
+			l.Sessions, l.Tasks, l.Claims = append(l.Sessions, s), append(l.Tasks, task), append(l.Claims, c)
+		}
+		return len(sample.Render(t, view.New(l, sample.Options()), "", Write).Files[ProjectFile])
+	}
+	if small, large := size(300), size(600); large > small+100 {
+		t.Errorf("the record grew from %d to %d bytes", small, large)
+	}
+}
+
 func TestAConflictWithOneSideLeftIsNotOpen(t *testing.T) {
 	l := sample.Ledger("")
 	l.Claims[1].Standing = ledger.Withdrawn

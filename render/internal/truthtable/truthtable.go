@@ -68,7 +68,7 @@ func (w *writer) claimTable(claims []*ledger.Claim) {
 		}
 		rows[i] = []md.Inline{
 			md.Text(c.Text), w.Kind(c), w.Standing(c.Standing), cmp.Or(md.Text(c.Level), "–"),
-			cmp.Or(md.Join("; ", evidence...), w.Say("md.none")), md.Join(" · ", md.Inline(w.Date(c.At.Time)), w.Where(c.At)),
+			cmp.Or(md.Join("; ", evidence...), w.NoEvidence(c)), md.Join(" · ", md.Inline(w.Date(c.At.Time)), w.Where(c.At)),
 		}
 	}
 	w.doc.Table(w.Head("claim", "kind", "standing", "level", "evidence", "recorded"), rows)

@@ -60,18 +60,24 @@ func (w *wiki) index() []byte {
 	}
 	var d md.Doc
 	d.Heading(1, "Wiki Index")
-	d.Para(">", w.Say("wiki.index-intro")+"\n>", md.Inline("Last updated: "+w.day(cmp.Or(last, w.latest()))+" | Total pages: "+strconv.Itoa(len(w.pages))))
+	d.Para(">", w.Say("wiki.index-intro")+"\n>", md.Inline("Last updated: "+w.day(cmp.Or(last, w.began))+" | Total pages: "+strconv.Itoa(len(w.pages))))
 	for _, k := range []kind{entity, concept, comparison, query} {
 		d.Heading(2, md.Inline(k.section))
 		pages := w.sorted(k)
 		for part := range slices.Chunk(pages, maxSection) {
 			if len(pages) > maxSection {
-				d.Heading(3, md.Text(md.Cut(part[0].slug, 12)+" – "+md.Cut(part[len(part)-1].slug, 12)))
+				d.Heading(3, md.Text(guideWord(part[0])+" – "+guideWord(part[len(part)-1])))
 			}
 			d.List(md.Each(part, func(p *page) md.Inline { return md.Join(" — ", md.Wikilink(p.slug, p.title), md.Text(p.summary)) })...)
 		}
 	}
 	return d.Bytes()
+}
+
+// guideWord is as much of a page's name as a date takes.
+func guideWord(p *page) string {
+	name := []rune(p.slug)
+	return strings.TrimRight(string(name[:min(len(name), 10)]), "-")
 }
 
 // logs tells the wiki's history from the records' own dates, with an entry for
@@ -125,7 +131,7 @@ func (w *wiki) llms() []byte {
 		label string
 		pages []*page
 	}{
-		{"wiki.llms-projects", tagged(w.pages, "project")}, {"wiki.conflicts", tagged(w.pages, "conflict")}, {"wiki.latest", w.sorted(query)},
+		{"wiki.llms-projects", tagged(w.sorted(entity), "project")}, {"wiki.conflicts", tagged(w.pages, "conflict")}, {"wiki.latest", w.sorted(query)},
 		{"wiki.all-concept", tagged(w.pages, "concept")}, {"wiki.all-entity", tagged(w.pages, "entity")},
 	} {
 		d.Section(2, w.Say(group.label))

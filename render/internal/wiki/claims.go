@@ -1,6 +1,7 @@
 package wiki
 
 import (
+	"cmp"
 	"slices"
 
 	"clearai/fold/ledger"
@@ -11,19 +12,25 @@ import (
 // page's confidence and conflicts, also those that the list has no room for.
 func (b *body) claims(claims []*ledger.Claim) {
 	for _, c := range claims {
-		b.weigh(c)
+		b.shown = append(b.shown, c)
+		b.involve(c.Key)
 	}
+	claims = slices.DeleteFunc(slices.Clone(claims), b.w.isRestated)
 	b.List(capped(b, claims, b.claim)...)
 }
 
-func (b *body) weigh(c *ledger.Claim) {
-	b.shown = append(b.shown, c)
-	b.involve(c.Key)
+// restatement identifies a sentence within a task.
+type restatement struct{ task, text string }
+
+// isRestated reports whether a hypothesis became a fact of the same words, which
+// then speaks for both.
+func (w *wiki) isRestated(c *ledger.Claim) bool {
+	return c.Kind == ledger.ClaimHypothesis && w.facts[restatement{c.Task, c.Text}] && c.Task != ""
 }
 
 func (b *body) claim(c *ledger.Claim) md.Inline {
 	w := b.w
-	about := md.Join(" · ", w.Kind(c), md.Text(c.Level), md.Inline(w.Date(c.At.Time)), b.cite(c.At))
+	about := md.Join(" · ", w.Kind(c), md.Text(c.Level), md.Inline(w.Date(c.At.Time)), b.citeText(c.At, c.Text))
 	var terms []*page
 	for _, a := range c.Assertions {
 		for _, key := range []string{a.Subject, a.Object} {
@@ -74,11 +81,12 @@ func (w *wiki) planConflict(c *ledger.Conflict) {
 	}
 	w.add(c.Workspace, &page{key: c.Key, kind: comparison, title: c.Title, tags: []string{"conflict"}}, name).body = func(b *body) {
 		b.date(c.At.Time)
-		b.confidence, b.summary = "low", w.T("wiki.conflict-open")
-		if !w.IsOpen(c) {
-			b.confidence, b.summary = "medium", w.T("wiki.conflict-closed")
+		state := "wiki.conflict-open"
+		if b.confidence = "low"; !w.IsOpen(c) {
+			b.confidence, state = "medium", "wiki.conflict-closed"
 		}
-		b.Para(md.Text(b.summary), w.Word("hint", c.Hint))
+		b.summary = w.T(state+"-summary", w.day(c.At.Time))
+		b.Para(w.Say(state), w.Word("hint", c.Hint))
 		b.List(w.Field(w.Say("wiki.subject"), b.linkKey(c.Subject)), w.Field(w.Say("wiki.relation"), b.linkKey(c.Predicate)))
 		parties := []*page{w.byKey[c.Subject]}
 		for i, side := range c.Sides {
@@ -104,10 +112,7 @@ func (b *body) side(side ledger.Side) (from []*page) {
 	var items []md.Inline
 	for _, key := range side.Claims {
 		if c := b.w.ClaimOf[key]; c != nil {
-			p := b.w.byKey[c.Task]
-			if p == nil {
-				p = b.space.home
-			}
+			p := cmp.Or(b.w.byKey[c.Task], b.space.unowned)
 			from = append(from, p)
 			items = append(items, md.Nested(b.claim(c), b.w.Field(b.w.Say("wiki.from"), b.link(p))))
 		}

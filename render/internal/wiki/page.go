@@ -216,7 +216,7 @@ func (b *body) footer() {
 
 func (b *body) front() *md.Front {
 	if b.first == 0 {
-		b.date(b.w.latest())
+		b.date(b.w.began)
 	}
 	tags := b.tags
 	if len(b.against) > 0 {
@@ -280,17 +280,3 @@ func (b *body) confidenceLevel() string {
 
 // day is Date for a key that must have a value.
 func (w *wiki) day(ms int64) string { return cmp.Or(w.Date(ms), "1970-01-01") }
-
-// latest is the time of the newest record, for pages whose own records have none.
-func (w *wiki) latest() int64 {
-	if w.newest == 0 {
-		w.newest = 1
-		for i := range w.Sessions {
-			w.newest = max(w.newest, w.Sessions[i].End)
-		}
-		for i := range w.Claims {
-			w.newest = max(w.newest, w.Claims[i].At.Time)
-		}
-	}
-	return w.newest
-}

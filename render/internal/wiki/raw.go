@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -51,7 +53,35 @@ func (b *body) citeArticle(source *ledger.Item) md.Inline {
 	return rawLink(path, label)
 }
 
+// citeText is cite for a record that may lie in a file which is no log, such as
+// one in clear/. Such a file can change, so what it says is kept in a raw page
+// that is named after those words.
+func (b *body) citeText(at ledger.Ref, text string) md.Inline {
+	if at.Session != "" || at.Source == "" {
+		return b.cite(at)
+	}
+	b.date(at.Time)
+	name := at.Source[max(strings.LastIndex("/"+at.Source, "/clear/"), 0):]
+	path := "raw/articles/" + slug(name) + "-" + digest(name, text)[:10] + ".md"
+	if b.w.excerpts[path] == nil {
+		var d md.Doc
+		d.Heading(1, md.Code(name))
+		d.Quote(text)
+		d.Para(b.w.Say("wiki.excerpt-of-file"))
+		var f md.Front
+		f.Text("source_uri", name)
+		b.w.excerpts[path] = rawPage(&f, b.w.day(cmp.Or(at.Time, b.w.began)), "excerpt-only", d.Bytes())
+	}
+	b.source(path, name)
+	return rawLink(path, name)
+}
+
 func (w *wiki) writeArticles(out view.Output) error {
+	for _, path := range slices.Sorted(maps.Keys(w.excerpts)) {
+		if err := out.Write(root+path, w.excerpts[path]); err != nil {
+			return err
+		}
+	}
 	for i := range w.Items {
 		if source := &w.Items[i]; w.articles[source] {
 			if err := out.Write(root+articlePath(source), w.article(source)); err != nil {

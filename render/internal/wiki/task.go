@@ -36,7 +36,9 @@ func (w *wiki) planTask(t *ledger.Task) {
 	s.tasks = append(s.tasks, p)
 	for _, f := range t.Files {
 		// What ClearAI keeps in clear/ has pages as concepts and entities.
-		if !strings.HasPrefix(f.Path, "clear/") {
+		if strings.HasPrefix(f.Path, "clear/") {
+			s.stored[f.Path] = append(s.stored[f.Path], change{p, f})
+		} else {
 			w.planFile(t.Workspace, change{p, f})
 		}
 	}

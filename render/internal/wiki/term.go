@@ -3,6 +3,7 @@ package wiki
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"clearai/fold/ledger"
 	"clearai/render/internal/md"
@@ -53,6 +54,7 @@ func (w *wiki) planTerm(t ledger.Term, k kind, tag string, facts []md.Inline, re
 		b.aliases = t.Aliases
 		b.summary = md.Cut(t.Gloss, 120)
 		b.Para(md.Text(t.Gloss))
+		defined := b.citeText(t.At, t.Label+"\n\n"+t.Gloss)
 		var lines []md.Inline
 		for _, r := range relations {
 			if other := w.byKey[r.key]; other != nil {
@@ -64,10 +66,21 @@ func (w *wiki) planTerm(t ledger.Term, k kind, tag string, facts []md.Inline, re
 		b.List(slices.Concat(lines, facts, []md.Inline{
 			w.Field(w.Say("wiki.aliases"), w.Series(md.Each(t.Aliases, md.Text))),
 			w.Field(w.Say("md.status"), w.Word("status", t.Status)),
-		}, w.Details(t.Details), []md.Inline{w.Field(w.Say("md.id"), w.Aside(md.Code(t.ID), b.cite(t.At)))})...)
+		}, w.Details(t.Details), []md.Inline{w.Field(w.Say("md.id"), w.Aside(md.Code(t.ID), defined))}, b.writers(t.At))...)
 		b.statements(t.Key)
 		b.below(tag, w.below[t.Key])
 	}
+}
+
+// writers names the tasks that wrote the file in clear/ which defines a term.
+func (b *body) writers(at ledger.Ref) []md.Inline {
+	i := strings.LastIndex("/"+at.Source, "/clear/")
+	if i < 0 {
+		return nil
+	}
+	return capped(b, b.space.stored[at.Source[i:]], func(c change) md.Inline {
+		return b.w.Field(b.w.Say("wiki.written-for"), b.w.Aside(b.link(c.task), b.cite(c.At)))
+	})
 }
 
 // below lists the terms that point to this one.
@@ -118,5 +131,5 @@ func (b *body) statement(s statement) md.Inline {
 	if s.claim != nil {
 		return md.Join(" — ", text, w.Aside(w.Standing(s.claim.Standing), md.Inline(w.Date(s.claim.At.Time))))
 	}
-	return md.Join(" — ", text, w.Aside(w.Say("wiki.unweighed"), w.Series([]md.Inline{md.Text(s.Source), b.cite(s.At)})))
+	return md.Join(" — ", text, w.Aside(w.Say("wiki.unweighed"), cmp.Or(md.Text(s.Source), b.cite(s.At))))
 }

@@ -39,7 +39,7 @@ func (w *wiki) turnAt(at ledger.Ref) *ledger.Turn {
 // finishedTurn is turnAt, but nil for a turn that may still grow.
 func (w *wiki) finishedTurn(at ledger.Ref) *ledger.Turn {
 	t := w.turnAt(at)
-	if t != nil && t.Ended == "open" {
+	if t != nil && t.Ended == "open" && !isExtract(t) {
 		if history := w.SessionAt(at).History; t == &history[len(history)-1] {
 			return nil
 		}
@@ -47,9 +47,16 @@ func (w *wiki) finishedTurn(at ledger.Ref) *ledger.Turn {
 	return t
 }
 
+// isExtract reports whether t stands for a log that marks no turns, as the
+// extracts that people publish do not. Its page is named after its length.
+func isExtract(t *ledger.Turn) bool { return t.Number == 0 && t.Ended == "open" }
+
 // turnPath names a page that withholds its turn apart from one that shows it.
 func (w *wiki) turnPath(t *ledger.Turn) string {
 	name := strings.TrimPrefix(utcDate(t.At.Time)+"-"+t.Key, "-")
+	if isExtract(t) {
+		name += "-" + strconv.Itoa(t.LastLine)
+	}
 	if w.Transcripts == "none" {
 		name += "-reference"
 	}

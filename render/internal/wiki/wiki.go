@@ -25,10 +25,12 @@ type wiki struct {
 	byKey    map[string]*page
 	spaces   map[string]*space
 	paths    map[string]bool
-	newest   int64                 // see latest
+	began    int64                 // the first session or claim, which dates what has no time of its own
 	turns    map[*ledger.Turn]bool // those that a page cites
 	articles map[*ledger.Item]bool // the sources that a page cites
+	excerpts map[string][]byte     // raw pages about files, by path
 
+	facts       map[restatement]bool
 	turnsOf     map[string][]*ledger.Turn // by task
 	itemsOf     map[string][]*ledger.Item // by task
 	claimsOf    map[string][]*ledger.Claim
@@ -39,11 +41,13 @@ type wiki struct {
 
 // space holds the pages of one workspace.
 type space struct {
-	home  *page
-	pages []*page
-	tasks []*page
-	files map[string]*file
-	loose []*ledger.Claim // those of no task
+	home    *page
+	pages   []*page
+	tasks   []*page
+	files   map[string]*file
+	stored  map[string][]change // the changes to files in clear/, by path
+	loose   []*ledger.Claim     // those of no task
+	unowned *page               // the page about them
 }
 
 // Write is the stage that writes the wiki and llms.txt.
@@ -75,6 +79,7 @@ func plan(v *view.View) *wiki {
 		Words: md.Words{View: v},
 		byKey: map[string]*page{}, spaces: map[string]*space{}, paths: map[string]bool{},
 		turns: map[*ledger.Turn]bool{}, articles: map[*ledger.Item]bool{},
+		excerpts: map[string][]byte{}, facts: map[restatement]bool{},
 		turnsOf: map[string][]*ledger.Turn{}, itemsOf: map[string][]*ledger.Item{}, claimsOf: map[string][]*ledger.Claim{},
 		conflictsOf: map[string][]*ledger.Conflict{}, statements: map[string][]statement{}, below: map[string][]*page{},
 	}
@@ -88,6 +93,7 @@ func plan(v *view.View) *wiki {
 	}
 	for _, ws := range v.Workspaces {
 		if s := w.spaces[ws.Key]; s != nil {
+			w.planLoose(ws, s)
 			w.planHome(ws, s)
 		}
 	}
@@ -96,7 +102,7 @@ func plan(v *view.View) *wiki {
 
 func (w *wiki) space(key string) *space {
 	if w.spaces[key] == nil {
-		w.spaces[key] = &space{files: map[string]*file{}}
+		w.spaces[key] = &space{files: map[string]*file{}, stored: map[string][]change{}}
 	}
 	return w.spaces[key]
 }
@@ -104,6 +110,7 @@ func (w *wiki) space(key string) *space {
 // group files the ledger's lists under the things that they are about.
 func (w *wiki) group() {
 	for _, s := range w.Sessions {
+		w.began = cmp.Or(w.began, s.Start)
 		for i := range s.History {
 			w.turnsOf[s.History[i].Task] = append(w.turnsOf[s.History[i].Task], &s.History[i])
 		}
@@ -113,12 +120,20 @@ func (w *wiki) group() {
 	}
 	for i := range w.Claims {
 		c := &w.Claims[i]
+		w.began = cmp.Or(w.began, c.At.Time)
 		if w.TaskOf[c.Task] != nil {
 			w.claimsOf[c.Task] = append(w.claimsOf[c.Task], c)
 		} else {
 			w.space(c.Workspace).loose = append(w.space(c.Workspace).loose, c)
 		}
-		w.groupStatements(c, c.Assertions)
+		if c.Kind == ledger.ClaimFact {
+			w.facts[restatement{c.Task, c.Text}] = true
+		}
+	}
+	for i := range w.Claims {
+		if c := &w.Claims[i]; !w.isRestated(c) {
+			w.groupStatements(c, c.Assertions)
+		}
 	}
 	for _, e := range w.Ontology.Entities {
 		w.groupStatements(nil, e.Assertions)
@@ -128,6 +143,19 @@ func (w *wiki) group() {
 		for _, key := range append([]string{c.Subject, c.Predicate}, c.Claims...) {
 			w.conflictsOf[key] = append(w.conflictsOf[key], c)
 		}
+	}
+}
+
+// planLoose adds a page for the claims that belong to no task.
+func (w *wiki) planLoose(ws ledger.Workspace, s *space) {
+	if len(s.loose) == 0 {
+		return
+	}
+	p := &page{key: "claims-" + digest(ws.Key)[:12], kind: query, title: w.T("wiki.other-claims"), tags: []string{"project"}}
+	s.unowned = w.add(ws.Key, p, "other claims "+ws.Name)
+	p.body = func(b *body) {
+		b.summary = string(w.Tally(s.loose))
+		b.claims(s.loose)
 	}
 }
 
@@ -148,8 +176,7 @@ func (w *wiki) planHome(ws ledger.Workspace, s *space) {
 		latest := slices.Clone(s.tasks[max(len(s.tasks)-maxList, 0):])
 		slices.Reverse(latest)
 		b.links(latest)
-		b.Section(2, w.Say("wiki.other-claims"))
-		b.claims(s.loose)
+		b.Para(b.link(s.unowned))
 		for _, tag := range []string{"concept", "relation", "entity"} {
 			b.Section(2, w.Say("wiki.all-"+tag))
 			b.Para(b.series(tagged(others, tag), 2*maxList))
@@ -161,7 +188,7 @@ func (w *wiki) planHome(ws ledger.Workspace, s *space) {
 			b.date(p.first)
 			b.date(p.last)
 		}
-		for _, p := range latest[:min(len(latest), 5)] {
+		for _, p := range append(latest[:min(len(latest), 5)], others[0]) {
 			b.source(p.firstSource, "")
 		}
 	}

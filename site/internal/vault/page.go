@@ -38,7 +38,7 @@ const (
 
 func parseFrontmatter(text string) (f frontmatter, err error) {
 	defer func() {
-		if recover() != nil { // the parser panics on some malformed tags
+		if recover() != nil { // one odd page must not end the whole check
 			err = errors.New("it is not valid YAML")
 		}
 	}()
