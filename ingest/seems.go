@@ -55,7 +55,8 @@ func seemsToBe(head []byte, in format.Input) string {
 	for lines.Next() {
 		line := lines.Line()
 		if line.Problem != "" {
-			return "damaged (" + strings.SplitN(line.Problem, ";", 2)[0] + ")"
+			what, _, _ := strings.Cut(line.Problem, ";")
+			return "damaged or too large (" + what + ")"
 		}
 		if text := bytes.TrimSpace(line.Bytes); len(text) > 0 {
 			return describeLine(text, line.Unterminated)

@@ -21,6 +21,11 @@ const (
 	MaxRatio = 500
 	FreeSize = 256 << 20
 
+	// An input may have any number of lines, unless they are mostly shorter
+	// than any record: each costs time, and they compress to nothing.
+	maxTinyLines = 1_000_000
+	tinyLine     = 16
+
 	maxLayers = 3 // of compression
 )
 

@@ -11,9 +11,10 @@ import (
 // The result is not safe for concurrent use.
 func RememberFirst(open func() (format.Lines, error)) func() (format.Lines, error) {
 	var first *format.Line
+	alone := new(bool)
 	return func() (format.Lines, error) {
 		if first != nil {
-			return &replay{line: *first, open: open}, nil
+			return &replay{line: *first, open: open, alone: alone}, nil
 		}
 		rest, err := open()
 		if err != nil || !rest.Next() {
@@ -21,24 +22,24 @@ func RememberFirst(open func() (format.Lines, error)) func() (format.Lines, erro
 		}
 		first = new(rest.Line())
 		first.Bytes = bytes.Clone(first.Bytes)
-		return &replay{line: *first, rest: rest}, nil
+		return &replay{line: *first, rest: rest, alone: alone}, nil
 	}
 }
 
 // replay gives a remembered line, and opens the input only to go beyond it.
 type replay struct {
-	line    format.Line
-	started bool
-	open    func() (format.Lines, error)
-	rest    format.Lines // at the current line, once it is opened
+	line  format.Line
+	given int   // how many lines
+	alone *bool // no line follows the first
+	open  func() (format.Lines, error)
+	rest  format.Lines // at the current line, once it is opened
 }
 
 func (r *replay) Line() format.Line { return r.line }
 
 func (r *replay) Next() bool {
-	if !r.started {
-		r.started = true
-		return true
+	if r.given++; r.given == 1 || *r.alone {
+		return r.given == 1
 	}
 	if r.rest == nil {
 		rest, err := r.open()
@@ -49,7 +50,7 @@ func (r *replay) Next() bool {
 		rest.Next()
 	}
 	more := r.rest.Next()
-	r.line = r.rest.Line()
+	r.line, *r.alone = r.rest.Line(), !more && r.given == 2
 	return more
 }
 

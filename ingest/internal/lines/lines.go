@@ -62,6 +62,11 @@ func (s *scanner) Close() error {
 }
 
 func (s *scanner) Next() bool {
+	if !s.done && s.number >= maxTinyLines && s.in.offset < int64(s.number)*tinyLine {
+		s.line, s.done = format.Line{Number: s.number + 1, Problem: fmt.Sprintf(
+			"the rest is not read: it passes the limit of %d lines that average under %d bytes", maxTinyLines, tinyLine)}, true
+		return true
+	}
 	for searched, tooLong := 0, false; !s.done; {
 		held := s.in.held()
 		if i := s.lineEnd(held, searched); i >= 0 {

@@ -170,6 +170,17 @@ func TestExpansionLimit(t *testing.T) {
 	}
 }
 
+func TestTinyLineLimit(t *testing.T) {
+	l := New(t.Context(), io.NopCloser(strings.NewReader(strings.Repeat("\n", 2*maxTinyLines))))
+	defer l.Close()
+	for l.Next() {
+		continue
+	}
+	if line := l.Line(); line.Number != maxTinyLines+1 || !strings.Contains(line.Problem, "limit") {
+		t.Errorf("line %d: %q", line.Number, line.Problem)
+	}
+}
+
 func TestCancelling(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	l := New(ctx, io.NopCloser(strings.NewReader(noise(20_000))))
