@@ -91,12 +91,13 @@ func (d *discovery) assignWorkspaces() {
 		if s.Skipped != "" {
 			continue
 		}
-		if s.Workspace == event.ProjectWorkspace || d.belongs(s, dirs[s]) {
+		switch {
+		case s.Workspace == event.ProjectWorkspace || d.belongs(s, dirs[s]):
 			g.join(self, byProject)
-		} else if dirs[s] != "" {
+		case dirs[s] != "":
 			g.join(self, byDir+workdir.Key(dirs[s]))
 			recorded[workdir.Key(dirs[s])] = true
-		} else if s.Header.Content == event.ContentSession {
+		case s.Header.Content == event.ContentSession:
 			g.join(self, byID+s.Header.ID)
 		}
 		if hosts[s.folder] || s.Header.Content != event.ContentSession || isSavedFile(s.Name) {
