@@ -64,7 +64,9 @@ func keyRole(key string) role {
 }
 
 // keyOf spells a key one way, whatever its case and spacing.
-func keyOf(s string) string { return strings.NewReplacer(" ", "_", "-", "_").Replace(canonical(s)) }
+func keyOf(s string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(canonical(s), " ", "_"), "-", "_")
+}
 
 // cell is one value of a row.
 type cell struct {

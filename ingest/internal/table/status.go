@@ -111,7 +111,9 @@ func (l legend) recognise(cell string) string {
 	return cmp.Or(combine(found), statusOfSign(cell))
 }
 
-func isMark(r rune) bool { return unicode.Is(unicode.So, r) || r == '√' || r == '×' }
+func isMark(r rune) bool {
+	return unicode.Is(unicode.So, r) && r != utf8.RuneError && r != '°' || r == '√' || r == '×'
+}
 
 func statusOfSign(cell string) string {
 	switch cell {
@@ -184,7 +186,7 @@ func combine(found []string) string {
 
 // clauseStatuses finds the phrases of one clause, from left to right.
 func clauseStatuses(clause string) (found []string) {
-	clause = strings.NewReplacer("-", " ", "_", " ").Replace(clause)
+	clause = strings.ReplaceAll(strings.ReplaceAll(clause, "-", " "), "_", " ")
 	clause = strings.TrimFunc(clause, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	end := -1 // of the last phrase
 	for i := 0; i < len(clause); {
@@ -261,7 +263,7 @@ func isNegation(before string) bool {
 
 // enforcementOf normalises how strongly a promise is enforced.
 func enforcementOf(cell string) string {
-	switch word := strings.NewReplacer(" ", "-", "_", "-").Replace(canonical(cell)); word {
+	switch word := strings.ReplaceAll(keyOf(cell), "_", "-"); word {
 	case "hard-boundary", "enforced", "硬边界", "强制":
 		return "hard"
 	case "soft", "建议":

@@ -166,9 +166,7 @@ func formOf(name, text string) string {
 
 // parse reads a table. With an error, the document still says which form was tried.
 func parse(name, text string) (*document, error) {
-	if !strings.Contains(strings.TrimRight(text, "\n"), "\n") {
-		text = strings.ReplaceAll(text, "\r", "\n")
-	}
+	text = asTyped(text)
 	d := &document{form: formOf(name, text)}
 	if line := conflictLine(text); line > 0 {
 		return d, &problem{line, "it holds the markers of an unfinished git merge"}
@@ -190,6 +188,20 @@ func parse(name, text string) (*document, error) {
 		err = errTooManyRows
 	}
 	return d, err
+}
+
+// asTyped undoes what copying does to a file: no-break spaces, old line ends,
+// and the fence that a chat puts round it. Lines keep their numbers.
+func asTyped(text string) string {
+	text = strings.ReplaceAll(text, "\u00a0", " ")
+	if !strings.Contains(strings.TrimRight(text, "\n"), "\n") {
+		text = strings.ReplaceAll(text, "\r", "\n")
+	}
+	if inside, closed := strings.CutSuffix(strings.TrimRight(text, " \n"), "\n```"); closed && strings.HasPrefix(text, "```") && !strings.Contains(inside, "\n```") {
+		_, inside, _ = strings.Cut(inside, "\n")
+		return "\n" + inside + "\n"
+	}
+	return text
 }
 
 func conflictLine(text string) int {

@@ -113,6 +113,8 @@ func TestSavedAsPeopleSaveThem(t *testing.T) {
 		"CRLF":         replace("\n", "\r\n"),
 		"CR":           replace("\n", "\r"),
 		"BOM":          func(s string) string { return "\uFEFF" + s },
+		"fence":        func(s string) string { return "```text\n" + s + "\n```\n" },
+		"no-break":     replace(": ", ":\u00a0", " |", "\u00a0|"),
 		"no last end":  strings.TrimSpace,
 		"blank lines":  replace("\n", "\n\n"),
 		"trailing":     replace("\n", "  \n"),
@@ -238,7 +240,7 @@ func TestStatus(t *testing.T) {
 }
 
 func FuzzTable(f *testing.F) {
-	for _, seed := range []string{jsonTable, yamlTable, markdownTable, generatedPage} {
+	for _, seed := range []string{jsonTable, yamlTable, markdownTable, generatedPage, " `"} {
 		f.Add(seed)
 	}
 	for _, page := range pages {
