@@ -96,6 +96,18 @@ func TestRavensHighestRevisionWinsAndSurvivesRedaction(t *testing.T) {
 	}
 }
 
+func TestALostSnapshotThatALaterOneReplacesIsANote(t *testing.T) {
+	p := newProject(t)
+	l := p.session("lead").ask("Research cone 6.")
+	cut := "Task: rvn-1 | Outcome: research | Phase: active | Revision: 2\n<!-- dsh-raven-research/task-state eyJraW5k"
+	l.event("tool/ptc-dispatch", obj{"name": "raven_task", "parentCallId": "run", "subCallId": "run:1", "arguments": obj{"action": "checkpoint"}, "content": text(cut)})
+	p.expectPlugin(p.ledger(""), ledger.ClaimResearch, "warning lost-snapshot")
+	l.event("dsh-raven-research/task-state", obj{"kind": "dsh-raven-research/task-state", "version": 1, "state": obj{
+		"taskId": "rvn-1", "revision": 3, "phase": "active", "claims": []obj{{"claimId": "a", "kind": "analysis", "disposition": "supported"}},
+	}})
+	p.expectPlugin(p.ledger(""), ledger.ClaimResearch, "a unverified, note lost-snapshot")
+}
+
 func TestFaultsOfRavensSnapshotsAreFindings(t *testing.T) {
 	p := newProject(t)
 	p.session("lead").ask("Research cone 6.").raven(2, obj{"latestArtifact": "Edited."}, ravenClaim("a", "supported", "missing"))
@@ -185,6 +197,23 @@ func TestTheStandingOfAContract(t *testing.T) {
 			p.expectPlugin(p.ledger(""), ledger.ClaimContract, c.want)
 		})
 	}
+}
+
+func TestAForkHasOnlyTheContractsThatItWentOnWith(t *testing.T) {
+	p := newProject(t)
+	begin := func(l *sessionLog) *sessionLog {
+		return l.ask("Set the ramp.").certified("done").contract("open", obj{"kind": "file_exists", "path": "ramp.go"})
+	}
+	begin(p.session("parent"))
+	fork := begin(p.session("fork", obj{"parentSession": "parent", "isSeeded": true}))
+	fork.event("session/end-seed", obj{"inherited": true})
+	fork.certify("open", fork.attempt("open", "file_exists", true))
+	var got []string
+	for _, task := range tasksOfKind(p.ledger(""), ledger.TaskContract) {
+		got = append(got, task.Session+" "+task.ID+" "+task.Status)
+	}
+	slices.Sort(got)
+	expectPrinted(t, "contracts", got, []string{"fork open certified", "parent done certified", "parent open active"})
 }
 
 func TestReceiptsAndReplaysAreCheckedWhenSaved(t *testing.T) {

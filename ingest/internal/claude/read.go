@@ -250,7 +250,7 @@ func (r *reader) block(block jsonl.Value, response string, record jsonl.Value) {
 // usage keeps, of the lines of one response, the one with the most output.
 func (r *reader) usage(message jsonl.Value, id string) {
 	v := message.Get("usage")
-	if !v.IsObject() {
+	if !r.Countable(v) {
 		return
 	}
 	u := event.Usage{

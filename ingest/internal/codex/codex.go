@@ -84,7 +84,7 @@ func identify(in format.Input) opening {
 
 // isBareHeader recognises the first line of the oldest logs, which has no type.
 func isBareHeader(v jsonl.Value) bool {
-	if !v.Get("id").IsString() || v.Get("timestamp").Time() == 0 {
+	if !v.Get("id").IsString() || v.Get("timestamp").Time() == 0 && v.Get("instructions").Raw() == nil {
 		return false
 	}
 	for key := range v.Fields {

@@ -34,7 +34,7 @@ type tokens struct {
 func (r *reader) tokenCount(info jsonl.Value) {
 	t := &r.tokens
 	total, last := countsOf(info.Get("total_token_usage")), info.Get("last_token_usage")
-	if total == t.total || total == (counts{}) {
+	if !r.Countable(info.Get("total_token_usage")) || total == t.total || total == (counts{}) {
 		return
 	}
 	t.added = counts{total.input - t.total.input, max(total.cached-t.total.cached, 0), total.output - t.total.output}
@@ -54,6 +54,9 @@ func (r *reader) tokenCount(info jsonl.Value) {
 
 func (r *reader) usageRecord(v jsonl.Value) {
 	t, used := &r.tokens, countsOf(v.Get("usage"))
+	if !r.Countable(v.Get("usage")) {
+		return
+	}
 	if !t.itemised && t.chain != "" && used == t.added {
 		r.usage(t.chain, counts{}) // the total came first, and this record takes its place
 	}

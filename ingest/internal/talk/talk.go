@@ -173,6 +173,18 @@ func (w *Writer) Problem(text string) {
 	w.send(jsonl.Problem(w.Line, text), Place{Line: w.Line})
 }
 
+// Countable reports whether a usage gives its tokens as numbers, and says so
+// where it does not: a total that is silently too low would be believed.
+func (w *Writer) Countable(usage jsonl.Value) bool {
+	for _, key := range []string{"input_tokens", "output_tokens"} {
+		if v := usage.Get(key); v.Exists() && !v.Number().Set {
+			w.Problem("a usage was left out, because its " + key + " is no number")
+			return false
+		}
+	}
+	return usage.IsObject()
+}
+
 // Read hands each record of the input to visit, and then ends the session.
 func (w *Writer) Read(in format.Input, agent string, visit func(jsonl.Value)) error {
 	if w.Err != nil {
