@@ -173,8 +173,9 @@ func (r *review) isBeside(c run) bool {
 	}
 	inTurn := r.from >= len(r.past)-len(r.turn)
 	switch {
-	case !inTurn && r.changed >= 0 && (c.check.Aspect == shell.HTTP || c.check.Aspect == shell.Inline):
-		return true // it tried what an earlier turn did
+	case r.changed >= 0 && (c.check.Aspect == shell.HTTP || c.check.Aspect == shell.Inline):
+		// Such a probe tries the change just made, so it speaks of no other turn's.
+		return !inTurn || !effortOf(r.past[len(r.past)-len(r.turn):r.from+1]).code
 	case r.firstChange >= 0 && r.firstChange <= r.from:
 		return false
 	}
@@ -216,7 +217,8 @@ func (r *review) couldRefute(c run) bool {
 	case ruleSyntax:
 		return grade == shell.Syntax
 	default:
-		return grade == shell.Test || grade == shell.Build || grade == shell.Probe && c.check.Aspect != shell.HTTP && c.check.Aspect != shell.Inline
+		runsProgram := grade == shell.Probe && c.check.Aspect != shell.HTTP && c.check.Aspect != shell.Inline
+		return grade == shell.Test || grade == shell.Build || runsProgram && r.Rule == ruleDone
 	}
 }
 
@@ -292,7 +294,7 @@ func (r *review) rule() ruling {
 	}
 	// Finishing a document or a chore says nothing about the state of the code.
 	accuses := out.standing == ledger.Stale || out.standing == ledger.Refuted
-	if e := effortOf(r.turn); accuses && r.isGeneral() && !e.code && (e.other || !e.checked || out.standing == ledger.Stale) {
+	if e := effortOf(r.turn); accuses && r.isGeneral() && !e.code && (e.other || !e.checked || r.changed < 0 || out.standing == ledger.Stale) {
 		return ruling{ledger.Unverified, "The turn changed no code, and no check bears on what it did.", nil}
 	}
 	if out.standing == ledger.Stale && r.Rule == ruleReported && r.Hedges {

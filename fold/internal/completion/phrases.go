@@ -103,8 +103,8 @@ var (
 		`|如果|假如|若|一旦|只要|只有|等到|直到|是否|能否|请|确保|你说|声称|据说|下一步|接下来|目标|预期|建议`)
 	// denied, in the phrase or in its clause before it, denies or hedges it.
 	denied = lazy(`\b(?:not|no|never|none|neither|nor|nothing|cannot|unable|should|would|could|might|may|must|will|can|shall|needs?|hopefully|` +
-		`probably|likely|expects?|wants?|almost|nearly|partially|partly|half|mostly|most|some|only|previously|earlier|yet|going to|` +
-		`to (?:pass|be|make|get|keep|see|verify|confirm|check)|(?:a|one|this|first|second|next|final|another) pass)\b|n't\b|'ll\b` +
+		`probably|likely|expects?|wants?|almost|nearly|partially|partly|half|mostly|most|some|only|previously|prior|earlier|yet|going to|` +
+		`to (?:pass|be|make|get|keep|see|verify|confirm|check)|(?:a|one|this|forward|backward|first|second|next|final|another) pass)\b|n't\b|'ll\b` +
 		`|未|没|尚|无法|不能|不通过|不成功|不正常|不会|并非|不是|应该|应当|应能|可能|大概|将会|需要|必须|才能|才算|即可|就能|待|可以开始|哪|正在|部分|之前|此前|基本`)
 	// belated, after the phrase, puts it in the past or under a condition.
 	belated = lazy(`^.{0,12}?\b(?:before (?:my|the|this|these|i)|earlier|previously|if|once|only when|unless)\b|^[^\pL]{0,2}(?:后|之后|以后|时|吗|的话)`)
@@ -115,7 +115,7 @@ var (
 	// hedge leaves it to the reader to find out whether a change works.
 	hedge = lazy(`\b(?:should|ought to) (?:now )?(?:fix|resolve|work|pass|stop|prevent|eliminate|help|clear|unblock)|\bif (?:\S+ ){1,3}?still\b|应该(?:就|能|可以|不会)|如果(?:还|仍)`)
 	// notTests are other things that pass by the number.
-	notTests = lazy(`checklist|criteria|checks\b|items|requirements|gates?\b|review|audit|检查|清单|标准`)
+	notTests = lazy(`checklist|criteria|score|checks\b|items|requirements|gates?\b|review|audit|检查|清单|标准`)
 	// fault with checkNoun is an answer's own word that a check does not pass.
 	fault     = lazy(`\b(?:fail\pL*|errors?|errored|broken|blocked|red|unable|pre-?existing|unrelated|timed out|crash\pL*)\b|n't (?:pass|run|build|compile|be run)|not (?:pass|build|compile)|失败|报错|未通过|没通过|不通过|无法|❌`)
 	checkNoun = lazy(testNouns + `|` + buildNouns + `|\b(?:compil\pL+|check|script|run|running|fail(?:s|ed|ing|ures?))\b|测试|用例|编译|构建|检查|脚本|运行`)

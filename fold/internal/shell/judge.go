@@ -95,11 +95,11 @@ func (l *Line) judge(i int, end Ending) Verdict {
 }
 
 // trusted returns the signs that can be taken to speak of a check. A task's
-// failure does not say which of several it was, and a build can fail after it
-// has compiled.
+// failure does not say which of several it was, and head makes one by closing
+// the pipe. A build can fail after it has compiled.
 func (l *Line) trusted(i int, end Ending) Signs {
 	failedLast := end.Outcome == event.Failed && l.Checks[i].Decides && i == len(l.Checks)-1 && !l.Shared
-	return end.Signs &^ (taskFailed.when(len(l.Checks) > 1) | buildPassed.when(failedLast))
+	return end.Signs &^ (taskFailed.when(len(l.Checks) > 1 || l.Checks[i].Filtered) | buildPassed.when(failedLast))
 }
 
 func (s Signs) when(condition bool) Signs {

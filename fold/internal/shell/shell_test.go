@@ -139,6 +139,7 @@ var endings = []struct {
 	{"bash", "go test ./... | tail -2", 0, "ok  \tshop/a\t0.1s\nFAIL", "failed"},
 	{"bash", "npm test || true", 0, "# pass 1\n# fail 1", "failed"},
 	{"bash", "pnpm lint 2>&1 | tail", 0, " ELIFECYCLE  Command failed with exit code 1.", "failed"},
+	{"bash", "pnpm test 2>&1 | head", 0, " ELIFECYCLE  Test failed.", "inconclusive"},
 	{"bash", "set -o pipefail; npm test | tail", 0, "", "passed"},
 	{"bash", "set -euo pipefail\nnpm test | tee log\necho ok", 0, "", "passed"},
 	{"bash", "npm test || exit 1; ls", 0, "", "passed"},
