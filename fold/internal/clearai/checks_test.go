@@ -1,7 +1,9 @@
 package clearai_test
 
 import (
+	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -174,4 +176,25 @@ func TestForkResidue(t *testing.T) {
 	project := arrange(t, defaults, session("a", 1).with(goal, plan, fork), folder("worldlines/k1", "", "worldlines/k3", ""))
 	outcomeOf(t, project.Join(history)).want("note fork-residue The branch clearai/k2/b1", "note fork-residue The folder clear/worldlines/k3", "!note fork-residue … k1")
 	outcomeOf(t, arrange(t, defaults, session("plain", 1)).Join(history)).want("note fork-residue … k1")
+}
+
+// BenchmarkJoin joins sessions that each promote ten facts, half of which conflict.
+func BenchmarkJoin(b *testing.B) {
+	for _, sessions := range []int{50, 500} {
+		var inputs []*input
+		for i := range sessions {
+			in := session(fmt.Sprint("s", i), int64(i)).with(goal, plan, pump, mass, observed, admitted, audit, settled, support, advanced)
+			for j := range 10 {
+				in.with(weighs(fmt.Sprint("f", i, "-", j), fmt.Sprint("p", i/2, "-", j), strconv.Itoa(i*(j%2)), "kg", ""))
+			}
+			inputs = append(inputs, in)
+		}
+		project := arrange(b, defaults, inputs...)
+		b.Run(strconv.Itoa(sessions), func(b *testing.B) {
+			for b.Loop() {
+				project.Questions()
+				project.Join(noAnswers)
+			}
+		})
+	}
 }

@@ -23,7 +23,7 @@ func (x *writer) addItem(r *loop.Run, g *loop.Goal, item ledger.Item) string {
 	item.Key = x.key("item", run, item.Kind, item.ID)
 	item.Producer, item.Workspace, item.Task, item.Stage = event.ProducerClearAI, x.w.Key, x.keys[g], stageOf[item.Kind]
 	item.Session = cmp.Or(item.Session, item.At.Session)
-	title := work.Title(cmp.Or(item.Title, item.ID, item.Kind), titleLength)
+	title := work.Title(cmp.Or(item.Title, item.ID, item.Kind), statementLength)
 	if title != item.Title && item.Text == "" {
 		item.Text = item.Title
 	}
@@ -130,11 +130,14 @@ func (x *writer) addAudit(r *loop.Run, a *loop.Audit) {
 		x.reportAudit(r, a, recovered)
 	}
 	for _, result := range verdict.Results {
-		key := x.keys[r.Hypothesis(result.Text("hypothesis"))]
-		n.Link("result", record.Phrase(": ", record.Phrase(" · ", result.Text("verdict"), result.Text("coverage")), result.Text("basis")), key)
-		if key != "" {
+		about, key := result.Text("hypothesis"), ""
+		if h := r.Hypothesis(about); h != nil {
+			about, key = work.Title(h.Claim, briefLength/2), x.keys[h]
 			item.Claims = append(item.Claims, key)
 		}
+		n.Link("result", record.Phrase(": ", result.Text("verdict"), about), key)
+		n.Add("coverage", result.Text("coverage"))
+		n.Add("basis", result.Text("basis"))
 	}
 	item.Details = details(n, a.Criteria(), verdict.Findings, work.Details("kind", a.Kind), x.child("evaluator-session", a.Child),
 		work.Details("audit-card", a.Card), a.Notes)

@@ -213,5 +213,10 @@ func TestAFolderAlone(t *testing.T) {
 	join(t, tree).want("goal g1 achieved 称泵 … promote-at=L3 revision=2", "criterion g1/2 … 有照片", "hypothesis h1 alive supported … refute-when=不是 12",
 		"hypothesis h2 refuted refuted", "fact f1 established supported [L3] … promoted-from=h1", "fact f2 retracted", "audit judge [yes] … fine",
 		"calculation fit … command=python fit.py", "!warning")
+	index := func(line string) *input {
+		return folder("knowledge/facts/g1.md", factSheet, "knowledge/facts/INDEX.md", "## f9 · gone\n## f1 · It weighs 12 kg\n"+line)
+	}
+	join(t, index("- **已撤回**(人审查后决定,缘由:秤坏了)")).want("fact f1 retracted", "!fact f9")
+	join(t, index("- **有推翻证据,等人决定**(撤回或维持):先看这条")).want("fact f1 established", "!fact f1 … review=")
 	join(t, tree, session("a", 1).with(goal, plan, audit, settled, support, promoted)).want("goal g1", "hypothesis h1", "fact f1", "audit ")
 }

@@ -28,9 +28,10 @@ var Producer = work.Producer{
 
 // Lengths of excerpts, in characters.
 const (
-	titleLength = 160
-	briefLength = 80
-	textLength  = 8000
+	titleLength     = 160
+	briefLength     = 80
+	statementLength = 400 // an item whose title is its whole text
+	textLength      = 8000
 )
 
 func join(b *work.Builder) {

@@ -215,7 +215,7 @@ const (
 	goal = `{'t':'goal/set','id':'g1','claim':'Weigh the pump','done_criteria':'a reading','promote_at_level':'L2','revision':1,
 		'hypotheses':[{'id':'h1','claim':'It weighs 12 kg','refute_when':'it does not'},{'id':'h2','claim':'It is dry'}]}`
 	plan = `{'t':'plan/created','id':'p1','goal':'g1','brief':'Use the scale','steps':[
-		{'id':'s1','do':'Weigh it','done_criteria':'a number','artifacts':['scale.csv','plots/*.png'],'tests':{'hypothesis':'h1','level':'L2'}},
+		{'id':'s1','do':'Weigh it','done_criteria':'a number','artifacts':[{'path':'scale.csv'},'plots/*.png'],'tests':{'hypothesis':'h1','level':'L2'}},
 		{'id':'s2','do':'Write up','tests':null}]}`
 	observed = `{'t':'observation/recorded','id':'m1','ref':'scale.csv','source':'self','digest':'sha256:00112233aabbccdd','note':'three readings','step':'s1'}`
 	admitted = `{'t':'admission/checked','plan':'p1','step':'s1','verified_by':'needs_audit','missing':[],'needs_audit':true}`

@@ -114,7 +114,7 @@ func list(dir fs.FS) (files []string, problems []error) {
 }
 
 func wanted(name string, markdown bool) bool {
-	if strings.HasPrefix(name, ".") || name == "INDEX.md" {
+	if strings.HasPrefix(name, ".") {
 		return false
 	}
 	return path.Ext(name) == ".json" || markdown && path.Ext(name) == ".md"

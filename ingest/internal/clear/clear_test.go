@@ -54,6 +54,7 @@ func TestRead(t *testing.T) {
 	want := []string{
 		"problem ontology/concepts/link.json was not read: it is a link or a device, which is not followed",
 		"clear/goals/g1.md |# g1\n",
+		"clear/knowledge/facts/INDEX.md |## f1",
 		"problem knowledge/facts/big.json was not read: it passes the limit of 8 MB",
 		`clear/ontology/concepts/pump/booster.json {"label":"泵"}|`,
 		"clear/ontology/concepts/tank.json {}|",

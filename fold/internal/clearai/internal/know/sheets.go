@@ -118,25 +118,39 @@ func (b *Base) readGoalSheet(f File, g *loop.Goal, logged map[string]bool) {
 }
 
 // readFactSheets adds the facts of versions up to 0.3, which kept them only as
-// Markdown, and notes the reviews that were appended to those sheets.
+// Markdown. The index repeats them, so it serves only for their reviews.
 func (b *Base) readFactSheets(filed map[*Fact]*Review) {
+	var indexes []File
 	for _, file := range b.filesOfKind(record.FileFactSheet) {
-		var f *Fact
-		for i, line := range strings.Split(file.Text, "\n") {
-			if reviewed, review := b.reviewOnSheet(line, f); reviewed != nil {
+		if file.ID == "INDEX" {
+			indexes = append(indexes, file)
+		} else {
+			b.readFactSheet(file, filed, true)
+		}
+	}
+	for _, file := range indexes {
+		b.readFactSheet(file, filed, false)
+	}
+}
+
+func (b *Base) readFactSheet(file File, filed map[*Fact]*Review, addsFacts bool) {
+	var f *Fact
+	for i, line := range strings.Split(file.Text, "\n") {
+		heading, isHeading := strings.CutPrefix(line, "## ")
+		id, text, isFact := strings.Cut(heading, " · ")
+		switch reviewed, review := b.reviewOnSheet(line, f); {
+		case review != nil:
+			if _, hasFile := filed[reviewed]; reviewed != nil && !hasFile {
 				review.At = file.line(i + 1)
-				review.At.Time = millis(line)
-				filed[reviewed] = cmp.Or(filed[reviewed], review)
-				continue
+				review.At.Time, filed[reviewed] = millis(line), review
 			}
-			heading, isHeading := strings.CutPrefix(line, "## ")
-			id, text, isFact := strings.Cut(heading, " · ")
-			if !isHeading || !isFact {
-				f.readBullet(line)
-			} else if f = b.Fact(id); f == nil {
+		case isHeading && isFact:
+			if f = b.Fact(id); f == nil && addsFacts {
 				f = &Fact{ID: id, Text: strings.TrimSpace(text), At: file.line(i + 1), Log: file.log, goalID: file.ID, onSheet: true}
 				b.addFact(f)
 			}
+		default:
+			f.readBullet(line)
 		}
 	}
 }
@@ -162,10 +176,11 @@ func (f *Fact) readBullet(line string) {
 func (b *Base) reviewOnSheet(line string, last *Fact) (*Fact, *Review) {
 	head := line
 	if end := strings.IndexAny(line, ":：·"); end >= 0 {
-		head = line[:end]
+		head = line[:end] // what follows is a claim or a reason, which may hold any word
 	}
 	retracted := strings.Contains(head, "撤回")
-	if !retracted && !strings.Contains(head, "维持") || strings.IndexAny(line, "#->*") != 0 {
+	// A line with both words says that the decision is still to be made.
+	if retracted == strings.Contains(head, "维持") || strings.IndexAny(line, "#->*") != 0 {
 		return nil, nil
 	}
 	for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return r != '-' && (r < '0' || r > '9') && (r < 'a' || r > 'z') }) {

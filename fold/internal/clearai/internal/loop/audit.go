@@ -122,7 +122,6 @@ func (r *Run) dispatchAudit(m Mutation) {
 		a.criteria = m.Objects("criteria")
 	}
 	a.Child = cmp.Or(m.Text("evaluator_session"), a.Child)
-	a.Notes.Merge(m.Notes("capability"))
 }
 
 func (r *Run) settleAudit(m Mutation) {
@@ -174,7 +173,7 @@ func (r *Run) notifyAudit(m Mutation) {
 }
 
 func (r *Run) copyForAudit(m Mutation) {
-	for _, d := range m.Notes("status", "files", "bytes", "error", "cleanup") {
+	for _, d := range m.Notes("status", "files", "error", "cleanup") {
 		r.audit(m).Notes.Set("copy-"+d.Name, d.Value)
 	}
 }

@@ -75,8 +75,13 @@ func (p *Plan) add(o record.Object, at ledger.Ref) {
 	tests := o.Nested("tests")
 	s := &Step{
 		ID: o.Text("id"), Do: o.Text("do"), DoneWhen: o.Joined("done_criteria"), Status: Open, Plan: p, At: at,
-		Artifacts: o.Texts("artifacts"), Tests: append(tests.Texts("hypotheses"), tests.Texts("hypothesis")...),
+		Tests: append(tests.Texts("hypotheses"), tests.Texts("hypothesis")...),
 		Notes: append(tests.Notes("level"), o.Notes("expect", "serves")...), Predictions: o.Objects("predictions"),
+	}
+	for _, v := range o.List("artifacts") {
+		if path := cmp.Or(record.Text(v), record.ObjectOf(v).Text("path")); path != "" {
+			s.Artifacts = append(s.Artifacts, path)
+		}
 	}
 	p.Steps = append(p.Steps, s)
 }
