@@ -81,6 +81,7 @@ func wanted(e *event.Event, want format.Want) bool {
 // conflict reads through git's conflict markers. It keeps both sides, and
 // gives a line that they share once.
 type conflict struct {
+	decoder
 	reported bool
 	side     byte // the marker that opened the current side; 0 outside a conflict
 	ours     map[uint64]int
@@ -104,7 +105,7 @@ func (c *conflict) event(line format.Line) *event.Event {
 			return nil
 		}
 	}
-	return decode(line)
+	return c.decode(line)
 }
 
 func (c *conflict) turn(marker byte, line int) *event.Event {
@@ -128,18 +129,59 @@ func markerOf(text []byte) byte {
 	return 0
 }
 
-func decode(line format.Line) *event.Event {
-	e := new(event.Event)
-	if json.Unmarshal(line.Bytes, e) == nil && complete(e) {
-		return e
-	}
-	switch v, problem := new(jsonl.Parser).Object(line); {
-	case problem != "":
+// decoder turns lines into events, and reuses its memory.
+type decoder struct {
+	parser jsonl.Parser
+	rest   []byte
+}
+
+// decode returns what a line holds, or nil. The fields that most events have,
+// and their long text, are picked out; only the rest takes the slower way
+// through encoding/json.
+func (d *decoder) decode(line format.Line) *event.Event {
+	v, problem := d.parser.Object(line)
+	if problem != "" {
 		return jsonl.Problem(line.Number, problem)
-	case v.Exists():
+	}
+	if !v.Exists() {
+		return nil
+	}
+	e := new(event.Event)
+	d.rest = append(d.rest[:0], '{')
+	for key, value := range v.Fields {
+		if !pick(e, key.Word(), value) {
+			d.rest = append(append(append(append(d.rest, key.Raw()...), ':'), value.Raw()...), ',')
+		}
+	}
+	d.rest[len(d.rest)-1] = '}'
+	if len(d.rest) > 1 && json.Unmarshal(d.rest, e) != nil || !complete(e) {
 		return jsonl.Problem(line.Number, "bad line skipped: it is not a saved event")
 	}
-	return nil
+	return e
+}
+
+func pick(e *event.Event, key []byte, v jsonl.Value) bool {
+	switch string(key) {
+	case "k":
+		e.Kind = event.Kind(v.Str())
+	case "l":
+		e.Line = int(v.Int())
+	case "s":
+		e.Seq = v.Number()
+	case "t":
+		e.Time = v.Int()
+	case "n":
+		e.Turn = int(v.Int())
+	case "id":
+		e.ID = v.Str()
+	case "name":
+		e.Name = v.Str()
+	case "text":
+		e.Text = v.Str()
+	default:
+		return false
+	}
+	return true
 }
 
 // complete reports whether e has the part that its kind promises.
