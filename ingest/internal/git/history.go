@@ -17,7 +17,7 @@ import (
 const (
 	// maxCommits bounds a history, and detailedCommits the newest part of it
 	// whose files are compared line by line.
-	maxCommits      = 20000
+	maxCommits      = 10000
 	detailedCommits = 500
 	// lookBack is how far past Since the last earlier change to the project is
 	// sought. skew is how many old commits may hide a new one made with a wrong clock.
