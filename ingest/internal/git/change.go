@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 	"github.com/go-git/go-git/v5/plumbing/object"
+	anchored "github.com/rogpeppe/go-internal/diff"
 
 	"clearai/ingest/world"
 )
@@ -163,10 +163,9 @@ func (s *store) compareLines(change *world.Change, p pair, depth, room int) {
 	if !okBefore || !okAfter {
 		return
 	}
-	diff, err := udiff.ToUnified("a", "b", before, udiff.Lines(before, after), udiff.DefaultContextLines)
-	if err != nil {
-		return
-	}
+	// An anchored diff takes n log n time at worst, and stays close to git's on
+	// large changes, where a bounded Myers search gives up and replaces the rest.
+	diff := string(anchored.Diff("a", before, "b", after))
 	diff = diff[max(0, strings.Index(diff, "@@")):]
 	change.Added, change.Removed = strings.Count(diff, "\n+"), strings.Count(diff, "\n-")
 	if depth < world.DepthDiffs || holdsSecrets(p.path, before) || holdsSecrets(p.path, after) {
@@ -181,21 +180,21 @@ func (s *store) compareLines(change *world.Change, p pair, depth, room int) {
 }
 
 // text returns a file's content, unless it is large, binary or not at hand.
-func (s *store) text(e object.TreeEntry) (string, bool) {
+func (s *store) text(e object.TreeEntry) ([]byte, bool) {
 	if e.Hash.IsZero() {
-		return "", true
+		return nil, true
 	}
 	if size, err := s.size(e.Hash); err != nil || size > maxBlob || e.Mode == filemode.Submodule {
-		return "", false
+		return nil, false
 	}
 	data, err := s.blob(e.Hash)
-	return string(data), err == nil && bytes.IndexByte(data, 0) < 0
+	return data, err == nil && bytes.IndexByte(data, 0) < 0
 }
 
 // holdsSecrets reports whether a file's diff must not be shown at all. A hunk
 // from the middle of a key has nothing that redaction could know it by.
-func holdsSecrets(file, content string) bool {
+func holdsSecrets(file string, content []byte) bool {
 	name := strings.ToLower(path.Base(file))
-	return name == ".env" || strings.HasPrefix(name, ".env.") || strings.Contains(content, "PRIVATE KEY-----") ||
-		strings.Contains(content, "PRIVATE KEY BLOCK-----")
+	return name == ".env" || strings.HasPrefix(name, ".env.") || bytes.Contains(content, []byte("PRIVATE KEY-----")) ||
+		bytes.Contains(content, []byte("PRIVATE KEY BLOCK-----"))
 }

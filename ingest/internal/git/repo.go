@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -41,7 +42,7 @@ type store struct {
 	mu     sync.Mutex
 	gitDir string
 	packs  string // the names of the packs when it was opened
-	// own holds the refs. objects holds it too, then the stores that it borrows from.
+	// own holds the refs. objects holds it too, and the stores that it borrows from.
 	own     *filesystem.Storage
 	objects []*filesystem.Storage
 }
@@ -124,6 +125,7 @@ func newStore(gitDir, common, packs string) *store {
 			}
 		}
 	}
+	slices.Reverse(s.objects) // a miss in a store that borrows is slow
 	return s
 }
 
