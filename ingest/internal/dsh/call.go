@@ -1,10 +1,9 @@
 package dsh
 
 import (
-	"strings"
-
 	"clearai/ingest/event"
 	"clearai/ingest/internal/jsonl"
+	"clearai/ingest/internal/patch"
 )
 
 // openCall is what a result needs to know about its call.
@@ -75,10 +74,7 @@ func describe(c *event.Call, args jsonl.Value) {
 			c.Edits = []event.Edit{{Path: path, Old: args.Get("old_str").Str(), New: args.Get("new_str").Or(args.Get("file_text")).Str()}}
 		}
 	case "apply_patch":
-		c.Edits = patchEdits(args.Get("input").Str())
-		for _, edit := range c.Edits {
-			c.Paths = append(c.Paths, edit.Path)
-		}
+		patch.Describe(c, args.Get("input").Str())
 		return
 	}
 	if path == "" {
@@ -86,17 +82,4 @@ func describe(c *event.Call, args jsonl.Value) {
 	} else if c.Action == event.ActionRead || c.Action == event.ActionEdit {
 		c.Paths = []string{path}
 	}
-}
-
-// patchEdits splits the text of an apply_patch call by file.
-func patchEdits(patch string) []event.Edit {
-	var edits []event.Edit
-	for section := range strings.SplitSeq("\n"+patch, "\n*** ") {
-		title, body, _ := strings.Cut(section, "\n")
-		switch verb, path, _ := strings.Cut(title, ": "); verb {
-		case "Add File", "Update File", "Delete File", "Move to":
-			edits = append(edits, event.Edit{Path: strings.TrimSpace(path), Patch: body})
-		}
-	}
-	return edits
 }
