@@ -149,8 +149,8 @@ func TestFilesThatChanged(t *testing.T) {
 	answer(t, map[string]string{"scale.csv": same}, log()).want("fact f1 established supported", "evidence e1 … scale.csv: unchanged", "!warning")
 	answer(t, map[string]string{"kiln/scale.csv": same}, log()).want("fact f1 established supported", "!warning")
 	answer(t, map[string]string{"scale.csv": other}, log()).
-		want("fact f1 established stale", "hypothesis h1 alive stale", "evidence e1 … stale:true", "warning ", "warning stale-evidence … now changed")
-	answer(t, nil, log()).want("fact f1 established stale", "warning stale-evidence … now gone", "warning missing-artifact … scale.csv")
+		want("fact f1 established stale", "hypothesis h1 alive stale", "evidence e1 … stale:true", "warning ", "warning stale-evidence … scale.csv (changed)")
+	answer(t, nil, log()).want("fact f1 established stale", "warning stale-evidence … scale.csv (gone)", "warning missing-artifact … scale.csv")
 	answer(t, map[string]string{"scale.csv": other}, log().with(retracted)).want("fact f1 retracted withdrawn", "!warning")
 
 	recheck := `{'t':'audit/dispatched','id':'a2','step':'goal:g1'},{'t':'audit/settled','id':'a2','holds':'yes','refs':[{'path':'scale.csv','digest':'` + other + `'}]},

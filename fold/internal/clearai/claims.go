@@ -147,15 +147,16 @@ func (x *writer) judgeSupport(c *ledger.Claim, evidence []*loop.Evidence, report
 	if len(changed) == 0 {
 		return ledger.Supported, source(best) + " supports it."
 	}
-	var paths []string
+	var paths, states []string
 	for _, f := range changed {
-		paths = append(paths, f.Path)
-		if report {
-			x.Find(x.w, ledger.Finding{Rule: work.StaleEvidence.Name, Subject: c.Key, At: seenBy[f.Path].At,
-				Message: fmt.Sprintf("The evidence for %s looked at %s, which is now %s.", quoted(c.Text), f.Path, x.fileState(f))}, "clearai", x.projectPath(f))
-		}
+		paths, states = append(paths, x.projectPath(f)), append(states, f.Path+" ("+x.fileState(f)+")")
 	}
-	return ledger.Stale, source(best) + " supported it, but what that looked at has changed: " + some(paths) + "."
+	if report { // claims that went stale through the same files are one finding
+		x.Find(x.w, ledger.Finding{Rule: work.StaleEvidence.Name, Subject: c.Key, At: seenBy[changed[0].Path].At,
+			Message: fmt.Sprintf("What the evidence for %s looked at is no longer the same: %s.", quoted(c.Text), some(states))},
+			slices.Sorted(slices.Values(paths))...)
+	}
+	return ledger.Stale, source(best) + " supported it, but what that looked at is no longer the same: " + some(states) + "."
 }
 
 func (x *writer) addFacts() {

@@ -201,6 +201,29 @@ func TestRecordsThatChangeNothing(t *testing.T) {
 	}
 }
 
+func TestFieldsOfTheWrongTypeFailNothing(t *testing.T) {
+	for _, junk := range []string{`null`, `""`, `-1e400`, `true`, `[null,[],{}]`, `{"":{}}`} {
+		log := session("a", 1).with(goal, plan, fork, audit, scout, pump, mass, support, promoted)
+		for _, c := range effects {
+			text := string(raw(c.record))
+			gjson.Parse(text).ForEach(func(key, value gjson.Result) bool {
+				if key.Str != "t" && key.Str != "action" {
+					log.with(text[:value.Index] + junk + text[value.Index+len(value.Raw):])
+				}
+				return true
+			})
+		}
+		o, keys := answer(t, nil, log), map[string]bool{}
+		o.want("goal g1", "hypothesis h1")
+		for _, item := range o.Items {
+			if keys[item.Key] || item.Title == "" {
+				t.Errorf("with %s: bad item %+v", junk, item)
+			}
+			keys[item.Key] = true
+		}
+	}
+}
+
 // FuzzRecords feeds any text as a batch of mutations and as each kind of file.
 func FuzzRecords(f *testing.F) {
 	for _, c := range effects {

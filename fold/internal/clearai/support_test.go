@@ -58,7 +58,7 @@ func (in *input) add(e event.Event) *input {
 func (in *input) carry(carrier string, mutations ...string) *input {
 	for _, m := range mutations {
 		r := &event.Record{Producer: event.ProducerClearAI, Type: "mutations", Carrier: carrier, Data: raw("[" + m + "]")}
-		if strings.HasPrefix(m, "{'action'") {
+		if strings.HasPrefix(string(raw(m)), `{"action"`) {
 			r.Type, r.Data = "gate", raw(m)
 		}
 		in.add(event.Event{Kind: event.KindRecord, Record: r})

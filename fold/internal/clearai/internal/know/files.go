@@ -50,7 +50,7 @@ func (b *Base) mergeFiles(w *work.Workspace) {
 	trees := map[*work.Log][]string{}
 	for _, l := range w.Logs {
 		p := work.PartOf[record.Part](l)
-		if p == nil {
+		if p == nil || record.InCopy(l) {
 			continue
 		}
 		for id, own := range filesOf(l, p) {

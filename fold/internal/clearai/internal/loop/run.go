@@ -262,7 +262,7 @@ var handlers = map[string]func(*Run, Mutation){
 func (r *Run) keep(m Mutation) { r.Knowledge = append(r.Knowledge, m) }
 
 func (r *Run) sync(m Mutation) {
-	if m.Has("integrity") {
+	if m.Has("integrity") && !record.InCopy(m.Log) {
 		r.Integrity = &m
 	}
 }

@@ -3,6 +3,8 @@ package record
 import (
 	"path"
 	"strings"
+
+	"clearai/fold/internal/work"
 )
 
 // Kinds of file under clear/.
@@ -66,6 +68,12 @@ func Classify(file string) Place {
 // IsOntology reports whether the file is a part of the ontology tree.
 func (p Place) IsOntology() bool {
 	return p.Kind == FileConcept || p.Kind == FileRelation || p.Kind == FileEntity
+}
+
+// InCopy reports whether a log is a sub-agent's that ran in a working copy,
+// whose files are not the workspace's.
+func InCopy(l *work.Log) bool {
+	return l.Header.Origin == "subagent" && l.Parent != nil && l.Header.Dir != l.Parent.Header.Dir
 }
 
 // Clean returns a path with forward slashes and no dots.
