@@ -16,6 +16,7 @@ func (sc *scanner) userinfo(at int) bool {
 	if oneOf(s, start-1, `\`) {
 		start++
 	}
+	sc.weighed = true
 	user, pass, found := strings.Cut(s[min(start, at):at], ":")
 	if !found {
 		isToken := strings.HasPrefix(user, mark) || len(user) >= 20 && only(user, urlSafe) && looksRandom(user)

@@ -115,10 +115,21 @@ func (g *Gate) Text(s string) string {
 		if g.scan(s); len(g.hits) == 0 {
 			break
 		}
-		s = g.replace()
+		settled := g.onlyPlainAccounts()
+		if s = g.replace(); settled {
+			break
+		}
 	}
 	g.s = ""
 	return s
+}
+
+// onlyPlainAccounts reports whether the hits are all one-word account names that
+// no other rule has looked at. That is the usual case, and needs no second pass.
+func (g *Gate) onlyPlainAccounts() bool {
+	return !g.weighed && len(g.rules.patterns) == 0 && !slices.ContainsFunc(g.hits, func(h hit) bool {
+		return h.kind != account || !only(g.s[h.start:h.end], alnum) || !oneOf(g.s, h.end, `/\`) && h.end < len(g.s)
+	})
 }
 
 // replace returns the scanned text with a placeholder for each hit. Hits that

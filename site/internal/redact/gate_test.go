@@ -67,6 +67,10 @@ var removed = [][2]string{
 	{"DB_PASS=a1b2&c(d\nX=1", "DB_PASS=REDACTED_PASSWORD\nX=1"},
 	{"AWS_SECRET_ACCESS_KEY=/Jal+" + mixed36, "AWS_SECRET_ACCESS_KEY=REDACTED_SECRET"},
 	{"API_KEY_PROD=" + hex32, "API_KEY_PROD=REDACTED_SECRET"},
+	{"API_KEY_BILLING=" + hex32, "API_KEY_BILLING=REDACTED_SECRET"},
+	{"**API Key**: `" + hex32 + "`", "**API Key**: `REDACTED_SECRET`"},
+	{`get("Bot_Token", "` + mixed36 + `")`, `get("Bot_Token", "REDACTED_SECRET")`},
+	{"用 " + hex32 + "." + mixed36[:16], "用 REDACTED_API_KEY"},
 	{"MAPS_KEY=" + hex32, "MAPS_KEY=REDACTED_SECRET"},
 	{`$env:API_TOKEN = "plain-words-here"; npm test`, `$env:API_TOKEN = "REDACTED_SECRET"; npm test`},
 	{"  password: postgres\n", "  password: REDACTED_PASSWORD\n"},
@@ -111,6 +115,7 @@ var kept = []string{
 	"token = next()", "password: string", "password: string;", "maxTokens: 100", "MAX_TOKEN=4096", `"input_tokens": 123456789012`,
 	"git@github.com:a/b.git", "pkg@1.2.3", "@scope/pkg@latest", "icon@2x.png", "golang.org/x/net@v0.1.0.zip", `\n@app.post("/")`, "+@pytest.mark.skip",
 	`"jsonwebtoken": "^9.0.2"`, "${API_KEY:?API_KEY is required}", "Password: `reset(request)`", "token: `web/src/theme.css`", "sk-ecdsa-sha2-nistp256",
+	"API_KEY_ID=" + hex32, "app." + hex32 + ".chunk.js and more", `["password", "new_password2"]`, "primary key: " + hex32,
 	"token = cfg.token", "apiKey: process.env.API_KEY,", "f(password=password)", "password: newPassword", "secret: Uint8Array",
 	"TOKEN=$(cat f)", `TOKEN="$GH_TOKEN"`, "token: ${{ secrets.GITHUB_TOKEN }}", "API_KEY=<your key>", "API_KEY=your_key_here", "PASSWORD=****",
 	`ACCESS_TOKEN = "access_token"`, `"apiKey": "DEEPSEEK_API_KEY"`, `"password": "Enter your password"`, `password: "密码"`, "PWD=/srv/app",
@@ -180,6 +185,13 @@ func TestEveryProviderIsRecognised(t *testing.T) {
 		if got := g.Text("x " + p.prefix + body + " y"); !strings.HasSuffix(got, "REDACTED_API_KEY y") {
 			t.Errorf("%s: %s", p.prefix, got)
 		}
+	}
+}
+
+// A key is known by what follows its first line, however often that line occurs.
+func TestRepeatedKeyLabelsSurvive(t *testing.T) {
+	if s := strings.Repeat("-BEGIN PRIVATE KEY-a ", 20_000); newGate(t).Text(s) != s {
+		t.Error("labels with no key were changed")
 	}
 }
 

@@ -33,6 +33,7 @@ func (sc *scanner) credentials(i int) {
 func (sc *scanner) bearer(at int) {
 	s := sc.s
 	i := at + len("bearer ")
+	sc.weighed = true
 	end := credentialEnd(s, i)
 	if v := s[i:end]; isCredential(v) && (looksRandom(v) || len(v) >= 16 && classesOf(v)&digit != 0) {
 		sc.add(i, end, authorization)

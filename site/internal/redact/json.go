@@ -130,8 +130,9 @@ func (g *Gate) unescape(s string) string {
 			b, s = append(b, s[1]), s[2:]
 		}
 	}
-	g.unescaped = append(b, s...)
-	return borrow(g.unescaped)
+	b = append(b, s...)
+	g.unescaped = b
+	return borrow(b)
 }
 
 // codeUnit reads the \uXXXX at the start of s.

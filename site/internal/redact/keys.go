@@ -71,6 +71,24 @@ func (sc *scanner) telegram(at int) {
 	}
 }
 
+// dottedKeys finds Zhipu's keys, which have no prefix: 32 hexadecimal digits, a
+// dot, and 16 letters and digits.
+func (sc *scanner) dottedKeys() {
+	const before, after = 32, 16
+	s := sc.s
+	for i := before; i+after < len(s); i++ {
+		n := strings.IndexByte(s[i:len(s)-after], '.')
+		if n < 0 {
+			return
+		}
+		i += n
+		start, end := i-before, i+1+after
+		if is(s, start, hexDigit) && is(s, i-1, hexDigit) && only(s[start:i], hexDigit) && skipShort(s, i+1, word) == end && startsWord(s, start) && classesOf(s[i:end])&letter == letter {
+			sc.add(start, end, apiKey)
+		}
+	}
+}
+
 // isKeyBody tells a key from a name such as sk-fading-circle-before.
 func isKeyBody(body string) bool {
 	for i := 0; i < len(body); i++ {
@@ -113,6 +131,7 @@ func (sc *scanner) encodedJSON(at int) {
 // pem looks at the words "PRIVATE KEY" in the first or last line of a key.
 func (sc *scanner) pem(at int) {
 	s := sc.s
+	sc.weighed = true
 	label := skipBack(s, at, upper|digit|blank)
 	end := skipShort(s, at, upper|blank)
 	if !oneOf(s, label-1, "-") || !oneOf(s, end, "-") {
@@ -133,6 +152,9 @@ func (sc *scanner) pem(at int) {
 func (sc *scanner) wholeKey(start, body int) bool {
 	s := sc.s
 	for i := body; is(s, i, base64Std|blank|hyphen) || oneOf(s, i, "\r\n\\:,"); i++ {
+		if hasPrefixFold(s[i:], "begin ") {
+			return false
+		}
 		if !strings.HasPrefix(s[i:], "----") {
 			continue
 		}

@@ -79,8 +79,21 @@ func roleOf(name string) role {
 		return headerName
 	case hasSuffixFold(name, "cookie"):
 		return cookieName
+	case isQualified(name):
+		return doubtfulName
 	}
 	return plainName
+}
+
+// attributes end a name that is about a secret and holds none, as API_KEY_ID does.
+var attributes = words{"id", "ids", "name", "file", "path", "url", "hash", "sha", "digest", "fingerprint", "commit", "arn", "ref", "address", "prefix"}
+
+// isQualified recognises a variable such as API_KEY_BILLING.
+func isQualified(name string) bool {
+	if !is(name, len(name)-1, upper) || attributes.ending(name) > 0 {
+		return false
+	}
+	return strings.Contains(name, "API_KEY_") || strings.Contains(name, "SECRET_") || strings.Contains(name, "TOKEN_") || strings.Contains(name, "PASSWORD_")
 }
 
 // assignment looks at a name that holds a telling word, and at what follows it.
@@ -98,10 +111,12 @@ func (sc *scanner) assignment(at int) {
 		return
 	}
 	r := roleOf(name)
-	if r == plainName && form == tight && oneOf(s, start-1, "?&") && queryNames.ending(name) > 0 {
+	switch {
+	case r == plainName && form == tight && oneOf(s, start-1, "?&") && queryNames.ending(name) > 0:
 		r = doubtfulName
-	}
-	if form == mention && r != passwordName {
+	case len(name) == len("key") && hasPrefixFold(name, "key") && oneOf(s, start-1, " ") && secretKeys.ending(s[:start-1]) > 0: // API key: x
+		r = doubtfulName
+	case form == listed, form == mention && r != passwordName:
 		r = min(r, doubtfulName)
 	}
 	if r != plainName {
@@ -120,7 +135,8 @@ const (
 	tight        // name=value, --name value, <name>value
 	colon        // name: value
 	spaced       // name = value, which is code more often than not
-	mention      // the name is value, or ("name", "value")
+	mention      // the name is value
+	listed       // ("name", "value")
 )
 
 // operator reads what lies between a name that ends at i and its value.
@@ -161,8 +177,8 @@ func operator(s, name string, i int) (value int, f form) {
 		return op + len("is "), mention
 	case strings.HasPrefix(rest, "是"):
 		return skipShort(s, op+len("是"), blank), mention
-	case strings.HasPrefix(rest, ",") && quoted && classesOf(name)&lower == 0:
-		return skipShort(s, op+1, blank), mention
+	case strings.HasPrefix(rest, ",") && quoted:
+		return skipShort(s, op+1, blank), listed
 	}
 	return 0, noForm
 }

@@ -26,6 +26,8 @@ type scanner struct {
 	// judged is the end of the last name that was looked at, and unwrapped that
 	// of the last base64 run, so that no stretch is read again and again.
 	judged, unwrapped int
+	// weighed says that a rule judged some value by how it looks.
+	weighed bool
 }
 
 // A trigger is a word, in any letter case, that may stand in or beside a
@@ -118,6 +120,7 @@ func (x *index) next(s string, i int) int {
 // scan leaves the hits of s in sc.hits, in no particular order.
 func (sc *scanner) scan(s string) {
 	sc.s, sc.hits, sc.judged, sc.unwrapped = s, sc.hits[:0], 0, 0
+	sc.weighed = false
 	x := sc.index
 	for i := x.next(s, 0); i >= 0; i = x.next(s, i+1) {
 		found := len(sc.hits)
@@ -139,6 +142,7 @@ func (sc *scanner) scan(s string) {
 			sc.mail(i, i+1)
 		}
 	}
+	sc.dottedKeys()
 	sc.projectPatterns()
 }
 

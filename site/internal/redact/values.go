@@ -25,6 +25,7 @@ const maxQuoted = 4096
 func (sc *scanner) assigned(a assignment, i int) {
 	s := sc.s
 	start, end, quoted := quotedAt(s, i)
+	sc.weighed = true
 	switch {
 	case a.role == headerName:
 		sc.credentials(start)

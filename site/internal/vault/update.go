@@ -147,7 +147,7 @@ func (u *updater) write(name, text string, noted *[]string) error {
 		err = u.root.Rename(temp, name)
 	}
 	if err != nil {
-		u.root.Remove(temp)
+		_ = u.root.Remove(temp) // it may not have been made
 		return err
 	}
 	if noted != nil {
