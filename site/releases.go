@@ -53,7 +53,7 @@ func (s *state) addReleases(ctx context.Context) error {
 			st.Release.Tag, st.Release.Commit, st.Release.Time = gate.Text(tag.Name), tag.Commit, tag.Time
 			releases = append(releases, st.Release)
 		}
-		s.Progress("releases", int64(i+1), int64(len(tags)))
+		s.Progress("reading tags", int64(i+1), 0)
 	}
 	if w.folded {
 		cache.Store(s.cache, releasesName, steps)

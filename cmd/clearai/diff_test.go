@@ -110,7 +110,8 @@ func TestDiffTakesEveryKindOfState(t *testing.T) {
 	for _, old := range []string{"v1", "site", "site/ledger.json", "piped.json", "old.yaml"} {
 		p.expectChanges(old)
 	}
-	p.put("docs/truth-table.yaml", promises[:strings.Index(promises, "  - id: soak")])
+	withoutSoak, _, _ := strings.Cut(promises, "  - id: soak")
+	p.put("docs/truth-table.yaml", withoutSoak)
 	for _, states := range []string{"v1", "site", "piped.json", "old.yaml", "old.yaml docs/truth-table.yaml", "v1 docs/truth-table.yaml"} {
 		p.expectChanges(states, "row soak removed implemented> true")
 	}

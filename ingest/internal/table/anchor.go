@@ -233,16 +233,15 @@ func (s *segmentReader) pathAt(i int) (event.Anchor, bool) {
 		return a, false
 	case bare && !opens && !isSourceName(a.Path):
 		return a, false // config.log is more likely a member
+	case !bare && extension(a.Path) != "": // a kind of file that we do not know
 	case a.Unsure && !bare && (!opens || s.handWritten && !t.code && len(s.words) > 1 || len(s.anchors) > 0 && !t.code):
 		return a, false
 	case a.Unsure && !bare && s.previous.Path != "" && strings.ToLower(a.Path) != a.Path:
 		return a, false // Open/Close continues the last path
-	default:
-		if bare && !s.handWritten && s.previous.Path == "" && extension(a.Path) != "js" {
-			a.Unsure = false // there is no file yet for it to be a member in
-		}
-		a.Short = s.handWritten || bare && s.kind != kindCode
+	case bare && !s.handWritten && s.previous.Path == "" && extension(a.Path) != "js":
+		a.Unsure = false // there is no file yet for it to be a member in
 	}
+	a.Short = s.handWritten || !strings.Contains(a.Path, "/") && s.kind != kindCode
 	if s.handWritten {
 		for strings.HasPrefix(a.Path, "../") { // a link from the page's own folder
 			a.Path = a.Path[len("../"):]
@@ -262,7 +261,7 @@ func (s *segmentReader) symbolsAt(i int) []string {
 		return nil
 	case t.literal && s.kind == kindCode && !s.handWritten && !s.prose:
 		return []string{t.text}
-	case t.literal, strings.Contains(t.text, "://"):
+	case t.literal, isAddress(t.text):
 		return nil
 	}
 	names, foreign := identifiers(t.text)

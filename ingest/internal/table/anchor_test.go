@@ -44,6 +44,7 @@ var anchorCases = []struct {
 	{kindCode, `https://example.org/a.js; C:\a\b.js; —; TBD`, "? ? ?", false},
 	{kindTest, "t/a.mjs(冷; 热 a/b), t/b_test.go TestRamp smoke", "t/a.mjs t/b_test.go(TestRamp)", false},
 	{kindCode, "main.c start; CFG.log", "main.c(start) ~CFG.log", false},
+	{kindCode, `a.go run; C:\Users\jo\b.go; /etc/kiln; src/<name>.go; jo@example.org; lib/View.qml show`, "a.go(run) ? ? ? ? ~lib/View.qml(show)", false},
 	{kindDoc, "CHANGELOG.md 0.1.2; docs/a.md#the-ramp", "CHANGELOG.md docs/a.md", false},
 	{kindCode, "src/a.js total", "src/a.js(total)", true},
 	{kindCode, "`src/a.js` entry point for `other()`; `ctx.json`", "src/a.js ~ctx.json", true},

@@ -61,7 +61,7 @@ func splitBlocks(text string) []block {
 			blocks = append(blocks, block{kind: blockHeading, line: i + 1, level: level, text: strings.Trim(title, " \t#")})
 		case isItem:
 			end()
-			indent := strings.ReplaceAll(lines[i][:strings.Index(lines[i], line)], "\t", "    ")
+			indent, _, _ := strings.Cut(strings.ReplaceAll(lines[i], "\t", "    "), line[:1])
 			blocks, open = append(blocks, block{kind: blockItem, line: i + 1, level: len(indent)}), []string{item}
 		case len(open) == 0:
 			blocks, open = append(blocks, block{kind: blockParagraph, line: i + 1}), []string{line}
@@ -109,7 +109,7 @@ func listItem(line string) (string, bool) {
 	if rest != line {
 		marks = ".)"
 	}
-	if len(rest) < 2 || !strings.Contains(marks, rest[:1]) || !strings.Contains(" \t[", rest[1:2]) {
+	if len(rest) < 2 || !strings.Contains(marks, rest[:1]) || !strings.ContainsAny(rest[1:2], " \t[") {
 		return "", false
 	}
 	return strings.TrimSpace(rest[1:]), true

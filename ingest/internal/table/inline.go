@@ -35,7 +35,7 @@ func markup(s string, i int, keepCode bool) (string, int) {
 	rest := s[i:min(len(s), i+maxEnclosed)]
 	switch rest[0] {
 	case '\\':
-		if len(rest) > 1 && strings.Contains("`*_[]()#+-.!|<>~", rest[1:2]) {
+		if len(rest) > 1 && strings.ContainsAny(rest[1:2], "`*_[]()#+-.!|<>~") {
 			return rest[1:2], 2
 		}
 	case '`':

@@ -143,7 +143,7 @@ func appendTitled(rows []event.Row, row event.Row) []event.Row {
 func checkBox(text string) (box, rest string, ok bool) {
 	inside, rest, closed := strings.Cut(strings.TrimPrefix(text, "["), "]")
 	inside = strings.TrimSpace(inside)
-	if !closed || text[0] != '[' || strings.IndexAny(rest, "([:") == 0 || utf8.RuneCountInString(inside) > 1 || !strings.Contains("xX~/-✓✔√", inside) {
+	if !closed || text[0] != '[' || strings.IndexAny(rest, "([:") == 0 || utf8.RuneCountInString(inside) > 1 || strings.Trim(inside, "xX~/-✓✔√") != "" {
 		return "", "", false
 	}
 	return "[" + cmp.Or(inside, " ") + "]", strings.TrimSpace(rest), true

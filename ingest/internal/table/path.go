@@ -12,7 +12,7 @@ import (
 // Word lists, each word between spaces.
 const (
 	// sourceExtensions mark a file's name even with no folder before it.
-	sourceExtensions = " go py js mjs cjs ts tsx jsx mts rs java kt rb php cs cpp cc hpp swift scala vue svelte sh ps1 md mdx rst yml yaml toml sql css scss html lua dart ex exs proto "
+	sourceExtensions = " go py js mjs cjs ts tsx jsx mts rs java kt rb php cs cpp cc hpp swift scala vue svelte sh ps1 md mdx rst yml yaml toml sql css scss html lua dart ex exs proto cts kts elm clj astro graphql hcl nix "
 	// otherExtensions are also common names of members.
 	otherExtensions = " c h m r json jsonl txt xml csv tsv log lock ini cfg conf mod bat cmd pdf png jpg svg ipynb gradle tf feature tex adoc zig erl hs ml pl "
 	knownNames      = " makefile dockerfile license readme justfile rakefile gemfile jenkinsfile .gitignore .gitattributes .editorconfig "
@@ -73,6 +73,14 @@ func parsePath(word string) (a event.Anchor, ok bool) {
 		}
 	}
 	return a, true
+}
+
+// isAddress reports whether a word that is no path of the project still names
+// a place or a person, so that its parts are no symbols.
+func isAddress(word string) bool {
+	name, _, _ := strings.Cut(word, "=")
+	return strings.ContainsAny(name, `\<>{}…`) || containsAny(name, ":/", "...") || strings.Index(name, "@") > 0 ||
+		len(name) > 1 && strings.IndexAny(name, "/~") == 0 || strings.Contains(name, "/") && hasExtension(name)
 }
 
 func isASCII(s string) bool {

@@ -149,9 +149,10 @@ func statusOfWords(text string) string {
 			outside = append(outside, found...)
 		}
 		start = i + utf8.RuneLen(r)
-		if r == '(' {
+		switch r {
+		case '(':
 			depth++
-		} else if r == ')' {
+		case ')':
 			depth = max(0, depth-1)
 		}
 	}

@@ -3,7 +3,6 @@ package table
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"clearai/ingest/event"
 )
@@ -82,7 +81,7 @@ func flatten(member node) []cell {
 	var cells []cell
 	for _, child := range member.children {
 		c := cell{name: member.key + "." + child.key, text: child.String()}
-		if r := keyRole(child.key); among(" source anchors cite cites evidence ", member.key) && !strings.Contains(" id title status group ", string(r)) {
+		if r := keyRole(child.key); among(" source anchors cite cites evidence ", member.key) && !slices.Contains([]role{roleID, roleTitle, roleStatus, roleGroup}, r) {
 			c.role = r
 		}
 		cells = append(cells, c)
