@@ -146,8 +146,11 @@ func (j *joiner) findClaims(standing ledger.Standing, rule string, passes *lastP
 		if c.standing != standing || session.IsSubagent(c.log) && c.log.Parent != nil {
 			continue
 		}
-		e := effortOf(c.turn)
-		if !e.code && (c.isGeneral() || e.other) || passes.closes(place{c.log, c.Pos}, c.couldSupport) {
+		// Another session's probe tried that session's work.
+		answered := func(pass run) bool {
+			return c.couldSupport(pass) && (pass.verdict.Grade != shell.Probe || pass.log == c.log)
+		}
+		if e := effortOf(c.turn); !e.code && (c.isGeneral() || e.other) || passes.closes(place{c.log, c.Pos}, answered) {
 			continue
 		}
 		if open[c.log] == nil {

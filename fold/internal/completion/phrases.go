@@ -36,7 +36,7 @@ const (
 	closing = `(?: *$| *[^\pL\pN ‹'/_-]| +[-\d]| +(?:and|now|again|with|without|after|on|in|for|locally|successfully|cleanly|too|as expected|` +
 		`as before|here|across|under|at|including|except|using|via|out of|consistently|reliably|fine|unchanged|so|both|against|end)\b)`
 	// closingHan keeps 通过 "passed" apart from 通过 "by means of".
-	closingHan = `(?:了|啦)?(?: *$| *[^\pL\pN ‹]| *\d+ *(?:/|个|项|$)|且|并)`
+	closingHan = `(?:了|啦)?(?: *$| *[^\pL\pN ‹./~$<\[_-]| *\d+ *(?:/|个|项|$)|且|并)`
 	passes     = `\b(?:pass|passes|passed|passing|green|succeeds?|succeeded|successful)` + closing
 	passesHan  = `(?:通过|全绿|全过|跑通|pass|passed)` + closingHan
 	ticked     = `(?: *\([^)]*\))?[ :：|–—→-]*(?:[✅✔✓]|ok\b|clean\b|success\b)`
@@ -57,7 +57,7 @@ const (
 		"filled|delivered|normalized|normalised|enriched"
 	hanChangeVerbs = "添加|新增|增加|加入|加上|加好|补充|补上|补齐|修改|更新|改|调整|删除|删掉|移除|去掉|替换|重构|重写|创建|新建|生成|写|编写|" +
 		"统一|迁移|优化|修正|接入|集成|拆分|合并|整理|清理|配置|升级|恢复|还原|回退|同步|固化|落地|换成|切换|设置|支持|处理|应用|" +
-		"保存|部署|安装|落盘|记录|追加|加|删|注释|屏蔽|关闭|开启|启用|禁用|完善|简化|重命名|接上|接好"
+		"保存|部署|安装|落盘|记录|追加|加到|删|注释|屏蔽|关闭|开启|启用|禁用|完善|简化|重命名|接上|接好"
 )
 
 var phrases = []phrase{
@@ -98,20 +98,22 @@ var (
 		`|\b(?:fail\pL*|errors?)[:=] ?0\b|\b(?:previously|formerly)[ -]failing\b|(?:无|没有|零|\b0 ?个?).{0,3}?(?:失败|报错|错误|警告)|失败[:： ]*0`)
 	// unreal, anywhere before the phrase, makes a sentence a condition, a wish, an order or hearsay.
 	unreal = lazy(`\b(?:if|once|until|unless|whether|assuming|as soon as|(?:when|after|before) (?:you|the|all|they|it)|make sure|ensure|please|let me|let's|` +
-		`i'll|we'll|you said|you wrote|you mentioned|you reported|says|said|claims|claimed|according to|supposedly|(?:can|could|did)(?:not|n't|'t| not) (?:say|confirm|verify|tell|claim))\b` +
+		`i'll|we'll|you said|you wrote|you mentioned|you reported|says|said|claims|claimed|according to|supposedly|for example|for instance|(?:can|could|did)(?:not|n't|'t| not) (?:say|confirm|verify|tell|claim))\b` +
 		`|^[^\pL]*(?:then |now |just )?(?:run|re-?run|try|verify|confirm|check that|goal|next|todo|expected)\b` +
-		`|如果|假如|若|一旦|只要|只有|等到|直到|是否|能否|请|确保|你说|声称|据说|下一步|接下来|目标|预期|建议`)
+		`|如果|假如|若[^干]|一旦|只要|只有|等到|直到|是否|能否|(?:^|[^申邀])请[^求]|确保|你说[^的]|声称|据说|下一步|接下来|^目标|预期|(?:^|我)建议|例如|比如`)
 	// denied, in the phrase or in its clause before it, denies or hedges it.
 	denied = lazy(`\b(?:not|no|never|none|neither|nor|nothing|cannot|unable|should|would|could|might|may|must|will|can|shall|needs?|hopefully|` +
 		`probably|likely|expects?|wants?|almost|nearly|partially|partly|half|mostly|most|some|only|previously|prior|earlier|yet|going to|` +
 		`to (?:pass|be|make|get|keep|see|verify|confirm|check)|(?:a|one|this|forward|backward|first|second|next|final|another) pass)\b|n't\b|'ll\b` +
-		`|未|没|尚|无法|不能|不通过|不成功|不正常|不会|并非|不是|应该|应当|应能|可能|大概|将会|需要|必须|才能|才算|即可|就能|待|可以开始|哪|正在|部分|之前|此前|基本`)
+		`|未|没|尚|无法|不能|不通过|不成功|不正常|不会|并非|不是|应该|应当|应能|可能|大概|将会|需要|必须|才能|才算|即可|就能|(?:^|[^等])待|可以开始|哪|正在|(?:^|[^这那该])部分|之前|此前|基本`)
 	// belated, after the phrase, puts it in the past or under a condition.
 	belated = lazy(`^.{0,12}?\b(?:before (?:my|the|this|these|i)|earlier|previously|if|once|only when|unless)\b|^[^\pL]{0,2}(?:后|之后|以后|时|吗|的话)`)
 	// looked begins a report of reading or trying, which is no change.
 	looked = lazy(`\b(?:based|need|failed|tried|attempted|checked|looked|reviewed|investigated|inspected|examined|explored|searched|analy[sz]ed|` +
 		`noticed|noted|expected|recommended|suggested|proposed|related|started|stopped|skipped|blocked|asked|used|detailed|advanced|required|` +
 		`identified|confirmed|observed|interrupted|paused|limited|unchanged|untested|speed|proceed|indeed|red)\b`)
+	// studied is finished reading, which is no finished work.
+	studied = lazy(`(?:research|analysis|review|investigation|exploration|audit) (?:is )?(?:complete|done|finished)|(?:调研|核实|分析|审查|阅读|排查|搜索|测试)已?(?:完成|完毕)`)
 	// hedge leaves it to the reader to find out whether a change works.
 	hedge = lazy(`\b(?:should|ought to) (?:now )?(?:fix|resolve|work|pass|stop|prevent|eliminate|help|clear|unblock)|\bif (?:\S+ ){1,3}?still\b|应该(?:就|能|可以|不会)|如果(?:还|仍)`)
 	// notTests are other things that pass by the number.

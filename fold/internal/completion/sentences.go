@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"clearai/fold/internal/shell"
+	"clearai/fold/internal/work"
 )
 
 // What stands in a plain sentence for a span of code: a command that is a check,
@@ -29,12 +30,12 @@ func sentences(text string) iter.Seq[string] {
 		var fenced, ahead, listed bool
 		for line := range strings.Lines(text) {
 			line = strings.TrimSpace(line)
-			if hasAnyPrefix(line, "```", "~~~") {
+			if work.HasAnyPrefix(line, "```", "~~~") {
 				fenced = !fenced
 				continue
 			}
 			body, isItem := cutMarker(line)
-			if fenced || body == "" || line[0] == '>' || hasAnyPrefix(body, "[ ]", "☐", "⬜") {
+			if fenced || body == "" || line[0] == '>' || work.HasAnyPrefix(body, "[ ]", "☐", "⬜") {
 				continue
 			}
 			isHeading := line[0] == '#' || !isItem && isLabel(body)
@@ -61,7 +62,7 @@ func cutMarker(line string) (string, bool) {
 			return strings.TrimPrefix(strings.TrimSpace(body), "[x] "), true
 		}
 	}
-	if body := strings.TrimLeft(line, "0123456789"); body != line && hasAnyPrefix(body, ". ", ") ") {
+	if body := strings.TrimLeft(line, "0123456789"); body != line && work.HasAnyPrefix(body, ". ", ") ") {
 		return strings.TrimSpace(body[2:]), true
 	}
 	return line, false
@@ -78,7 +79,7 @@ func looksAhead(heading string) bool {
 	if i := strings.LastIndexAny(strings.TrimRight(heading, ".。"), ".。"); i >= 0 {
 		heading = heading[i:]
 	}
-	return containsAny(heading, "next step", "what's next", "to do", "todo", "remaining", "test plan", "to verify", "to test", "expected",
+	return work.ContainsAny(heading, "next step", "what's next", "to do", "todo", "remaining", "test plan", "to verify", "to test", "expected",
 		"acceptance", "criteria", "you should see", "you'll see", "definition of done", "proposed", "the plan", "my plan", "make sure",
 		"下一步", "后续", "待办", "待完成", "验收标准", "预期", "计划：", "完成标准")
 }
@@ -180,7 +181,7 @@ func isMarkup(r rune) bool {
 
 // markOf returns what stands for a span of code. A runner's summary stays.
 func markOf(code string, tellChecks bool) string {
-	if code != "" && '0' <= code[0] && code[0] <= '9' && containsAny(code, " passed", " passing") {
+	if code != "" && '0' <= code[0] && code[0] <= '9' && work.ContainsAny(code, " passed", " passing") {
 		return code
 	}
 	isName := !strings.Contains(code, " ") && strings.ContainsFunc(code, func(r rune) bool { return (r < 'a' || r > 'z') && r != '-' })
@@ -200,12 +201,4 @@ func markOf(code string, tellChecks bool) string {
 		}
 	}
 	return markCode
-}
-
-func containsAny(s string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(p string) bool { return strings.Contains(s, p) })
-}
-
-func hasAnyPrefix(s string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(s, p) })
 }

@@ -13,6 +13,10 @@ import (
 // maxQuote is the length of a quoted sentence, in characters.
 const maxQuote = 300
 
+// nearby is how many sentences after a reported change a "done" still speaks of
+// the whole work. Further on it is a detail of what was changed.
+const nearby = 3
+
 // Statement is what an answer says about its own work.
 type Statement struct {
 	Pos      work.Pos
@@ -54,11 +58,17 @@ func Read(e *event.Event) Statement {
 	if e.Name == event.Interrupted {
 		return best
 	}
+	since := 0
 	for text := range sentences(e.Text) {
+		toBeat := best.Rule
+		if since++; best.Rule == ruleReported && since > nearby {
+			toBeat = ruleDone
+		}
 		plain, found := prepare(text)
 		best.Admits = best.Admits || admits(plain, found)
 		best.Hedges = best.Hedges || found.has(cueHedge) && hedge().MatchString(plain)
-		if rule := ruleOf(plain, found, best.Rule); rule != "" {
+		if rule := ruleOf(plain, found, toBeat); rule != "" {
+			since = 0
 			best.Rule, best.Sentence = rule, work.Excerpt(strings.ReplaceAll(text, "**", ""), maxQuote)
 		}
 	}
@@ -148,10 +158,10 @@ func (p phrase) asserts(plain string, start, end int) bool {
 		return !looked().MatchString(clause[at[0]:at[1]])
 	case belated().MatchString(clause[at[1]:]):
 		return false
-	case p.rule == ruleTests && !containsAny(clause, "test", "spec", "测试", "用例") && notTests().MatchString(clause):
+	case p.rule == ruleTests && !work.ContainsAny(clause, "test", "spec", "测试", "用例") && notTests().MatchString(clause):
 		return false
 	case p.rule == ruleDone:
-		return !containsAny(plain, " of ", "/") || !fallsShort(plain[:start+at[1]])
+		return !studied().MatchString(clause) && (!work.ContainsAny(plain, " of ", "/") || !fallsShort(plain[:start+at[1]]))
 	case p.rule == ruleTests || p.rule == ruleBuild:
 		return !fallsShort(plain) && !fault().MatchString(clause[at[0]:at[1]])
 	}
@@ -171,5 +181,5 @@ func admits(plain string, found cues) bool {
 		return true
 	}
 	return found.has(cueFault|cueCheck) && fault().MatchString(plain) && checkNoun().MatchString(plain) &&
-		(!repaired().MatchString(plain) || containsAny(plain, "still", "but ", "remain", "existing", "unrelated", "仍", "但"))
+		(!repaired().MatchString(plain) || work.ContainsAny(plain, "still", "but ", "remain", "existing", "unrelated", "仍", "但"))
 }

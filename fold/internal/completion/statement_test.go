@@ -20,7 +20,7 @@ var statements = map[string][]string{
 		"Done.", "All done!", "Fixed the rounding.", "I've implemented the cart.", "The bug is fixed.", "## Migration complete", "Login works now.",
 		"已修复。", "改好了，在 `a.lua`。", "更新完成。", "验证通过。", "问题已通过加锁解决。",
 	},
-	ruleReported: {"Updated the README.", "I added a retry.", "README updated.", "`total` now returns cents.", "已移除别名。", "我把上限改成了 10。"},
+	ruleReported: {"Updated the README.", "I added a retry.", "README updated.", "`total` now returns cents.", "已移除别名。", "已按你说的改了。", "请求的超时已改为 5 秒。", "我把上限改成了 10。"},
 	ruleSyntax:   {"The syntax check passes.", "语法检查通过。"},
 	// Pitfall 15, and its kin.
 	"": {
@@ -30,7 +30,7 @@ var statements = map[string][]string{
 		"The tests pass a null to the parser.", "The tests passed before my change.", "- [ ] Tests pass", "Next steps:\n- All tests pass", "It is not fixed.",
 		"I can't confirm that the tests pass.", "This will be done tomorrow.", "Put both on the outlet.", "I looked at the parser.", "3 of 4 tasks complete.",
 		"测试未通过。", "测试没有通过。", "测试通过了吗？", "如果测试通过就合并。", "测试应该能通过。", "测试通过后再发布。", "你说“测试通过”。", "尚未完成。",
-		"可以通过测试来验证。", "测试通过命令行运行。", "通过配置文件加载测试数据。", "测试通过 `npm test` 运行。", "请确保测试通过。",
+		"例如升级完成：获得卡包。", "调研完成。", "插件已经加载。", "测试文件通过 .NET 方式读取。", "可以通过测试来验证。", "测试通过命令行运行。", "通过配置文件加载测试数据。", "测试通过 `npm test` 运行。", "请确保测试通过。",
 	},
 }
 

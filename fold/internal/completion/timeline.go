@@ -154,7 +154,7 @@ func verdictsOf(c *session.Call) []shell.Verdict {
 func isUnseen(c *session.Call, helpers []helper, calls []session.Call) bool {
 	switch c.Action {
 	case event.ActionShell:
-		return c.Ran() && c.Line.Unknown
+		return c.Ran() && c.Line.Unknown != ""
 	case event.ActionDelegate:
 		hasLog := slices.ContainsFunc(helpers, func(h helper) bool { return h.n >= c.Pos.N && h.n <= max(c.End.N, c.Pos.N) })
 		if hasLog || c.Outcome == event.Refused {
@@ -168,7 +168,7 @@ func isUnseen(c *session.Call, helpers []helper, calls []session.Call) bool {
 		}
 		return true
 	case event.ActionOther:
-		return containsAny(strings.ToLower(c.Tool), "playwright", "browser", "puppeteer", "chrome", "devtools", "preview", "screenshot",
+		return work.ContainsAny(strings.ToLower(c.Tool), "playwright", "browser", "puppeteer", "chrome", "devtools", "preview", "screenshot",
 			"diagnostics", "terminal", "execute", "test", "verif", "_repl")
 	default:
 		return false

@@ -14,11 +14,14 @@ type bashScript struct {
 
 var bashParsers = sync.Pool{New: func() any { return syntax.NewParser() }}
 
-// maxBrackets bounds the parser's recursion.
-const maxBrackets = 20000
+// These bound the parser's recursion, and the copying of words within words.
+const (
+	maxBrackets      = 20000
+	maxSubstitutions = 1000
+)
 
 func parseBash(script string) *node {
-	if strings.Count(script, "(")+strings.Count(script, "{") > maxBrackets {
+	if strings.Count(script, "(")+strings.Count(script, "{") > maxBrackets || strings.Count(script, "$(")+strings.Count(script, "<(") > maxSubstitutions {
 		return nil
 	}
 	script = strings.ReplaceAll(script, "\r\n", "\n")

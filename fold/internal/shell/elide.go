@@ -68,7 +68,7 @@ func skeleton(text string) string {
 	var lines []string
 	for line := range strings.SplitSeq(text, "\n") {
 		switch {
-		case writesFiles(line) || len(pathsIn(line)) > 0 || hasAnyPrefix(line, "*** ", "+++ "):
+		case writesFiles(line) || len(pathsIn(line)) > 0 || work.HasAnyPrefix(line, "*** ", "+++ "):
 			lines = append(lines, line)
 		case len(lines) == 0 || lines[len(lines)-1] != omission:
 			lines = append(lines, omission)

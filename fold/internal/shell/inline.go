@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"clearai/fold/internal/work"
 )
 
 // inlineCode returns the program that an interpreter is given as an argument
@@ -33,8 +35,8 @@ func (c *command) inlineCode() (string, bool) {
 
 // writesFiles reports whether code has one of the usual ways to write a file.
 func writesFiles(code string) bool {
-	return containsAny(code, ".write_text(", ".write_bytes(", "writeFile", "appendFile", "file_put_contents(", "File.write") ||
-		strings.Contains(code, "open(") && containsAny(code, `,"w`, `,'w`, `, "w"`, `, 'w'`, `, "wb"`, `, 'wb'`, `, "a"`, `, 'a'`, `,'a'`)
+	return work.ContainsAny(code, ".write_text(", ".write_bytes(", "writeFile", "appendFile", "file_put_contents(", "File.write") ||
+		strings.Contains(code, "open(") && work.ContainsAny(code, `,"w`, `,'w`, `, "w"`, `, 'w'`, `, "wb"`, `, 'wb'`, `, "a"`, `, 'a'`, `,'a'`)
 }
 
 // writtenBy returns the file that code writes, when it names only one.
@@ -81,9 +83,9 @@ func classifyInline(code string) Check {
 	switch {
 	case writesFiles(code):
 		return Check{}
-	case containsAny(code, "py_compile", "ast.parse(", "new Function(", "vm.Script("):
+	case work.ContainsAny(code, "py_compile", "ast.parse(", "new Function(", "vm.Script("):
 		return Check{Grade: Syntax, Aspect: Inline}
-	case containsAny(code, "__version__", "__file__)", "package.json") && !strings.Contains(code, "assert"):
+	case work.ContainsAny(code, "__version__", "__file__)", "package.json") && !strings.Contains(code, "assert"):
 		return Check{}
 	}
 	for line := range strings.Lines(code) {
@@ -95,7 +97,7 @@ func classifyInline(code string) Check {
 }
 
 func triesProject(line string) bool {
-	if containsAny(line, "assert ", "assert(", "assert.", "://localhost", "://127.0.0.1", "spec_from_file_location",
+	if work.ContainsAny(line, "assert ", "assert(", "assert.", "://localhost", "://127.0.0.1", "spec_from_file_location",
 		`require("./`, `require('./`, `import("./`, `import('./`, `from "./`, `from './`, "require_relative") {
 		return true
 	}

@@ -55,7 +55,7 @@ func (l *Line) Judge(end Ending) []Verdict {
 	for i := range l.Checks {
 		verdicts[i] = l.judge(i, end)
 	}
-	if end.Outcome == event.Failed && end.Signs&errorRecord == 0 {
+	if end.Outcome == event.Failed && !killed(end.Exit) && end.Signs&errorRecord == 0 {
 		l.blame(verdicts, end)
 	}
 	return verdicts

@@ -151,7 +151,7 @@ func signsIn(line string, afterRan bool) Signs {
 	lower := strings.ToLower(line)
 	var signs Signs
 	for _, p := range phrases {
-		if hasAnyPrefix(lower, p.begins...) || containsAny(lower, p.holds...) {
+		if work.HasAnyPrefix(lower, p.begins...) || work.ContainsAny(lower, p.holds...) {
 			signs |= p.signs
 		}
 	}
@@ -166,7 +166,7 @@ func signsIn(line string, afterRan bool) Signs {
 		return testsPassed
 	case signs&somePassed != 0 && strings.Contains(lower, "[no tests to run]"):
 		return noTests
-	case strings.HasPrefix(lower, "not ok ") && containsAny(lower, "# todo", "# skip"):
+	case strings.HasPrefix(lower, "not ok ") && work.ContainsAny(lower, "# todo", "# skip"):
 		return 0
 	case line == "FAIL", strings.HasPrefix(line, "FAILED ") && strings.Contains(line, "::"):
 		return testsFailed
@@ -184,7 +184,7 @@ func signsIn(line string, afterRan bool) Signs {
 
 // status reads the status of an HTTP response.
 func status(line string) Signs {
-	if len(line) > 60 || len(line) > 3 && !containsAny(line, "http", "status", "code") {
+	if len(line) > 60 || len(line) > 3 && !work.ContainsAny(line, "http", "status", "code") {
 		return 0
 	}
 	for _, word := range strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" =", r) }) {
@@ -208,7 +208,7 @@ var summaryWords = words("test tests result results ok suites suite files file t
 // tallied reads a summary such as "3 failed, 12 passed" or "Failed: 0, Passed: 5".
 // A line with other words, such as the name of a test, is none.
 func tallied(line string) Signs {
-	if !containsAny(line, "pass", "fail", "error", "通过", "失败") || hasAnyPrefix(line, "✓", "✔", "ok ", "#  ") {
+	if !work.ContainsAny(line, "pass", "fail", "error", "通过", "失败") || work.HasAnyPrefix(line, "✓", "✔", "ok ", "#  ") {
 		return 0
 	}
 	line, _, _ = strings.Cut(line, "duration")
@@ -228,7 +228,7 @@ func tallied(line string) Signs {
 	}
 	isTests := passed >= 0 || failed >= 0
 	switch {
-	case others > 1, others > 0 && (passed < 0 || failed < 0) && !containsAny(line, "test", "found"):
+	case others > 1, others > 0 && (passed < 0 || failed < 0) && !work.ContainsAny(line, "test", "found"):
 		return 0
 	case failed > 0, errors > 0 && (isTests || strings.HasPrefix(line, "=")):
 		return testsFailed
@@ -238,7 +238,7 @@ func tallied(line string) Signs {
 		return testsFailed
 	case passed > 0, passed < 0 && failed == 0 && len(tokens) > 3 && !strings.HasPrefix(line, "0 "):
 		return testsPassed
-	case errors > 0 && containsAny(line, "found", "problem", "warning", "(s)"):
+	case errors > 0 && work.ContainsAny(line, "found", "problem", "warning", "(s)"):
 		return buildFailed | lintFailed
 	case errors == 0 && !isTests:
 		return buildPassed | lintPassed

@@ -28,8 +28,8 @@ type Line struct {
 	Writes []Write
 	// Acts says that it does more than read, check and use version control.
 	Acts bool
-	// Unknown says that it runs a program which may be a check for all we know.
-	Unknown bool
+	// Unknown names a program that it runs, which may be a check for all we know.
+	Unknown string
 	// Commits says that it makes a git commit.
 	Commits bool
 	// Shared says that a command which is no check could have set a failing exit status.
@@ -147,14 +147,6 @@ func (s set) has(word string) bool {
 }
 
 func (s set) any(list []string) bool { return slices.ContainsFunc(list, s.has) }
-
-func containsAny(s string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(p string) bool { return strings.Contains(s, p) })
-}
-
-func hasAnyPrefix(s string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(s, p) })
-}
 
 // operands returns the arguments that are neither flags nor the values of the
 // flags in valued.

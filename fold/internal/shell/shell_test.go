@@ -35,14 +35,14 @@ var gradedCommands = map[string][]string{
 		"docker build .", "./build.sh", "python -m build", "terraform validate",
 	},
 	"probe": {
-		"python app.py --help", "node server.js", "./shop --list", "go run ./cmd/shop", "cargo run", "python -m shop.cli", "npm start",
+		"python app.py --port 80", "node server.js", "./shop --list", "go run ./cmd/shop", "cargo run", "python -m shop.cli", "npm start",
 		"curl -s http://localhost:8080/cart", `python -c "from shop import cart; print(cart.total([]))"`, "python - <<'E'\nassert 1\nE",
 	},
 	"syntax":     {"node --check a.js", "python -m py_compile a.py", "bash -n a.sh", "php -l a.php", "ruby -c a.rb", "prettier --check .", "gofmt -l ."},
 	"build test": {"go vet ./... && go test ./..."},
 	// Pitfall 16, and its kin.
 	"": {
-		"pytest --version", "grep pytest setup.cfg", `echo "go test"`, "cat test.log", "pytest --collect-only", "go test -list .", "tsc -v", "go version",
+		"pytest --version", "python app.py --help", "grep pytest setup.cfg", `echo "go test"`, "cat test.log", "pytest --collect-only", "go test -list .", "tsc -v", "go version",
 		"which pytest", "command -v pytest", "pip install pytest", "npm install -D jest", "npm ci", "npx playwright install", "ls tests", "test -f a",
 		`git commit -m "npm test"`, "cat > run.sh <<'E'\nnpm test\nE", "# npm test", "make clean", "make -n test", "npm run format", "cargo fmt",
 		"check() { npm test; }", "curl https://example.com/docs", "curl -x http://127.0.0.1:3128 https://example.com", "node -v", "./install.sh",
@@ -81,8 +81,8 @@ var windowsCommands = []struct{ shell, command, want string }{
 
 func TestWindowsShells(t *testing.T) {
 	for _, c := range windowsCommands {
-		if l := Analyze(c.shell, c.command, nil); grades(l) != c.want || l.Unknown {
-			t.Errorf("%q has the checks %q (unknown: %t), want %q", c.command, grades(l), l.Unknown, c.want)
+		if l := Analyze(c.shell, c.command, nil); grades(l) != c.want || l.Unknown != "" {
+			t.Errorf("%q has the checks %q (unknown: %q), want %q", c.command, grades(l), l.Unknown, c.want)
 		}
 	}
 }
@@ -112,6 +112,7 @@ var endings = []struct {
 	{"bash", "pytest", 5, "no tests ran in 0.01s", "inconclusive"},
 	{"bash", "go test -run Nothing .", 0, "ok  \tshop\t0.1s [no tests to run]", "inconclusive"},
 	{"bash", "timeout 5 npm test", 124, "", "inconclusive"},
+	{"bash", "timeout 5 npm test", 124, "35 passed, 0 failed", "passed"},
 	{"bash", "npm install && npm test", 1, "", "inconclusive"},
 	{"bash", "npm test && git push", 1, "Tests: 4 passed, 4 total\nrejected", "passed"},
 	{"bash", "go vet . && go test .", 1, "--- FAIL: TestA\nFAIL", "passed failed"},
@@ -252,6 +253,16 @@ func TestAnExcerptKeepsTheFailuresAndTheEnd(t *testing.T) {
 	output := strings.Repeat("noise\n", 50) + "--- FAIL: TestTotal\n" + strings.Repeat("more\n", 50) + "FAIL\n"
 	if got, want := Excerpt(output), "…\n--- FAIL: TestTotal\n…\n"+strings.Repeat("more\n", 11)+"FAIL"; got != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestHugeCommandsAreNoChecks(t *testing.T) {
+	for _, piece := range []string{"(", "$(", "a|", "a&&", "{ ", "if ", "`", "bash -c ", `echo "a long enough text" >a;`, `"$(`} {
+		for _, shell := range []string{"bash", "pwsh", "cmd"} {
+			if _, l := Elide(shell, strings.Repeat(piece, 4000/len(piece))+"a", nil); len(l.Checks) > 0 {
+				t.Errorf("%s: many of %q give the checks %+v", shell, piece, l.Checks)
+			}
+		}
 	}
 }
 

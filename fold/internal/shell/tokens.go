@@ -1,6 +1,10 @@
 package shell
 
-import "strings"
+import (
+	"strings"
+
+	"clearai/fold/internal/work"
+)
 
 // tokenKind is the kind of a token of PowerShell or cmd.
 type tokenKind int
@@ -61,9 +65,9 @@ func (t *tokenizer) next() token {
 	case s[0] == '>', len(s) > 1 && s[1] == '>' && strings.IndexByte("123456*", s[0]) >= 0:
 		return t.redirect()
 	case t.cmd:
-	case hasAnyPrefix(s, "$(", "@(", "@{"):
+	case work.HasAnyPrefix(s, "$(", "@(", "@{"):
 		return t.take(tokenOpen, 2)
-	case hasAnyPrefix(s, "@'\n", "@\"\n"):
+	case work.HasAnyPrefix(s, "@'\n", "@\"\n"):
 		return t.hereString()
 	}
 	return t.word()

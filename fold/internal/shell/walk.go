@@ -2,7 +2,6 @@ package shell
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"clearai/fold/internal/work"
@@ -69,7 +68,7 @@ type state struct {
 func (w *walker) script(shell, script string, c context) {
 	tree := parse(shell, script)
 	if tree == nil || w.depth > maxDepth {
-		w.line.Acts, w.line.Unknown, w.line.Shared = true, true, true
+		w.line.Acts, w.line.Unknown, w.line.Shared = true, shell, true
 		return
 	}
 	outer := w.state
@@ -151,11 +150,16 @@ func (w *walker) or(left, right *node, c context) {
 }
 
 func (w *walker) pipe(stages []*node, c context) {
-	piped := ""
+	piped, lastFilter := "", 0
+	for i, s := range stages[1:] {
+		if s.dropsFailures() {
+			lastFilter = i + 1
+		}
+	}
 	for i, s := range stages {
 		inner := c
 		if i < len(stages)-1 {
-			cuts := slices.ContainsFunc(stages[i+1:], (*node).dropsFailures)
+			cuts := i < lastFilter
 			if !w.pipefail {
 				inner = c.blind()
 			}
@@ -214,7 +218,7 @@ func (n *node) dropsFailures() bool {
 	case "select-object", "select":
 		return strings.Contains(args, "-first")
 	case "grep", "egrep", "rg", "select-string", "sls", "findstr":
-		return !containsAny(args, "fail", "result", " -v")
+		return !work.ContainsAny(args, "fail", "result", " -v")
 	}
 	return false
 }
@@ -247,7 +251,7 @@ func (w *walker) command(n *node, c context) {
 		w.write(Write{Path: w.expand(target), Captured: !authors.has(cmd.name()) && len(argv) > 0}, c.remote)
 	}
 	for _, text := range n.texts {
-		if len(text) < shortestContent {
+		if len(text) < shortestContent || len(w.texts) == maxWrites {
 			continue
 		}
 		if len(argv) == 0 || text == n.input || strings.Contains(text, "\n") || authors.has(cmd.name()) || interpreters.has(cmd.name()) {
@@ -278,7 +282,10 @@ func (w *walker) run(cmd command, c context) {
 		sub := first(skipFlags(cmd.argv[1:], words("-C -c")))
 		w.line.Commits = w.line.Commits || words("commit cherry-pick revert").has(sub)
 	case !known && len(writes) == 0:
-		w.line.Acts, w.line.Unknown = true, true
+		w.line.Acts, w.line.Unknown = w.line.Acts || !cmd.onlyReads(), work.Title(name, 60)
+		if _, inline := cmd.inlineCode(); interpreters.has(name) && !inline {
+			w.line.Unknown = work.Title(name+" "+path.Base(first(operands(cmd.argv[1:], ""))), 60)
+		}
 	case !cmd.onlyReads():
 		w.line.Acts = true
 	}
@@ -301,7 +308,7 @@ func (w *walker) follow(name string, args []string) {
 				w.pipefail = on
 			case arg == "errexit":
 				w.errexit = on
-			case hasAnyPrefix(arg, "-", "+") && strings.Contains(arg, "e"):
+			case work.HasAnyPrefix(arg, "-", "+") && strings.Contains(arg, "e"):
 				w.errexit = arg[0] == '-'
 			}
 		}

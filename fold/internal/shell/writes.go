@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"clearai/fold/internal/work"
 )
 
 // authors are the commands whose output is text that the agent chose, so that
@@ -45,7 +47,7 @@ func (c *command) writes() []Write {
 		}
 		return moves(files, name[0] == 'm')
 	}
-	if containsAny(name, "file]::writeall", "file]::appendall") {
+	if work.ContainsAny(name, "file]::writeall", "file]::appendall") {
 		return writesOf([]string{first(args)}, Write{})
 	}
 	if code, ok := c.inlineCode(); ok && writesFiles(code) {
@@ -85,7 +87,7 @@ func cmdletPaths(args []string) []string {
 func editedInPlace(args []string) []string {
 	inPlace := slices.ContainsFunc(args, func(a string) bool {
 		flags, _, _ := strings.Cut(a, ".")
-		return strings.HasPrefix(a, "--in-place") || len(flags) <= 6 && hasAnyPrefix(flags, "-") && !hasAnyPrefix(flags, "--", "-M") && strings.Contains(flags, "i")
+		return strings.HasPrefix(a, "--in-place") || len(flags) <= 6 && work.HasAnyPrefix(flags, "-") && !work.HasAnyPrefix(flags, "--", "-M") && strings.Contains(flags, "i")
 	})
 	if !inPlace {
 		return nil
