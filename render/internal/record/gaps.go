@@ -45,14 +45,11 @@ func gaps(v *view.View, sc *scope, matrix []Group) []Gaps {
 	// said holds what is listed already, so that a finding does not repeat it.
 	said := map[string]bool{}
 	for _, standing := range []ledger.Standing{ledger.Refuted, ledger.Stale, ledger.Contested, ledger.Unverified} {
-		title := v.T("record.gap-" + string(standing))
 		for _, g := range matrix {
-			for _, row := range g.Rows {
-				// A refuted hypothesis is a result, not a gap.
-				if c := row.Claim; c.Standing == standing && (standing != ledger.Refuted || c.Kind != ledger.ClaimHypothesis) {
-					said[c.Key] = true
-					l.add(title, Gap{Text: c.Text, Why: c.Reason, Key: c.Key, Section: row.Section, At: c.At})
-				}
+			for _, row := range g.openRows(standing) {
+				c := row.Claim
+				said[c.Key] = true
+				l.add(v.T("record.gap-"+string(standing)), Gap{Text: c.Text, Why: c.Reason, Key: c.Key, Section: row.Section, At: c.At})
 			}
 		}
 	}
@@ -75,6 +72,21 @@ func gaps(v *view.View, sc *scope, matrix []Group) []Gaps {
 	}
 	l.unread(sc)
 	return l.groups
+}
+
+// openRows returns the rows with a standing. A refuted hypothesis is a result,
+// not a gap, and one that a fact restates is left to the fact.
+func (g Group) openRows(standing ledger.Standing) (rows []Row) {
+	facts := map[string]bool{}
+	for _, row := range g.Rows {
+		if c := row.Claim; c.Standing == standing {
+			rows = append(rows, row)
+			facts[c.Text] = facts[c.Text] || c.Kind == ledger.ClaimFact
+		}
+	}
+	return slices.DeleteFunc(rows, func(row Row) bool {
+		return row.Claim.Kind == ledger.ClaimHypothesis && (standing == ledger.Refuted || facts[row.Claim.Text])
+	})
 }
 
 func sides(v *view.View, c *ledger.Conflict) string {

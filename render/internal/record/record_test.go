@@ -60,6 +60,21 @@ func TestTheProjectsMarkdownDoesNotGrowWithHistory(t *testing.T) {
 	}
 }
 
+func TestHypothesesThatAreNoGap(t *testing.T) {
+	l := sample.Ledger("")
+	restated := l.Claims[1]
+	restated.Key, restated.Kind = "hypothesis", ledger.ClaimHypothesis
+	l.Claims[3].Standing = ledger.Refuted
+	l.Claims = append(l.Claims, restated)
+	for _, g := range ForProject(view.New(l, sample.Options())).Gaps {
+		for _, item := range g.Items {
+			if item.Key == restated.Key || item.Key == l.Claims[3].Key {
+				t.Errorf("%s is listed under %s", item.Key, g.Title)
+			}
+		}
+	}
+}
+
 func TestAConflictWithOneSideLeftIsNotOpen(t *testing.T) {
 	l := sample.Ledger("")
 	l.Claims[1].Standing = ledger.Withdrawn
