@@ -7,6 +7,7 @@ import (
 
 	"clearai/ingest/event"
 	"clearai/ingest/internal/jsonl"
+	"clearai/ingest/internal/patch"
 )
 
 var actions = map[string]event.Action{
@@ -172,31 +173,7 @@ func setCommandLine(c *event.Call, line string) {
 }
 
 // setPatch makes the call an edit of the files that a patch names.
-func setPatch(c *event.Call, patch string) {
+func setPatch(c *event.Call, text string) {
 	c.Action, c.Shell = event.ActionEdit, ""
-	var body strings.Builder
-	flush := func() {
-		if n := len(c.Edits); n > 0 {
-			c.Edits[n-1].Patch += body.String()
-		}
-		body.Reset()
-	}
-	for line := range strings.Lines(patch) {
-		directive, isDirective := strings.CutPrefix(line, "*** ")
-		if !isDirective {
-			if strings.HasPrefix(line, "@@") {
-				line = " " + line // it separates hunks, and is shown as context
-			}
-			body.WriteString(line)
-			continue
-		}
-		flush()
-		switch verb, name, _ := strings.Cut(strings.TrimSpace(directive), ": "); verb {
-		case "Add File", "Update File", "Delete File", "Move to":
-			c.Paths, c.Edits = append(c.Paths, name), append(c.Edits, event.Edit{Path: name})
-		case "End Patch":
-			return
-		}
-	}
-	flush()
+	patch.Describe(c, text)
 }
