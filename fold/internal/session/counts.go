@@ -65,12 +65,12 @@ func countedResult(r *event.Result, call *Call) counter {
 }
 
 // commandFailed reports whether a command ran and exited non-zero or was
-// killed by a signal.
+// killed, by a signal or for taking too long.
 func commandFailed(r *event.Result) bool {
 	if r.Placeholder || r.Outcome == event.Succeeded {
 		return false
 	}
-	return r.Outcome == event.Failed || r.Exit.N != 0 || strings.HasPrefix(r.Code, "SIG")
+	return r.Outcome == event.Failed || r.Exit.N != 0 || strings.HasPrefix(r.Code, "SIG") || r.Code == "timeout" && !r.IsError
 }
 
 func (t Tick) addTo(c *ledger.Counts) {

@@ -111,10 +111,11 @@ func TestCounts(t *testing.T) {
 		Add(event.Event{Kind: event.KindCompaction, Name: event.Manual}).Add(event.Event{Kind: event.KindRetry}).
 		Add(event.Event{Kind: event.KindUnknown, Name: "plugin/x"})
 	s.Program = "p"
+	s.RunTo("sleep 9", event.Result{Outcome: event.Unknown, Code: "timeout"}, "")
 	s.Call(event.Call{Tool: "read"}, event.Result{Outcome: event.Failed, IsError: true}, "")
 	got := foldLogs(s).Sessions[0]
 	equal(t, "counts", got.Counts, ledger.Counts{
-		Turns: 1, Prompts: 1, ToolCalls: 1, ToolResults: 1, NestedCalls: 1, NestedErrors: 1, FailedCommands: 1,
+		Turns: 1, Prompts: 1, ToolCalls: 1, ToolResults: 1, NestedCalls: 2, NestedErrors: 1, FailedCommands: 2,
 		InputTokens: 5, OutputTokens: 159, Compactions: 1, ManualCompactions: 1, Retries: 1,
 	})
 	equal(t, "unknown", got.Unknown, []ledger.Tally{{Name: "plugin/x", Count: 1}})
