@@ -72,15 +72,17 @@
   /**
    * Yields the documents that hold every word, loading only what is asked for.
    * @param {string[]} words
+   * @param {() => boolean} wanted false once another query has taken over
    * @returns {AsyncGenerator<Doc, void>}
    */
-  async function* find(words) {
+  async function* find(words, wanted) {
     const grams = gramsOf(words.join(" "));
     const holdsAll = (/** @type {string} */ text) => words.every((word) => text.includes(word));
     const seen = new Set();
     for (let name = "catalogue"; name; ) {
       const catalogue = /** @type {Catalogue} */ (await load(name));
       for (const shard of catalogue.shards.filter(({ filter }) => admits(filter, grams))) {
+        if (!wanted()) return;
         const docs = /** @type {Doc[]} */ (await load(shard.name));
         const hits = docs.filter((doc) => holdsAll(`${doc.h ?? ""}\n${doc.t ?? ""}`.toLowerCase()));
         // A title that is little more than the query comes first.
@@ -121,11 +123,11 @@
    */
   const panelFor = (query) => {
     const words = wordsOf(query);
-    const hits = find(words);
     const status = make("p", { role: "status" }, say("searching"));
     const list = make("ol", { class: "rows" });
     const more = make("button", { type: "button", class: "button", hidden: "" }, say("more"));
     const panel = make("section", { class: "results" }, make("h1", {}, say("results")), status, list, more);
+    const hits = find(words, () => panel.isConnected);
     const fill = async () => {
       more.hidden = true;
       for (let n = 0; n < resultsAtOnce; n++) {
