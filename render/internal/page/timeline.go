@@ -35,16 +35,21 @@ func (l linker) commitRow(b *markup.Buffer, c *ledger.Commit) {
 	l.open(b, "", view.CommitPage(c)).Text(markup.Clip(cmp.Or(c.Subject, c.Hash), titleWidth)).Raw("</a>")
 	l.commitTags(b, c)
 	b.Raw(`<small><span class="hash">`).Text(shortHash(c.Hash)).Raw("</span> ").Text(markup.Clip(c.Author, 60)).Raw(`</small></td><td class="side">`)
-	if l.session(b, c.Session); c.Turn > 0 {
-		b.Raw(" · ").Text(l.T("turn.number", c.Turn))
+	l.session(b, c.Session)
+	if b.Raw(`<p class="meta">`); c.Turn > 0 {
+		b.Raw("<span>").Text(l.T("turn.number", c.Turn)).Raw("</span> ")
 	}
 	if c.Step != "" {
-		b.Raw(" · ").Text(l.T("commit.step", c.Step))
+		b.Raw("<span>").Text(l.T("commit.step", c.Step)).Raw("</span> ")
 	}
 	if c.Inferred {
-		b.Raw(` <span class="tag">`).Text(l.T("inferred")).Raw("</span>")
+		b.Raw(`<span class="tag">`).Text(l.T("inferred")).Raw("</span>")
 	}
-	b.Raw("</td><td>").Text(l.T("repo." + c.Repo)).Raw("</td>")
+	b.Raw("</p></td><td>").Text(l.T("repo." + c.Repo)).Raw("</td>")
+	if c.Unresolved {
+		b.Raw("<td></td><td></td></tr>\n")
+		return
+	}
 	l.numberCell(b, "files", int64(len(c.Files)+c.Unlisted))
 	added, removed := 0, 0
 	for _, f := range c.Files {

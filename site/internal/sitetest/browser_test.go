@@ -163,7 +163,7 @@ func (b *browser) await(condition string) {
 			return
 		}
 	}
-	b.t.Fatalf("never true: %s", condition)
+	b.t.Fatalf("never true: %s\nat %s", condition, eval[string](b, `location.href + "\n" + document.querySelector("main").innerText.slice(0, 300)`))
 }
 
 // texts returns the text of each visible element that a selector matches.
