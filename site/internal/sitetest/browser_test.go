@@ -14,8 +14,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 )
 
 // patience only keeps a broken test from hanging.
@@ -177,7 +179,10 @@ func (b *browser) search(query string) []string {
 	b.t.Helper()
 	b.do(chromedp.KeyEvent("\x1b"))
 	b.await(`!document.querySelector(".results") && !document.activeElement.blur()`)
-	b.do(chromedp.KeyEvent("/"), chromedp.KeyEvent(query))
+	// KeyEvent would also type the slash, whatever the page makes of its key.
+	_, err := chromedp.Call(b.ctx, input.DispatchKeyEvent, *kb.Encode('/')[0])
+	must(b.t, err)
+	b.do(chromedp.KeyEvent(query))
 	return b.results(query)
 }
 
