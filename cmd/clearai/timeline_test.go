@@ -149,6 +149,12 @@ func TestTimelineOfABypassLedgerWithWorldlines(t *testing.T) {
 	expectTimeline(t, l, "ledger baseline base.txt:0", "ledger delivery s1 s1 data.csv:0", "ledger delivery s1 s2 fit.py:0",
 		"ledger worldline s1 s3 ramp.txt:1", "ledger worldline s1 s3 ramp.txt:0", "ledger orphan s1 s4 ramp.txt:0", "ledger merge s1 s3 ramp.txt:0")
 
+	p.expect(0, "save")
+	p.check(os.RemoveAll(filepath.Join(homeEnv(p.home)["DSH_HOME"], "sessions")))
+	if saved := p.ledger(""); len(saved.Commits) != len(l.Commits) {
+		t.Errorf("the saved session finds %d commits of the ledger, want %d", len(saved.Commits), len(l.Commits))
+	}
+
 	p.check(os.RemoveAll(gitDir))
 	p.expect(0, "check", "unresolved-commit", "no bypass ledger")
 }
