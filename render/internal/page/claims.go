@@ -175,3 +175,7 @@ func brief(shown []*ledger.Evidence, r ledger.Run) ledger.Run {
 	}
 	return r
 }
+
+func listed(details []ledger.Detail, value string) bool {
+	return slices.ContainsFunc(details, func(d ledger.Detail) bool { return d.Value == value })
+}

@@ -46,6 +46,7 @@ func (l linker) funcs() template.FuncMap {
 		"next":     func(i int) int { return i + 1 },
 		"tone":     markup.Tone,
 		"gist":     gist,
+		"listed":   listed,
 		"brief":    brief,
 		"state":    l.state,
 		"href":     l.href,

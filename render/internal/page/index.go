@@ -108,7 +108,7 @@ func (x *index) addWork(v *view.View) {
 		x.noteLinks(s.Details)
 	}
 	for _, t := range pointers(v.Tasks) {
-		x.add(t.Key, thing{address: v.Page(t.Key), title: cmp.Or(t.Title, t.ID), kind: "task-kind." + t.Kind, status: t.Status})
+		x.add(t.Key, thing{address: v.Page(t.Key), title: markup.WholeWords(cmp.Or(t.Title, t.ID)), kind: "task-kind." + t.Kind, status: t.Status})
 		x.noteLinks(t.Details)
 		for _, step := range t.Steps {
 			x.noteLinks(step.Details)
@@ -158,7 +158,11 @@ func (x *index) addClaims(v *view.View) {
 func (x *index) addHistory(v *view.View) {
 	x.sessionCommits, x.taskCommits = map[string][]string{}, map[string][]string{}
 	for _, c := range pointers(v.Commits) {
-		x.add(c.Key, thing{address: view.CommitPage(c), title: shortHash(c.Hash) + " " + c.Subject, kind: "commit"})
+		subject := c.Subject
+		if c.Unresolved {
+			subject = "· " + v.T("commit.unresolved")
+		}
+		x.add(c.Key, thing{address: view.CommitPage(c), title: shortHash(c.Hash) + " " + subject, kind: "commit"})
 		// Claims and sessions name commits by hash.
 		if x.things[c.Hash] == nil {
 			x.things[c.Hash] = x.things[c.Key]

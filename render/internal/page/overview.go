@@ -75,15 +75,23 @@ func (s *site) overview() []page {
 
 	var families []family
 	families, o.Orphans = s.families()
-	families, o.MoreSessions = first(families, overviewSessions)
 	for _, f := range families {
-		o.Cards = append(o.Cards, s.card(f))
+		if len(o.Cards) < overviewSessions && !s.idle(f) {
+			o.Cards = append(o.Cards, s.card(f))
+		}
 	}
+	o.MoreSessions = len(families) - len(o.Cards)
 	if len(s.sessionTasks[""])+len(s.sessionClaims[""]) > 0 {
 		o.Loose = &card{}
 		o.Loose.Work, o.Loose.MoreWork = first(s.workOf("", 2*overviewClaims), overviewTasks)
 	}
 	return []page{{view.SectionPage("index"), "index", "", "index", o}}
+}
+
+// idle reports whether a session was opened and left with nothing done.
+func (s *site) idle(f family) bool {
+	x := f.session
+	return x.Turns+x.Prompts+x.ToolCalls+f.Agents.N+len(s.sessionTasks[x.ID])+len(s.sessionClaims[x.ID]) == 0
 }
 
 func (s *site) card(f family) card {

@@ -43,7 +43,7 @@ func TestEveryFixedLabelExists(t *testing.T) {
 }
 
 func TestAxesEndOnRoundNumbers(t *testing.T) {
-	for peak, want := range map[int64]string{1: "2", 7: "8", 10: "10", 27: "40", 1001: "1.2k", 999_400: "1M", 123_456_789: "200M"} {
+	for peak, want := range map[int64]string{1: "2", 7: "8", 10: "10", 27: "30", 1001: "1.2k", 999_400: "1M", 123_456_789: "160M"} {
 		if got := compact(roundUp(peak)); got != want {
 			t.Errorf("%d gives %s, want %s", peak, got, want)
 		}

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -112,14 +113,16 @@ func percent[N int | int64](part, whole N) string {
 	return strconv.FormatFloat(float64(hundredths)/100, 'f', -1, 64) + "%"
 }
 
-// roundUp returns the least round, even number that is at least n.
+// roundUp returns a round, even number that is at least n.
 func roundUp(n int64) int64 {
-	scale := int64(1)
-	for n/scale > 10 {
-		scale *= 10
+	for scale := int64(1); scale <= math.MaxInt64/100; scale *= 10 {
+		for _, step := range []int64{2, 4, 6, 8, 10, 12, 16, 20, 24, 30, 40, 50} {
+			if step*scale >= n {
+				return step * scale
+			}
+		}
 	}
-	steps := (n + scale - 1) / scale
-	return (steps + steps%2) * scale
+	return n
 }
 
 // compact writes a number to three figures, as 12.3k or 4.5M.

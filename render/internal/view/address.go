@@ -54,10 +54,11 @@ func (v *View) LogLine(at ledger.Ref) string {
 
 // SessionTitle returns what a session is called wherever it is named.
 func (v *View) SessionTitle(s *ledger.Session) string {
-	if title := markup.Clip(s.Title, 160); title != "" {
+	if title := markup.Clip(markup.WholeWords(s.Title), 160); title != "" {
 		return title
 	}
-	return v.T("session.untitled", markup.Clip(strings.TrimPrefix(s.ID, "session-"), 13))
+	id, _ := markup.Cut(strings.TrimPrefix(s.ID, "session-"), 18)
+	return v.T("session.untitled", id)
 }
 
 // SectionPage returns the address of the page of an entry of the navigation.

@@ -73,7 +73,7 @@ func TestSubAgentsFoldUnderParentsAndParentlessOnesTogether(t *testing.T) {
 	l := &ledger.Ledger{}
 	for i, s := range [][3]string{{"old"}, {"new"}, {"helper", "old", "subagent"}, {"stray", "gone", "subagent"}, {"ring-a", "ring-b", "subagent"}, {"ring-b", "ring-a", "subagent"}} {
 		at := int64(i+1) * 1e9
-		l.Sessions = append(l.Sessions, ledger.Session{Key: "session-" + s[0], ID: s[0], Title: "T-" + s[0], Parent: s[1], Origin: s[2], Source: s[0], Start: at, End: at})
+		l.Sessions = append(l.Sessions, ledger.Session{Key: "session-" + s[0], ID: s[0], Title: "T-" + s[0], Parent: s[1], Origin: s[2], Source: s[0], Start: at, End: at, Counts: ledger.Counts{Turns: 1}})
 	}
 	built := new(memory).render(t, l, nil)
 	crawl(t, built)
