@@ -69,8 +69,8 @@ func (b *Buffer) Text(s string) *Buffer {
 		}
 		from = i + 1
 	}
-	b.B = append(out, s[from:]...)
-	return b
+	b.B = out
+	return b.Raw(s[from:])
 }
 
 // colourCode returns the length of the control sequence that s starts with, or 0.

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"testing"
 
-	"clearai/fold/ledger"
 	"clearai/ingest/event"
 )
 
@@ -67,17 +66,17 @@ func everyEvent() logs {
 // parts of pages that depend on them.
 var ownWords = []string{"Kind", "Standing", "Verdict", "Severity", "State", "Origin", "Op", "Date", "Workspace"}
 
-func poisonedSite(t *testing.T, spare []string) (files, *ledger.Ledger) {
+func poisonedSite(t *testing.T, spare []string) files {
 	t.Helper()
 	l := richLedger(t)
 	poison(reflect.ValueOf(l), spare)
-	return new(memory).render(t, l, everyEvent()), l
+	return new(memory).render(t, l, everyEvent())
 }
 
 func TestMarkupInEveryFieldStaysText(t *testing.T) {
 	for name, spare := range map[string][]string{"texts and ids": ownWords, "our own words too": {"Standing"}} {
 		t.Run(name, func(t *testing.T) {
-			built, _ := poisonedSite(t, spare)
+			built := poisonedSite(t, spare)
 			crawl(t, built)
 			for address, data := range built {
 				if path.Ext(address) == ".html" && !bytes.Contains(data, []byte("&lt;blink onclick=x&gt;")) {

@@ -172,7 +172,7 @@ func oneOfEachKind(built files) []string {
 
 func TestMarkupFromALogDoesNothingInABrowser(t *testing.T) {
 	b := newBrowser(t)
-	built, _ := poisonedSite(t, ownWords)
+	built := poisonedSite(t, ownWords)
 	b.use(fromDisk(built.save(t, t.TempDir())))
 	const foreign = `document.querySelectorAll("blink, u, [onclick], body script").length`
 	for _, address := range oneOfEachKind(built) {
