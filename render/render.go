@@ -28,34 +28,26 @@ type (
 // stage writes one output.
 type stage func(context.Context, *view.View, Logs, Output) error
 
-// stages run in this order. Transcripts are first, because links to log lines
-// need to know where their pages were split.
-var stages = []stage{
-	// transcripts
-	transcript.Write,
-
-	// graphs
-	graph.Write,
-
-	// records
-	record.Write,
-	truthtable.Write,
-	report.Badge,
-
-	// wiki
-	wiki.Write,
-
-	// pages
-	page.Write,
+// chains run side by side, and the stages of each in order.
+var chains = [][]stage{
+	{wiki.Write},
+	{graph.Write, page.Write},
+	{record.Write, truthtable.Write, report.Badge},
 }
 
 // Site writes every output of a build but ledger.json and the manifest.
 func Site(ctx context.Context, l *ledger.Ledger, o Options, logs Logs, out Output) error {
 	v := view.New(l, o)
-	for _, write := range stages {
-		if err := write(ctx, v, logs, out); err != nil {
-			return err
-		}
+	// Links to log lines need to know where the transcripts' pages were split.
+	if err := transcript.Write(ctx, v, logs, out); err != nil {
+		return err
 	}
-	return nil
+	return v.Each(ctx, len(chains), func(ctx context.Context, i int) error {
+		for _, write := range chains[i] {
+			if err := write(ctx, v, logs, out); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 }

@@ -3,6 +3,7 @@ package site
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -63,7 +64,10 @@ func Build(ctx context.Context, o BuildOptions) (Built, error) {
 		return Built{}, err
 	}
 	defer out.Close()
-	s, err := r.open(ctx, request{events: true})
+	s, err := r.open(ctx, request{events: true, withCache: func(c *cache.Cache) {
+		settings := digest(look.Title, look.Lang, look.Transcripts, look.Logo, look.LogoExt, look.Stylesheet)
+		out.Reuse(settings, func() stage.Memory { return recall(c, dir) })
+	}})
 	if err != nil {
 		return Built{}, err
 	}
@@ -77,33 +81,34 @@ func Build(ctx context.Context, o BuildOptions) (Built, error) {
 	return built, err
 }
 
-func (s *state) write(ctx context.Context, out *stage.Stage, dir string, look render.Options) error {
-	memoryName := "site-" + digest(dir)
-	var memory stage.Memory
-	if remembered := cache.Load[stage.Memory](s.cache, memoryName); len(remembered) > 0 {
-		memory = remembered[0]
-	}
-	out.Recall(memory, digest(look.Title, look.Lang, look.Transcripts, look.Logo, look.LogoExt, look.Stylesheet))
+// memoryName is the cache's name for what it knows of the site in dir.
+func memoryName(dir string) string { return "site-" + digest(dir) }
 
+func recall(c *cache.Cache, dir string) stage.Memory {
+	if remembered := cache.Load[stage.Memory](c, memoryName(dir)); len(remembered) > 0 {
+		return remembered[0]
+	}
+	return stage.Memory{}
+}
+
+// write renders the site into the stage and swaps it in.
+func (s *state) write(ctx context.Context, out *stage.Stage, dir string, look render.Options) error {
 	data, err := s.ledgerJSON(ctx)
 	if err != nil {
 		return err
 	}
-	if err := out.Write(ledgerjson.FileName, data); err != nil {
-		return err
-	}
-	if err := out.Write(".gitignore", []byte("*\n")); err != nil {
+	if err := errors.Join(out.Write(ledgerjson.FileName, data), out.Write(".gitignore", []byte("*\n"))); err != nil {
 		return err
 	}
 	counted := &countedOutput{Output: out, progress: s.Progress}
 	if err := render.Site(ctx, s.ledger, look, s.logs(ctx), counted); err != nil {
 		return err
 	}
-	if memory, err = out.Commit(s.manifest()); err != nil {
-		return err
+	memory, err := out.Commit(s.manifest())
+	if err == nil {
+		cache.Store(s.cache, memoryName(dir), []stage.Memory{memory})
 	}
-	s.storing.Go(func() { cache.Store(s.cache, memoryName, []stage.Memory{memory}) })
-	return nil
+	return err
 }
 
 // manifest lists the inputs and the settings; the stage adds the outputs.

@@ -10,6 +10,7 @@ import (
 	"clearai/fold/ledger"
 	"clearai/ingest"
 	"clearai/ingest/world"
+	"clearai/site/internal/cache"
 )
 
 // state is the project as it was read and folded. The caller must close it.
@@ -31,6 +32,8 @@ type request struct {
 	revision string
 	// events keeps the inputs' events at hand, for transcripts or saving.
 	events bool
+	// withCache, when set, is given the cache before anything is read.
+	withCache func(*cache.Cache)
 	// only, when set, says which inputs to take, by name.
 	only func(name string) bool
 	// own leaves out the agents' homes and git history, as a revision does.
@@ -48,11 +51,16 @@ func (r *run) load(ctx context.Context, req request) (*state, error) {
 	if o.TablesOnly = req.tablesOnly; req.own {
 		o.Getenv = func(string) string { return "" }
 	}
+	reader := r.newReader(req)
+	if req.withCache != nil {
+		req.withCache(reader.cache)
+	}
 	found, err := ingest.Discover(ctx, o)
 	if err != nil {
+		reader.cache.Close()
 		return nil, err
 	}
-	s := &state{reader: r.newReader(req), found: found, byName: map[string]*input{}, redacted: map[string]int{}}
+	s := &state{reader: reader, found: found, byName: map[string]*input{}, redacted: map[string]int{}}
 	if err := s.fold(ctx, req); err != nil {
 		s.close()
 		return nil, err
@@ -100,7 +108,7 @@ func (s *state) count(redacted map[string]int) {
 }
 
 func (s *state) close() {
-	s.reader.close()
+	s.cache.Close()
 	s.found.Close()
 }
 

@@ -17,26 +17,12 @@ import (
 	"clearai/site/internal/cache"
 )
 
-// entry is what reading one input gave, as the cache keeps it.
-type entry struct {
-	// Place digests the source's stamp, and Content its bytes and header.
-	Place, Content string
-	Size           int64
-	Digest         string // SHA-256 of the stored bytes
-	Seen           *fold.Observation
-	Redacted       map[string]int
-	Spool          string // empty when the events were not kept
-}
-
-// indexName is the cache's list of entries.
-const indexName = "inputs"
-
 // reader observes inputs, through the cache.
 type reader struct {
 	*run
-	cache   *cache.Cache
-	spool   bool
-	storing sync.WaitGroup
+	cache *cache.Cache
+	spool bool
+	index func() *index
 }
 
 func (r *run) newReader(req request) *reader {
@@ -46,7 +32,10 @@ func (r *run) newReader(req request) *reader {
 	}
 	settings := digest(r.toolIdentity(), r.config.Redact, r.config.Checks, r.config.Timezone, r.ExcludePaths, r.Reasoning, r.SystemPrompts)
 	scope := digest(slices.Sorted(slices.Values(r.Paths)), r.All)
-	return &reader{run: r, cache: cache.Open(root, digest(r.Project), settings, scope), spool: req.events}
+	c := cache.Open(root, digest(r.Project), settings, scope)
+	index := sync.OnceValue(func() *index { return loadIndex(c) })
+	go index() // while the inputs are being discovered
+	return &reader{run: r, cache: c, spool: req.events, index: index}
 }
 
 func (r *run) cacheRoot() string {
@@ -70,14 +59,9 @@ func (r *run) toolIdentity() string {
 	return digest(r.Version, info.Size(), info.ModTime().UnixNano())
 }
 
-func (r *reader) close() {
-	r.storing.Wait()
-	r.cache.Close()
-}
-
 // readAll gives an entry to every input that is not skipped.
 func (r *reader) readAll(ctx context.Context, inputs []*input) error {
-	index := newIndex(cache.Load[entry](r.cache, indexName))
+	index := r.index()
 	var pending []*input
 	var total int64
 	for _, in := range inputs {
@@ -103,7 +87,7 @@ func (r *reader) readAll(ctx context.Context, inputs []*input) error {
 	if err := g.Wait(); err != nil {
 		return err
 	}
-	r.remember(inputs, len(pending) > 0, len(index.byPlace))
+	index.store(r.cache, inputs)
 	return nil
 }
 
@@ -115,25 +99,6 @@ func (r *reader) reuse(in *input, e *entry) bool {
 	in.entry = *e
 	in.Place, in.SHA256 = place(in), e.Digest
 	return true
-}
-
-// remember stores the entries in the background, if they differ from the
-// cache's, and drops the spools of inputs that are gone.
-func (r *reader) remember(inputs []*input, changed bool, cached int) {
-	var entries []entry
-	spools := map[string]bool{}
-	for _, in := range inputs {
-		spools[in.Spool] = true
-		if in.Seen != nil && in.Place != "" {
-			entries = append(entries, in.entry)
-		}
-	}
-	if changed || len(entries) != cached {
-		r.storing.Go(func() {
-			cache.Store(r.cache, indexName, entries)
-			r.cache.KeepSpools(spools)
-		})
-	}
 }
 
 // observe reads an input. One that cannot be opened is skipped with a
@@ -173,49 +138,4 @@ func (r *run) stream(ctx context.Context, in *input, want ingest.Want, yield fun
 		return yield(e)
 	})
 	return sum, gate.Counts, err
-}
-
-// place is equal while the input's files keep their place, size and time. It
-// is empty when only reading can tell.
-func place(in *input) string {
-	if in.source.Stamp == "" {
-		return ""
-	}
-	return digest(in.source.Stamp)
-}
-
-// content is equal for inputs that give the same events. Other inputs than
-// sessions can depend on the files beside them, which only the stamp covers.
-func content(in *input, sum string) string {
-	if in.source.Header.Content != event.ContentSession {
-		return digest(sum, in.source.Stamp)
-	}
-	return digest(sum, in.source.Header)
-}
-
-// index finds cached entries.
-type index struct {
-	byPlace, byContent map[string]*entry
-	sizes              map[int64]bool
-}
-
-func newIndex(entries []entry) index {
-	x := index{byPlace: map[string]*entry{}, byContent: map[string]*entry{}, sizes: map[int64]bool{}}
-	for i := range entries {
-		e := &entries[i]
-		x.byPlace[e.Place], x.byContent[e.Content], x.sizes[e.Size] = e, e, true
-	}
-	return x
-}
-
-// find returns the entry of an input that was moved or touched, but not changed.
-func (x index) find(in *input) *entry {
-	if !x.sizes[in.source.Size] || in.source.Stamp == "" {
-		return nil
-	}
-	sum, err := in.source.Digest()
-	if err != nil {
-		return nil
-	}
-	return x.byContent[content(in, sum)]
 }

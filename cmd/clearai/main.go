@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -28,9 +29,14 @@ type gateError string
 func (e gateError) Error() string { return string(e) }
 
 func main() {
+	// The collector counts this as live, which spares a short run most of its
+	// cycles. It is never touched, so it takes no memory itself.
+	ballast := make([]byte, 40<<20)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
-	os.Exit(run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+	code := run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
+	runtime.KeepAlive(ballast)
+	os.Exit(code)
 }
 
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
@@ -83,15 +89,11 @@ not written, 130 interrupted.`,
 	must(root.MarkPersistentFlagDirname("directory"))
 	root.AddCommand(
 		a.buildCommand(),
-
 		a.foldCommand(),
-
 		a.checkCommand(),
 		a.diffCommand(),
 		a.saveCommand(),
-
 		a.verifyCommand(),
-
 		a.serveCommand(),
 		a.initCommand(),
 		a.wikiCommand(),

@@ -25,7 +25,9 @@ type Stage struct {
 
 	owned    map[string]bool // what the previous manifest lists
 	settings string
-	oldFiles map[string]File
+	// linking ends when linked and oldUnits are complete.
+	linking  sync.WaitGroup
+	linked   map[string]File // the previous site's files, linked into the new one
 	oldUnits map[string]Unit
 
 	mu      sync.Mutex
@@ -52,7 +54,7 @@ type File struct {
 type Unit struct {
 	Name, Stamp string
 	Note        []byte
-	Files       []File
+	Paths       []string
 }
 
 // Open starts a new site for the folder dir. It waits for another build of the
@@ -87,20 +89,6 @@ func Open(ctx context.Context, dir string, waiting func()) (*Stage, error) {
 	return s, nil
 }
 
-// Recall gives the stage what the previous build of this folder remembered.
-// The settings are a part of every unit's stamp.
-func (s *Stage) Recall(m Memory, settings string) {
-	s.settings = settings
-	s.oldFiles = make(map[string]File, len(m.Files))
-	for _, f := range m.Files {
-		s.oldFiles[f.Path] = f
-	}
-	s.oldUnits = make(map[string]Unit, len(m.Units))
-	for _, u := range m.Units {
-		s.oldUnits[u.Name] = u
-	}
-}
-
 func (s *Stage) fresh() string    { return filepath.Join(s.work, "new") }
 func (s *Stage) replaced() string { return filepath.Join(s.work, "old") }
 
@@ -112,7 +100,20 @@ func (s *Stage) clean() error {
 			return err
 		}
 	}
-	return errors.Join(os.RemoveAll(s.fresh()), os.RemoveAll(s.replaced()))
+	return errors.Join(removeTree(s.fresh()), removeTree(s.replaced()))
+}
+
+// removeTree is os.RemoveAll, on the top folders in parallel.
+func removeTree(dir string) error {
+	entries, _ := os.ReadDir(dir)
+	var removing sync.WaitGroup
+	for _, e := range entries {
+		if e.IsDir() {
+			removing.Go(func() { _ = os.RemoveAll(filepath.Join(dir, e.Name())) }) // the last call reports what is left
+		}
+	}
+	removing.Wait()
+	return os.RemoveAll(dir)
 }
 
 // ownedFiles returns the files that clearai wrote in dir.
@@ -147,6 +148,9 @@ func (s *Stage) Commit(m manifest.Manifest) (Memory, error) {
 		err = s.Write(manifest.FileName, data)
 	}
 	if err == nil {
+		err = s.unlinkOutdated()
+	}
+	if err == nil {
 		err = s.carryStrays()
 	}
 	if err == nil {
@@ -167,6 +171,7 @@ func (s *Stage) Counts() (files, written int) { return len(s.files), s.written }
 
 // Close removes the work folder and lets the next build in.
 func (s *Stage) Close() {
+	s.linking.Wait()
 	if s.clean() == nil {
 		os.Remove(filepath.Join(s.work, ".gitignore"))
 	}

@@ -1,7 +1,6 @@
 package stage
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -14,37 +13,38 @@ import (
 	"clearai/render"
 )
 
-// Write adds a file to the site. One that has not changed is linked, not
-// written again, and so keeps its modification time.
+// Write adds a file to the site. One that has not changed is not written
+// again, and so keeps its modification time.
 func (s *Stage) Write(name string, data []byte) error {
-	_, err := s.write(name, data)
-	return err
-}
-
-func (s *Stage) write(name string, data []byte) (File, error) {
 	sum := sha256.Sum256(data)
 	f := File{Path: name, SHA256: hex.EncodeToString(sum[:]), Size: int64(len(data))}
 	if err := s.reserve(name); err != nil {
-		return f, err
+		return err
 	}
-	var same bool
-	if f.ModTime, same = s.unchanged(f, data); same && os.Link(s.oldPath(name), s.newPath(name)) == nil {
-		s.add(f, 0)
-		return f, nil
+	s.linking.Wait()
+	if old, ok := s.linked[name]; ok {
+		if s.holds(old, f, data) {
+			f.ModTime = old.ModTime
+			s.add(f, 0)
+			return nil
+		}
+		if err := os.Remove(s.newPath(name)); err != nil {
+			return err
+		}
 	}
 	// O_EXCL: the name must never be a link to a file of the previous site.
 	file, err := os.OpenFile(s.newPath(name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
-		return f, err
+		return err
 	}
 	_, err = file.Write(data)
 	info, statErr := file.Stat()
 	if err := errors.Join(err, statErr, file.Close()); err != nil {
-		return f, err
+		return err
 	}
 	f.ModTime = info.ModTime().UnixNano()
 	s.add(f, 1)
-	return f, nil
+	return nil
 }
 
 func (s *Stage) oldPath(name string) string { return filepath.Join(s.target, name) }
@@ -75,36 +75,19 @@ func (s *Stage) add(f File, written int) {
 	s.written += written
 }
 
-// unchanged reports whether the previous site has this very file, and its time.
-func (s *Stage) unchanged(f File, data []byte) (int64, bool) {
-	old, known := s.oldFiles[f.Path]
-	if !s.owned[f.Path] {
-		return 0, false
-	}
-	info, err := os.Lstat(s.oldPath(f.Path))
-	if err != nil || !info.Mode().IsRegular() || info.Size() != f.Size {
-		return 0, false
-	}
-	modTime := info.ModTime().UnixNano()
-	if known && old.Size == f.Size && old.ModTime == modTime {
-		return modTime, old.SHA256 == f.SHA256
-	}
-	content, err := os.ReadFile(s.oldPath(f.Path))
-	return modTime, err == nil && bytes.Equal(content, data)
-}
-
 // Unit implements render.Output.
 func (s *Stage) Unit(name, stamp string, produce func(render.Output) ([]byte, error)) ([]byte, error) {
 	sum := sha256.Sum256([]byte(s.settings + stamp))
 	stamp = string(sum[:])
+	s.linking.Wait()
 	unit, known := s.oldUnits[name]
-	if !known || unit.Stamp != stamp || !s.keep(unit.Files) {
+	if !known || unit.Stamp != stamp || !s.keep(unit.Paths) {
 		out := unitOutput{stage: s}
 		note, err := produce(&out)
 		if err != nil {
 			return nil, err
 		}
-		unit = Unit{Name: name, Stamp: stamp, Note: note, Files: out.files}
+		unit = Unit{Name: name, Stamp: stamp, Note: note, Paths: out.paths}
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -112,37 +95,18 @@ func (s *Stage) Unit(name, stamp string, produce func(render.Output) ([]byte, er
 	return unit.Note, nil
 }
 
-// keep links all the files from the previous site, if none has been touched.
-func (s *Stage) keep(files []File) bool {
-	for i, f := range files {
-		info, err := os.Lstat(s.oldPath(f.Path))
-		intact := err == nil && s.owned[f.Path] && info.Mode().IsRegular() && info.Size() == f.Size && info.ModTime().UnixNano() == f.ModTime
-		if !intact || s.reserve(f.Path) != nil || os.Link(s.oldPath(f.Path), s.newPath(f.Path)) != nil {
-			for _, linked := range files[:i] {
-				os.Remove(s.newPath(linked.Path))
-			}
-			return false
-		}
-	}
-	for _, f := range files {
-		s.add(f, 0)
-	}
-	return true
-}
-
 // unitOutput notes which files a unit writes.
 type unitOutput struct {
 	stage *Stage
 	mu    sync.Mutex
-	files []File
+	paths []string
 }
 
 func (u *unitOutput) Write(name string, data []byte) error {
-	f, err := u.stage.write(name, data)
 	u.mu.Lock()
-	defer u.mu.Unlock()
-	u.files = append(u.files, f)
-	return err
+	u.paths = append(u.paths, name)
+	u.mu.Unlock()
+	return u.stage.Write(name, data)
 }
 
 func (u *unitOutput) Unit(name, _ string, _ func(render.Output) ([]byte, error)) ([]byte, error) {
