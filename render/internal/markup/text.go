@@ -46,7 +46,7 @@ func Clip(s string, n int) string {
 // WholeWords drops the piece of a word that an excerpt may end with.
 func WholeWords(title string) string {
 	if space := strings.LastIndexByte(title, ' '); strings.HasSuffix(title, "…") && space > 0 && len(title)-space < 16 {
-		return title[:space] + "…"
+		return strings.TrimRight(title[:space], ".,:;") + "…"
 	}
 	return title
 }

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"strings"
 
 	"clearai/render/internal/markup"
@@ -23,7 +24,12 @@ func (s *site) writeSearch(out view.Output) error {
 		add(c.Key, search.Document{Context: s.Date(c.At.Time), Status: s.T("standing." + standing), Tone: markup.Tone(standing)}, c.Text)
 	}
 	for _, t := range latestFirst(pointers(s.Tasks)) {
-		add(t.Key, search.Document{Context: s.Date(t.At.Time)}, t.Title, t.Text)
+		// A title is often the start of the text, which is then not shown twice.
+		text := cmp.Or(t.Text, t.Title)
+		if rest, ok := strings.CutPrefix(text, strings.TrimSuffix(s.things[t.Key].title, "…")); ok {
+			text = strings.TrimLeft(rest, ".,:; \n")
+		}
+		add(t.Key, search.Document{Context: s.Date(t.At.Time)}, text)
 	}
 	for _, t := range s.terms {
 		add(t.Key, search.Document{}, t.ID, strings.Join(t.Aliases, ", "), t.Gloss)
