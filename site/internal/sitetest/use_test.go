@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
@@ -220,4 +221,23 @@ func TestPagesAreAccessibleAndFitAPhone(t *testing.T) {
 	if eval[bool](b, `!document.querySelector(".results").append(document.createElement("input"))`); len(eval[[]string](b, audit)) == 0 {
 		t.Error("axe does not report a field with no label")
 	}
+}
+
+// This also shows that the other tests would notice an error in the console.
+func TestThePolicyStopsAnInlineScript(t *testing.T) {
+	b := newBrowser(t)
+	b.use(fromDisk(buildDemo(t, site.Options{}))).open("index.html")
+	if eval[bool](b, `document.body.append(Object.assign(document.createElement("script"), {text: "window.ran = true"})); "ran" in window`) {
+		t.Error("the script ran")
+	}
+	for start := time.Now(); time.Since(start) < patience; time.Sleep(20 * time.Millisecond) {
+		b.mu.Lock()
+		faults := b.faults
+		b.faults = nil
+		b.mu.Unlock()
+		if strings.Contains(strings.Join(faults, " "), "Content Security Policy") {
+			return
+		}
+	}
+	t.Error("the console reported nothing")
 }
