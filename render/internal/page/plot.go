@@ -128,7 +128,7 @@ func roundUp(n int64) int64 {
 // compact writes a number to three figures, as 12.3k or 4.5M.
 func compact(n int64) string {
 	value, unit := float64(n), ""
-	for _, next := range []string{"k", "M", "G"} {
+	for _, next := range []string{"k", "M", "B"} {
 		if value < 999.5 {
 			break
 		}
