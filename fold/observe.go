@@ -14,6 +14,8 @@ import (
 type (
 	// Options are the project's settings that bear on the fold.
 	Options = work.Options
+	// Lang is the language of the ledger's sentences: en or zh.
+	Lang = work.Lang
 	// Check declares one of the project's own check commands.
 	Check = work.Check
 	// Rename declares that a row or a term changed its id.

@@ -121,6 +121,9 @@ func (s *state) manifest() manifest.Manifest {
 			All: s.All, After: s.After, Transcripts: s.Transcripts, Reasoning: s.Reasoning, SystemPrompts: s.SystemPrompts,
 		},
 	}
+	if s.Lang != "en" {
+		m.Settings.Lang = s.Lang
+	}
 	gate := s.rules.NewGate()
 	for _, p := range s.Paths {
 		if rel, err := filepath.Rel(s.Project, p); err == nil && filepath.IsLocal(rel) {

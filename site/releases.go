@@ -37,7 +37,7 @@ func (s *state) addReleases(ctx context.Context) error {
 	sortTags(tags)
 	w := &tagWalk{run: s.run, known: map[string]step{}, seen: map[string]entry{}, tablesOnly: !fold.HasKnowledge(s.ledger)}
 	c := s.config
-	w.settings = digest(c.Inputs, c.TruthTables, c.Folders, c.Tolerance, c.SameEntities, c.Removed, c.Renamed, s.After, s.ExcludeSessions, s.Transcripts, w.tablesOnly)
+	w.settings = digest(c.Inputs, c.TruthTables, c.Folders, c.Tolerance, c.SameEntities, c.Removed, c.Renamed, s.After, s.ExcludeSessions, s.Transcripts, s.Lang, w.tablesOnly)
 	for _, cached := range cache.Load[step](s.cache, releasesName) {
 		w.known[cached.Key] = cached
 	}

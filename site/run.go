@@ -129,7 +129,7 @@ func (r *run) observeOptions() *fold.Options {
 
 func (r *run) foldOptions() *fold.Options {
 	c, o := r.config, r.observeOptions()
-	o.Transcripts = r.Transcripts
+	o.Transcripts, o.Lang = r.Transcripts, fold.Lang(r.Lang)
 	o.Tolerance = c.Tolerance
 	o.SameEntities = c.SameEntities
 	o.Severities = c.Rules

@@ -1,6 +1,7 @@
 package site
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -52,6 +53,7 @@ func Verify(ctx context.Context, o Options, dir string) (Verified, error) {
 	settings := m.Settings
 	o.NoCache, o.All, o.After = true, settings.All, settings.After
 	o.Transcripts, o.Reasoning, o.SystemPrompts = settings.Transcripts, settings.Reasoning, settings.SystemPrompts
+	o.Lang = cmp.Or(settings.Lang, "en")
 	if len(o.Paths) == 0 {
 		o.Paths = slices.DeleteFunc(settings.Paths, func(p string) bool {
 			_, err := os.Lstat(filepath.Join(o.Project, p))

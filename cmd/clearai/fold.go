@@ -20,6 +20,7 @@ func (a *app) foldCommand() *cobra.Command {
 			return a.diagnose(result.Ledger)
 		},
 	}
+	choiceFlag(cmd, &a.options.Lang, "lang", "the language of the ledger's sentences: en or zh (default en)", "en", "zh")
 	a.inputFlags(cmd)
 	a.contentFlags(cmd, "full")
 	return cmd

@@ -2,7 +2,6 @@ package clearai
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -13,22 +12,22 @@ import (
 	"clearai/fold/ledger"
 )
 
-func (x *writer) addEvidence(e *loop.Evidence) {
+func (x *writer) addEvidence(r *loop.Run, e *loop.Evidence) {
 	var n record.Notes
 	n.Add("step", e.Step)
 	n = slices.Concat(n, e.Notes, x.child("evaluator-session", e.Child))
 	for _, f := range e.Files {
 		state := x.fileState(f)
-		n.Add("file-now", f.Path+": "+state)
+		n.Add("file-now", f.Path+x.Mark(": ")+x.Word(state))
 		if state == fileChanged || state == fileGone {
 			x.changed[e] = append(x.changed[e], f)
 		}
 	}
-	title := "Judged by the worker"
+	title := x.Sayf("Judged by the worker")
 	if e.Evaluator == "independent" {
-		title = "Independent audit"
+		title = x.Sayf("Independent audit")
 	}
-	title = record.Phrase(": ", title, cmp.Or(e.Do, loop.Subject(e.Step)))
+	title = record.Phrase(x.Mark(": "), title, cmp.Or(e.Do, r.Subject(e.Step)))
 	x.Evidence = append(x.Evidence, ledger.Evidence{
 		Key: x.keys[e], ID: e.ID, Verdict: e.Verdict, Kind: "evaluation", Title: work.Title(title, titleLength),
 		Basis: work.Excerpt(e.Basis, textLength), Level: e.Level, Stale: len(x.changed[e]) > 0, Details: details(n), At: e.At,
@@ -83,27 +82,27 @@ func (x *writer) judgeHypothesis(r *loop.Run, h *loop.Hypothesis, c *ledger.Clai
 	fact := x.doubtedFact(h)
 	switch {
 	case c.Status == loop.Retracted:
-		return ledger.Withdrawn, "The fact that states it was retracted."
+		return ledger.Withdrawn, x.Sayf("The fact that states it was retracted.")
 	case c.Status == loop.Superseded:
-		return ledger.Withdrawn, "A revision of its goal replaced it."
+		return ledger.Withdrawn, x.Sayf("A revision of its goal replaced it.")
 	case refutation != nil:
-		return ledger.Refuted, source(refutation) + " refutes it."
+		return ledger.Refuted, x.Sayf("%s refutes it.", source(x.Lang, refutation))
 	case c.Status == loop.Refuted:
-		return ledger.Refuted, "Its goal sheet records a refutation; the log with that evidence is not at hand."
+		return ledger.Refuted, x.Sayf("Its goal sheet records a refutation; the log with that evidence is not at hand.")
 	case fact != nil && (doubt == nil || fact.Standing == ledger.Refuted):
-		return fact.Standing, "The fact promoted from it is " + string(fact.Standing) + ". " + fact.Reason
+		return fact.Standing, x.Sayf("The fact promoted from it is %s. %s", x.Word(string(fact.Standing)), fact.Reason)
 	case doubt != nil:
-		return ledger.Contested, "An open anomaly touches it: " + work.Title(doubt.What, titleLength)
+		return ledger.Contested, x.Sayf("An open anomaly touches it: %s", work.Title(doubt.What, titleLength))
 	case loop.Latest(h.Evidence, ledger.Support) != nil:
 		return x.judgeSupport(c, h.Evidence, len(x.factsOf[h]) == 0)
 	case len(h.Evidence) > 0:
-		return ledger.Unverified, "Its evidence is inconclusive."
+		return ledger.Unverified, x.Sayf("Its evidence is inconclusive.")
 	case r.Era() == "" && h.Promoted:
-		return ledger.Supported, "It was promoted to a fact; the log with its evidence is not at hand."
+		return ledger.Supported, x.Sayf("It was promoted to a fact; the log with its evidence is not at hand.")
 	case r.Era() == "":
-		return ledger.Unverified, "Only its goal sheet is at hand, which holds no evidence."
+		return ledger.Unverified, x.Sayf("Only its goal sheet is at hand, which holds no evidence.")
 	}
-	return ledger.Unverified, "No evidence has touched it."
+	return ledger.Unverified, x.Sayf("No evidence has touched it.")
 }
 
 // doubtedFact returns a fact from the hypothesis that no longer simply holds.
@@ -118,11 +117,16 @@ func (x *writer) doubtedFact(h *loop.Hypothesis) *ledger.Claim {
 }
 
 // source words who gave a piece of evidence, as the subject of a sentence.
-func source(e *loop.Evidence) string {
-	if e.Evaluator == "independent" {
-		return record.Phrase(" at ", "An independent audit", e.Level)
+func source(lang work.Lang, e *loop.Evidence) string {
+	switch independent := e.Evaluator == "independent"; {
+	case independent && e.Level == "":
+		return lang.Sayf("An independent audit")
+	case independent:
+		return lang.Sayf("An independent audit at %s", e.Level)
+	case e.Level == "":
+		return lang.Sayf("The worker's own judgement")
 	}
-	return record.Phrase(" at ", "The worker's own judgement", e.Level)
+	return lang.Sayf("The worker's own judgement at %s", e.Level)
 }
 
 // judgeSupport tells supported from stale. A changed file is made good by later
@@ -145,18 +149,18 @@ func (x *writer) judgeSupport(c *ledger.Claim, evidence []*loop.Evidence, report
 		changed = append(changed, x.changed[e]...)
 	}
 	if len(changed) == 0 {
-		return ledger.Supported, source(best) + " supports it."
+		return ledger.Supported, x.Sayf("%s supports it.", source(x.Lang, best))
 	}
 	var paths, states []string
 	for _, f := range changed {
-		paths, states = append(paths, x.projectPath(f)), append(states, f.Path+" ("+x.fileState(f)+")")
+		paths, states = append(paths, x.projectPath(f)), append(states, x.Sayf("%s (%s)", f.Path, x.Word(x.fileState(f))))
 	}
 	if report { // claims that went stale through the same files are one finding
 		x.Find(x.w, ledger.Finding{Rule: work.StaleEvidence.Name, Subject: c.Key, At: seenBy[changed[0].Path].At,
-			Message: fmt.Sprintf("What the evidence for %s looked at is no longer the same: %s.", quoted(c.Text), some(states))},
+			Message: x.Sayf("What the evidence for %s looked at is no longer the same: %s.", quoted(c.Text), some(x.Lang, states))},
 			slices.Sorted(slices.Values(paths))...)
 	}
-	return ledger.Stale, source(best) + " supported it, but what that looked at is no longer the same: " + some(states) + "."
+	return ledger.Stale, x.Sayf("%s supported it, but what that looked at is no longer the same: %s.", source(x.Lang, best), some(x.Lang, states))
 }
 
 func (x *writer) addFacts() {
@@ -175,7 +179,7 @@ func (x *writer) addFacts() {
 	}
 	if n := len(unstructured); n > 0 {
 		x.Find(x.w, ledger.Finding{Rule: ruleUnstructured, Count: n, At: unstructured[n-1].At,
-			Message: fmt.Sprintf("%d of %s cannot be checked for conflicts, for lack of typed assertions.", n, work.Count(len(x.base.Facts), "fact"))})
+			Message: x.Sayf("%d of %s cannot be checked for conflicts, for lack of typed assertions.", n, x.Count(len(x.base.Facts), "fact"))})
 	}
 }
 
@@ -185,38 +189,40 @@ func (x *writer) judgeFact(f *know.Fact, c *ledger.Claim) (ledger.Standing, stri
 	vouched := (!f.Logged || f.Goal == nil) && (len(f.Listed) > 0 || f.Level != "")
 	switch {
 	case f.Retracted():
-		return ledger.Withdrawn, sentence(record.Phrase(": ", "It was retracted by "+person(f.Review.By), work.Title(f.Review.Reason, titleLength)))
+		return ledger.Withdrawn, sentence(x.Lang, record.Phrase(x.Mark(": "), x.Sayf("It was retracted by %s", person(x.Lang, f.Review.By)), work.Title(f.Review.Reason, titleLength)))
 	case f.Refutation != nil && !f.Overruled():
-		return ledger.Refuted, source(f.Refutation) + " refutes it, and nobody has reviewed it since."
+		return ledger.Refuted, x.Sayf("%s refutes it, and nobody has reviewed it since.", source(x.Lang, f.Refutation))
 	case len(f.Conflicts) > 0:
-		return ledger.Contested, "Facts disagree about " + x.base.Topic(f.Conflicts[0].First()) + "."
+		return ledger.Contested, x.Sayf("Facts disagree about %s.", x.base.Topic(f.Conflicts[0].First()))
 	case len(f.Questions) > 0:
-		return ledger.Contested, sentence("It is questioned, because " + f.Questions[0])
+		return ledger.Contested, sentence(x.Lang, x.Sayf("It is questioned, because %s", f.Questions[0]))
 	case !hasSupport && !vouched:
-		return ledger.Unverified, "It was promoted, but the record shows no evidence that supports it."
+		return ledger.Unverified, x.Sayf("It was promoted, but the record shows no evidence that supports it.")
 	case len(f.Redefined) > 0:
-		return ledger.Stale, "The definition of " + work.List(f.Redefined) + " has changed since it was promoted."
+		return ledger.Stale, x.Sayf("The definition of %s has changed since it was promoted.", x.List(f.Redefined))
+	case !hasSupport && f.Level == "":
+		return ledger.Supported, x.Sayf("Its record says that it was supported; the log with that evidence is not at hand.")
 	case !hasSupport:
-		return ledger.Supported, record.Phrase(" at ", "Its record says that it was supported", f.Level) + "; the log with that evidence is not at hand."
+		return ledger.Supported, x.Sayf("Its record says that it was supported at %s; the log with that evidence is not at hand.", f.Level)
 	}
 	standing, reason := x.judgeSupport(c, f.Evidence, true)
 	if f.Overruled() {
-		reason += " A person kept it after a refutation."
+		reason += x.Mark(" ") + x.Sayf("A person kept it after a refutation.")
 	}
 	return standing, reason
 }
 
-func person(by string) string {
+func person(lang work.Lang, by string) string {
 	if by == "user" {
-		return "a person"
+		return lang.Sayf("a person")
 	}
 	return by
 }
 
 // sentence ends text with a full stop, unless it has one.
-func sentence(text string) string {
+func sentence(lang work.Lang, text string) string {
 	if strings.TrimRight(text, ".!?…。！？") == text {
-		return text + "."
+		return text + lang.Mark(".")
 	}
 	return text
 }
@@ -232,12 +238,12 @@ func (x *writer) factNotes(f *know.Fact) (n record.Notes) {
 		n.Link("repeats", f.Repeats.ID, x.keys[f.Repeats])
 	}
 	if r := f.Review; r != nil {
-		decision := "kept"
+		decision := x.Sayf("kept by %s", person(x.Lang, r.By))
 		if r.Retracted {
-			decision = loop.Retracted
+			decision = x.Sayf("retracted by %s", person(x.Lang, r.By))
 		}
-		n.Link("review", record.Phrase(": ", decision+" by "+person(r.By), r.Reason), x.sessionKey(r.At.Session))
-		n.Add("reviewed-at", fmt.Sprintf("%s, line %d", r.At.Source, r.At.Line))
+		n.Link("review", record.Phrase(x.Mark(": "), decision, r.Reason), x.sessionKey(r.At.Session))
+		n.Add("reviewed-at", x.Sayf("%s, line %d", r.At.Source, r.At.Line))
 	}
 	for _, why := range f.Questions {
 		n.Add("questioned", why)
@@ -248,7 +254,7 @@ func (x *writer) factNotes(f *know.Fact) (n record.Notes) {
 		n.Add("listed-evidence", strings.Join(f.Listed, ", "))
 	}
 	if len(f.Assertions) == 0 {
-		n.Add("unstructured", "It has no typed assertions, so it joins no graph and no conflict.")
+		n.Add("unstructured", x.Sayf("It has no typed assertions, so it joins no graph and no conflict."))
 	}
 	return n
 }
@@ -257,20 +263,20 @@ func (x *writer) reportFact(f *know.Fact, c *ledger.Claim) {
 	why := slices.Clone(f.Questions)
 	at := f.At
 	if c.Standing == ledger.Refuted {
-		why, at = append([]string{"it was refuted"}, why...), f.Refutation.At
+		why, at = append([]string{x.Sayf("it was refuted")}, why...), f.Refutation.At
 	}
 	if len(f.Redefined) > 0 {
-		why = append(why, "the definition of "+work.List(f.Redefined)+" has changed")
+		why = append(why, x.Sayf("the definition of %s has changed", x.List(f.Redefined)))
 	}
 	if f.Retracted() {
 		return
 	}
 	if len(why) > 0 {
 		x.Find(x.w, ledger.Finding{Rule: rulePendingFact, Subject: c.Key, At: at,
-			Message: sentence("The fact " + quoted(f.Text) + " needs review: " + strings.Join(why, "; "))}, c.Key)
+			Message: sentence(x.Lang, x.Sayf("The fact %s needs review: %s", quoted(f.Text), strings.Join(why, x.Mark("; "))))}, c.Key)
 	}
 	if f.Repeats != nil {
 		x.Find(x.w, ledger.Finding{Rule: ruleRepeatedFact, Subject: c.Key, At: f.At,
-			Message: "The hypothesis " + quoted(f.Text) + " had already been promoted, as " + f.Repeats.ID + "."}, x.keys[f.Repeats])
+			Message: x.Sayf("The hypothesis %s had already been promoted, as %s.", quoted(f.Text), f.Repeats.ID)}, x.keys[f.Repeats])
 	}
 }

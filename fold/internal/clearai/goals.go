@@ -2,7 +2,6 @@ package clearai
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -32,7 +31,7 @@ func (x *writer) addGoal(r *loop.Run, g *loop.Goal) {
 	t := ledger.Task{
 		Key: x.keys[g], ID: g.ID, Kind: ledger.TaskGoal, Session: g.At.Session, Workspace: x.w.Key,
 		Title: work.Title(cmp.Or(g.Headline, g.Claim, g.ID), titleLength), Text: work.Excerpt(g.Claim, textLength),
-		Status: g.Status, At: g.At, End: g.End, Stages: stages, Steps: []ledger.Step{}, Details: goalDetails(r, g),
+		Status: g.Status, At: g.At, End: g.End, Stages: stages, Steps: []ledger.Step{}, Details: goalDetails(x.Lang, r, g),
 	}
 	if g.Closing != "" {
 		t.Result, t.ResultAt = work.Excerpt(g.Closing, textLength), g.ClosedAt
@@ -58,22 +57,24 @@ func (x *writer) addGoal(r *loop.Run, g *loop.Goal) {
 	}
 }
 
-func goalDetails(r *loop.Run, g *loop.Goal) []ledger.Detail {
+func goalDetails(lang work.Lang, r *loop.Run, g *loop.Goal) []ledger.Detail {
 	var n record.Notes
 	if len(g.Criteria) == 0 || strings.Join(g.Criteria, "") != g.DoneWhen {
 		n.Add("done-criteria", g.DoneWhen)
 	}
 	if g.Status == loop.Open && r.Era() != "" {
 		n.Add("phase", g.Phase())
-		if done, total, of := g.Progress(); total > 0 {
-			n.Add("progress", fmt.Sprintf("%d of %d %s", done, total, of))
+		if done, total, ofSteps := g.Progress(); ofSteps {
+			n.Add("progress", lang.Sayf("%d of %d steps advanced", done, total))
+		} else if total > 0 {
+			n.Add("progress", lang.Sayf("%d of %d hypotheses promoted", done, total))
 		}
 	}
 	n.Add("promote-at", g.PromoteAt)
 	n.Add("revision", strconv.FormatInt(g.Revision, 10))
 	n.Add("conditions", record.Scope{Conditions: g.Conditions}.String())
 	if r.Era() == "" {
-		return details(n, work.Details("read-from", "its goal sheet; the session's log is not at hand"))
+		return details(n, work.Details("read-from", lang.Sayf("its goal sheet; the session's log is not at hand")))
 	}
 	return details(n, g.Notes, work.Details("clearai-version", r.Era()))
 }
@@ -87,7 +88,7 @@ func (x *writer) step(r *loop.Run, s *loop.Step) ledger.Step {
 	}
 	n = append(n, s.Notes...)
 	for _, e := range s.Evidence {
-		n.Add("evidence", record.Phrase(": ", record.Phrase(" · ", e.Verdict, e.Level, e.Evaluator), work.Excerpt(e.Basis, 400)))
+		n.Add("evidence", record.Phrase(": ", record.Phrase(" · ", x.Word(e.Verdict), e.Level, x.Word(e.Evaluator)), work.Excerpt(e.Basis, 400)))
 	}
 	at := s.At
 	if s.Status == loop.Advanced {
@@ -122,19 +123,19 @@ func (x *writer) claimKeys(r *loop.Run, ids []string) []string {
 
 func (x *writer) addPlan(r *loop.Run, p *loop.Plan) {
 	item := ledger.Item{Kind: "plan", ID: p.ID, Text: p.Brief, Status: p.Status, At: p.At}
-	item.Title = "Plan of " + work.Count(len(p.Steps), "step")
+	item.Title = x.Sayf("Plan of %s", x.Count(len(p.Steps), "step"))
 	var n record.Notes
 	if r.UsesGit() || p.ConfirmedBy != "" { // later versions ask for no authorization
-		n.Add("authorized-by", cmp.Or(p.Authorization(), "nobody yet"))
+		n.Add("authorized-by", cmp.Or(p.Authorization(), x.Sayf("nobody yet")))
 	}
 	n.Add("summary", p.Summary)
 	if b := p.Block; b != nil {
 		item.Status = "blocked"
 		n.Add("blocked-at", record.Phrase(": ", b.Step, b.Reason))
 		if item.Open = p.Goal != nil && p.Goal.Status == loop.Open; item.Open {
-			message := fmt.Sprintf("The plan is blocked at %s after %s.", loop.Subject(b.Step), work.Count(int(b.Attempts), "attempt"))
+			message := x.Sayf("The plan is blocked at %s after %s.", r.Subject(b.Step), x.Count(int(b.Attempts), "attempt"))
 			x.Find(x.w, ledger.Finding{Rule: ruleBlockedPlan, Subject: x.keys[p.Goal], At: b.At,
-				Message: record.Phrase(" ", message, work.Title(b.Reason, titleLength))}, r.ID, p.ID)
+				Message: record.Phrase(x.Mark(" "), message, work.Title(b.Reason, titleLength))}, r.ID, p.ID)
 		}
 	}
 	item.Details = details(n)
@@ -156,21 +157,21 @@ func (x *writer) addGaps(r *loop.Run, g *loop.Goal) {
 			x.addItem(r, g, item)
 		}
 	}
-	gap("untouched_claims", "Hypotheses that no evidence has touched", func(h *loop.Hypothesis) bool {
+	gap("untouched_claims", x.Sayf("Hypotheses that no evidence has touched"), func(h *loop.Hypothesis) bool {
 		return len(h.Evidence) == 0 && len(r.Evidence) > 0
 	})
-	gap("prose_only_claims", "Hypotheses with no typed assertion", func(h *loop.Hypothesis) bool { return len(h.Assertions) == 0 })
-	gap("entities_unlanded", "Hypotheses about something that is not yet an entity", func(h *loop.Hypothesis) bool {
+	gap("prose_only_claims", x.Sayf("Hypotheses with no typed assertion"), func(h *loop.Hypothesis) bool { return len(h.Assertions) == 0 })
+	gap("entities_unlanded", x.Sayf("Hypotheses about something that is not yet an entity"), func(h *loop.Hypothesis) bool {
 		return r.Since03() && slices.ContainsFunc(h.Assertions, func(a record.Assertion) bool { return x.unlanded(r, &a) })
 	})
-	gap("no_language", "Hypotheses stated before any concept or predicate exists", func(*loop.Hypothesis) bool {
+	gap("no_language", x.Sayf("Hypotheses stated before any concept or predicate exists"), func(*loop.Hypothesis) bool {
 		return r.UsesGit() && len(x.base.Terms) == 0
 	})
 	if orphans := x.orphanConcepts(); r.Is03() && len(live) > 0 && len(orphans) > 0 {
-		x.addItem(r, g, ledger.Item{Kind: "gap", ID: "orphan_terms", Title: "Concepts that nothing uses", Text: strings.Join(orphans, ", "),
+		x.addItem(r, g, ledger.Item{Kind: "gap", ID: "orphan_terms", Title: x.Sayf("Concepts that nothing uses"), Text: strings.Join(orphans, ", "),
 			Status: "orphan_terms", Details: work.Details("count", strconv.Itoa(len(orphans))), At: g.At})
 	}
-	gap("levels_skipped", "Hypotheses that skipped a lower level without a reason", func(h *loop.Hypothesis) bool {
+	gap("levels_skipped", x.Sayf("Hypotheses that skipped a lower level without a reason"), func(h *loop.Hypothesis) bool {
 		return r.Is03() && h.UnexplainedLevels() > 0
 	})
 }

@@ -2,7 +2,6 @@ package clearai
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -43,7 +42,7 @@ func (x *writer) addItems(r *loop.Run) {
 	for _, o := range r.Observations {
 		n := o.Notes
 		if o.File.Path != "" {
-			n = append(slices.Clip(n), ledger.Detail{Name: "file-now", Value: x.fileState(o.File)})
+			n = append(slices.Clip(n), ledger.Detail{Name: "file-now", Value: x.Word(x.fileState(o.File))})
 		}
 		x.addItem(r, o.Goal, ledger.Item{Kind: "observation", ID: o.ID, Title: o.Ref, Text: o.Text, Details: details(n), At: o.At})
 	}
@@ -84,11 +83,11 @@ func (x *writer) child(name, id string) (n record.Notes) {
 }
 
 func (x *writer) addScout(r *loop.Run, s *loop.Scout) {
-	x.addItem(r, s.Goal, ledger.Item{Kind: "scout", ID: s.ID, Title: record.Phrase(": ", "Scout", s.Trigger), Text: s.Conclusion,
+	x.addItem(r, s.Goal, ledger.Item{Kind: "scout", ID: s.ID, Title: record.Phrase(x.Mark(": "), x.Sayf("Scout"), s.Trigger), Text: s.Conclusion,
 		Status: s.Status, Open: s.Status == loop.Pending, Details: details(s.Notes, x.child("session", s.Child)), At: s.At})
 	if s.Status == loop.Pending {
 		x.Find(x.w, ledger.Finding{Rule: ruleDanglingScout, Subject: x.keys[s.Goal], At: s.At,
-			Message: "The scout " + s.ID + " was dispatched and never reported."}, r.ID, s.ID)
+			Message: x.Sayf("The scout %s was dispatched and never reported.", s.ID)}, r.ID, s.ID)
 	}
 }
 
@@ -99,33 +98,33 @@ func (x *writer) addFork(r *loop.Run, f *loop.Fork) {
 		status, unreturned := f.Status(b)
 		n := x.child("session", b.Child)
 		if unreturned {
-			n.Add("executor", "unreturned: it had not reported when the fork ended")
+			n.Add("executor", x.Sayf("unreturned: it had not reported when the fork ended"))
 		}
 		x.addItem(r, f.Goal, ledger.Item{Kind: "worldline", ID: f.ID + ":" + b.ID, Parent: key, Title: b.Label, Text: b.Approach,
 			Status: status, Details: details(b.Notes, n), At: b.At})
 	}
 	if f.Phase() == loop.Orphaned {
 		x.Find(x.w, ledger.Finding{Rule: ruleOrphanFork, Subject: x.keys[f.Goal], At: f.At,
-			Message: fmt.Sprintf("The fork %s was never settled or abandoned, and its step %s is void.", quoted(f.Question), f.StepID)}, r.ID, f.ID)
+			Message: x.Sayf("The fork %s was never settled or abandoned, and its step %s is void.", quoted(f.Question), f.StepID)}, r.ID, f.ID)
 	}
 }
 
 func (x *writer) addAudit(r *loop.Run, a *loop.Audit) {
-	item := ledger.Item{Kind: "audit", ID: a.ID, Title: "Audit of " + loop.Subject(a.Step), Text: a.Basis, Status: a.Status, At: a.At}
+	item := ledger.Item{Kind: "audit", ID: a.ID, Title: x.Sayf("Audit of %s", r.Subject(a.Step)), Text: a.Basis, Status: a.Status, At: a.At}
 	verdict, recovered := a.Verdict, ""
 	var n record.Notes
 	switch {
 	case a.HasAnswer():
-		item.Title += ": " + answers[a.Status]
+		item.Title += x.Mark(": ") + describeAnswer(x.Lang, a.Status)
 	case a.Status != loop.Reused:
 		item.Open = !a.Settled()
 		if v, from, ok := x.recover(a); ok {
 			verdict, recovered = v, v.Status
 			verdict.Findings = slices.Concat(a.Findings, v.Findings)
-			item.Title += ": " + answers[v.Status] + " (recovered)"
+			item.Title += x.Mark(": ") + x.Sayf("%s (recovered)", describeAnswer(x.Lang, v.Status))
 			item.Text = cmp.Or(v.Basis, item.Text)
 			n.Add("recovered-verdict", v.Status)
-			n.Link("recovered-from", fmt.Sprintf("%s, line %d", from.Source, from.Line), x.sessionKey(from.Session))
+			n.Link("recovered-from", x.Sayf("%s, line %d", from.Source, from.Line), x.sessionKey(from.Session))
 		}
 		x.reportAudit(r, a, recovered)
 	}
@@ -135,7 +134,7 @@ func (x *writer) addAudit(r *loop.Run, a *loop.Audit) {
 			about, key = work.Title(h.Claim, briefLength/2), x.keys[h]
 			item.Claims = append(item.Claims, key)
 		}
-		n.Link("result", record.Phrase(": ", result.Text("verdict"), about), key)
+		n.Link("result", record.Phrase(x.Mark(": "), x.Word(result.Text("verdict")), about), key)
 		n.Add("coverage", result.Text("coverage"))
 		n.Add("basis", result.Text("basis"))
 	}
@@ -144,7 +143,15 @@ func (x *writer) addAudit(r *loop.Run, a *loop.Audit) {
 	x.addItem(r, a.Goal, item)
 }
 
-var answers = map[string]string{"yes": "the delivery holds", "no": "the delivery does not hold", "unclear": "unclear"}
+func describeAnswer(lang work.Lang, answer string) string {
+	switch answer {
+	case "yes":
+		return lang.Sayf("the delivery holds")
+	case "no":
+		return lang.Sayf("the delivery does not hold")
+	}
+	return lang.Word(answer)
+}
 
 // recover finds a verdict that never reached the parent's log, in the
 // evaluator's own log or on its audit card.
@@ -176,25 +183,25 @@ func (x *writer) recover(a *loop.Audit) (loop.Verdict, ledger.Ref, bool) {
 // audit has answered, only the broken invariant is left, and that is a note.
 func (x *writer) reportAudit(r *loop.Run, a *loop.Audit, recovered string) {
 	f := ledger.Finding{Rule: ruleNoVerdict, Subject: x.keys[a.Goal], At: a.At}
-	what := "ended without a verdict"
+	subject := r.Subject(a.Step)
+	f.Message = x.Sayf("The audit of %s ended without a verdict.", subject)
 	switch a.Status {
 	case loop.Pending:
-		f.Rule, what = ruleDanglingAudit, "was dispatched and never settled"
+		f.Rule, f.Message = ruleDanglingAudit, x.Sayf("The audit of %s was dispatched and never settled.", subject)
 	case loop.Lost:
-		what = "has no verdict: its evaluator was lost"
+		f.Message = x.Sayf("The audit of %s has no verdict: its evaluator was lost.", subject)
 	case loop.Uncollected:
-		what = "has no verdict: its evaluator ended, and none was collected"
+		f.Message = x.Sayf("The audit of %s has no verdict: its evaluator ended, and none was collected.", subject)
 	}
-	f.Message = "The audit of " + loop.Subject(a.Step) + " " + what + "."
 	if recovered != "" {
-		f.Message += " The verdict recovered from the evaluator's own record is " + recovered + "."
+		f.Message += x.Mark(" ") + x.Sayf("The verdict recovered from the evaluator's own record is %s.", x.Word(recovered))
 	}
 	switch {
 	case a.Status != loop.Pending && (a.Settled() || r.Era() == ""):
 		return
 	case a.Settled():
 		f.Severity = ledger.Note
-		f.Message += " The work has since moved past it."
+		f.Message += x.Mark(" ") + x.Sayf("The work has since moved past it.")
 	}
 	x.Find(x.w, f, r.ID, a.ID)
 }

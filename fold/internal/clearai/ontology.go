@@ -2,7 +2,6 @@ package clearai
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -33,17 +32,17 @@ func (x *writer) addOntology() {
 			ids = append(ids, t.ID)
 		}
 		x.Find(x.w, ledger.Finding{Rule: ruleUnusedTerms, Count: len(ids), Subject: x.keys[unused[0]], At: unused[0].At,
-			Message: "Nothing uses " + some(ids) + "."})
+			Message: x.Sayf("Nothing uses %s.", some(x.Lang, ids))})
 	}
 }
 
 // some lists the first few words and counts the rest.
-func some(words []string) string {
+func some(lang work.Lang, words []string) string {
 	const shown = 5
 	if len(words) > shown+1 {
-		words = append(slices.Clone(words[:shown]), fmt.Sprintf("%d more", len(words)-shown))
+		words = append(slices.Clone(words[:shown]), lang.Sayf("%d more", len(words)-shown))
 	}
-	return work.List(words)
+	return lang.List(words)
 }
 
 func (x *writer) addTerm(t *know.Term) {
@@ -57,7 +56,7 @@ func (x *writer) addTerm(t *know.Term) {
 	}
 	for _, ref := range [...][2]string{{"parent", t.Parent}, {"domain", t.Domain}, {"range", t.Range}} {
 		if ref[1] != "" && x.base.Concept(ref[1]) == nil {
-			n.Add(ref[0], ref[1]+" (not in the vocabulary)")
+			n.Add(ref[0], x.Sayf("%s (not in the vocabulary)", ref[1]))
 		}
 	}
 	if t.IsPredicate {
@@ -112,9 +111,14 @@ func (x *writer) assertion(a *record.Assertion, at ledger.Ref) ledger.Assertion 
 	return out
 }
 
-var hintSentences = map[string]string{
-	ledger.HintSameQuantity:   "The values agree after unit conversion or within the tolerance.",
-	ledger.HintDifferentScope: "Their scopes or qualifiers do not overlap.",
+func describeHint(lang work.Lang, hint string) string {
+	switch hint {
+	case ledger.HintSameQuantity:
+		return lang.Sayf("The values agree after unit conversion or within the tolerance.")
+	case ledger.HintDifferentScope:
+		return lang.Sayf("Their scopes or qualifiers do not overlap.")
+	}
+	return ""
 }
 
 func (x *writer) addConflicts() {
@@ -140,9 +144,9 @@ func (x *writer) addConflicts() {
 			out.Sides, values = append(out.Sides, side), append(values, work.Title(side.Value, 40))
 		}
 		topic := work.Title(x.base.Topic(first), briefLength)
-		out.Title = work.Title(topic+": "+strings.Join(values, " or "), titleLength)
+		out.Title = work.Title(topic+x.Mark(": ")+strings.Join(values, " "+x.Word("or")+" "), titleLength)
 		x.Conflicts = append(x.Conflicts, out)
 		x.Find(x.w, ledger.Finding{Rule: work.OpenConflict.Name, Subject: out.Key, At: out.At,
-			Message: record.Phrase(" ", "Facts disagree about "+topic+": "+some(values)+".", hintSentences[c.Hint])}, out.Key)
+			Message: record.Phrase(x.Mark(" "), x.Sayf("Facts disagree about %s: %s.", topic, some(x.Lang, values)), describeHint(x.Lang, c.Hint))}, out.Key)
 	}
 }

@@ -79,7 +79,7 @@ func (x *writer) write() {
 	x.assignKeys()
 	for _, r := range x.base.Runs {
 		for _, e := range r.Evidence {
-			x.addEvidence(e)
+			x.addEvidence(r, e)
 		}
 	}
 	x.addFacts() // before the hypotheses, which follow their facts

@@ -1,7 +1,6 @@
 package clearai
 
 import (
-	"fmt"
 	"path"
 	"strings"
 
@@ -186,7 +185,7 @@ func (x *writer) checkArtifacts(r *loop.Run) {
 	for _, s := range steps {
 		g := s.Plan.Goal
 		x.Find(x.w, ledger.Finding{Rule: ruleMissingArtifact, Subject: x.keys[g], Count: len(gone[g]), At: s.Delivery.At,
-			Message: fmt.Sprintf("The workspace lacks %s, which the goal's steps delivered.", some(gone[g]))}, r.ID, x.keys[g])
+			Message: x.Sayf("The workspace lacks %s, which the goal's steps delivered.", some(x.Lang, gone[g]))}, r.ID, x.keys[g])
 	}
 }
 
@@ -194,7 +193,7 @@ func (x *writer) checkCode() {
 	eachCodeValue(x.base, func(owner any, f loop.File, at ledger.Ref) {
 		if file := x.projectPath(f); x.isGone(file) {
 			x.Find(x.w, ledger.Finding{Rule: ruleMissingCode, Subject: x.keys[owner], At: at,
-				Message: "A code value names " + file + ", which is gone."}, file)
+				Message: x.Sayf("A code value names %s, which is gone.", file)}, file)
 		}
 	})
 }
@@ -213,7 +212,7 @@ func (x *writer) checkIntegrity() {
 	}
 	for _, issue := range latest.Objects("integrity") {
 		file, code := issue.Text("path"), issue.Text("code")
-		f := ledger.Finding{Rule: ruleIntegrity, At: latest.At, Message: fmt.Sprintf("ClearAI distrusts %s: %s.", file, code)}
+		f := ledger.Finding{Rule: ruleIntegrity, At: latest.At, Message: x.Sayf("ClearAI distrusts %s: %s.", file, x.Word(code))}
 		if code == "unregistered" {
 			f.Severity, file = ledger.Note, ""
 		}

@@ -16,8 +16,8 @@ import (
 func Compare(before, after *ledger.Ledger, o *work.Options) []ledger.Change {
 	changes := slices.Concat(
 		compareTables(before.TruthTables, after.TruthTables, o),
-		compareClaims(before.Claims, after.Claims),
-		compareConflicts(before.Conflicts, after.Conflicts),
+		compareClaims(o.Lang, before.Claims, after.Claims),
+		compareConflicts(o.Lang, before.Conflicts, after.Conflicts),
 		compareTerms(ledger.SubjectConcept, conceptsOf(before), conceptsOf(after), o),
 		compareTerms(ledger.SubjectPredicate, predicatesOf(before), predicatesOf(after), o),
 	)
@@ -50,12 +50,12 @@ func weight(c ledger.Change) int {
 }
 
 // sentence joins clauses into a note.
-func sentence(clauses []string) string {
+func sentence(lang work.Lang, clauses []string) string {
 	if len(clauses) == 0 {
 		return ""
 	}
-	s := strings.Join(clauses, "; ")
-	return strings.ToUpper(s[:1]) + strings.TrimRight(s[1:], ".。") + "."
+	s := strings.Join(clauses, lang.Mark("; "))
+	return work.Capital(strings.TrimRight(s, ".。")) + lang.Mark(".")
 }
 
 // matching pairs the things of an old list with those of a new one.

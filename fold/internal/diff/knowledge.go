@@ -11,7 +11,7 @@ import (
 )
 
 // compareClaims leaves out completion claims, which are history and promise nothing.
-func compareClaims(before, after []ledger.Claim) (changes []ledger.Change) {
+func compareClaims(lang work.Lang, before, after []ledger.Claim) (changes []ledger.Change) {
 	lasting := func(claims []ledger.Claim) (list []*ledger.Claim) {
 		for i := range claims {
 			if claims[i].Kind != ledger.ClaimCompletion {
@@ -27,7 +27,7 @@ func compareClaims(before, after []ledger.Claim) (changes []ledger.Change) {
 	for _, i := range m.removed() {
 		old := m.before[i]
 		c := claimChange(old, ledger.ChangeRemoved, old.Standing, "")
-		c.Regression, c.Note = isRelied(old), "The "+old.Kind+" was "+string(old.Standing)+", and is gone."
+		c.Regression, c.Note = isRelied(old), lang.Sayf("The %s was %s, and is gone.", lang.Word(old.Kind), lang.Word(string(old.Standing)))
 		changes = append(changes, c)
 	}
 	for i, now := range m.after {
@@ -35,7 +35,7 @@ func compareClaims(before, after []ledger.Claim) (changes []ledger.Change) {
 			c := claimChange(now, ledger.ChangeAdded, "", now.Standing)
 			c.Gain = now.Standing == ledger.Supported
 			changes = append(changes, c)
-		} else if c, changed := compareClaim(m.before[m.partner[i]], now); changed {
+		} else if c, changed := compareClaim(lang, m.before[m.partner[i]], now); changed {
 			changes = append(changes, c)
 		}
 	}
@@ -54,24 +54,24 @@ func claimChange(c *ledger.Claim, change string, from, to ledger.Standing) ledge
 	}
 }
 
-func compareClaim(old, now *ledger.Claim) (ledger.Change, bool) {
+func compareClaim(lang work.Lang, old, now *ledger.Claim) (ledger.Change, bool) {
 	c := claimChange(now, ledger.ChangeEdited, old.Standing, now.Standing)
 	if old.Text != now.Text {
-		c.Words, c.Note = compareWords(work.Excerpt(old.Text, 1000), work.Excerpt(now.Text, 1000)), "Its text changed."
+		c.Words, c.Note = compareWords(work.Excerpt(old.Text, 1000), work.Excerpt(now.Text, 1000)), lang.Sayf("Its text changed.")
 	}
 	if old.Level != now.Level {
 		c.Fields = []ledger.FieldChange{{Name: "level", Change: ledger.ChangeEdited, From: old.Level, To: now.Level}}
-		c.Note = strings.TrimSpace(c.Note + " Its level went from " + cmp.Or(old.Level, "none") + " to " + cmp.Or(now.Level, "none") + ".")
+		c.Note = strings.TrimSpace(c.Note + lang.Mark(" ") + lang.Sayf("Its level went from %s to %s.", cmp.Or(old.Level, lang.Word("none")), cmp.Or(now.Level, lang.Word("none"))))
 	}
 	if old.Standing != now.Standing {
 		// For a contested claim, the new conflict is the regression.
 		c.Regression, c.Gain = isRelied(old) && now.Standing != ledger.Contested, now.Standing == ledger.Supported
-		c.Change, c.Note = ledger.ChangeStatus, strings.TrimSpace(now.Reason+" "+c.Note)
+		c.Change, c.Note = ledger.ChangeStatus, strings.TrimSpace(now.Reason+lang.Mark(" ")+c.Note)
 	}
 	return c, c.Change == ledger.ChangeStatus || c.Note != ""
 }
 
-func compareConflicts(before, after []ledger.Conflict) (changes []ledger.Change) {
+func compareConflicts(lang work.Lang, before, after []ledger.Conflict) (changes []ledger.Change) {
 	m := newMatching(before, after)
 	m.by(func(c ledger.Conflict) string { return c.Key })
 	m.by(func(c ledger.Conflict) string { return onlyIf(c.Subject != "", joined(c.Kind, c.Subject, c.Predicate)) })
@@ -83,27 +83,31 @@ func compareConflicts(before, after []ledger.Conflict) (changes []ledger.Change)
 	}
 	for i, now := range after {
 		if old := m.partner[i]; old < 0 {
-			changes = append(changes, change(now, ledger.ChangeAdded, "", "open", "A new conflict"+sides(now)))
-		} else if sides(before[old]) != sides(now) {
-			changes = append(changes, change(now, ledger.ChangeEdited, "open", "open", "Its sides changed"+sides(now)))
+			changes = append(changes, change(now, ledger.ChangeAdded, "", "open", lang.Sayf("A new conflict")+sides(lang, now)))
+		} else if sides(lang, before[old]) != sides(lang, now) {
+			changes = append(changes, change(now, ledger.ChangeEdited, "open", "open", lang.Sayf("Its sides changed")+sides(lang, now)))
 		}
 	}
 	for _, i := range m.removed() {
-		changes = append(changes, change(before[i], ledger.ChangeRemoved, "open", "", "The conflict has ended."))
+		changes = append(changes, change(before[i], ledger.ChangeRemoved, "open", "", lang.Sayf("The conflict has ended.")))
 	}
 	return changes
 }
 
 // sides ends a sentence with the positions of a conflict.
-func sides(c ledger.Conflict) string {
+func sides(lang work.Lang, c ledger.Conflict) string {
 	var values []string
 	for _, side := range c.Sides {
 		values = append(values, work.Excerpt(side.Value, 80))
 	}
 	if slices.Sort(values); len(values) == 0 {
-		return "."
+		return lang.Mark(".")
 	}
-	return ": " + strings.Join(values, " against ") + "."
+	text := values[0]
+	for _, value := range values[1:] {
+		text = lang.Sayf("%s against %s", text, value)
+	}
+	return lang.Mark(": ") + text + lang.Mark(".")
 }
 
 // term is a concept or a predicate, with what else defines it as fields.
@@ -156,7 +160,7 @@ func compareTerms(subject string, before, after []term, o *work.Options) (change
 	}
 	for i, now := range after {
 		c := ledger.Change{Subject: subject, ID: now.ID, Change: ledger.ChangeAdded, To: now.Status, Title: now.Label, At: now.At, Gain: m.partner[i] < 0}
-		if c.Gain || editTerm(&c, before[m.partner[i]], now, reasons) {
+		if c.Gain || editTerm(o.Lang, &c, before[m.partner[i]], now, reasons) {
 			changes = append(changes, c)
 		}
 	}
@@ -164,14 +168,14 @@ func compareTerms(subject string, before, after []term, o *work.Options) (change
 }
 
 // editTerm describes in c how a term changed, and reports whether it did.
-func editTerm(c *ledger.Change, old, now term, reasons map[string]string) bool {
+func editTerm(lang work.Lang, c *ledger.Change, old, now term, reasons map[string]string) bool {
 	c.Change, c.From = ledger.ChangeEdited, old.Status
 	var names []string
 	for _, f := range compareFields(old.fields, now.fields) {
 		c.Fields, names = append(c.Fields, f.FieldChange), append(names, f.Name)
 	}
 	if len(names) > 0 {
-		c.Note = "Changed: " + strings.Join(names, ", ") + "."
+		c.Note = lang.Sayf("Changed: %s.", strings.Join(names, lang.Mark(", ")))
 	}
 	if old.Label != now.Label {
 		c.Words = compareWords(old.Label, now.Label)

@@ -2,7 +2,6 @@ package diff
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -16,21 +15,21 @@ func compareTables(before, after []ledger.TruthTable, o *work.Options) []ledger.
 	m, reasons := pairRows(before, after, o)
 	var changes, wide []ledger.Change
 	for _, i := range m.removed() {
-		changes = append(changes, removedRow(m.before[i]))
+		changes = append(changes, removedRow(o.Lang, m.before[i]))
 	}
 	pairs := map[*ledger.TruthTable][]*pair{}
 	for i, old := range m.partner {
 		if now := m.after[i]; old >= 0 {
 			pairs[now.table] = append(pairs[now.table], newPair(m.before[old], now))
 		} else {
-			changes = append(changes, addedRow(now))
+			changes = append(changes, addedRow(o.Lang, now))
 		}
 	}
 	for i := range after {
 		list := pairs[&after[i]]
-		wide = append(wide, takeTableWide(list)...)
+		wide = append(wide, takeTableWide(o.Lang, list)...)
 		for _, p := range list {
-			if c, changed := p.change(reasons); changed {
+			if c, changed := p.change(o.Lang, reasons); changed {
 				changes = append(changes, c)
 			}
 		}
@@ -38,25 +37,25 @@ func compareTables(before, after []ledger.TruthTable, o *work.Options) []ledger.
 	return append(changes, wide...)
 }
 
-func removedRow(r row) ledger.Change {
+func removedRow(lang work.Lang, r row) ledger.Change {
 	return ledger.Change{
 		Subject: ledger.SubjectRow, ID: r.ID, Change: ledger.ChangeRemoved, From: r.Status, Title: r.Title, At: r.At,
-		Regression: r.Status == ledger.RowImplemented, Note: "It was " + r.Status + ", and is no longer in the table.",
+		Regression: r.Status == ledger.RowImplemented, Note: lang.Sayf("It was %s, and is no longer in the table.", lang.Word(r.Status)),
 	}
 }
 
 // addedRow takes nothing away, so even with a fault it is no regression; nor is it then a gain.
-func addedRow(r row) ledger.Change {
+func addedRow(lang work.Lang, r row) ledger.Change {
 	c := ledger.Change{Subject: ledger.SubjectRow, ID: r.ID, Change: ledger.ChangeAdded, To: r.Status, Title: r.Title, At: r.At}
 	var faults []string
 	if promises(r.Status) {
-		faults = truth.Faults(r.Row)
+		faults = truth.Faults(lang, r.Row)
 	}
 	if r.Mismatch != "" {
-		faults = append(faults, "it has a known mismatch: "+work.Excerpt(r.Mismatch, 200))
+		faults = append(faults, lang.Sayf("it has a known mismatch: %s", work.Excerpt(r.Mismatch, 200)))
 	}
 	if c.Gain = promises(r.Status) && len(faults) == 0; len(faults) > 0 {
-		c.Note = sentence([]string{"it is new, and " + strings.Join(faults, "; ")})
+		c.Note = sentence(lang, []string{lang.Sayf("it is new, and %s", strings.Join(faults, lang.Mark("; ")))})
 	}
 	return c
 }
@@ -123,17 +122,17 @@ func (v *verdict) move(from, to int, fell, rose string) {
 }
 
 // change describes the pair, and reports whether anything changed.
-func (p *pair) change(reasons map[string]string) (ledger.Change, bool) {
+func (p *pair) change(lang work.Lang, reasons map[string]string) (ledger.Change, bool) {
 	old, now := p.old, p.now
 	c := ledger.Change{Subject: ledger.SubjectRow, ID: now.ID, Change: ledger.ChangeEdited, From: old.Status, To: now.Status, Title: now.Title, At: now.At}
 	var v verdict
 	if old.Status != now.Status {
 		c.Change = ledger.ChangeStatus
-		p.judgeStatus(&v)
+		p.judgeStatus(lang, &v)
 	}
-	p.judgeAnchors(&v)
-	p.judgeEnforcement(&v)
-	p.judgeMismatch(&v)
+	p.judgeAnchors(lang, &v)
+	p.judgeEnforcement(lang, &v)
+	p.judgeMismatch(lang, &v)
 	retitled := folded(old.Title) != folded(now.Title)
 	if retitled {
 		c.Words = compareWords(old.Title, now.Title)
@@ -141,7 +140,7 @@ func (p *pair) change(reasons map[string]string) (ledger.Change, bool) {
 	if _, declared := reasons[old.ID]; old.ID != now.ID && (!old.Unnamed || !now.Unnamed || retitled || declared) {
 		renamed(&c, old.ID, reasons)
 	} else if retitled && c.Change == ledger.ChangeEdited {
-		v.other = append(v.other, "the title changed under the same id and status")
+		v.other = append(v.other, lang.Sayf("the title changed under the same id and status"))
 	}
 	var names []string
 	for _, f := range p.fields {
@@ -151,35 +150,35 @@ func (p *pair) change(reasons map[string]string) (ledger.Change, bool) {
 		}
 	}
 	if len(names) > 0 && len(v.worse)+len(v.better) == 0 {
-		v.other = append(v.other, "changed: "+strings.Join(names, ", "))
+		v.other = append(v.other, lang.Sayf("changed: %s", strings.Join(names, lang.Mark(", "))))
 	}
-	c.Regression, c.Gain, c.Note = len(v.worse) > 0, len(v.better) > 0, sentence(slices.Concat(v.worse, v.better, v.other))
+	c.Regression, c.Gain, c.Note = len(v.worse) > 0, len(v.better) > 0, sentence(lang, slices.Concat(v.worse, v.better, v.other))
 	return c, c.Change != ledger.ChangeEdited || c.Note != ""
 }
 
 // statusRanks leaves out unknown, which is off the scale.
 var statusRanks = map[string]int{ledger.RowImplemented: 4, ledger.RowPartial: 3, ledger.RowDesignOnly: 2, ledger.RowMissing: 1, ledger.RowRemoved: 1}
 
-func (p *pair) judgeStatus(v *verdict) {
+func (p *pair) judgeStatus(lang work.Lang, v *verdict) {
 	from, to := p.old.Status, p.now.Status
-	step := " from " + from + " to " + to
+	was, is := lang.Word(from), lang.Word(to)
 	onScale := from != ledger.RowUnknown && to != ledger.RowUnknown
 	if statusRanks[from] != statusRanks[to] && (onScale || promises(from) || promises(to)) {
-		v.move(statusRanks[from], statusRanks[to], "the status fell"+step, "the status rose"+step)
+		v.move(statusRanks[from], statusRanks[to], lang.Sayf("the status fell from %s to %s", was, is), lang.Sayf("the status rose from %s to %s", was, is))
 	} else {
-		v.other = append(v.other, "the status went"+step)
+		v.other = append(v.other, lang.Sayf("the status went from %s to %s", was, is))
 	}
 }
 
 // judgeAnchors blames a state only for what the old one is known to have had right.
-func (p *pair) judgeAnchors(v *verdict) {
+func (p *pair) judgeAnchors(lang work.Lang, v *verdict) {
 	if p.now.Status == ledger.RowRemoved {
 		return
 	}
-	if broke := newFaults(p.old, p.now); len(broke) > 0 {
-		v.worse = append(v.worse, "an anchor broke: "+strings.Join(broke, ", and "))
-	} else if isChecked(p.now) && len(truth.Faults(p.old.Row)) > 0 && len(truth.Faults(p.now.Row)) == 0 {
-		v.better = append(v.better, "no anchor is broken any more")
+	if broke := newFaults(lang, p.old, p.now); len(broke) > 0 {
+		v.worse = append(v.worse, lang.Sayf("an anchor broke: %s", strings.Join(broke, lang.Mark(", and "))))
+	} else if isChecked(p.now) && len(truth.Faults(lang, p.old.Row)) > 0 && len(truth.Faults(lang, p.now.Row)) == 0 {
+		v.better = append(v.better, lang.Sayf("no anchor is broken any more"))
 	}
 }
 
@@ -187,7 +186,7 @@ func isChecked(r row) bool {
 	return r.table.Checked || slices.ContainsFunc(r.Anchors, func(a ledger.Anchor) bool { return a.State != ledger.AnchorUnchecked })
 }
 
-func newFaults(old, now row) []string {
+func newFaults(lang work.Lang, old, now row) []string {
 	if !isChecked(old) {
 		return nil
 	}
@@ -204,27 +203,27 @@ func newFaults(old, now row) []string {
 		}
 		return !held
 	})
-	known := truth.Faults(old.Row)
-	return slices.DeleteFunc(truth.Faults(&ledger.Row{Anchors: suspect}), func(fault string) bool { return slices.Contains(known, fault) })
+	known := truth.Faults(lang, old.Row)
+	return slices.DeleteFunc(truth.Faults(lang, &ledger.Row{Anchors: suspect}), func(fault string) bool { return slices.Contains(known, fault) })
 }
 
 var enforcementRanks = map[string]int{"hard": 5, "native": 4, "advisory": 3, "prompt-only": 2, "deprecated": 1, "none": 1}
 
-func (p *pair) judgeEnforcement(v *verdict) {
+func (p *pair) judgeEnforcement(lang work.Lang, v *verdict) {
 	if from, to := p.old.Enforcement, p.now.Enforcement; enforcementRanks[from] > 0 && enforcementRanks[to] > 0 {
-		step := fmt.Sprintf(" from %s to %s", from, to)
-		v.move(enforcementRanks[from], enforcementRanks[to], "enforcement weakened"+step, "enforcement grew"+step)
+		was, is := lang.Word(from), lang.Word(to)
+		v.move(enforcementRanks[from], enforcementRanks[to], lang.Sayf("enforcement weakened from %s to %s", was, is), lang.Sayf("enforcement grew from %s to %s", was, is))
 	}
 	if from, to := p.old.Blocks, p.now.Blocks; from != "" && to != "" {
-		v.move(strings.Count(from, "yes"), strings.Count(to, "yes"), "it no longer blocks execution", "it now blocks execution")
+		v.move(strings.Count(from, "yes"), strings.Count(to, "yes"), lang.Sayf("it no longer blocks execution"), lang.Sayf("it now blocks execution"))
 	}
 }
 
-func (p *pair) judgeMismatch(v *verdict) {
+func (p *pair) judgeMismatch(lang work.Lang, v *verdict) {
 	switch from, to := p.old.Mismatch, p.now.Mismatch; {
 	case from == "" && to != "":
-		v.worse = append(v.worse, "a mismatch was opened: "+work.Excerpt(to, 200))
+		v.worse = append(v.worse, lang.Sayf("a mismatch was opened: %s", work.Excerpt(to, 200)))
 	case from != "" && to == "" && p.now.Status != ledger.RowRemoved:
-		v.better = append(v.better, "its known mismatch was cleared")
+		v.better = append(v.better, lang.Sayf("its known mismatch was cleared"))
 	}
 }

@@ -2,7 +2,6 @@ package diff
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -22,7 +21,35 @@ const (
 // sweep is one edit that many rows can have in common.
 type sweep struct {
 	field ledger.FieldChange // with no From
-	how   string
+	how   int
+}
+
+// The kinds of sweep, in the order in which those of one field are listed.
+const (
+	sweepReplaced = iota
+	sweepLineNumbers
+	sweepPunctuation
+	sweepAdded
+	sweepDropped
+	sweepEmptied
+)
+
+// describe says that the edit was made to n of all rows.
+func (s sweep) describe(lang work.Lang, n, all int) string {
+	switch name := s.field.Name; s.how {
+	case sweepLineNumbers:
+		return lang.Sayf("The field %s changed only in line numbers in %d of %d rows.", name, n, all)
+	case sweepPunctuation:
+		return lang.Sayf("The field %s changed only in punctuation or spacing in %d of %d rows.", name, n, all)
+	case sweepAdded:
+		return lang.Sayf("The field %s was added to %d of %d rows.", name, n, all)
+	case sweepDropped:
+		return lang.Sayf("The field %s was dropped from %d of %d rows.", name, n, all)
+	case sweepEmptied:
+		return lang.Sayf("The field %s was emptied in %d of %d rows.", name, n, all)
+	default:
+		return lang.Sayf(`The field %s became "%s" in %d of %d rows.`, name, work.Excerpt(s.field.To, 80), n, all)
+	}
 }
 
 // sweepOf classifies a changed field. It reports false for an edit that is the row's own.
@@ -30,19 +57,19 @@ func sweepOf(f fieldChange) (sweep, bool) {
 	s := sweep{field: ledger.FieldChange{Name: f.Name, Change: f.Change}}
 	switch {
 	case f.Change == ledger.ChangeAdded:
-		s.how = "was added to"
+		s.how = sweepAdded
 	case f.Change == ledger.ChangeRemoved:
-		s.how = "was dropped from"
+		s.how = sweepDropped
 	case folded(f.From) == folded(f.To):
-		s.how = "changed only in punctuation or spacing in"
+		s.how = sweepPunctuation
 	case f.role == event.FieldAnchor && withoutLineNumbers(f.From) == withoutLineNumbers(f.To):
-		s.how = "changed only in line numbers in"
+		s.how = sweepLineNumbers
 	case f.role == event.FieldMismatch || f.role == event.FieldTitle:
 		return s, false
 	case f.To == "":
-		s.how = "was emptied in"
+		s.how = sweepEmptied
 	default:
-		s.field.To, s.how = f.To, `became "`+work.Excerpt(f.To, 80)+`" in`
+		s.field.To, s.how = f.To, sweepReplaced
 	}
 	return s, true
 }
@@ -50,7 +77,7 @@ func sweepOf(f fieldChange) (sweep, bool) {
 // takeTableWide removes from a table's pairs the edits that they share, and
 // returns each once, followed by the changes to the table's own fields. A
 // row's status, title, anchors and enforcement are still judged one by one.
-func takeTableWide(pairs []*pair) (changes []ledger.Change) {
+func takeTableWide(lang work.Lang, pairs []*pair) (changes []ledger.Change) {
 	if len(pairs) == 0 {
 		return nil
 	}
@@ -76,16 +103,16 @@ func takeTableWide(pairs []*pair) (changes []ledger.Change) {
 	}) {
 		c := whole
 		c.Rows, c.Fields = rows[s], []ledger.FieldChange{s.field}
-		c.Note = fmt.Sprintf("The field %s %s %d of %d rows.", s.field.Name, s.how, len(c.Rows), len(pairs))
+		c.Note = s.describe(lang, len(c.Rows), len(pairs))
 		changes = append(changes, c)
 	}
 	var names []string
 	for _, f := range compareFields(old.Fields, now.Fields) {
 		f.From, f.To = work.Excerpt(f.From, 300), work.Excerpt(f.To, 300)
-		whole.Fields, names = append(whole.Fields, f.FieldChange), append(names, f.Name+" ("+f.Change+")")
+		whole.Fields, names = append(whole.Fields, f.FieldChange), append(names, lang.Sayf("%s (%s)", f.Name, lang.Word(f.Change)))
 	}
 	if len(names) > 0 {
-		whole.Note = "The table's own fields changed: " + strings.Join(names, ", ") + "."
+		whole.Note = lang.Sayf("The table's own fields changed: %s.", strings.Join(names, lang.Mark(", ")))
 		changes = append(changes, whole)
 	}
 	return changes

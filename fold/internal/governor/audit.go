@@ -3,7 +3,6 @@ package governor
 import (
 	"bytes"
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -33,7 +32,7 @@ func (c *contract) audit() *audit {
 				}
 				seal = c.proposalSeal()
 			}
-			if f := a.weigh(c, e, seal); f.Rule != "" {
+			if f := c.weigh(a, e, seal); f.Rule != "" {
 				c.report(a, e, seal, f)
 			}
 		}
@@ -59,7 +58,7 @@ func (c *contract) proposalSeal() event.Seal {
 }
 
 // weigh counts a seal, and returns the finding that it calls for, if any.
-func (a *audit) weigh(c *contract, e *entry, seal event.Seal) (f ledger.Finding) {
+func (c *contract) weigh(a *audit, e *entry, seal event.Seal) (f ledger.Finding) {
 	kind, field, _ := strings.Cut(seal.Name, ":")
 	switch {
 	case seal.Got == linkUnknown:
@@ -68,21 +67,21 @@ func (a *audit) weigh(c *contract, e *entry, seal event.Seal) (f ledger.Finding)
 		a.receipts++
 		if seal.Want != seal.Got {
 			f.Rule = work.ReceiptMismatch.Name
-			f.Message = fmt.Sprintf("In %s, %s does not match its %s: the log states %s, and the content gives %s",
-				c.name(), e.name(), field, short(seal.Want), short(seal.Got))
+			f.Message = c.b.Sayf("In %s, %s does not match its %s: the log states %s, and the content gives %s",
+				c.name(), e.name(c.b.Lang), field, short(seal.Want), short(seal.Got))
 		}
 	case kind+":" == sealLink:
 		a.links++
 		if seal.Got != linkHolds {
 			f.Rule = work.ReceiptMismatch.Name
-			f.Message = fmt.Sprintf("In %s, the %s of %s names no earlier record that bears it out", c.name(), field, e.name())
+			f.Message = c.b.Sayf("In %s, the %s of %s names no earlier record that bears it out", c.name(), field, e.name(c.b.Lang))
 		}
 	case kind+":" == sealReplay:
 		a.replays++
 		if i, err := strconv.Atoi(field); err == nil && i >= 0 && i < len(e.Results) && disagrees(seal) {
 			f.Rule = replayDisagreement.Name
-			f.Message = fmt.Sprintf("In %s, %s records the check %s as %s, and the tool calls in the log say otherwise",
-				c.name(), e.name(), e.Results[i].ID, seal.Want)
+			f.Message = c.b.Sayf("In %s, %s records the check %s as %s, and the tool calls in the log say otherwise",
+				c.name(), e.name(c.b.Lang), e.Results[i].ID, c.b.Word(seal.Want))
 			if seal.Want != replayPassed {
 				f.Severity = ledger.Note
 			}
@@ -97,7 +96,7 @@ func (c *contract) report(a *audit, e *entry, seal event.Seal, f ledger.Finding)
 	}
 	a.questioned = a.questioned || f.Severity != ledger.Note && !strings.HasPrefix(e.Type, "outcome-")
 	if !e.Inherited {
-		f.Subject, f.At, f.Message = c.key, c.at(e), f.Message+c.log.CheckedWhen()+"."
+		f.Subject, f.At, f.Message = c.key, c.at(e), f.Message+c.b.CheckedWhen(c.log)+c.b.Mark(".")
 		c.b.Find(c.w, f, c.log.Header.ID, e.Type, e.id(), seal.Name)
 	}
 }
@@ -111,16 +110,16 @@ func disagrees(replayed event.Seal) bool {
 func short(receipt string) string { return work.Excerpt(receipt, len("sha256:")+13) }
 
 // name is what a message calls the entry.
-func (e *entry) name() string {
+func (e *entry) name(lang work.Lang) string {
 	switch e.Type {
 	case typeAttempt:
-		return "attempt " + strconv.Itoa(e.Attempt)
+		return lang.Sayf("attempt %d", e.Attempt)
 	case typeContract:
-		return "the contract event"
+		return lang.Sayf("the contract event")
 	case typeTerminal:
-		return "the verdict"
+		return lang.Sayf("the verdict")
 	}
-	return "the " + strings.ReplaceAll(e.Type, "-", " ")
+	return lang.Sayf("the %s", lang.Word(strings.ReplaceAll(e.Type, "-", " ")))
 }
 
 // id tells the entry from others of its type.
@@ -135,27 +134,28 @@ func (e *entry) id() string {
 func (c *contract) describeReplay(attempt *entry, i int) string {
 	replayed := attempt.seal(sealReplay + strconv.Itoa(i))
 	if replayed.Name == "" {
-		return "Not repeatable from the log; this is the governor's word."
+		return c.b.Sayf("Not repeatable from the log; this is the governor's word.")
 	}
-	text := "Repeated from the log, with the same result"
+	text := c.b.Sayf("Repeated from the log, with the same result%s.", c.b.CheckedWhen(c.log))
 	if disagrees(replayed) {
-		text = "Repeated from the log, with the opposite result"
+		text = c.b.Sayf("Repeated from the log, with the opposite result%s.", c.b.CheckedWhen(c.log))
 	}
-	return text + c.log.CheckedWhen() + "." + describeFreshness(attempt.seal(sealFresh+strconv.Itoa(i)))
+	if fresh := attempt.seal(sealFresh + strconv.Itoa(i)); fresh.Name != "" {
+		text += c.b.Mark(" ") + describeFreshness(c.b.Lang, fresh)
+	}
+	return text
 }
 
-func describeFreshness(fresh event.Seal) string {
-	if fresh.Name == "" {
-		return ""
+func describeFreshness(lang work.Lang, fresh event.Seal) string {
+	switch {
+	case fresh.Want == "" && fresh.Got == "":
+		return lang.Sayf("No run since the contract began.")
+	case fresh.Want == "":
+		return lang.Sayf("Runs since the contract began: seq %s.", fresh.Got)
+	case fresh.Got == "":
+		return lang.Sayf("No run since seq %s.", fresh.Want)
 	}
-	since := "the contract began"
-	if fresh.Want != "" {
-		since = "seq " + fresh.Want
-	}
-	if fresh.Got == "" {
-		return " No run since " + since + "."
-	}
-	return " Runs since " + since + ": seq " + fresh.Got + "."
+	return lang.Sayf("Runs since seq %s: seq %s.", fresh.Want, fresh.Got)
 }
 
 // addAudit adds the item that says what was recomputed, and what cannot be.
@@ -165,20 +165,20 @@ func (c *contract) addAudit(a *audit) {
 	}
 	item := ledger.Item{
 		Kind: "receipt-check", Status: "consistent", At: c.at(cmp.Or(c.terms, c.entries[0])),
-		Title: fmt.Sprintf("Consistent: %s and %s%s", work.Count(a.receipts, "receipt"), work.Count(a.links, "link"), c.log.CheckedWhen()),
-		Text:  "A receipt is an unsigned hash. A match shows that the record agrees with itself, not who wrote it.",
+		Title: c.b.Sayf("Consistent: %s and %s%s", c.b.Count(a.receipts, "receipt"), c.b.Count(a.links, "link"), c.b.CheckedWhen(c.log)),
+		Text:  c.b.Sayf("A receipt is an unsigned hash. A match shows that the record agrees with itself, not who wrote it."),
 		Details: work.Details("receipts-recomputed", strconv.Itoa(a.receipts), "links-checked", strconv.Itoa(a.links),
-			"checks-repeated", strconv.Itoa(a.replays), "not-recomputable", strings.Join(c.notRecomputable(), "; ")),
+			"checks-repeated", strconv.Itoa(a.replays), "not-recomputable", strings.Join(c.notRecomputable(), c.b.Mark("; "))),
 	}
 	switch {
 	case a.mismatches+a.unknown+a.links == 0:
-		item.Title = "Consistent: " + work.Count(a.receipts, "receipt") + c.log.CheckedWhen()
+		item.Title = c.b.Sayf("Consistent: %s%s", c.b.Count(a.receipts, "receipt"), c.b.CheckedWhen(c.log))
 	case a.mismatches > 0:
 		item.Status, item.Open = "mismatch", true
-		item.Title = fmt.Sprintf("%d of %d receipts and links do not hold%s", a.mismatches, a.receipts+a.links, c.log.CheckedWhen())
+		item.Title = c.b.Sayf("%d of %d receipts and links do not hold%s", a.mismatches, a.receipts+a.links, c.b.CheckedWhen(c.log))
 	case a.unknown > 0:
 		item.Status, item.Open = "incomplete", true
-		item.Title = fmt.Sprintf("%d of the receipts and links could not be checked, because a part of the log is missing", a.unknown)
+		item.Title = c.b.Sayf("%d of the receipts and links could not be checked, because a part of the log is missing", a.unknown)
 	}
 	c.addItem(item)
 }
@@ -187,20 +187,20 @@ func (c *contract) addAudit(a *audit) {
 func (c *contract) notRecomputable() []string {
 	var names []string
 	for _, kind := range []struct{ key, name string }{
-		{`"profileReceipt"`, "the profiles"},
-		{`"stdout"`, "the output of runs"},
-		{`"inputReceipt"`, "the drafting model's input"},
-		{`"feedback"`, "a reviewer's feedback"},
+		{`"profileReceipt"`, c.b.Sayf("the profiles")},
+		{`"stdout"`, c.b.Sayf("the output of runs")},
+		{`"inputReceipt"`, c.b.Sayf("the drafting model's input")},
+		{`"feedback"`, c.b.Sayf("a reviewer's feedback")},
 	} {
 		if slices.ContainsFunc(c.entries, func(e *entry) bool { return bytes.Contains(e.Data, []byte(kind.key)) }) {
 			names = append(names, kind.name)
 		}
 	}
 	if slices.ContainsFunc(c.entries, func(e *entry) bool { return e.Decision != "" && (e.Decision != "approved" || c.terms == nil) }) {
-		names = append(names, "a proposal that opened no contract")
+		names = append(names, c.b.Sayf("a proposal that opened no contract"))
 	}
 	if c.terms != nil && c.terms.Version == 1 {
-		names = append(names, "the contract itself, which has no receipt in version 1")
+		names = append(names, c.b.Sayf("the contract itself, which has no receipt in version 1"))
 	}
 	return names
 }

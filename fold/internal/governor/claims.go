@@ -2,7 +2,6 @@ package governor
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -85,7 +84,7 @@ func (c *contract) proof(check *check) *proof {
 	replayed := last.seal(sealReplay + strconv.Itoa(i))
 	p := &proof{Evidence: ledger.Evidence{
 		Key: work.Key("evidence", c.key, check.ID), ID: check.ID, Kind: "attempt", Verdict: ledger.Inconclusive,
-		Title: check.describe(), Basis: r.Evidence, At: c.at(last),
+		Title: check.describe(c.b.Lang), Basis: r.Evidence, At: c.at(last),
 		Details: work.Details("attempt", strconv.Itoa(last.Attempt), "replay", c.describeReplay(last, i)),
 	}}
 	switch {
@@ -117,31 +116,31 @@ func (c *contract) standing(declared claim, proofs map[string]*proof, a *audit) 
 	last := c.last()
 	switch {
 	case len(failed) > 0:
-		return ledger.Refuted, fmt.Sprintf("%s failed in attempt %d, the last one.", checkNames(failed), last.Attempt)
+		return ledger.Refuted, c.b.Sayf("%s failed in attempt %d, the last one.", checkNames(c.b.Lang, failed), last.Attempt)
 	case a.questioned:
-		return ledger.Contested, "The contract's record does not agree with its own receipts or tool calls, so its results cannot be relied on."
+		return ledger.Contested, c.b.Sayf("The contract's record does not agree with its own receipts or tool calls, so its results cannot be relied on.")
 	case len(declared.CheckIDs) == 0 || declared.Verification != "" && declared.Verification != "deterministic":
-		return ledger.Unverified, "No check of the governor's can decide it."
+		return ledger.Unverified, c.b.Sayf("No check of the governor's can decide it.")
 	case last == nil:
-		return ledger.Unverified, "Its checks were never evaluated; the contract is " + c.status() + "."
+		return ledger.Unverified, c.b.Sayf("Its checks were never evaluated; the contract is %s.", c.b.Word(c.status()))
 	case len(undecided) > 0:
-		return ledger.Unverified, fmt.Sprintf("%s gave no usable result in attempt %d, the last one.", checkNames(undecided), last.Attempt)
+		return ledger.Unverified, c.b.Sayf("%s gave no usable result in attempt %d, the last one.", checkNames(c.b.Lang, undecided), last.Attempt)
 	}
-	passed := fmt.Sprintf("%s passed in attempt %d", checkNames(declared.CheckIDs), last.Attempt)
+	checks := checkNames(c.b.Lang, declared.CheckIDs)
 	switch {
 	case change != "":
-		return ledger.Stale, passed + ", but " + change + "."
+		return ledger.Stale, c.b.Sayf("%s passed in attempt %d, but %s.", checks, last.Attempt, change)
 	case c.status() == certified:
-		return ledger.Supported, passed + ", and the contract was certified."
+		return ledger.Supported, c.b.Sayf("%s passed in attempt %d, and the contract was certified.", checks, last.Attempt)
 	}
-	return ledger.Supported, passed + ", though the contract as a whole is " + c.status() + ", not certified."
+	return ledger.Supported, c.b.Sayf("%s passed in attempt %d, though the contract as a whole is %s, not certified.", checks, last.Attempt, c.b.Word(c.status()))
 }
 
-func checkNames(ids []string) string {
+func checkNames(lang work.Lang, ids []string) string {
 	if len(ids) == 1 {
-		return "The check " + ids[0]
+		return lang.Sayf("The check %s", ids[0])
 	}
-	return "The checks " + work.List(ids)
+	return lang.Sayf("The checks %s", lang.List(ids))
 }
 
 func (c *contract) claimDetails(declared claim) []ledger.Detail {

@@ -3,7 +3,6 @@ package governor
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -48,22 +47,22 @@ func (c *contract) addItem(item ledger.Item) string {
 func (c *contract) item(e *entry) ledger.Item {
 	switch e.Type {
 	case typeIntentReview:
-		return ledger.Item{Kind: "review", Title: "Review of the intent", Status: e.Decision}
+		return ledger.Item{Kind: "review", Title: c.b.Sayf("Review of the intent"), Status: e.Decision}
 	case typeContractReview:
-		return ledger.Item{Kind: "review", Title: "Review of the contract", Status: e.Decision, Details: work.Details("contract-kind", e.ContractKind)}
+		return ledger.Item{Kind: "review", Title: c.b.Sayf("Review of the contract"), Status: e.Decision, Details: work.Details("contract-kind", e.ContractKind)}
 	case typeDraft:
 		return ledger.Item{
-			Kind: "contract-draft", Title: "Draft: " + work.Title(e.Objective, 120), Status: "proposed",
-			Details: work.Details("written-by", describeAuthor(&e.payload), "coverage", describeCoverage(e.CoverageAssessment)),
+			Kind: "contract-draft", Title: c.b.Sayf("Draft: %s", work.Title(e.Objective, 120)), Status: "proposed",
+			Details: work.Details("written-by", describeAuthor(c.b.Lang, &e.payload), "coverage", describeCoverage(c.b.Lang, e.CoverageAssessment)),
 		}
 	case typeAttempt:
 		return c.attemptItem(e)
 	case typeRun:
-		return runItem(e)
+		return runItem(c.b.Lang, e)
 	case typeOutcomeContract:
 		return c.outcomeItem(e)
 	case typeObservation:
-		return observationItem(e)
+		return observationItem(c.b.Lang, e)
 	}
 	return ledger.Item{}
 }
@@ -72,7 +71,7 @@ func (c *contract) attemptItem(e *entry) ledger.Item {
 	failed := failedChecks(e)
 	item := ledger.Item{
 		Kind: "attempt", Status: passedOr(e.Passed && len(failed) == 0),
-		Title:   fmt.Sprintf("Attempt %d: %d of %s passed", e.Attempt, len(e.Results)-len(failed), work.Count(len(e.Results), "check")),
+		Title:   c.b.Sayf("Attempt %d: %d of %s passed", e.Attempt, len(e.Results)-len(failed), c.b.Count(len(e.Results), "check")),
 		Details: work.Details("trigger", e.Trigger),
 	}
 	for i, r := range e.Results {
@@ -85,13 +84,13 @@ func (c *contract) attemptItem(e *entry) ledger.Item {
 	return item
 }
 
-func runItem(e *entry) ledger.Item {
+func runItem(lang work.Lang, e *entry) ledger.Item {
 	exit := ""
 	if e.ExitCode.Set {
 		exit = strconv.FormatInt(e.ExitCode.N, 10)
 	}
 	return ledger.Item{
-		Kind: "profile-run", Title: "Run of the profile " + e.profileName(), Status: passedOr(e.Passed),
+		Kind: "profile-run", Title: lang.Sayf("Run of the profile %s", e.profileName()), Status: passedOr(e.Passed),
 		Details: work.Details("failure", e.FailureKind, "exit", exit, "signal", e.Signal,
 			"duration", number(e.DurationMs)+" ms", "sandbox", e.SandboxMode),
 	}
@@ -104,12 +103,12 @@ func (c *contract) outcomeItem(e *entry) ledger.Item {
 	_ = json.Unmarshal(e.Profile, &profile) // what does not decode is left out
 	item := ledger.Item{
 		Kind: "outcome", Title: work.Title(cmp.Or(profile.Description, profile.ID), 160), Status: "observing",
-		Details: work.Details("target", profile.Target.describe()),
+		Details: work.Details("target", profile.Target.describe(c.b.Lang)),
 	}
 	for _, p := range profile.Guardrails {
-		item.Details = append(item.Details, ledger.Detail{Name: "guardrail", Value: p.describe()})
+		item.Details = append(item.Details, ledger.Detail{Name: "guardrail", Value: p.describe(c.b.Lang)})
 	}
-	attribution := profile.Attribution + "; it does not show that the change was the cause"
+	attribution := c.b.Sayf("%s; it does not show that the change was the cause", profile.Attribution)
 	for _, later := range c.entries {
 		switch {
 		case later.OutcomeContractID != e.OutcomeContractID:
@@ -121,7 +120,7 @@ func (c *contract) outcomeItem(e *entry) ledger.Item {
 		}
 	}
 	item.Open = item.Status != "achieved" && item.Status != "missed"
-	item.Details = append(item.Details, work.Details("baseline", e.Baseline.describe(), "attribution", attribution)...)
+	item.Details = append(item.Details, work.Details("baseline", e.Baseline.describe(c.b.Lang), "attribution", attribution)...)
 	if e.DeadlineAt > 0 {
 		deadline := time.UnixMilli(e.DeadlineAt).In(cmp.Or(c.b.Options.Zone, time.UTC))
 		item.Details = append(item.Details, ledger.Detail{Name: "deadline", Value: deadline.Format(time.DateOnly)})
@@ -133,46 +132,54 @@ func (c *contract) reportMiss(terminal *entry, title string) {
 	if terminal.Status == "missed" && !terminal.Inherited {
 		c.b.Find(c.w, ledger.Finding{
 			Rule: missedOutcome.Name, Subject: c.key, At: c.at(terminal),
-			Message: fmt.Sprintf("The outcome “%s” of %s was missed: %s", title, c.name(), work.Title(terminal.Reason, 200)),
+			Message: c.b.Sayf("The outcome “%s” of %s was missed: %s", title, c.name(), work.Title(terminal.Reason, 200)),
 		}, terminal.OutcomeContractID)
 	}
 }
 
-func observationItem(e *entry) ledger.Item {
+func observationItem(lang work.Lang, e *entry) ledger.Item {
 	v := e.Evaluation
-	item := ledger.Item{Kind: "outcome-observation", Title: "Observed: " + e.Probe.describe(), Status: v.Status, Text: v.Reason}
+	item := ledger.Item{Kind: "outcome-observation", Title: lang.Sayf("Observed: %s", e.Probe.describe(lang)), Status: v.Status, Text: v.Reason}
 	results := v.Guardrails
 	if v.Target != nil {
 		results = append([]predicate{*v.Target}, results...)
 	}
 	for _, p := range results {
-		item.Details = append(item.Details, ledger.Detail{Name: passedOr(p.Passed), Value: p.describe()})
+		item.Details = append(item.Details, ledger.Detail{Name: passedOr(p.Passed), Value: p.describe(lang)})
 	}
 	return item
 }
 
-var operators = map[string]string{
-	"gte": "is at least", "lte": "is at most", "eq": "equals",
-	"delta-gte": "changes from the baseline by at least", "delta-lte": "changes from the baseline by at most",
+func (p predicate) describe(lang work.Lang) string {
+	value := number(p.Value)
+	switch p.Operator {
+	case "gte":
+		return lang.Sayf("%s is at least %s", p.Metric, value)
+	case "lte":
+		return lang.Sayf("%s is at most %s", p.Metric, value)
+	case "eq":
+		return lang.Sayf("%s equals %s", p.Metric, value)
+	case "delta-gte":
+		return lang.Sayf("%s changes from the baseline by at least %s", p.Metric, value)
+	case "delta-lte":
+		return lang.Sayf("%s changes from the baseline by at most %s", p.Metric, value)
+	}
+	return p.Metric + " " + p.Operator + " " + value
 }
 
-func (p predicate) describe() string {
-	return p.Metric + " " + cmp.Or(operators[p.Operator], p.Operator) + " " + number(p.Value)
-}
-
-func (p probe) describe() string {
+func (p probe) describe(lang work.Lang) string {
 	metrics := p.Snapshot.Metrics
 	if len(metrics) == 0 {
-		return "no data (" + cmp.Or(p.FailureKind, "no reason given") + ")"
+		return lang.Sayf("no data (%s)", cmp.Or(p.FailureKind, lang.Sayf("no reason given")))
 	}
 	var parts []string
 	for _, name := range slices.Sorted(maps.Keys(metrics)) {
 		parts = append(parts, name+" "+number(metrics[name]))
 	}
 	if p.Snapshot.SampleSize > 0 {
-		parts = append(parts, "from "+work.Count(p.Snapshot.SampleSize, "sample"))
+		parts = append(parts, lang.Sayf("from %s", lang.Count(p.Snapshot.SampleSize, "sample")))
 	}
-	return strings.Join(parts, ", ")
+	return strings.Join(parts, lang.Mark(", "))
 }
 
 func number(f float64) string { return strconv.FormatFloat(f, 'f', -1, 64) }

@@ -2,8 +2,6 @@ package governor
 
 import (
 	"encoding/json"
-	"fmt"
-	"strconv"
 
 	"clearai/fold/internal/work"
 	"clearai/ingest/event"
@@ -146,35 +144,44 @@ func (p *payload) profileName() string {
 }
 
 // describe says what the check requires.
-func (c *check) describe() string {
-	text, times := "“"+work.Title(c.Text, 80)+"”", ""
-	if c.MinCount > 1 {
-		times = " at least " + strconv.Itoa(c.MinCount) + " times"
-	}
+func (c *check) describe(lang work.Lang) string {
+	text := "“" + work.Title(c.Text, 80) + "”"
 	switch c.Kind {
 	case "file_exists":
-		return c.Path + " must exist"
+		return lang.Sayf("%s must exist", c.Path)
 	case "file_absent":
-		return c.Path + " must not exist"
+		return lang.Sayf("%s must not exist", c.Path)
 	case "file_contains":
-		return c.Path + " must contain " + text
+		return lang.Sayf("%s must contain %s", c.Path, text)
 	case "file_not_contains":
-		return c.Path + " must not contain " + text
+		return lang.Sayf("%s must not contain %s", c.Path, text)
 	case "file_equals":
-		return c.Path + " must be exactly " + text
+		return lang.Sayf("%s must be exactly %s", c.Path, text)
 	case "json_equals":
-		return fmt.Sprintf("%s must have %s at “%s”", c.Path, work.Excerpt(string(c.Value), 80), c.Pointer)
+		return lang.Sayf("%s must have %s at “%s”", c.Path, work.Excerpt(string(c.Value), 80), c.Pointer)
 	case toolSucceeded:
-		if c.ArgumentsContain != "" {
-			times += " with “" + work.Title(c.ArgumentsContain, 80) + "” in its arguments"
-		}
-		return "The tool " + c.Tool + " must succeed" + times
+		return c.describeSuccess(lang)
 	case toolNotCalled:
-		return "The tool " + c.Tool + " must not be called"
+		return lang.Sayf("The tool %s must not be called", c.Tool)
 	case noToolErrors:
-		return "No tool call may fail"
+		return lang.Sayf("No tool call may fail")
 	case codeVerified:
-		return "The profile " + c.Profile + " must pass" + times + " after the last other tool call"
+		if c.MinCount > 1 {
+			return lang.Sayf("The profile %s must pass at least %d times after the last other tool call", c.Profile, c.MinCount)
+		}
+		return lang.Sayf("The profile %s must pass after the last other tool call", c.Profile)
 	}
 	return c.ID + " (" + c.Kind + ")"
+}
+
+func (c *check) describeSuccess(lang work.Lang) string {
+	switch text := work.Title(c.ArgumentsContain, 80); {
+	case c.MinCount > 1 && c.ArgumentsContain != "":
+		return lang.Sayf("The tool %s must succeed at least %d times with “%s” in its arguments", c.Tool, c.MinCount, text)
+	case c.MinCount > 1:
+		return lang.Sayf("The tool %s must succeed at least %d times", c.Tool, c.MinCount)
+	case c.ArgumentsContain != "":
+		return lang.Sayf("The tool %s must succeed with “%s” in its arguments", c.Tool, text)
+	}
+	return lang.Sayf("The tool %s must succeed", c.Tool)
 }

@@ -6,6 +6,7 @@ import (
 	"sort"
 	"strings"
 
+	"clearai/fold/internal/work"
 	"clearai/fold/ledger"
 )
 
@@ -23,11 +24,11 @@ func (s *session) changeAfter(e *entry) *call {
 	return nil
 }
 
-func (c *call) describe() string {
+func (c *call) describe(lang work.Lang) string {
 	if c.Path != "" {
-		return c.Tool + " on " + c.Path
+		return lang.Sayf("%s on %s", c.Tool, c.Path)
 	}
-	return "a call of " + c.Tool
+	return lang.Sayf("a call of %s", c.Tool)
 }
 
 // changeSince says what outdated a check's pass in the last attempt: any later
@@ -35,11 +36,11 @@ func (c *call) describe() string {
 func (c *contract) changeSince(check *check) string {
 	last := c.last()
 	if change := c.changeAfter(last); change != nil {
-		return "work went on afterwards, starting with " + change.describe()
+		return c.b.Sayf("work went on afterwards, starting with %s", change.describe(c.b.Lang))
 	}
 	edit, ok := c.edits[cleanPath(check.Path)]
 	if ok && check.Path != "" && edit.Session != c.log.Header.ID && last.Pos.Time != 0 && edit.Time > last.Pos.Time {
-		return check.Path + " was changed afterwards, in session " + edit.Session
+		return c.b.Sayf("%s was changed afterwards, in session %s", check.Path, edit.Session)
 	}
 	return ""
 }

@@ -2,7 +2,6 @@ package governor
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -40,9 +39,9 @@ func (c *contract) last() *entry {
 // name is what a message calls the contract.
 func (c *contract) name() string {
 	if c.terms == nil {
-		return "the governor"
+		return c.b.Sayf("the governor")
 	}
-	return "the contract “" + work.Title(cmp.Or(c.terms.Objective, c.terms.ContractID), 60) + "”"
+	return c.b.Sayf("the contract “%s”", work.Title(cmp.Or(c.terms.Objective, c.terms.ContractID), 60))
 }
 
 func (c *contract) addTask() {
@@ -59,7 +58,7 @@ func (c *contract) addTask() {
 }
 
 func (c *contract) step(check *check) ledger.Step {
-	step := ledger.Step{ID: check.ID, Title: check.describe(), Status: "not evaluated", At: c.at(c.terms)}
+	step := ledger.Step{ID: check.ID, Title: check.describe(c.b.Lang), Status: "not evaluated", At: c.at(c.terms)}
 	if r, _ := c.result(check.ID); r != nil {
 		step.Status, step.At, step.Details = passedOr(r.Passed), c.at(c.last()), work.Details("result", r.Evidence)
 	}
@@ -72,21 +71,21 @@ func (c *contract) step(check *check) ledger.Step {
 }
 
 func (c *contract) details() []ledger.Detail {
-	terms, reason := c.terms, "The contract has no verdict, which is not a success."
+	terms, reason := c.terms, c.b.Sayf("The contract has no verdict, which is not a success.")
 	if c.terminal != nil {
 		reason = c.terminal.Reason
 	}
-	approval := "No review is recorded."
+	approval := c.b.Sayf("No review is recorded.")
 	if terms.Review != nil {
-		approval = "Approved in a review before the work began."
+		approval = c.b.Sayf("Approved in a review before the work began.")
 	}
 	details := work.Details(
 		"reason", reason,
-		"attempts", fmt.Sprintf("%d of at most %d", len(c.attempts), terms.MaxAttempts),
+		"attempts", c.b.Sayf("%d of at most %d", len(c.attempts), terms.MaxAttempts),
 		"calls-after-certification", c.describeLaterCalls(),
 		"approval", approval,
-		"written-by", describeAuthor(&terms.payload),
-		"coverage", describeCoverage(terms.CoverageAssessment),
+		"written-by", describeAuthor(c.b.Lang, &terms.payload),
+		"coverage", describeCoverage(c.b.Lang, terms.CoverageAssessment),
 		"contract-version", strconv.Itoa(terms.Version),
 	)
 	if in := terms.Intent; in != nil {
@@ -101,14 +100,14 @@ func (c *contract) details() []ledger.Detail {
 	return details
 }
 
-func describeAuthor(p *payload) string {
+func describeAuthor(lang work.Lang, p *payload) string {
 	switch a := p.Authorship; a.Mode {
 	case "current-agent":
-		return "the agent that did the work, by its own word"
+		return lang.Sayf("the agent that did the work, by its own word")
 	case "manual":
-		return "a person, by the agent's word"
+		return lang.Sayf("a person, by the agent's word")
 	case "auxiliary-model":
-		return "a second model, " + a.Provider + "/" + a.Model
+		return lang.Sayf("a second model, %s/%s", a.Provider, a.Model)
 	default:
 		return a.Mode
 	}
@@ -116,7 +115,7 @@ func describeAuthor(p *payload) string {
 
 // describeCoverage gives counts, never the percentage: only a fully covered
 // contract is ever opened, so 100% would read as a certainty that it is not.
-func describeCoverage(c *coverage) string {
+func describeCoverage(lang work.Lang, c *coverage) string {
 	if c == nil {
 		return ""
 	}
@@ -126,8 +125,8 @@ func describeCoverage(c *coverage) string {
 			covered++
 		}
 	}
-	return fmt.Sprintf("Enough checks are declared for %d of %s. That does not say that they passed, or that the claims cover the objective.",
-		covered, work.Count(len(c.Claims), "claim"))
+	return lang.Sayf("Enough checks are declared for %d of %s. That does not say that they passed, or that the claims cover the objective.",
+		covered, lang.Count(len(c.Claims), "claim"))
 }
 
 // describeLaterCalls lists the calls of other tools that follow a certification.
@@ -139,12 +138,12 @@ func (c *contract) describeLaterCalls() string {
 	later := c.callsAfter(c.terminal)
 	var words []string
 	for _, call := range later[:min(len(later), shown)] {
-		words = append(words, fmt.Sprintf("%s (line %d)", call.describe(), call.Pos.Line))
+		words = append(words, c.b.Sayf("%s (line %d)", call.describe(c.b.Lang), call.Pos.Line))
 	}
 	if len(later) > shown {
-		words = append(words, fmt.Sprintf("%d more", len(later)-shown))
+		words = append(words, c.b.Sayf("%d more", len(later)-shown))
 	}
-	return work.List(words)
+	return c.b.List(words)
 }
 
 // reportStatus raises what the contract's end calls for. A later certification
@@ -162,17 +161,17 @@ func (c *contract) reportStatus(claims []ledger.Claim) {
 			return
 		}
 		f.Rule, f.At = work.StaleEvidence.Name, c.log.Ref(change.Pos)
-		f.Message = fmt.Sprintf("Work went on after %s was certified, starting with %s.", c.name(), change.describe())
+		f.Message = c.b.Sayf("Work went on after %s was certified, starting with %s.", c.name(), change.describe(c.b.Lang))
 	case status == exhausted:
 		f.Rule = work.FailedCheck.Name
-		f.Message = fmt.Sprintf("The governor gave up on %s after %s; still failing: %s.", c.name(), work.Count(len(c.attempts), "attempt"), work.List(failedChecks(c.last())))
+		f.Message = c.b.Sayf("The governor gave up on %s after %s; still failing: %s.", c.name(), c.b.Count(len(c.attempts), "attempt"), c.b.List(failedChecks(c.last())))
 	case status == active && refuted:
 		f.Rule = work.FailedCheck.Name
-		f.Message = fmt.Sprintf("The last attempt at %s failed on %s, and the contract is still active.", c.name(), work.List(failedChecks(c.last())))
+		f.Message = c.b.Sayf("The last attempt at %s failed on %s, and the contract is still active.", c.name(), c.b.List(failedChecks(c.last())))
 	case status == active:
-		f.Rule, f.Message = openContract.Name, fmt.Sprintf("The log ends with %s still active.", c.name())
+		f.Rule, f.Message = openContract.Name, c.b.Sayf("The log ends with %s still active.", c.name())
 	default:
-		f.Rule, f.Message = openContract.Name, fmt.Sprintf("The agent left %s as %s: %s", c.name(), status, work.Title(c.terminal.Reason, 200))
+		f.Rule, f.Message = openContract.Name, c.b.Sayf("The agent left %s as %s: %s", c.name(), c.b.Word(status), work.Title(c.terminal.Reason, 200))
 	}
 	c.b.Find(c.w, f, c.key)
 }

@@ -6,10 +6,8 @@ package judge
 import (
 	"cmp"
 	"encoding/gob"
-	"fmt"
 	"slices"
 	"sort"
-	"strconv"
 	"strings"
 
 	"clearai/fold/internal/work"
@@ -98,45 +96,45 @@ func addDecisions(b *work.Builder, w *work.Workspace, decisions []placed) {
 		if d.session == nil && skip > 0 {
 			skip--
 		} else {
-			item := d.item()
+			item := d.item(b.Lang)
 			item.Key, item.Workspace = b.Key(w, "item", producer, d.ID), w.Key
 			b.Items = append(b.Items, item)
 		}
 		if d.Mode == modeActive && d.failed() {
 			b.Find(w, ledger.Finding{
 				Rule: judgeUnavailable.Name, At: d.at,
-				Message: fmt.Sprintf("The judge could not answer at %s (%s), so the host used its fallback.", d.Point, d.Reason),
+				Message: b.Sayf("The judge could not answer at %s (%s), so the host used its fallback.", d.Point, d.Reason),
 			}, d.Point)
 		}
 	}
 }
 
-func (d placed) item() ledger.Item {
-	item := ledger.Item{ID: d.ID, Kind: "judge-decision", Producer: producer, Title: d.Point + ": " + d.describe(), Status: d.Mode, At: d.at}
+func (d placed) item(lang work.Lang) ledger.Item {
+	item := ledger.Item{ID: d.ID, Kind: "judge-decision", Producer: producer, Title: d.Point + lang.Mark(": ") + d.describe(lang), Status: d.Mode, At: d.at}
 	if d.session != nil {
 		item.Session = d.session.ID
 		if turn := turnAt(d.session, d.Pos.Time); turn != nil {
 			item.Task = turn.Task
-			item.Details = work.Details("turn", strconv.Itoa(turn.Number)+" (inferred from the time)")
+			item.Details = work.Details("turn", lang.Sayf("%d (inferred from the time)", turn.Number))
 		}
 	}
 	item.Details = append(item.Details, work.Details(
-		"effect", d.Effect, "answers", d.Answers, "model", d.Model, "latency", milliseconds(d.Latency))...)
+		"effect", d.Effect.describe(lang), "answers", d.Answers, "model", d.Model, "latency", milliseconds(d.Latency))...)
 	return item
 }
 
 // describe says what happened, keeping the judge's opinion apart from what the
 // host was handed.
-func (d *decision) describe() string {
+func (d *decision) describe(lang work.Lang) string {
 	switch {
 	case d.Acted:
 		return d.Outcome
 	case d.Opinion == "":
-		return fmt.Sprintf("%s, as the fallback (%s)", d.Outcome, cmp.Or(d.Reason, noVerdict))
+		return lang.Sayf("%s, as the fallback (%s)", d.Outcome, cmp.Or(d.Reason, noVerdict))
 	case d.Opinion == d.Outcome:
-		return d.Outcome + ", and the judge agreed"
+		return lang.Sayf("%s, and the judge agreed", d.Outcome)
 	}
-	return d.Outcome + ", where the judge would have said " + d.Opinion
+	return lang.Sayf("%s, where the judge would have said %s", d.Outcome, d.Opinion)
 }
 
 // turnAt returns the last turn that started at or before a time. No record

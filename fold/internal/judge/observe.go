@@ -1,7 +1,6 @@
 package judge
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
 
@@ -34,7 +33,7 @@ type decision struct {
 	Reason           string
 	Acted            bool   // the host was handed the judge's verdict
 	Outcome, Opinion string // what the host was handed, and what the judge said
-	Effect           string // the figures of an outcome that is an object
+	Effect           effect
 	Answers          string
 	Model            string
 	Latency          int64
@@ -124,8 +123,8 @@ func (d *decision) readVerdicts(outcome, judged gjson.Result) {
 		d.HeadKept = outcome.Get("headKept").Bool()
 	}
 	d.Outcome, d.Opinion = verdict(outcome), verdict(judged)
-	if d.Effect = effect(judged); d.Effect == "" {
-		d.Effect = effect(outcome)
+	if d.Effect = effectOf(judged); d.Effect.Kind == "" {
+		d.Effect = effectOf(outcome)
 	}
 }
 
@@ -144,17 +143,39 @@ func verdict(v gjson.Result) string {
 	return "other"
 }
 
-// effect words the figures of an outcome that is an object.
-func effect(v gjson.Result) string {
+// effect holds the figures of an outcome that is an object.
+type effect struct {
+	Kind, Screener          string
+	Part, Of, Before, After int64
+}
+
+const (
+	effectKept     = "kept"
+	effectWithheld = "withheld"
+	effectSelected = "selected"
+)
+
+func effectOf(v gjson.Result) effect {
 	switch {
 	case !v.IsObject():
 	case v.Get("bytesBefore").Exists(): // despite their names, these count characters
-		return fmt.Sprintf("%d of %d chunks kept; %d characters became %d",
-			v.Get("kept").Int(), v.Get("chunks").Int(), v.Get("bytesBefore").Int(), v.Get("bytesAfter").Int())
+		return effect{Kind: effectKept, Part: v.Get("kept").Int(), Of: v.Get("chunks").Int(), Before: v.Get("bytesBefore").Int(), After: v.Get("bytesAfter").Int()}
 	case v.Get("withheldCount").Exists():
-		return work.Count(int(v.Get("withheldCount").Int()), "passage") + " withheld, screened by the " + word(v.Get("screenedBy"))
+		return effect{Kind: effectWithheld, Part: v.Get("withheldCount").Int(), Screener: word(v.Get("screenedBy"))}
 	case v.Get("items.#").Int() > 0:
-		return fmt.Sprintf("%d of %d items selected", v.Get("selected.#").Int(), v.Get("items.#").Int())
+		return effect{Kind: effectSelected, Part: v.Get("selected.#").Int(), Of: v.Get("items.#").Int()}
+	}
+	return effect{}
+}
+
+func (e effect) describe(lang work.Lang) string {
+	switch e.Kind {
+	case effectKept:
+		return lang.Sayf("%d of %d chunks kept; %d characters became %d", e.Part, e.Of, e.Before, e.After)
+	case effectWithheld:
+		return lang.Sayf("%s withheld, screened by the %s", lang.Count(int(e.Part), "passage"), e.Screener)
+	case effectSelected:
+		return lang.Sayf("%d of %d items selected", e.Part, e.Of)
 	}
 	return ""
 }

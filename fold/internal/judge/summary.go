@@ -2,7 +2,6 @@ package judge
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -18,33 +17,37 @@ func addSummaries(b *work.Builder, w *work.Workspace, decisions []placed) {
 	add := func(id, title string, of []placed, details []ledger.Detail) {
 		b.Items = append(b.Items, ledger.Item{
 			Key: b.Key(w, "item", producer, "summary", id), ID: id, Kind: "judge-summary", Producer: producer, Workspace: w.Key,
-			Title: title + ": " + work.Count(len(of), "decision"), Details: append(details, cost(of)...), At: of[len(of)-1].at,
+			Title: title + b.Mark(": ") + b.Count(len(of), "decision"), Details: append(details, cost(b.Lang, of)...), At: of[len(of)-1].at,
 		})
 	}
-	add("all", "All points", decisions, overview(decisions))
+	add("all", b.Sayf("All points"), decisions, overview(b.Lang, decisions))
 	byPoint := map[string][]placed{}
 	for _, d := range decisions {
-		name := d.Point
-		if d.Version != 1 {
-			name += " (version " + strconv.Itoa(d.Version) + ")"
-		}
+		name := d.pointName("en") // it is a part of the id
 		byPoint[name] = append(byPoint[name], d)
 	}
 	for _, name := range slices.Sorted(maps.Keys(byPoint)) {
 		of := byPoint[name]
-		add("point:"+name, name, of, slices.Concat(byMode(of), completion(of), admission(of)))
+		add("point:"+name, of[0].pointName(b.Lang), of, slices.Concat(byMode(b.Lang, of), completion(b.Lang, of), admission(b.Lang, of)))
 	}
 }
 
-func overview(decisions []placed) []ledger.Detail {
+func (d *decision) pointName(lang work.Lang) string {
+	if d.Version != 1 {
+		return lang.Sayf("%s (version %d)", d.Point, d.Version)
+	}
+	return d.Point
+}
+
+func overview(lang work.Lang, decisions []placed) []ledger.Detail {
 	loose, unlisted := unjoined(decisions), ""
 	if loose > maxUnjoined {
-		unlisted = fmt.Sprintf("the oldest %d that join no session", loose-maxUnjoined)
+		unlisted = lang.Sayf("the oldest %d that join no session", loose-maxUnjoined)
 	}
 	return work.Details(
-		"modes", tally(decisions, func(d placed) string { return d.Mode }),
+		"modes", tally(lang, decisions, func(d placed) string { return d.Mode }),
 		"verdicts-used", strconv.Itoa(count(decisions, func(d placed) bool { return d.Acted })),
-		"fallback-reasons", tally(decisions, func(d placed) string { return d.Reason }),
+		"fallback-reasons", tally(lang, decisions, func(d placed) string { return d.Reason }),
 		"joined-to-sessions", strconv.Itoa(len(decisions)-loose),
 		"not-listed", unlisted,
 		"strings-shortened", nonZero(sum(decisions, func(d placed) int64 { return int64(d.Elided) })),
@@ -53,25 +56,25 @@ func overview(decisions []placed) []ledger.Detail {
 }
 
 // byMode sets what the judge did when active beside what it would have done in shadow.
-func byMode(decisions []placed) []ledger.Detail {
+func byMode(lang work.Lang, decisions []placed) []ledger.Detail {
 	differs := count(decisions, func(d placed) bool { return d.Mode == modeShadow && d.Opinion != "" && d.Opinion != d.Outcome })
 	return work.Details(
-		"active-outcomes", tally(decisions, func(d placed) string {
+		"active-outcomes", tally(lang, decisions, func(d placed) string {
 			if d.Mode != modeActive {
 				return ""
 			} else if !d.Acted {
-				return d.Outcome + " by fallback"
+				return lang.Sayf("%s by fallback", d.Outcome)
 			}
 			return d.Outcome
 		}),
-		"shadow-verdicts", tally(decisions, func(d placed) string {
+		"shadow-verdicts", tally(lang, decisions, func(d placed) string {
 			if d.Mode != modeShadow {
 				return ""
 			}
 			return cmp.Or(d.Opinion, "none")
 		}),
 		"would-change-if-active", nonZero(int64(differs)),
-		"unanswered", tally(decisions, func(d placed) string {
+		"unanswered", tally(lang, decisions, func(d placed) string {
 			if d.Opinion != "" {
 				return ""
 			}
@@ -80,28 +83,28 @@ func byMode(decisions []placed) []ledger.Detail {
 	)
 }
 
-func completion(decisions []placed) []ledger.Detail {
+func completion(lang work.Lang, decisions []placed) []ledger.Detail {
 	answered := count(decisions, func(d placed) bool { return d.Answered })
 	if answered == 0 {
 		return nil
 	}
-	return work.Details("completion-claims", fmt.Sprintf("In the judge's opinion, %d of %s claimed completion, %d of them with no check",
-		count(decisions, func(d placed) bool { return d.Claimed }), work.Count(answered, "answered turn"),
+	return work.Details("completion-claims", lang.Sayf("In the judge's opinion, %d of %s claimed completion, %d of them with no check",
+		count(decisions, func(d placed) bool { return d.Claimed }), lang.Count(answered, "answered turn"),
 		count(decisions, func(d placed) bool { return d.Unverified })))
 }
 
-func admission(decisions []placed) []ledger.Detail {
+func admission(lang work.Lang, decisions []placed) []ledger.Detail {
 	acted := count(decisions, func(d placed) bool { return d.Before > 0 })
 	if acted == 0 {
 		return nil
 	}
-	return work.Details("output-admitted", fmt.Sprintf("%d of %d characters in %s; in %d no chunk qualified and the first was kept",
+	return work.Details("output-admitted", lang.Sayf("%d of %d characters in %s; in %d no chunk qualified and the first was kept",
 		sum(decisions, func(d placed) int64 { return d.After }), sum(decisions, func(d placed) int64 { return d.Before }),
-		work.Count(acted, "result"), count(decisions, func(d placed) bool { return d.HeadKept })))
+		lang.Count(acted, "result"), count(decisions, func(d placed) bool { return d.HeadKept })))
 }
 
 // cost gives the latency, with percentiles by nearest rank, and the tokens.
-func cost(decisions []placed) []ledger.Detail {
+func cost(lang work.Lang, decisions []placed) []ledger.Detail {
 	latencies := make([]int64, len(decisions))
 	for i, d := range decisions {
 		latencies[i] = d.Latency
@@ -109,7 +112,7 @@ func cost(decisions []placed) []ledger.Detail {
 	slices.Sort(latencies)
 	percentile := func(p int) string { return milliseconds(latencies[(len(latencies)*p+99)/100-1]) }
 	return work.Details(
-		"latency", fmt.Sprintf("median %s, 95th percentile %s, total %s",
+		"latency", lang.Sayf("median %s, 95th percentile %s, total %s",
 			percentile(50), percentile(95), milliseconds(sum(decisions, func(d placed) int64 { return d.Latency }))),
 		"input-tokens", nonZero(sum(decisions, func(d placed) int64 { return d.Input })),
 		"output-tokens", nonZero(sum(decisions, func(d placed) int64 { return d.Output })),
@@ -117,7 +120,7 @@ func cost(decisions []placed) []ledger.Detail {
 }
 
 // tally counts decisions by a name, the commonest first. An empty name is not counted.
-func tally(decisions []placed, name func(placed) string) string {
+func tally(lang work.Lang, decisions []placed, name func(placed) string) string {
 	const shown = 8
 	counts := map[string]int{}
 	for _, d := range decisions {
@@ -130,9 +133,9 @@ func tally(decisions []placed, name func(placed) string) string {
 		parts = append(parts, n+" × "+strconv.Itoa(counts[n]))
 	}
 	if len(names) > shown {
-		parts = append(parts, work.Count(len(names)-shown, "other"))
+		parts = append(parts, lang.Count(len(names)-shown, "other"))
 	}
-	return strings.Join(parts, "; ")
+	return strings.Join(parts, lang.Mark("; "))
 }
 
 func count(decisions []placed, is func(placed) bool) int {

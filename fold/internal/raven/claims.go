@@ -2,7 +2,6 @@ package raven
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -28,7 +27,7 @@ func (t *task) addClaims() {
 		}
 		result.Standing, result.Reason = t.standing(c, sources, opponents[c.ClaimID])
 		if t.ahead != nil {
-			result.Reason += fmt.Sprintf(" This is as of revision %d; later snapshots were lost.", t.state.Revision)
+			result.Reason += t.b.Mark(" ") + t.b.Sayf("This is as of revision %d; later snapshots were lost.", t.state.Revision)
 		}
 		for _, s := range sources {
 			result.Evidence = append(result.Evidence, t.keyOf("evidence", s.SourceID))
@@ -78,64 +77,66 @@ func (t *task) standing(c *claim, sources []*source, opponents []string) (ledger
 	confirmed := withStatus(sources, reachable)
 	switch {
 	case c.Disposition == rejected:
-		return ledger.Withdrawn, "The agent rejected it."
+		return ledger.Withdrawn, t.b.Sayf("The agent rejected it.")
 	case len(opponents) > 0:
 		other := "“" + work.Title(t.state.claim(opponents[0]).Text, 120) + "”"
 		if len(opponents) > 1 {
-			other += " and " + work.Count(len(opponents)-1, "other claim")
+			other = t.b.List([]string{other, t.b.Count(len(opponents)-1, "other claim")})
 		}
-		return ledger.Contested, "The agent recorded that it contradicts " + other + ", and rejected neither side."
+		return ledger.Contested, t.b.Sayf("The agent recorded that it contradicts %s, and rejected neither side.", other)
 	case len(confirmed) == 0 && len(sources) > 0:
-		return ledger.Unverified, "None of its sources is confirmed: " + describeChecks(sources) + "."
+		return ledger.Unverified, t.b.Sayf("None of its sources is confirmed: %s.", describeChecks(t.b.Lang, sources))
 	case !c.accepted():
-		return ledger.Unverified, "The agent has not accepted it; it is " + cmp.Or(c.Disposition, "undecided") + "."
+		return ledger.Unverified, t.b.Sayf("The agent has not accepted it; it is %s.", t.b.Word(cmp.Or(c.Disposition, "undecided")))
 	case len(confirmed) == 0 && c.Kind == analysis:
-		return ledger.Unverified, "It is the agent's own reasoning, which nothing checks."
+		return ledger.Unverified, t.b.Sayf("It is the agent's own reasoning, which nothing checks.")
 	case len(confirmed) == 0:
-		return ledger.Unverified, "It cites no source."
+		return ledger.Unverified, t.b.Sayf("It cites no source.")
 	}
-	accepted := "The agent accepted it"
-	if c.Kind == analysis {
-		accepted = "The agent reasoned its way to it"
+	found := t.b.List(confirmed)
+	switch qualified := c.Disposition == "qualified"; {
+	case c.Kind == analysis && qualified:
+		return ledger.Supported, t.b.Sayf("The agent reasoned its way to it with reservations, and Raven found the quoted excerpt in %s.", found)
+	case c.Kind == analysis:
+		return ledger.Supported, t.b.Sayf("The agent reasoned its way to it, and Raven found the quoted excerpt in %s.", found)
+	case qualified:
+		return ledger.Supported, t.b.Sayf("The agent accepted it with reservations, and Raven found the quoted excerpt in %s.", found)
 	}
-	if c.Disposition == "qualified" {
-		accepted += " with reservations"
-	}
-	return ledger.Supported, accepted + ", and Raven found the quoted excerpt in " + work.List(confirmed) + "."
+	return ledger.Supported, t.b.Sayf("The agent accepted it, and Raven found the quoted excerpt in %s.", found)
 }
 
-func describeChecks(sources []*source) string {
+func describeChecks(lang work.Lang, sources []*source) string {
 	var parts []string
 	for _, s := range sources {
-		text := s.SourceID + " " + s.status()
+		text := s.SourceID + " " + lang.Word(s.status())
 		if s.Check.Detail != "" {
-			text += " (" + work.Title(s.Check.Detail, 120) + ")"
+			text = lang.Sayf("%s (%s)", text, work.Title(s.Check.Detail, 120))
 		}
 		parts = append(parts, text)
 	}
-	return strings.Join(parts, "; ")
+	return strings.Join(parts, lang.Mark("; "))
 }
 
 // independence says whether several sources are more than one voice.
-func independence(sources []*source) string {
+func independence(lang work.Lang, sources []*source) string {
 	if len(sources) < 2 {
 		return ""
 	}
 	family := sources[0].SourceFamily
 	switch {
 	case slices.ContainsFunc(sources, func(s *source) bool { return s.SourceFamily == "" }):
-		return "independence unverified: a source does not say who originated it"
+		return lang.Sayf("independence unverified: a source does not say who originated it")
 	case slices.ContainsFunc(sources, func(s *source) bool { return s.SourceFamily != family }):
-		return "independent"
+		return lang.Word("independent")
 	}
-	return "single family: every source comes from " + family
+	return lang.Sayf("single family: every source comes from %s", family)
 }
 
 func (t *task) claimDetails(c *claim, sources []*source, opponents []string) []ledger.Detail {
 	details := work.Details(
 		"claim-kind", c.Kind,
 		"importance", c.Importance,
-		"independence", independence(sources),
+		"independence", independence(t.b.Lang, sources),
 		"deferred-from", c.DeferredFrom,
 		"assumptions", strings.Join(c.Assumptions, "\n"),
 	)
@@ -198,7 +199,7 @@ func (t *task) addConflicts() map[string][]string {
 			opponents[b.ClaimID] = append(opponents[b.ClaimID], a.ClaimID)
 			t.b.Find(t.w, ledger.Finding{
 				Rule: work.OpenConflict.Name, Subject: conflict.Key, At: conflict.At,
-				Message: "Two research claims contradict each other: " + conflict.Title,
+				Message: t.b.Sayf("Two research claims contradict each other: %s", conflict.Title),
 			}, conflict.Key)
 		}
 	}
@@ -209,7 +210,7 @@ func (t *task) conflict(a, b *claim, at ledger.Ref) ledger.Conflict {
 	keyA, keyB := t.keyOf("claim", a.ClaimID), t.keyOf("claim", b.ClaimID)
 	return ledger.Conflict{
 		Key: t.keyOf("conflict", a.ClaimID, b.ClaimID), Kind: ledger.ConflictContested, Workspace: t.w.Key, At: at,
-		Title:  "“" + work.Title(a.Text, 80) + "” against “" + work.Title(b.Text, 80) + "”",
+		Title:  t.b.Sayf("“%s” against “%s”", work.Title(a.Text, 80), work.Title(b.Text, 80)),
 		Claims: []string{keyA, keyB},
 		Sides:  []ledger.Side{{Value: a.Text, Claims: []string{keyA}}, {Value: b.Text, Claims: []string{keyB}}},
 	}

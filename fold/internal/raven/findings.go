@@ -2,7 +2,6 @@ package raven
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -21,9 +20,9 @@ func (t *task) find(f ledger.Finding) {
 // name is what a message calls the task.
 func (t *task) name() string {
 	if t.state != nil && t.state.Request != "" {
-		return "the research task “" + work.Title(t.state.Request, 60) + "”"
+		return t.b.Sayf("the research task “%s”", work.Title(t.state.Request, 60))
 	}
-	return strings.TrimSpace("the research task " + t.id)
+	return strings.TrimSpace(t.b.Sayf("the research task %s", t.id))
 }
 
 // reportLosses reports the snapshots that DSH cut, and notes whether any of
@@ -45,17 +44,17 @@ func (t *task) reportLosses() {
 		return
 	}
 	f := ledger.Finding{Rule: lostSnapshot.Name, Count: len(lost), At: cmp.Or(t.ahead, lost[0]).at()}
-	f.Message = fmt.Sprintf("The log lost %s of %s. ", work.Count(len(lost), "snapshot"), t.name())
+	f.Message = t.b.Sayf("The log lost %s of %s.", t.b.Count(len(lost), "snapshot"), t.name()) + t.b.Mark(" ")
 	switch {
 	case t.state == nil:
-		f.Message += "None survives, so the task cannot be shown."
+		f.Message += t.b.Sayf("None survives, so the task cannot be shown.")
 	case t.ahead == nil:
-		f.Severity, f.Message = ledger.Note, f.Message+"A later one survives, so the task shown is current."
+		f.Severity, f.Message = ledger.Note, f.Message+t.b.Sayf("A later one survives, so the task shown is current.")
 	default:
 		f.Message += t.outOfDate()
 		t.addItem(ledger.Item{
 			Kind: "lost-snapshot", ID: t.id, At: f.At, Open: true, Status: "lost",
-			Title: "The latest state of the task was lost", Text: t.outOfDate(),
+			Title: t.b.Sayf("The latest state of the task was lost"), Text: t.outOfDate(),
 		})
 	}
 	t.find(f)
@@ -67,10 +66,10 @@ func (t *task) outOfDate() string {
 	case t.ahead == nil:
 		return ""
 	case t.ahead.Revision == 0:
-		return fmt.Sprintf("What is shown is revision %d, and may be out of date.", t.state.Revision)
+		return t.b.Sayf("What is shown is revision %d, and may be out of date.", t.state.Revision)
 	}
-	return fmt.Sprintf("What is shown is revision %d (%s) and is out of date: a status line shows revision %d (%s).",
-		t.state.Revision, t.state.Phase, t.ahead.Revision, t.ahead.Phase)
+	return t.b.Sayf("What is shown is revision %d (%s) and is out of date: a status line shows revision %d (%s).",
+		t.state.Revision, t.b.Word(t.state.Phase), t.ahead.Revision, t.b.Word(t.ahead.Phase))
 }
 
 func (t *task) reportMismatches() {
@@ -84,7 +83,7 @@ func (t *task) reportMismatches() {
 		}
 		t.find(ledger.Finding{
 			Rule: work.ReceiptMismatch.Name, At: c.at(),
-			Message: fmt.Sprintf("Revision %d of %s does not match its own %s%s.", c.Revision, t.name(), work.List(fields), c.log.CheckedWhen()),
+			Message: t.b.Sayf("Revision %d of %s does not match its own %s%s.", c.Revision, t.name(), t.b.List(fields), t.b.CheckedWhen(c.log)),
 		})
 	}
 }
@@ -103,7 +102,7 @@ func (t *task) reportDivergence() {
 		} else if first.Content != c.Content {
 			t.find(ledger.Finding{
 				Rule: divergentSnapshot.Name, At: c.at(),
-				Message: fmt.Sprintf("Revision %d of %s was logged with two different contents, in sessions %s and %s.",
+				Message: t.b.Sayf("Revision %d of %s was logged with two different contents, in sessions %s and %s.",
 					c.Revision, t.name(), first.log.Header.ID, c.log.Header.ID),
 			})
 		}
@@ -111,53 +110,53 @@ func (t *task) reportDivergence() {
 }
 
 func (t *task) reportBrokenRules() {
-	if broken := append(brokenCompletion(t.state), brokenReferences(t.state)...); len(broken) > 0 {
+	if broken := append(brokenCompletion(t.b.Lang, t.state), brokenReferences(t.b.Lang, t.state)...); len(broken) > 0 {
 		t.find(ledger.Finding{
 			Rule: inconsistentRecord.Name, At: t.winner.log.Ref(t.winner.BestAt), Count: len(broken),
-			Message: fmt.Sprintf("The snapshot of %s is inconsistent: %s.", t.name(), strings.Join(broken[:min(len(broken), 3)], "; ")),
+			Message: t.b.Sayf("The snapshot of %s is inconsistent: %s.", t.name(), strings.Join(broken[:min(len(broken), 3)], t.b.Mark("; "))),
 		})
 	}
 }
 
-func brokenCompletion(s *state) []string {
+func brokenCompletion(lang work.Lang, s *state) []string {
 	var broken []string
 	n := len(s.Checkpoints)
 	if n > 0 && s.LatestArtifact == "" {
-		broken = append(broken, "it has a checkpoint and no artifact")
+		broken = append(broken, lang.Sayf("it has a checkpoint and no artifact"))
 	}
 	if s.completed() != (s.FinalArtifactSha256 != "") {
-		broken = append(broken, "its phase and its final hash disagree on whether it is complete")
+		broken = append(broken, lang.Sayf("its phase and its final hash disagree on whether it is complete"))
 	}
 	if s.completed() && (n == 0 || s.Checkpoints[n-1].SteeringRevision != s.SteeringRevision) {
-		broken = append(broken, "it is complete with no checkpoint under the latest steering")
+		broken = append(broken, lang.Sayf("it is complete with no checkpoint under the latest steering"))
 	}
 	if v := s.Verification; v != nil && v.Checked != v.Reachable+v.Failed+v.Unavailable {
-		broken = append(broken, "the counts of its source check do not add up")
+		broken = append(broken, lang.Sayf("the counts of its source check do not add up"))
 	}
 	return broken
 }
 
-func brokenReferences(s *state) []string {
+func brokenReferences(lang work.Lang, s *state) []string {
 	var broken []string
 	for i := range s.Claims {
 		c := &s.Claims[i]
 		if s.claim(c.ClaimID) != c {
-			broken = append(broken, "two claims have the id "+c.ClaimID)
+			broken = append(broken, lang.Sayf("two claims have the id %s", c.ClaimID))
 		}
 		for _, id := range c.SourceIDs {
 			if s.source(id) == nil {
-				broken = append(broken, "claim "+c.ClaimID+" cites the missing source "+id)
+				broken = append(broken, lang.Sayf("claim %s cites the missing source %s", c.ClaimID, id))
 			}
 		}
 		for _, id := range slices.Concat(c.Contradicts, c.DerivedFromClaimIDs) {
 			if s.claim(id) == nil {
-				broken = append(broken, "claim "+c.ClaimID+" names the missing claim "+id)
+				broken = append(broken, lang.Sayf("claim %s names the missing claim %s", c.ClaimID, id))
 			}
 		}
 	}
 	for _, l := range s.Limitations {
 		if l.SourceID != "" && s.source(l.SourceID) == nil {
-			broken = append(broken, "limitation "+l.LimitationID+" names the missing source "+l.SourceID)
+			broken = append(broken, lang.Sayf("limitation %s names the missing source %s", l.LimitationID, l.SourceID))
 		}
 	}
 	return broken

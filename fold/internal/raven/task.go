@@ -2,7 +2,6 @@ package raven
 
 import (
 	"cmp"
-	"fmt"
 	"net/url"
 	"strconv"
 	"strings"
@@ -20,7 +19,7 @@ func (t *task) add() {
 		At: first.at(), End: last.Pos.Time, Details: t.details(),
 	}
 	if n := len(s.Checkpoints); n > 0 {
-		result.Result = linkCitations(s)
+		result.Result = linkCitations(t.b.Lang, s)
 		result.ResultAt = t.origin("checkpoints", s.Checkpoints[n-1].CheckpointID)
 	}
 	t.b.Tasks = append(t.b.Tasks, result)
@@ -43,7 +42,7 @@ func (t *task) details() []ledger.Detail {
 		"structure-mode", s.StructureMode,
 		"revision", strconv.Itoa(s.Revision),
 		"schema", strconv.Itoa(s.SchemaVersion),
-		"source-check", describeVerification(s),
+		"source-check", describeVerification(t.b.Lang, s),
 		"hashes", t.describeHashes(),
 	)
 	if len(t.shares) > 1 {
@@ -55,20 +54,22 @@ func (t *task) details() []ledger.Detail {
 }
 
 // describeVerification words the check of the sources at completion.
-func describeVerification(s *state) string {
+func describeVerification(lang work.Lang, s *state) string {
 	v := s.Verification
 	if v == nil {
 		return ""
 	}
-	when := "At completion"
-	if !s.completed() {
-		when = "At a completion that Raven refused"
+	sources := lang.Count(v.Checked, "source")
+	switch structural := v.Mode == "structural-only"; {
+	case structural && s.completed():
+		return lang.Sayf("At completion, only the structure was checked; no source got a verdict.")
+	case structural:
+		return lang.Sayf("At a completion that Raven refused, only the structure was checked; no source got a verdict.")
+	case s.completed():
+		return lang.Sayf("At completion, Raven checked %s: %d reachable, %d failed, %d unavailable.", sources, v.Reachable, v.Failed, v.Unavailable)
 	}
-	if v.Mode == "structural-only" {
-		return when + ", only the structure was checked; no source got a verdict."
-	}
-	return fmt.Sprintf("%s, Raven checked %s: %d reachable, %d failed, %d unavailable.",
-		when, work.Count(v.Checked, "source"), v.Reachable, v.Failed, v.Unavailable)
+	return lang.Sayf("At a completion that Raven refused, Raven checked %s: %d reachable, %d failed, %d unavailable.",
+		sources, v.Reachable, v.Failed, v.Unavailable)
 }
 
 // describeHashes words what recomputing the winner's hashes showed.
@@ -77,19 +78,19 @@ func (t *task) describeHashes() string {
 		switch {
 		case s.Pos != t.winner.BestAt || s.Hashes == 0:
 		case len(s.Mismatches) > 0:
-			return "The snapshot does not match its own hashes" + t.winner.log.CheckedWhen() + "."
+			return t.b.Sayf("The snapshot does not match its own hashes%s.", t.b.CheckedWhen(t.winner.log))
 		default:
-			return "The artifact matches its hash" + t.winner.log.CheckedWhen() + ". No hash covers the claims, and a hash is not a signature."
+			return t.b.Sayf("The artifact matches its hash%s. No hash covers the claims, and a hash is not a signature.", t.b.CheckedWhen(t.winner.log))
 		}
 	}
 	return ""
 }
 
 // linkCitations returns the artifact with each [@id] as a link to its source.
-func linkCitations(s *state) string {
+func linkCitations(lang work.Lang, s *state) string {
 	pairs := make([]string, 0, 2*len(s.Sources))
 	for i := range s.Sources {
-		pairs = append(pairs, "[@"+s.Sources[i].SourceID+"]", citation(&s.Sources[i]))
+		pairs = append(pairs, "[@"+s.Sources[i].SourceID+"]", citation(lang, &s.Sources[i]))
 	}
 	return strings.NewReplacer(pairs...).Replace(s.LatestArtifact)
 }
@@ -101,10 +102,10 @@ var (
 )
 
 // citation is a Markdown link, or plain text for a source that is not on the web.
-func citation(s *source) string {
+func citation(lang work.Lang, s *source) string {
 	label := s.name()
 	if s.status() != reachable {
-		label += " — " + s.status()
+		label += " — " + lang.Word(s.status())
 	}
 	label = labelEscaper.Replace(label)
 	if s.webAddress() == "" {

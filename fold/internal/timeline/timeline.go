@@ -5,7 +5,6 @@ package timeline
 import (
 	"cmp"
 	"encoding/gob"
-	"fmt"
 	"slices"
 
 	"clearai/fold/internal/session"
@@ -182,18 +181,18 @@ func report(b *work.Builder, w *work.Workspace, unresolved []ledger.Commit) {
 	for _, problem := range w.World.Problems {
 		b.Find(w, ledger.Finding{Rule: ruleHistory, Message: problem, At: ledger.Ref{Source: ".git"}}, problem)
 	}
-	why := "the history was rewritten, or it was made in a repository or bypass ledger that is not at hand"
+	why := b.Sayf("the history was rewritten, or it was made in a repository or bypass ledger that is not at hand")
 	switch {
 	case len(w.World.Searched) == 0:
-		why = "the project has no git repository and no bypass ledger"
+		why = b.Sayf("the project has no git repository and no bypass ledger")
 	case w.World.Shallow:
-		why = "this clone is shallow; fetch the rest with `git fetch --unshallow`"
+		why = b.Sayf("this clone is shallow; fetch the rest with `git fetch --unshallow`")
 		if slices.ContainsFunc(w.World.History, func(c world.Commit) bool { return c.Depth == world.DepthUnknown }) {
-			b.Find(w, ledger.Finding{Rule: ruleHistory, Message: "The timeline may lack commits: " + why + ".", At: ledger.Ref{Source: ".git"}}, "shallow")
+			b.Find(w, ledger.Finding{Rule: ruleHistory, Message: b.Sayf("The timeline may lack commits: %s.", why), At: ledger.Ref{Source: ".git"}}, "shallow")
 		}
 	}
 	for _, c := range unresolved {
-		message := fmt.Sprintf("Commit %s does not resolve: %s.", work.Excerpt(c.Hash, 41), why)
+		message := b.Sayf("Commit %s does not resolve: %s.", work.Excerpt(c.Hash, 41), why)
 		b.Find(w, ledger.Finding{Rule: ruleUnresolved, Message: message, Subject: c.Key, At: c.At}, c.Session)
 	}
 }

@@ -2,7 +2,6 @@ package truth
 
 import (
 	"cmp"
-	"fmt"
 	"io/fs"
 	"path"
 	"slices"
@@ -144,18 +143,18 @@ func (t tree) state(a event.Anchor) (state string, missing []string) {
 }
 
 // Faults says what is wrong with each broken anchor of a row, one fault at a time.
-func Faults(row *ledger.Row) []string {
+func Faults(lang work.Lang, row *ledger.Row) []string {
 	var faults []string
 	for _, a := range row.Anchors {
 		where := work.Excerpt(cmp.Or(a.Path, a.Text), 200)
 		if a.State == ledger.AnchorMissingFile {
-			faults = append(faults, where+" does not exist")
+			faults = append(faults, lang.Sayf("%s does not exist", where))
 		}
 		if a.State == ledger.AnchorMissingSymbol && len(a.Missing) == 0 { // a ledger that another program wrote
-			faults = append(faults, work.Excerpt(a.Text, 200)+" is not found")
+			faults = append(faults, lang.Sayf("%s is not found", work.Excerpt(a.Text, 200)))
 		}
 		for _, symbol := range a.Missing {
-			faults = append(faults, work.Excerpt(symbol, 100)+" does not occur in "+where)
+			faults = append(faults, lang.Sayf("%s does not occur in %s", work.Excerpt(symbol, 100), where))
 		}
 	}
 	slices.Sort(faults)
@@ -166,7 +165,7 @@ func Faults(row *ledger.Row) []string {
 // promises nothing may point to what is not there.
 func reportAnchors(b *work.Builder, w *work.Workspace, row *ledger.Row) {
 	rule := map[string]string{ledger.RowImplemented: ruleBrokenAnchor, ledger.RowPartial: ruleOutdatedAnchor}[row.Status]
-	if faults := Faults(row); rule != "" && len(faults) > 0 {
-		find(b, w, row, rule, work.Excerpt(fmt.Sprintf("Row %s is declared %s, but %s.", name(row), row.Status, strings.Join(faults, ", and ")), 600))
+	if faults := Faults(b.Lang, row); rule != "" && len(faults) > 0 {
+		find(b, w, row, rule, work.Excerpt(b.Sayf("Row %s is declared %s, but %s.", name(b.Lang, row), b.Word(row.Status), strings.Join(faults, b.Mark(", and "))), 600))
 	}
 }

@@ -1,8 +1,6 @@
 package truth
 
 import (
-	"fmt"
-
 	"clearai/fold/internal/completion"
 	"clearai/fold/internal/work"
 	"clearai/fold/ledger"
@@ -26,12 +24,12 @@ func (c *citations) resolve(row *ledger.Row, cites []event.Cite) {
 		cited, found := c.lookUp(cite)
 		cited.Kind, cited.Text = cite.Kind, work.Excerpt(cite.Text, 500)
 		row.Cites = append(row.Cites, cited)
-		what := fmt.Sprintf(`the %s "%s"`, cite.Kind, work.Excerpt(cite.Text, 100))
+		what := c.b.Sayf(`the %s "%s"`, c.b.Word(cite.Kind), work.Excerpt(cite.Text, 100))
 		switch {
 		case !found && cite.Kind != "check":
-			find(c.b, c.w, row, ruleCitation, fmt.Sprintf("Row %s cites %s, which no input holds.", name(row), what), cite.Text)
+			find(c.b, c.w, row, ruleCitation, c.b.Sayf("Row %s cites %s, which no input holds.", name(c.b.Lang, row), what), cite.Text)
 		case row.Status == ledger.RowImplemented && (cited.Standing == ledger.Refuted || cited.Standing == ledger.Withdrawn):
-			find(c.b, c.w, row, ruleContradicted, fmt.Sprintf("Row %s is declared implemented, but %s is %s.", name(row), what, cited.Standing), cite.Text)
+			find(c.b, c.w, row, ruleContradicted, c.b.Sayf("Row %s is declared implemented, but %s is %s.", name(c.b.Lang, row), what, c.b.Word(string(cited.Standing))), cite.Text)
 		}
 	}
 }
@@ -67,13 +65,13 @@ func (c *citations) lookUp(cite event.Cite) (ledger.Citation, bool) {
 			return ledger.Citation{Standing: claim.Standing, Reason: claim.Reason, Claim: claim.Key, At: claim.At}, true
 		}
 	}
-	return ledger.Citation{Standing: ledger.Unverified, Reason: "No input holds it."}, false
+	return ledger.Citation{Standing: ledger.Unverified, Reason: c.b.Sayf("No input holds it.")}, false
 }
 
 func (c *citations) latestRun(command string) ledger.Citation {
 	check, ok := completion.LatestRun(c.b, c.w, command)
 	if !ok {
-		return ledger.Citation{Standing: ledger.Unverified, Reason: "No session ran it."}
+		return ledger.Citation{Standing: ledger.Unverified, Reason: c.b.Sayf("No session ran it.")}
 	}
 	return ledger.Citation{Standing: check.Standing, Reason: check.Reason, At: check.Run.At}
 }

@@ -2,7 +2,6 @@ package truth
 
 import (
 	"cmp"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -94,40 +93,40 @@ func (t *table) checkCopies(b *work.Builder, w *work.Workspace, declared *ledger
 				in.State, in.Reason = ledger.InputSuperseded, "it restates "+t.source+", and was compared with it"
 			}
 		}
-		differences, line := t.disagreements(c)
+		differences, line := t.disagreements(b.Lang, c)
 		if len(differences) == 0 {
 			continue
 		}
 		const listed = 3
-		message := fmt.Sprintf("%s disagrees with %s: %s", c.source, t.source, strings.Join(differences[:min(listed, len(differences))], "; "))
+		message := b.Sayf("%s disagrees with %s: %s", c.source, t.source, strings.Join(differences[:min(listed, len(differences))], b.Mark("; ")))
 		if len(differences) > listed {
-			message += fmt.Sprintf("; and %d more", len(differences)-listed)
+			message = b.Sayf("%s; and %d more", message, len(differences)-listed)
 		}
 		at := ledger.Ref{Source: c.source, Line: line}
-		b.Find(w, ledger.Finding{Rule: ruleOutdatedCopy, Message: message + ".", Count: len(differences), Subject: declared.Key, At: at}, c.source)
+		b.Find(w, ledger.Finding{Rule: ruleOutdatedCopy, Message: message + b.Mark("."), Count: len(differences), Subject: declared.Key, At: at}, c.source)
 	}
 }
 
 // disagreements describes each row on which a copy differs, and gives the line of the first.
-func (t *table) disagreements(c *table) (differences []string, line int) {
+func (t *table) disagreements(lang work.Lang, c *table) (differences []string, line int) {
 	originals, reported := byID(t.Rows), map[string]bool{}
 	report := func(id string, at int, what string) {
 		if what != "" && id != "" && !reported[id] {
 			reported[id], line = true, cmp.Or(line, at)
-			differences = append(differences, `"`+work.Excerpt(id, 80)+`" `+what)
+			differences = append(differences, lang.Sayf(`"%s" %s`, work.Excerpt(id, 80), what))
 		}
 	}
 	for i, r := range slices.Concat(c.Rows, c.Restated) {
 		if original := originals[r.ID]; original == nil {
-			report(r.ID, r.Line, "is only in the page")
+			report(r.ID, r.Line, lang.Sayf("is only in the page"))
 		} else {
-			report(r.ID, r.Line, t.difference(original, &r, i >= len(c.Rows)))
+			report(r.ID, r.Line, t.difference(lang, original, &r, i >= len(c.Rows)))
 		}
 	}
 	if copied := byID(c.Rows); len(copied) > 0 {
 		for _, r := range t.Rows {
 			if copied[r.ID] == nil {
-				report(r.ID, 1, "is not in the page")
+				report(r.ID, 1, lang.Sayf("is not in the page"))
 			}
 		}
 	}
@@ -136,22 +135,22 @@ func (t *table) disagreements(c *table) (differences []string, line int) {
 
 // difference compares what a copy states of a row. Only an entry in full
 // states the mismatch and all the anchors.
-func (t *table) difference(original, copied *event.Row, inFull bool) string {
+func (t *table) difference(lang work.Lang, original, copied *event.Row, inFull bool) string {
 	differs := func(a, b string) bool { return a != "" && b != "" && a != b }
 	hasTitle := func(f event.Field) bool { return f.Role == event.FieldTitle && gist(f.Value) == gist(copied.Title) }
 	switch {
 	case copied.Status != original.Status:
-		return fmt.Sprintf("is %s in the page and %s in the table", copied.Status, original.Status)
+		return lang.Sayf("is %s in the page and %s in the table", lang.Word(copied.Status), lang.Word(original.Status))
 	case differs(copied.Enforcement, original.Enforcement):
-		return fmt.Sprintf("is enforced as %s in the page and %s in the table", work.Excerpt(copied.Enforcement, 40), work.Excerpt(original.Enforcement, 40))
+		return lang.Sayf("is enforced as %s in the page and %s in the table", lang.Word(work.Excerpt(copied.Enforcement, 40)), lang.Word(work.Excerpt(original.Enforcement, 40)))
 	case differs(copied.Blocks, original.Blocks):
-		return "differs on whether it blocks execution"
+		return lang.Sayf("differs on whether it blocks execution")
 	case !t.Markdown && copied.Title != copied.ID && !slices.ContainsFunc(original.Fields, hasTitle):
-		return "has another title"
+		return lang.Sayf("has another title")
 	case inFull && gist(copied.Mismatch) != gist(original.Mismatch):
-		return "has another known mismatch"
+		return lang.Sayf("has another known mismatch")
 	case inFull && !slices.EqualFunc(copied.Anchors, original.Anchors, func(a, b event.Anchor) bool { return gist(a.Text) == gist(b.Text) }):
-		return "has other anchors"
+		return lang.Sayf("has other anchors")
 	}
 	return ""
 }

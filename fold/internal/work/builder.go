@@ -11,6 +11,7 @@ import (
 // an order that depends only on the records; the join sorts them at the end.
 type Builder struct {
 	*ledger.Ledger
+	Lang
 	Options *Options
 	Spaces  []*Workspace
 
@@ -22,6 +23,7 @@ type Builder struct {
 func NewBuilder(o *Options, spaces []*Workspace) *Builder {
 	return &Builder{
 		Ledger:   &ledger.Ledger{Schema: ledger.Schema},
+		Lang:     o.Lang,
 		Options:  o,
 		Spaces:   spaces,
 		owners:   map[string]*Workspace{},

@@ -17,6 +17,8 @@ const (
 type Options struct {
 	Zone        *time.Location
 	Transcripts string
+	// Lang is for the join and the diff. Observers do not get it.
+	Lang Lang
 	// Checks are the project's own check commands.
 	Checks []Check
 	// Tolerance is the relative difference within which two quantities get

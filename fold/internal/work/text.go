@@ -2,6 +2,8 @@ package work
 
 import (
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"clearai/fold/ledger"
 )
@@ -27,6 +29,15 @@ func Excerpt(s string, n int) string {
 func Title(s string, n int) string {
 	line, _, _ := strings.Cut(strings.TrimSpace(s), "\n")
 	return Excerpt(line, n)
+}
+
+// Capital returns s with its first letter in upper case.
+func Capital(s string) string {
+	first, size := utf8.DecodeRuneInString(s)
+	if !unicode.IsLower(first) {
+		return s
+	}
+	return string(unicode.ToUpper(first)) + s[size:]
 }
 
 // Details turns name, value, name, value, ... into details, leaving out those

@@ -135,7 +135,7 @@ func spans(c ledger.Change) []ledger.Span {
 // remarks are the sentences that explain a change, but for one that only repeats what it is.
 func remarks(c ledger.Change) (list []string) {
 	repeats := c.Change == ledger.ChangeRemoved ||
-		c.Change == ledger.ChangeStatus && strings.HasSuffix(c.Note, " from "+c.From+" to "+c.To+".") && !strings.Contains(c.Note, ";")
+		c.Change == ledger.ChangeStatus && c.Subject == ledger.SubjectRow && !strings.ContainsAny(c.Note, ";；")
 	if c.Note != "" && !repeats {
 		list = append(list, c.Note)
 	}

@@ -1,13 +1,11 @@
 package page
 
 import (
-	"cmp"
 	"html/template"
 	"slices"
 
 	"clearai/fold/ledger"
 	"clearai/render/internal/markup"
-	"clearai/templates"
 )
 
 // finding is a finding with what its rule advises.
@@ -24,16 +22,11 @@ func (s *site) advised(findings []*ledger.Finding) []finding {
 	return all
 }
 
-// rule returns a rule's own texts, or their translations where there are any.
 func (s *site) rule(name string) ledger.Rule {
-	rule := ledger.Rule{Name: name}
 	if i := slices.IndexFunc(s.Rules, func(r ledger.Rule) bool { return r.Name == name }); i >= 0 {
-		rule = s.Rules[i]
+		return s.Rules[i]
 	}
-	if labels := templates.Labels(s.Lang); s.Lang == "zh" {
-		rule.Summary, rule.Advice = cmp.Or(labels["summary."+name], rule.Summary), cmp.Or(labels["advice."+name], rule.Advice)
-	}
-	return rule
+	return ledger.Rule{Name: name}
 }
 
 // pressing reports whether a person should act on a finding now.

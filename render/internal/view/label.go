@@ -1,12 +1,15 @@
 package view
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"clearai/fold/ledger"
 	"clearai/templates"
 )
 
@@ -28,6 +31,20 @@ func (v *View) T(key string, args ...any) string {
 		return text
 	}
 	return fill(text, args)
+}
+
+// translated returns the rules with their summaries and advice in a language.
+// A rule states its own English.
+func translated(rules []ledger.Rule, lang string) []ledger.Rule {
+	if lang != "zh" {
+		return rules
+	}
+	labels, rules := templates.Labels(lang), slices.Clone(rules)
+	for i := range rules {
+		r := &rules[i]
+		r.Summary, r.Advice = cmp.Or(labels["summary."+r.Name], r.Summary), cmp.Or(labels["advice."+r.Name], r.Advice)
+	}
+	return rules
 }
 
 func fallback(labels map[string]string, key string) string {

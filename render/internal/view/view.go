@@ -58,6 +58,7 @@ type Shard struct {
 
 // New indexes a ledger.
 func New(l *ledger.Ledger, o Options) *View {
+	o.Rules = translated(o.Rules, o.Lang)
 	return &View{
 		Ledger:          l,
 		Options:         o,

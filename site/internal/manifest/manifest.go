@@ -49,6 +49,8 @@ type Settings struct {
 	Transcripts   string   `json:"transcripts"`
 	Reasoning     bool     `json:"reasoning,omitempty"`
 	SystemPrompts bool     `json:"systemPrompts,omitempty"`
+	// Lang is empty for English.
+	Lang string `json:"lang,omitempty"`
 }
 
 // Input is one input that was read.

@@ -4,7 +4,6 @@ package know
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -16,6 +15,7 @@ import (
 
 // Base is the knowledge of one workspace.
 type Base struct {
+	work.Lang
 	// Runs are the replayed sessions and, last, what only files show of others.
 	Runs     []*loop.Run
 	Terms    []*Term
@@ -62,7 +62,7 @@ const (
 // Join returns nil for a workspace that has no record of ClearAI.
 func Join(w *work.Workspace, o *work.Options) *Base {
 	b := &Base{
-		Runs: loop.Replay(w), Cards: map[string]File{}, removed: map[string]bool{}, unlogged: loop.NewRun(""),
+		Lang: o.Lang, Runs: loop.Replay(w, o.Lang), Cards: map[string]File{}, removed: map[string]bool{}, unlogged: loop.NewRun("", o.Lang),
 		terms: map[string]*Term{}, entities: map[record.Name]*Entity{}, facts: map[string][]*Fact{},
 	}
 	b.mergeFiles(w)
@@ -140,10 +140,10 @@ func (b *Base) Fact(id string) *Fact {
 	return nil
 }
 
-func (b *Base) report(p Problem, format string, args ...any) {
-	p.Message = fmt.Sprintf(format, args...)
-	if !strings.HasSuffix(p.Message, ".") {
-		p.Message += "."
+func (b *Base) report(p Problem, message string) {
+	p.Message = message
+	if !strings.HasSuffix(p.Message, b.Mark(".")) {
+		p.Message += b.Mark(".")
 	}
 	b.Problems = append(b.Problems, p)
 }

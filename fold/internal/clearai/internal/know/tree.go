@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"clearai/fold/internal/clearai/internal/record"
+	"clearai/fold/internal/work"
 )
 
 var forms = []string{"statement", record.Quantity, "formula", record.Code, "reference"}
@@ -52,12 +53,12 @@ func (b *Base) readOntology() {
 		if o == nil {
 			continue
 		}
-		if why := fault(f, o); why != "" {
+		if why := fault(b.Lang, f, o); why != "" {
 			b.leaveOut(f, "file_invalid", why)
 			continue
 		}
 		if other, taken := first[f.identity()]; taken {
-			b.leaveOut(f, "duplicate_id", other+" already has its id")
+			b.leaveOut(f, "duplicate_id", b.Sayf("%s already has its id", other))
 			continue
 		}
 		first[f.identity()] = f.Path
@@ -73,45 +74,44 @@ func (b *Base) readOntology() {
 }
 
 // fault says what is wrong with one file taken alone, or returns "".
-func fault(f File, o record.Object) string {
+func fault(lang work.Lang, f File, o record.Object) string {
 	shape := shapes[f.Kind]
 	for _, field := range o {
 		if !slices.Contains(shape.required, field.Key) && !slices.Contains(shape.optional, field.Key) {
-			return fmt.Sprintf("ClearAI does not know the field %q", field.Key)
+			return lang.Sayf("ClearAI does not know the field %q", field.Key)
 		}
 		if allowed := shape.enums[field.Key]; allowed != nil && !slices.Contains(allowed, record.Text(field.Value)) {
-			return field.Key + " must be one of " + strings.Join(allowed, ", ")
+			return lang.Sayf("%s must be one of %s", field.Key, strings.Join(allowed, lang.Mark(", ")))
 		}
 	}
 	term, form, _ := record.ParseRange(o)
 	switch {
 	case !validID(f.ID, f.Kind == record.FileEntity):
-		return "its name cannot be an id"
+		return lang.Sayf("its name cannot be an id")
 	case o.Has("id") && o.Text("id") != f.ID:
-		return "its id differs from its name"
+		return lang.Sayf("its id differs from its name")
 	case o.Text("kind") == "measure" && o.Text("unit") == "":
-		return "a measure needs a unit"
+		return lang.Sayf("a measure needs a unit")
 	case o.Has("functional") && !o.Get("functional").IsBool():
-		return "functional must be true or false"
+		return lang.Sayf("functional must be true or false")
 	case f.Kind == record.FileRelation && term == "" && !slices.Contains(forms, form):
-		return "range must be a concept, or one of the forms " + strings.Join(forms, ", ")
+		return lang.Sayf("range must be a concept, or one of the forms %s", strings.Join(forms, lang.Mark(", ")))
 	case f.Kind == record.FileEntity:
-		return entityFault(o)
+		return entityFault(lang, o)
 	}
 	return ""
 }
 
-func entityFault(o record.Object) string {
-	const needs = " needs a ref, and url, named or backref for its kind"
+func entityFault(lang work.Lang, o record.Object) string {
 	if !validSource(o.Nested("provenance")) {
-		return "provenance" + needs
+		return lang.Sayf("provenance needs a ref, and url, named or backref for its kind")
 	}
 	for i, v := range o.List("relations") {
 		switch relation := record.ObjectOf(v); {
 		case relation.Has("object") == relation.Has("value"):
-			return fmt.Sprintf("relation %d needs either an object or a value", i+1)
+			return lang.Sayf("relation %d needs either an object or a value", i+1)
 		case !validSource(relation.Nested("evidence")):
-			return fmt.Sprintf("the evidence of relation %d%s", i+1, needs)
+			return lang.Sayf("the evidence of relation %d needs a ref, and url, named or backref for its kind", i+1)
 		}
 	}
 	return ""
@@ -140,7 +140,7 @@ func (b *Base) readEntities(files []entityFile) {
 	for _, f := range files {
 		kind := f.data.Text("type")
 		if b.Concept(kind) == nil {
-			b.leaveOut(f.File, "entity_type_unknown", "its type "+kind+" is no concept")
+			b.leaveOut(f.File, "entity_type_unknown", b.Sayf("its type %s is no concept", kind))
 			continue
 		}
 		e := b.entity(record.Name{Type: kind, ID: f.ID}, Registered, f.At)
@@ -154,12 +154,12 @@ func (b *Base) readEntities(files []entityFile) {
 		}
 		if e.PartOf = byID[f.Parent]; f.Parent != "" && e.PartOf == nil {
 			b.report(Problem{Rule: RuleVocabulary, Code: "dangling_container", About: f.ID, Entity: e, At: f.At},
-				"The entity %s sits in the folder %s, but there is no such entity", f.ID, f.Parent)
+				b.Sayf("The entity %s sits in the folder %s, but there is no such entity", f.ID, f.Parent))
 		}
 		for i, relation := range f.data.Objects("relations") {
 			if code, why := b.relate(e, relation, byID, f.File); code != "" {
 				b.report(Problem{Rule: RuleVocabulary, Code: code, About: fmt.Sprintf("%s#%d", f.ID, i+1), Entity: e, At: f.At},
-					"Relation %d of the entity %s is left out: %s", i+1, f.ID, why)
+					b.Sayf("Relation %d of the entity %s is left out: %s", i+1, f.ID, why))
 			}
 		}
 	}
@@ -169,7 +169,7 @@ func (b *Base) readEntities(files []entityFile) {
 func (b *Base) relate(e *Entity, relation record.Object, byID map[string]*Entity, f File) (code, why string) {
 	p := b.Predicate(relation.Text("predicate"))
 	if p == nil {
-		return "relation_unknown", "there is no predicate " + relation.Text("predicate")
+		return "relation_unknown", b.Sayf("there is no predicate %s", relation.Text("predicate"))
 	}
 	a := record.Assertion{Subject: e.Name, Predicate: p.ID, Kind: p.Form, Unit: cmp.Or(relation.Text("unit"), p.Unit)}
 	value := relation.Get("value")
@@ -177,7 +177,7 @@ func (b *Base) relate(e *Entity, relation record.Object, byID map[string]*Entity
 	case relation.Has("object"):
 		target := byID[relation.Text("object")]
 		if target == nil {
-			return "dangling_object", "there is no entity " + relation.Text("object")
+			return "dangling_object", b.Sayf("there is no entity %s", relation.Text("object"))
 		}
 		a.Kind, a.Type, a.Unit, value = record.Instance, target.Name.Type, "", relation.Get("object")
 	case a.Kind == "" && value.Type == gjson.Number:
@@ -198,21 +198,21 @@ func (b *Base) invalid(a *record.Assertion, p *Term) string {
 	_, isNumber := a.Number()
 	switch {
 	case p.Deprecated:
-		return "the predicate " + p.ID + " is deprecated"
+		return b.Sayf("the predicate %s is deprecated", p.ID)
 	case b.Concept(a.Subject.Type).Deprecated:
-		return "the concept " + a.Subject.Type + " is deprecated"
+		return b.Sayf("the concept %s is deprecated", a.Subject.Type)
 	case p.Domain != "" && !b.isA(a.Subject.Type, p.Domain):
-		return p.ID + " needs a subject of the type " + p.Domain
+		return b.Sayf("%s needs a subject of the type %s", p.ID, p.Domain)
 	case p.Range != "" && (a.Kind != record.Instance || !b.isA(a.Type, p.Range)):
-		return p.ID + " needs an entity of the type " + p.Range
+		return b.Sayf("%s needs an entity of the type %s", p.ID, p.Range)
 	case p.Form != "" && a.Kind != p.Form:
-		return p.ID + " needs a value of the form " + p.Form
+		return b.Sayf("%s needs a value of the form %s", p.ID, p.Form)
 	case a.Kind == record.Quantity && (!isNumber || a.Unit == ""):
-		return "a quantity needs a number and a unit"
+		return b.Sayf("a quantity needs a number and a unit")
 	case a.Value == "":
-		return "its value is empty"
+		return b.Sayf("its value is empty")
 	case a.Kind == record.Code && record.Relative("", a.Value) == "":
-		return "a code value must be a path inside the workspace"
+		return b.Sayf("a code value must be a path inside the workspace")
 	}
 	return ""
 }

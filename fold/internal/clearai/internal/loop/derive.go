@@ -112,16 +112,17 @@ func (g *Goal) Phase() string {
 	return "stage_boundary"
 }
 
-// Progress returns how many of how many things an open goal has done, and what
-// it counts. The total is 0 when there is nothing to count.
-func (g *Goal) Progress() (done, total int, of string) {
+// Progress returns how many of how many things an open goal has done: steps
+// advanced, or else hypotheses promoted.
+// The total is 0 when there is nothing to count.
+func (g *Goal) Progress() (done, total int, ofSteps bool) {
 	if plan := g.ActivePlan(); plan != nil {
 		if total = count(plan.Steps, func(s *Step) bool { return s.Status != Void }); total > 0 {
-			return count(plan.Steps, func(s *Step) bool { return s.Status == Advanced }), total, "steps advanced"
+			return count(plan.Steps, func(s *Step) bool { return s.Status == Advanced }), total, true
 		}
 	}
 	counts := func(h *Hypothesis) bool { return h.Stored != Superseded && h.Stored != Retracted }
-	return count(g.Proposals, func(h *Hypothesis) bool { return h.Promoted && counts(h) }), count(g.Proposals, counts), "hypotheses promoted"
+	return count(g.Proposals, func(h *Hypothesis) bool { return h.Promoted && counts(h) }), count(g.Proposals, counts), false
 }
 
 func count[T any](list []T, match func(T) bool) int {

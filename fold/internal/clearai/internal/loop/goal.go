@@ -76,7 +76,7 @@ func (r *Run) setGoal(m Mutation) {
 	case g != r.current || revision <= g.Revision && g.setBy == m.Log:
 		g.Status = Open
 	default:
-		r.show(m, Event{Kind: "revision", ID: g.ID + "@" + m.Text("revision"), Title: "Goal revised, revision " + m.Text("revision"),
+		r.show(m, Event{Kind: "revision", ID: g.ID + "@" + m.Text("revision"), Title: r.Sayf("Goal revised, revision %s", m.Text("revision")),
 			Text: m.Text("reason"), Notes: formerWording(g, m)})
 	}
 	r.current, g.setBy, g.Revision = g, m.Log, revision
@@ -158,7 +158,7 @@ func (r *Run) closeGoal(m Mutation) {
 	g.Notes.Set("closing-verdict", m.Text("verdict"))
 	if unjudged := m.Texts("unjudged"); len(unjudged) > 0 {
 		r.show(m, Event{Kind: "gap", ID: "unjudged", Status: "unjudged", Hypotheses: unjudged,
-			Title: "The goal was closed with hypotheses that no evidence had touched"})
+			Title: r.Sayf("The goal was closed with hypotheses that no evidence had touched")})
 	}
 	for _, answer := range m.Objects("answers") {
 		r.show(m, g.answer(answer))
@@ -194,7 +194,10 @@ func (g *Goal) answer(a record.Object) Event {
 func (r *Run) reviseCriteria(m Mutation) {
 	if g := r.goals[m.Text("goal")]; g != nil {
 		e := Event{Kind: "revision", ID: g.ID + "@" + m.Text("revision") + "/criteria", Goal: g, Text: m.Text("reason"),
-			Title: record.Phrase(", revision ", "Criteria revised", m.Text("revision"))}
+			Title: r.Sayf("Criteria revised")}
+		if revision := m.Text("revision"); revision != "" {
+			e.Title = r.Sayf("Criteria revised, revision %s", revision)
+		}
 		e.Notes.Add("former-criteria", m.Joined("from"))
 		e.Notes.Add("done-criteria", m.Joined("to"))
 		e.Notes.Add("audit", m.Joined("audit"))
@@ -213,7 +216,7 @@ func (r *Run) skipLevels(m Mutation) {
 		levels := m.Texts("levels")
 		h.skipped = append(h.skipped, levels...)
 		r.show(m, Event{Kind: "level-skip", ID: h.ID, Goal: h.Goal, Hypotheses: []string{h.ID},
-			Title: "Skipped " + strings.Join(levels, ", "), Text: m.Text("reason")})
+			Title: r.Sayf("Skipped %s", strings.Join(levels, r.Mark(", "))), Text: m.Text("reason")})
 	}
 }
 
@@ -257,8 +260,12 @@ func (r *Run) promote(m Mutation) {
 		return
 	}
 	if reached := SupportedLevel(evidence); Rank(reached) < Rank(g.PromoteAt) {
-		r.breach(m, RuleUnsupported, m.Text("id"), "The fact “%s” was promoted with %s support, but its goal requires %s.",
-			work.Title(m.Text("text"), 80), cmp.Or(reached, "no"), g.PromoteAt)
+		support := r.Sayf("no support")
+		if reached != "" {
+			support = r.Sayf("%s support", reached)
+		}
+		r.breach(m, RuleUnsupported, m.Text("id"), r.Sayf("The fact “%s” was promoted with %s, but its goal requires %s.",
+			work.Title(m.Text("text"), 80), support, g.PromoteAt))
 	}
 }
 

@@ -5,7 +5,6 @@ package loop
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"clearai/fold/internal/clearai/internal/record"
@@ -16,6 +15,7 @@ import (
 // Run is the state of a session together with the sessions forked from it,
 // which go on with its goals under the same ids.
 type Run struct {
+	work.Lang
 	ID string
 
 	Goals        []*Goal
@@ -100,9 +100,9 @@ const (
 )
 
 // NewRun returns a run with no records.
-func NewRun(id string) *Run {
+func NewRun(id string, lang work.Lang) *Run {
 	return &Run{
-		ID: id, Receipts: map[string]string{},
+		Lang: lang, ID: id, Receipts: map[string]string{},
 		goals: map[string]*Goal{}, hypotheses: map[string]*Hypothesis{}, plans: map[string]*Plan{},
 		audits: map[string]*Audit{}, evidence: map[string]*Evidence{}, anomalies: map[string]*Anomaly{},
 		scouts: map[string]*Scout{}, forks: map[string]*Fork{}, outages: map[string]bool{},
@@ -110,7 +110,7 @@ func NewRun(id string) *Run {
 }
 
 // Replay folds the sessions of a workspace, oldest first.
-func Replay(w *work.Workspace) []*Run {
+func Replay(w *work.Workspace, lang work.Lang) []*Run {
 	var ids []string
 	families := map[string][]member{}
 	for _, l := range w.Logs {
@@ -126,7 +126,7 @@ func Replay(w *work.Workspace) []*Run {
 	for i, id := range ids {
 		family := families[id]
 		slices.SortStableFunc(family, func(a, b member) int { return cmp.Compare(a.depth, b.depth) })
-		runs[i] = NewRun(id)
+		runs[i] = NewRun(id, lang)
 		seen := map[string]bool{}
 		for j, m := range family {
 			runs[i].replay(m, seen)
@@ -183,7 +183,7 @@ func (r *Run) replay(in member, seen map[string]bool) {
 	}
 	for _, call := range in.part.Unrecorded {
 		r.breach(Mutation{At: in.log.Ref(call.Pos)}, RuleMissingRecord, in.log.Header.ID,
-			"ClearAI's tool %s was called from a code-mode program, so what it recorded is probably missing from the log.", call.Text)
+			r.Sayf("ClearAI's tool %s was called from a code-mode program, so what it recorded is probably missing from the log.", call.Text))
 	}
 }
 
@@ -275,7 +275,7 @@ func (r *Run) noteReceipt(m Mutation) {
 func (r *Run) noteOutage(m Mutation) {
 	if id := m.Text("id"); !r.outages[id] {
 		r.outages[id] = true
-		r.show(m, Event{Kind: "host-outage", ID: id, Title: "A host service was unavailable: " + m.Text("scope"), Text: m.Joined("detail")})
+		r.show(m, Event{Kind: "host-outage", ID: id, Title: r.Sayf("A host service was unavailable: %s", m.Text("scope")), Text: m.Joined("detail")})
 	}
 }
 
@@ -284,8 +284,8 @@ func (r *Run) show(m Mutation, e Event) {
 	r.Events = append(r.Events, e)
 }
 
-func (r *Run) breach(m Mutation, rule, about, format string, args ...any) {
-	r.Breaches = append(r.Breaches, Breach{Rule: rule, About: about, Message: fmt.Sprintf(format, args...), Goal: r.current, At: m.At})
+func (r *Run) breach(m Mutation, rule, about, message string) {
+	r.Breaches = append(r.Breaches, Breach{Rule: rule, About: about, Message: message, Goal: r.current, At: m.At})
 }
 
 // Goal returns the goal with an id, or nil.

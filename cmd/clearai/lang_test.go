@@ -1,0 +1,90 @@
+package main
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+	"unicode"
+
+	"clearai/fold/ledger"
+)
+
+func hasChinese(s string) bool {
+	return strings.ContainsFunc(s, func(r rune) bool { return unicode.Is(unicode.Han, r) })
+}
+
+// withoutSentences returns a ledger's JSON but for the fields that may hold the
+// fold's own words. A claim's text is always a quotation, so it stays.
+func withoutSentences(t *testing.T, l *ledger.Ledger) string {
+	t.Helper()
+	var strip func(parent string, v any)
+	strip = func(parent string, v any) {
+		switch v := v.(type) {
+		case []any:
+			for _, element := range v {
+				strip(parent, element)
+			}
+		case map[string]any:
+			for key, value := range v {
+				worded := slices.Contains([]string{"reason", "message", "title", "basis", "note"}, key) ||
+					parent == "details" && key == "value" || parent == "items" && key == "text" || parent == "tasks" && key == "result"
+				if strip(key, value); worded {
+					v[key] = ""
+				}
+			}
+		}
+	}
+	var tree any
+	data, err := json.Marshal(l)
+	if err != nil || json.Unmarshal(data, &tree) != nil {
+		t.Fatal("the ledger is not JSON", err)
+	}
+	strip("", tree)
+	data, _ = json.MarshalIndent(tree, "", " ")
+	return string(data)
+}
+
+func TestChineseChangesOnlyTheSentences(t *testing.T) {
+	p := demoProject(t)
+	en, zh := p.ledger(""), p.ledger("--lang zh")
+	p.expectSameFiles(map[string]string{"ledger": withoutSentences(t, zh)}, map[string]string{"ledger": withoutSentences(t, en)})
+	for i, c := range zh.Claims {
+		if c.Kind != ledger.ClaimCompletion && (!hasChinese(c.Reason) || c.Reason == en.Claims[i].Reason) {
+			t.Errorf("a reason is not translated: %s", c.Reason)
+		}
+	}
+}
+
+func TestOneCacheServesBothLanguages(t *testing.T) {
+	p := demoProject(t)
+	chinese := p.expect(0, "fold --lang zh").stdout
+	p.expectSameFiles(map[string]string{"en": p.expect(0, "fold").stdout, "zh": p.expect(0, "fold --lang zh").stdout},
+		map[string]string{"en": p.expect(0, "fold --no-cache").stdout, "zh": chinese})
+}
+
+func TestASiteIsVerifiedInItsOwnLanguage(t *testing.T) {
+	p := demoProject(t)
+	p.expect(0, "build -o en")
+	p.expect(0, "build -o zh --lang zh")
+	en, zh := slices.Sorted(maps.Keys(p.files(p.path("en")))), slices.Sorted(maps.Keys(p.files(p.path("zh"))))
+	if !slices.Equal(en, zh) {
+		t.Errorf("the files differ by language:\n%v\n%v", en, zh)
+	}
+	english := p.expect(0, "verify en").stdout
+	if chinese := p.expect(0, "verify zh").stdout; chinese != english {
+		t.Errorf("verify says\n%s\nof the Chinese site, and of the English one\n%s", chinese, english)
+	}
+	p.put("clearai.yaml", p.files(p.dir)["clearai.yaml"]+"\nlang: zh\n")
+	p.expect(0, "verify en", english)
+}
+
+func TestCheckAndDiffFollowTheProjectsLanguage(t *testing.T) {
+	p := newProject(t)
+	p.put("clearai.yaml", "lang: zh\n")
+	p.put("truth-table.yaml", "rows:\n- {id: a, title: A, status: implemented, anchors: [gone.go]}\n")
+	p.put("new.yaml", "rows:\n- {id: a, title: A, status: partial, anchors: [gone.go]}\n")
+	p.expect(1, "check", "行“a”自述为“已实现”，但 gone.go 不存在。", "如果代码移动了，请更正锚点")
+	p.expect(0, "diff truth-table.yaml new.yaml --format json", "状态从“已实现”降为“部分实现”。")
+}
