@@ -9,6 +9,7 @@ import (
 
 // Findings writes the report of `clearai check` in a format: text, json,
 // markdown, junit or sarif. A finding that has a Waiver is shown as waived.
-func Findings(w io.Writer, format string, findings []ledger.Finding, o Options) error {
-	return report.Write(w, format, findings, o)
+// failOn is the lowest severity that fails the gate, or "never".
+func Findings(w io.Writer, format, failOn string, findings []ledger.Finding, o Options) error {
+	return report.Write(w, format, failOn, findings, o)
 }

@@ -73,7 +73,7 @@ func Check(ctx context.Context, o CheckOptions, w io.Writer) (Checked, error) {
 		if f.Waiver != nil && f.Waiver.Expires != "" && f.Waiver.Expires < today {
 			f.Waiver, c.Expired = nil, append(c.Expired, f.Key)
 		}
-		if f.Waiver == nil && failOn != "never" && (f.Severity == ledger.Error || f.Severity == failOn) {
+		if f.Fails(failOn) {
 			c.Failing++
 		}
 		c.Findings = append(c.Findings, f)
@@ -83,7 +83,7 @@ func Check(ctx context.Context, o CheckOptions, w io.Writer) (Checked, error) {
 			c.Unused = append(c.Unused, waiver.Finding)
 		}
 	}
-	return c, render.Findings(w, format, c.Findings, r.renderOptions())
+	return c, render.Findings(w, format, failOn, c.Findings, r.renderOptions())
 }
 
 // findingsAt returns the count of each finding at a revision; none for "".

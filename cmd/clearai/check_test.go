@@ -12,6 +12,8 @@ func TestTheGateFollowsSeveritiesAndWaivers(t *testing.T) {
 	key := p.ledger("").Findings[0].Key
 	p.expect(0, "check", "failed-check", key)
 	p.expect(1, "check --fail-on warning")
+	p.expect(0, "check --format junit", `failures="0"`, `skipped="1"`)
+	p.expect(1, "check --format junit --fail-on warning", `failures="1"`)
 	p.expect(2, "check --format pdf", "--format")
 	for _, format := range []string{"json", "sarif"} {
 		if report := p.expect(1, "check --fail-on warning --format "+format).stdout; !json.Valid([]byte(report)) {
@@ -27,7 +29,7 @@ func TestTheGateFollowsSeveritiesAndWaivers(t *testing.T) {
 	p.put("clearai.yaml", waived+"    expires: 2999-01-01\n")
 	p.expect(0, "check")
 	p.expect(0, "build")
-	if !strings.Contains(p.files(p.path("clearai-site"))["findings/index.html"], "The sensor is on order.") {
+	if !strings.Contains(p.files(p.path("clearai-site"))["findings.html"], "The sensor is on order.") {
 		t.Error("the site does not show the waiver")
 	}
 	p.put("clearai.yaml", waived+"    expires: 2001-01-01\n")

@@ -35,3 +35,9 @@ type Rule struct {
 	Summary  string // what it means, in one sentence
 	Advice   string // what to do about it
 }
+
+// Fails reports whether the finding fails a gate that is set to failOn: Error,
+// Warning or "never".
+func (f Finding) Fails(failOn string) bool {
+	return f.Waiver == nil && failOn != "never" && (f.Severity == Error || f.Severity == failOn)
+}

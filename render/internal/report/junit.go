@@ -6,7 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"clearai/fold/ledger"
 	"clearai/render/internal/md"
 )
 
@@ -42,9 +41,9 @@ type junitMessage struct {
 	Text    string `xml:",chardata"`
 }
 
-// junit writes a failed case for each error and warning, a skipped one for each
-// note and waived finding, and a passed one for each rule that found nothing.
-func (r report) junit(w io.Writer) error {
+// junit writes a failed case for each finding that fails the gate, a skipped one
+// for each other finding, and a passed one for each rule that found nothing.
+func (r report) junit(w io.Writer, failOn string) error {
 	suite := junitSuite{Name: "clearai check", Package: "clearai", Hostname: "localhost"}
 	advice, found := map[string]string{}, map[string]bool{}
 	for _, rule := range r.Rules {
@@ -58,7 +57,7 @@ func (r report) junit(w io.Writer) error {
 		case f.Waiver != nil:
 			c.Skipped = &junitMessage{Message: r.waiver(f.Waiver)}
 			suite.Skipped++
-		case f.Severity == ledger.Note:
+		case !f.Fails(failOn):
 			c.Skipped = &junitMessage{Message: f.Severity + ": " + r.message(f)}
 			suite.Skipped++
 		default:

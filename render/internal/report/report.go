@@ -17,8 +17,9 @@ import (
 // report is a list of findings, gravest first, with the means to describe them.
 type report struct{ md.Words }
 
-// Write writes findings as text, json, markdown, junit or sarif.
-func Write(w io.Writer, format string, findings []ledger.Finding, o view.Options) error {
+// Write writes findings as text, json, markdown, junit or sarif. failOn is the
+// lowest severity that fails the gate.
+func Write(w io.Writer, format, failOn string, findings []ledger.Finding, o view.Options) error {
 	r := report{md.Words{View: view.New(&ledger.Ledger{Findings: findings}, o)}}
 	switch format {
 	case "text":
@@ -34,7 +35,7 @@ func Write(w io.Writer, format string, findings []ledger.Finding, o view.Options
 			Findings []ledger.Finding `json:"findings"`
 		}{ledger.Schema, count(findings), append([]ledger.Finding{}, findings...)})
 	case "junit":
-		return r.junit(w)
+		return r.junit(w, failOn)
 	case "sarif":
 		return writeJSON(w, r.sarif())
 	}
