@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"clearai/ingest/event"
 	"clearai/ingest/internal/format"
@@ -190,9 +192,15 @@ func parse(name, text string) (*document, error) {
 	return d, err
 }
 
-// asTyped undoes what copying does to a file: no-break spaces, old line ends,
-// and the fence that a chat puts round it. Lines keep their numbers.
+var colourCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b(\[[0-9;:?]*[A-Za-z]|\(B)`) })
+
+// asTyped undoes what copying does to a file: a terminal's colours, no-break
+// spaces, old line ends, and the fence that a chat puts round it. Lines keep
+// their numbers.
 func asTyped(text string) string {
+	if strings.Contains(text, "\x1b") {
+		text = colourCode().ReplaceAllString(text, "")
+	}
 	text = strings.ReplaceAll(text, "\u00a0", " ")
 	if !strings.Contains(strings.TrimRight(text, "\n"), "\n") {
 		text = strings.ReplaceAll(text, "\r", "\n")

@@ -138,6 +138,11 @@ func TestSavedAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+func TestColourCodesShiftNoColumn(t *testing.T) {
+	const page = "\x1b[1m| ID | Feature | Status |\x1b[0m\n|---|---|---|\n\x1b[1;32m| a | Ramps | \x1b[4mdone |\x1b(B\x1b[m\n"
+	expectRows(t, "truth-table.md", page, "a||Ramps|implemented|")
+}
+
 func TestFaultsAreNamed(t *testing.T) {
 	for _, c := range [][3]string{
 		{"truth-table.json", "{\"rows\": [\n{\"id\": \"a\"},\n]}", "line 3: not valid JSON"},
