@@ -150,7 +150,7 @@ func (r *run) foldOptions() *fold.Options {
 // renderOptions lack the logo and the stylesheet, which only a site needs.
 func (r *run) renderOptions() render.Options {
 	return render.Options{
-		Title:       r.config.Title,
+		Title:       r.rules.NewGate().Text(r.config.Title),
 		Lang:        r.Lang,
 		Zone:        r.zone,
 		Transcripts: r.Transcripts,

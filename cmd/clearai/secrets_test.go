@@ -77,3 +77,11 @@ func TestPlantedSecretsAreInNoByteOfAnyOutput(t *testing.T) {
 		}
 	}
 }
+
+func TestTheTitleAndATablesOwnKeysAreRedacted(t *testing.T) {
+	p := newProject(t)
+	p.put("clearai.yaml", "title: Audit for potter.wheel@kilnworks.net\n")
+	p.put("truth-table.yaml", "rows:\n  - id: login\n    status: done\n    password: t3nmoku-Oil-Spot\n")
+	p.expect(0, "build")
+	p.expectNowhere([]string{"potter.wheel", "t3nmoku"}, p.path("clearai-site"), homeEnv(p.home)["XDG_CACHE_HOME"])
+}

@@ -86,6 +86,10 @@ func (g *Gate) walk(v reflect.Value) {
 			v.Set(g.walkCopy(v.Elem()))
 		}
 	case reflect.Struct:
+		if v.Type() == reflect.TypeFor[event.Field]() && v.CanSet() {
+			f, _ := reflect.TypeAssert[*event.Field](v.Addr())
+			f.Value = g.member(f.Name, f.Value)
+		}
 		if v.Type() != reflect.TypeFor[event.Seal]() {
 			for i := range v.NumField() {
 				g.walk(v.Field(i))

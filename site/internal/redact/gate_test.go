@@ -24,6 +24,9 @@ const (
 var removed = [][2]string{
 	{"use " + deepSeek + ".", "use REDACTED_API_KEY."},
 	{"密钥是" + deepSeek + "，谢谢", "密钥是REDACTED_API_KEY，谢谢"},
+	{"key" + deepSeek + "z", "keyREDACTED_API_KEY"},
+	{strings.Repeat("a", 30) + deepSeek, strings.Repeat("a", 30) + "REDACTED_API_KEY"},
+	{"s/ana~0040example.com/s", "s/REDACTED_EMAIL/s"},
 	{"sk-ant-api03-" + mixed36 + "_x-AA", "REDACTED_API_KEY"},
 	{"ghp_" + mixed36, "REDACTED_API_KEY"},
 	{"github_pat_11ABCDEFG0_" + mixed36, "REDACTED_API_KEY"},

@@ -41,7 +41,7 @@ var providers = []provider{
 func (p provider) match(sc *scanner, at int) {
 	s := sc.s
 	isAddress := strings.HasSuffix(p.prefix, "/")
-	if !strings.HasPrefix(s[at:], p.prefix) || !isAddress && !startsWord(s, at) {
+	if !strings.HasPrefix(s[at:], p.prefix) || !isAddress && !startsWord(s, at) && !isJoinedKey(s, at) {
 		return
 	}
 	start := at + len(p.prefix)
@@ -61,6 +61,15 @@ func (p provider) match(sc *scanner, at int) {
 		at = start
 	}
 	sc.add(at, end, apiKey)
+}
+
+// isJoinedKey reports whether DeepSeek's sk- and 32 hexadecimal digits follow
+// other text with no space. After a word such as task or disk they are an id.
+func isJoinedKey(s string, at int) bool {
+	const longestWord = 24
+	digits := at + len("sk-")
+	return strings.HasPrefix(s[at:], "sk-") && skipShort(s, digits, hexDigit) == digits+32 &&
+		(!oneOf(s, at-1, "aeiouAEIOU") || at-skipBack(s, at, letter) > longestWord)
 }
 
 // telegram looks at the middle of a bot's token: its number, a colon and its key.

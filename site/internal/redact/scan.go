@@ -46,6 +46,7 @@ func triggers() []trigger {
 		{":aa", 0, (*scanner).telegram},
 		{"bearer ", 3, (*scanner).bearer},
 		{"%40", 0, func(sc *scanner, at int) { sc.mail(at, at+3) }},
+		{"~0040", 0, func(sc *scanner, at int) { sc.mail(at, at+5) }}, // in DSH's folder names
 		{" -u ", 1, (*scanner).curlUser},
 		{" --user ", 1, (*scanner).curlUser},
 		{"sshpass -p", 1, (*scanner).sshpass},
