@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"sync/atomic"
@@ -16,6 +15,7 @@ import (
 	"clearai/site/internal/config"
 	"clearai/site/internal/ledgerjson"
 	"clearai/site/internal/manifest"
+	"clearai/site/internal/safefile"
 	"clearai/site/internal/stage"
 )
 
@@ -167,12 +167,7 @@ func (r *run) projectFile(key, name string) ([]byte, error) {
 	if name == "" {
 		return nil, nil
 	}
-	root, err := os.OpenRoot(r.Project)
-	if err != nil {
-		return nil, err
-	}
-	defer root.Close()
-	data, err := root.ReadFile(strings.ReplaceAll(name, `\`, "/"))
+	data, err := safefile.ReadInside(r.Project, strings.ReplaceAll(name, `\`, "/"))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %s must be a file inside the project: %w", config.FileName, key, err)
 	}

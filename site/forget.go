@@ -22,9 +22,12 @@ const forgottenFile = savedDir + "/forgotten"
 
 func readForgotten(project string) (map[string]bool, error) {
 	ids := map[string]bool{}
-	data, err := os.ReadFile(filepath.Join(project, forgottenFile))
-	if errors.Is(err, fs.ErrNotExist) {
+	if _, err := os.Lstat(filepath.Join(project, forgottenFile)); errors.Is(err, fs.ErrNotExist) {
 		return ids, nil
+	}
+	data, err := safefile.ReadInside(project, forgottenFile)
+	if err != nil {
+		return nil, fmt.Errorf("cannot tell which sessions are forgotten: %s must be a file inside the project: %w", forgottenFile, err)
 	}
 	for line := range strings.Lines(strings.TrimPrefix(string(data), "\ufeff")) {
 		id := strings.TrimSpace(line)
@@ -35,7 +38,7 @@ func readForgotten(project string) (map[string]bool, error) {
 			ids[id] = true
 		}
 	}
-	return ids, err
+	return ids, nil
 }
 
 func writeForgotten(project string, ids map[string]bool) error {

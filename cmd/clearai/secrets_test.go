@@ -85,3 +85,17 @@ func TestTheTitleAndATablesOwnKeysAreRedacted(t *testing.T) {
 	p.expect(0, "build")
 	p.expectNowhere([]string{"potter.wheel", "t3nmoku"}, p.path("clearai-site"), homeEnv(p.home)["XDG_CACHE_HOME"])
 }
+
+func TestSettingsFollowNoLinkOutOfTheProject(t *testing.T) {
+	for _, name := range []string{"clearai.yaml", ".clearai/forgotten"} {
+		p, outside := newProject(t), newProject(t)
+		p.session("s").work(true)
+		p.expect(0, "save")
+		outside.put("private", "title: Private\n")
+		if err := os.Symlink(outside.path("private"), p.path(name)); err != nil {
+			t.Skip(err)
+		}
+		p.expect(2, "build", name+" must be a file inside the project")
+		p.expect(2, "save --forget s", name+" must be a file inside the project")
+	}
+}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"reflect"
 	"strings"
 	"unicode/utf8"
@@ -14,6 +13,8 @@ import (
 	"github.com/goccy/go-yaml/parser"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"clearai/site/internal/safefile"
 )
 
 // maxSize is far above any real settings file.
@@ -36,9 +37,9 @@ func Load(dir string, rules []string) (*Config, error) {
 	case 0:
 		return &Config{}, nil
 	case 1:
-		data, err := os.ReadFile(filepath.Join(dir, names[0]))
+		data, err := safefile.ReadInside(dir, names[0])
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("%s must be a file inside the project: %w", names[0], err)
 		}
 		return Parse(names[0], data, rules)
 	}

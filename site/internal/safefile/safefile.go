@@ -43,3 +43,13 @@ func WriteBytes(path string, perm fs.FileMode, data []byte) error {
 		return err
 	})
 }
+
+// ReadInside reads a file of dir, and follows no link out of it.
+func ReadInside(dir, name string) ([]byte, error) {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	return root.ReadFile(name)
+}
