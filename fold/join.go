@@ -75,7 +75,11 @@ func (p *Project) Join(answers world.Answers) *ledger.Ledger {
 				l.Key = b.Key(w, "session", l.Header.Agent, l.Header.ID)
 			}
 			for _, problem := range l.Problems {
-				b.Diagnose(ledger.Ref{Source: l.Source, Line: problem.Line}, problem.Message)
+				at := ledger.Ref{Source: l.Source, Line: problem.Line}
+				if problem.InCopy {
+					at.Source = p.readFrom[l.Source]
+				}
+				b.Diagnose(at, problem.Message)
 			}
 		}
 	}

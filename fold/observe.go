@@ -75,7 +75,7 @@ func (o *Observer) Observe(e *event.Event) {
 	case e.Kind == event.KindHeader:
 		s.Header = *e.Header
 	case e.Kind == event.KindProblem && len(s.Problems) < maxProblems:
-		s.Problems = append(s.Problems, work.Problem{Line: e.Line, Message: work.Excerpt(e.Text, 500)})
+		s.Problems = append(s.Problems, work.Problem{Line: e.Line, Message: work.Excerpt(e.Text, 500), InCopy: e.Name == event.InCopy})
 	case e.Kind == event.KindProblem:
 		o.unlisted++
 	case e.Time != 0 && !e.Inherited:

@@ -7,6 +7,10 @@ type Result struct {
 	Ledger *ledger.Ledger
 	// Redacted counts the values that were removed, by kind.
 	Redacted map[string]int
+	// Chosen says that PATHs or --all gave the inputs, not the project.
+	Chosen bool
 }
 
-func (s *state) result() Result { return Result{Ledger: s.ledger, Redacted: s.redacted} }
+func (s *state) result() Result {
+	return Result{Ledger: s.ledger, Redacted: s.redacted, Chosen: len(s.Paths) > 0 || s.All}
+}

@@ -77,6 +77,9 @@ func Save(ctx context.Context, o SaveOptions) (Saved, error) {
 	if len(copies) == 0 {
 		return Saved{}, fmt.Errorf("%w: there is no session to save\n  looked in %s", ErrNoInput, strings.Join(s.found.Searched, "\n  looked in "))
 	}
+	if err := s.checkReplaceable(copies); err != nil {
+		return Saved{}, err
+	}
 	if !o.DryRun {
 		if err := r.prepareSavedDir(); err != nil {
 			return Saved{}, err
@@ -92,6 +95,17 @@ func Save(ctx context.Context, o SaveOptions) (Saved, error) {
 		})
 	}
 	return saved, g.Wait()
+}
+
+// checkReplaceable refuses to write over a file that a later clearai saved. It
+// may hold more than the log at hand, and this one cannot tell.
+func (s *state) checkReplaceable(copies []savedCopy) error {
+	for _, c := range copies {
+		if in := s.byName[c.Path]; in != nil && in.source.Header.Unsupported != "" {
+			return fmt.Errorf("refusing to replace %s: %s", c.Path, in.source.Header.Unsupported)
+		}
+	}
+	return nil
 }
 
 // prepareSavedDir makes .clearai/ and its .gitattributes.

@@ -63,6 +63,7 @@ func TestSavingUpdatesWhatGrewAndDropsNothing(t *testing.T) {
 	if len(p.files(p.dir)) > 0 {
 		t.Fatal("a dry run wrote files")
 	}
+	p.expect(0, "build", "2 live sessions only on this machine")
 	p.expect(0, "save", "2 added")
 	first := p.files(p.path(".clearai"))
 	if !strings.Contains(first[".gitattributes"], "-text") {
@@ -132,4 +133,22 @@ func TestAForgottenSessionStaysOut(t *testing.T) {
 	p.expect(0, "save", "0 added")
 	p.expect(0, "build", "1 session")
 	p.expectNowhere([]string{"resignation"}, p.dir, homeEnv(p.home)["XDG_CACHE_HOME"])
+}
+
+func TestASavedFileThatCannotBeReadIsNamed(t *testing.T) {
+	p := newProject(t)
+	log := p.session("s").work(true)
+	p.expect(0, "save")
+	for name, content := range p.files(p.path(".clearai/sessions")) {
+		name = ".clearai/sessions/" + name
+		later := strings.Replace(content, `"clearai":1`, `"clearai":2`, 1)
+		p.put(name, later)
+		p.expect(2, "save", "refusing to replace "+name, "update it")
+		if p.files(p.dir)[name] != later {
+			t.Error("a later format was overwritten")
+		}
+		p.put(name, strings.Replace(content, "\n", "\n<<<<<<< HEAD\n", 1))
+		p.check(os.Remove(log.file))
+		p.expect(0, "fold", name+":2: git conflict markers")
+	}
 }

@@ -45,7 +45,19 @@ func (a *app) summarize(r site.Result) {
 	a.summarizeFindings(l.Findings)
 	if l.Saved != nil && len(l.Saved.Unsaved) > 0 {
 		a.rowf("Unsaved", "%s not in .clearai/ yet; run `clearai save` and commit, or CI will miss them", count(len(l.Saved.Unsaved), "live session"))
+	} else if n := liveSessions(l); l.Saved == nil && n > 0 && !r.Chosen {
+		a.rowf("Unsaved", "%s only on this machine; for CI, run `clearai save` and commit .clearai/", count(n, "live session"))
 	}
+}
+
+// liveSessions counts the sessions that were read from the agents' homes.
+func liveSessions(l *ledger.Ledger) (n int) {
+	for _, in := range l.Inputs {
+		if in.Session != "" && in.Original == "" && in.State != ledger.InputSuperseded && strings.HasPrefix(in.Source, "$") {
+			n++
+		}
+	}
+	return n
 }
 
 func (a *app) summarizeRedaction(redacted map[string]int) {

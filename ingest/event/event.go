@@ -44,6 +44,8 @@ const (
 	Interrupted = "interrupted"
 	Manual      = "manual"
 	Automatic   = "automatic"
+	// InCopy marks a problem whose line is that of a saved copy, not of its original.
+	InCopy = "in-copy"
 
 	SettingTitle    = "title"
 	SettingModel    = "model"

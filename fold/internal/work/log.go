@@ -23,6 +23,7 @@ type Observation struct {
 type Problem struct {
 	Line    int
 	Message string
+	InCopy  bool // Line is that of a saved copy, not of its original
 }
 
 // SharedEvent is an event that other logs may repeat.

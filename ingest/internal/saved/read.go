@@ -119,7 +119,14 @@ func (c *conflict) turn(marker byte, line int) *event.Event {
 		return nil
 	}
 	c.reported = true
-	return jsonl.Problem(line, "git conflict markers: both sides are read; keep the longer side, or run `clearai save` again where the original is")
+	return damage(line, "git conflict markers: both sides are read; keep the longer side, or run `clearai save` again where the original is")
+}
+
+// damage reports a fault of the saved file itself.
+func damage(line int, text string) *event.Event {
+	e := jsonl.Problem(line, text)
+	e.Name = event.InCopy
+	return e
 }
 
 func markerOf(text []byte) byte {
@@ -141,7 +148,7 @@ type decoder struct {
 func (d *decoder) decode(line format.Line) *event.Event {
 	v, problem := d.parser.Object(line)
 	if problem != "" {
-		return jsonl.Problem(line.Number, problem)
+		return damage(line.Number, problem)
 	}
 	if !v.Exists() {
 		return nil
@@ -155,7 +162,7 @@ func (d *decoder) decode(line format.Line) *event.Event {
 	}
 	d.rest[len(d.rest)-1] = '}'
 	if len(d.rest) > 1 && json.Unmarshal(d.rest, e) != nil || !complete(e) {
-		return jsonl.Problem(line.Number, "bad line skipped: it is not a saved event")
+		return damage(line.Number, "bad line skipped: it is not a saved event")
 	}
 	return e
 }
