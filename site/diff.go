@@ -51,15 +51,18 @@ func Diff(ctx context.Context, o DiffOptions, w io.Writer) (Compared, error) {
 	if err != nil {
 		return Compared{}, err
 	}
-	if from, to, isRange := strings.Cut(o.Old, ".."); isRange && o.New == "" && from != "" && !strings.HasSuffix(from, "/") && !strings.HasPrefix(to, ".") {
-		o.Old, o.New = from, cmp.Or(to, "HEAD")
+	if o.Old == "" {
+		return Compared{}, errors.New("OLD is empty; give a revision, a built site, a ledger or a truth table")
+	}
+	if o.New == "" {
+		o.Old, o.New = r.splitRange(o.Old)
 	}
 	before, err := r.side(ctx, o.Old)
 	if err != nil {
 		return Compared{}, err
 	}
 	var after side
-	if o.New == "" {
+	if r.abs(o.New) == r.Project {
 		// A revision holds only saved sessions, and a built ledger the live ones too.
 		after, err = r.fromProject(ctx, "the working tree", request{own: before.kind != ledgerSide})
 	} else {
@@ -76,6 +79,19 @@ func Diff(ctx context.Context, o DiffOptions, w io.Writer) (Compared, error) {
 	c.Old, c.New, c.Diagnostics = before.name, after.name, slices.Compact(c.Diagnostics)
 	r.rules.NewGate().Value(&c.Diff) // a ledger may have been built under fewer rules
 	return c, render.Diff(w, format, c.Diff)
+}
+
+// splitRange reads A..B and A...B as git diff does. Anything else is OLD alone.
+func (r *run) splitRange(arg string) (before, after string) {
+	from, to, isRange := strings.Cut(arg, "..")
+	_, err := os.Stat(r.abs(arg))
+	if !isRange || err == nil || strings.HasSuffix(from, "/") || strings.HasPrefix(to, "/") || strings.Contains(arg, `\`) {
+		return arg, ""
+	}
+	if to, fromBase := strings.CutPrefix(to, "."); fromBase {
+		return cmp.Or(from, "HEAD") + "..." + to, cmp.Or(to, "HEAD")
+	}
+	return cmp.Or(from, "HEAD"), cmp.Or(to, "HEAD")
 }
 
 func isEmpty(l *ledger.Ledger) bool { return len(l.TruthTables) == 0 && !fold.HasKnowledge(l) }

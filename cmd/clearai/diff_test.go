@@ -78,6 +78,10 @@ func TestDiffGatesOnRegressions(t *testing.T) {
 
 	p.expect(1, "diff v1 v2 --fail-on regression", "row soak: implemented → partial")
 	p.expect(1, "diff v2..v3 --fail-on regression", "limitRamp does not occur in ramp.go")
+	p.expect(1, "diff v2...v3 --fail-on regression", "limitRamp does not occur in ramp.go")
+	p.expect(0, "diff v3...v1 --fail-on change", "No changes.")
+	p.expect(0, "diff ..v1", "from HEAD to v1")
+	p.expect(0, "diff v1 .", "from v1 to the working tree")
 	p.expect(0, "diff v3 v3 --fail-on change", "No changes.")
 	p.expect(0, "diff v1 v3")
 	p.expect(0, "diff v3 v1 --fail-on regression", "0 regressions, 2 gains")

@@ -165,6 +165,9 @@ func TestResolve(t *testing.T) {
 			t.Errorf("%s = %s, %v", revision, got, err)
 		}
 	}
+	if got, err := r.Resolve("HEAD^1...side"); got != f.git("merge-base", "HEAD^1", "side") {
+		t.Errorf("the merge base is %s, %v", got, err)
+	}
 	for _, revision := range []string{"v9", "", "HEAD~99", "HEAD^3", "config", "../HEAD", "0000000"} {
 		if _, err := r.Resolve(revision); err == nil || !strings.Contains(err.Error(), "git fetch") {
 			t.Errorf("%q: %v", revision, err)

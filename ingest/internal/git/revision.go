@@ -26,7 +26,7 @@ const (
 var errUnknown = errors.New("unknown")
 
 // Resolve returns the commit that a revision names: a tag, a branch, HEAD or
-// a hash, followed by any number of ~N and ^N.
+// a hash, followed by any number of ~N and ^N. A...B is where two of them parted.
 func (r *Repo) Resolve(revision string) (string, error) {
 	defer r.lock()()
 	c, err := r.resolve(revision)
@@ -37,6 +37,9 @@ func (r *Repo) Resolve(revision string) (string, error) {
 }
 
 func (r *Repo) resolve(revision string) (*object.Commit, error) {
+	if a, b, found := strings.Cut(revision, "..."); found {
+		return r.mergeBase(cmp.Or(a, "HEAD"), cmp.Or(b, "HEAD"))
+	}
 	name, steps := revision, ""
 	if i := strings.IndexAny(revision, "~^"); i >= 0 {
 		name, steps = revision[:i], revision[i:]
@@ -59,6 +62,23 @@ func (r *Repo) resolve(revision string) (*object.Commit, error) {
 		hint = fmt.Sprintf("did you mean %q? Otherwise fetch it with `git fetch --all --tags`", "origin/"+revision)
 	}
 	return nil, fmt.Errorf("unknown revision %q; %s", revision, hint)
+}
+
+// mergeBase returns the latest commit that both revisions descend from.
+func (r *Repo) mergeBase(a, b string) (*object.Commit, error) {
+	first, err := r.resolve(a)
+	if err != nil {
+		return nil, err
+	}
+	second, err := r.resolve(b)
+	if err != nil {
+		return nil, err
+	}
+	bases, err := first.MergeBase(second)
+	if err != nil || len(bases) == 0 {
+		return nil, fmt.Errorf("%q and %q have no common commit here; in a shallow clone, fetch it with `git fetch --unshallow --tags`", a, b)
+	}
+	return bases[0], nil
 }
 
 // named finds the commit of a name, in git's order of precedence.
