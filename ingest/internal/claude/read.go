@@ -30,6 +30,8 @@ type reader struct {
 	summaries map[uint64]string // titles that wait for the record which they name
 	titleRank int
 
+	restatement restatement
+
 	lanes     map[string]string // of each inline sub-agent's record, by uuid
 	delegated []*call           // calls whose inline sub-agent has not begun
 
@@ -120,6 +122,9 @@ func (r *reader) place(v jsonl.Value) bool {
 	r.seen[key] = r.Time
 	if title, ok := r.summaries[key]; ok {
 		r.title(titleSummary, title)
+	}
+	if !v.Get("isSidechain").Bool() && r.isRestated(v, key) {
+		return false
 	}
 	r.Shared = uuid
 	if v.Get("isSidechain").Bool() && !r.isSubagent() {
