@@ -158,7 +158,7 @@ func TestFilesThatChanged(t *testing.T) {
 	answer(t, map[string]string{"scale.csv": other}, log().with(recheck)).want("fact f1 established supported", "evidence e1 … stale:true", "!warning")
 	answer(t, map[string]string{"scale.csv": same}, log().with(recheck)).want("fact f1 established stale")
 
-	for _, path := range []string{"clear/goals/g1.md", "../scale.csv", "/etc/hosts", "https://example.org/x"} {
+	for _, path := range []string{"clear/goals/g1.md", ".clearai-reruns/0f/scale.csv", "../scale.csv", "/etc/hosts", "https://example.org/x"} {
 		outside := session("a", 1).with(goal, plan, strings.Replace(observed, "scale.csv", path, 1), support)
 		answer(t, nil, outside).want("hypothesis h1 alive supported", "!warning")
 	}

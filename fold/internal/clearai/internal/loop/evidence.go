@@ -45,12 +45,14 @@ type Evidence struct {
 }
 
 // fileOf returns the zero File for what cannot be checked. That includes
-// clear/, whose sheets ClearAI itself rewrites at every turn.
+// clear/, whose sheets ClearAI itself rewrites at every turn, and the copy that
+// it makes for an evaluator and then deletes.
 func fileOf(l *work.Log, path, digest string) File {
 	const shortest = 8
 	path = record.Relative(l.Header.Dir, path)
 	digest = strings.ToLower(strings.TrimPrefix(digest, "sha256:"))
-	if path == "" || strings.HasPrefix(path, "clear/") || len(digest) < shortest || strings.Trim(digest, "0123456789abcdef") != "" {
+	own := strings.HasPrefix(path, "clear/") || strings.HasPrefix(path, ".clearai-reruns/")
+	if path == "" || own || len(digest) < shortest || strings.Trim(digest, "0123456789abcdef") != "" {
 		return File{}
 	}
 	return File{path, digest, l}
