@@ -42,8 +42,12 @@ var (
 		"按照你|照你|开始吧|执行吧|等等|等一下|停|撤销|另外|然后|那就|那么|选|方案|第一|第二|第三|没有|没用|没反应|为什么", "|")
 	// fillers say nothing either way; what follows them decides.
 	fillers = strings.Split("ok|okay|alright|great|good|nice|perfect|cool|fine|please|now|so|well|hmm|好的|好了|好吧|好|行|嗯|可以|请|那", "|")
+	// workVerbs ask for a piece of work when they have an object, however few the words.
+	workVerbs = strings.Split("add|fix|write|create|implement|build|remove|delete|rename|refactor|update|upgrade|migrate|"+
+		"document|review|explain|translate|optimize|optimise|修复|添加|新增|实现|编写|创建|删除|重构|更新|升级|优化|翻译", "|")
 	// backReferences point at something that was said before.
 	backReferences = strings.Fields("it that them those these again too instead still")
+	vagueObjects   = strings.Fields("this all both everything more please now 一下 吧 了 下 这个 全部")
 	hanReferences  = strings.Fields("它 刚才 上面 上述 还是 一遍 继续")
 )
 
@@ -62,12 +66,19 @@ func IntentOf(text string) Intent {
 	}
 	rest := strip(strip(plain, greetings), fillers)
 	switch n := length(rest); {
-	case n <= tinyPrompt, n <= shortPrompt && opener(rest, openers) != "", n <= briefPrompt && refersBack(rest):
+	case n <= tinyPrompt && !namesWork(rest), n <= shortPrompt && opener(rest, openers) != "", n <= briefPrompt && refersBack(rest):
 		return FollowUp
 	case n <= briefPrompt:
 		return Brief
 	}
 	return Request
+}
+
+// namesWork reports whether the text is a verb of work with an object of its own.
+func namesWork(text string) bool {
+	verb := opener(text, workVerbs)
+	object := strings.TrimSpace(text[len(verb):])
+	return verb != "" && object != "" && !slices.Contains(vagueObjects, object)
 }
 
 func isSlashCommand(text string) bool {
@@ -126,8 +137,10 @@ func length(text string) int {
 func refersBack(text string) bool {
 	words := strings.Fields(text)
 	// Only an early or a last word: in "write a parser and test it well" it points at the parser.
+	// Nor does it go on from before when the work is something new: "add a README for it".
+	isNew := len(words) > 2 && slices.Contains(workVerbs, words[0]) && (words[1] == "a" || words[1] == "an")
 	for i, w := range words {
-		if (i <= 2 || i == len(words)-1 && !slices.Contains(words, "and")) && slices.Contains(backReferences, w) {
+		if (i <= 2 || i == len(words)-1 && !isNew && !slices.Contains(words, "and")) && slices.Contains(backReferences, w) {
 			return true
 		}
 	}
