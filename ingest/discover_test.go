@@ -53,6 +53,7 @@ func TestFileThatIsNoLog(t *testing.T) {
 	for content, want := range map[string]string{
 		"": "empty", "\x89PNG\r\n": "a PNG image", "<!doctype html>": "HTML", "[\n  1\n]": "a JSON document",
 		`{"role":"hunter2"}`: `the fields "role"`, "dear diary": "plain text", "\x00\x01\x02\x03": "binary",
+		`{"type":"thread.started"}`: "codex exec --json", `{"goal":"g","hypothesis":"h"}`: "clear/ folder",
 		"version https://git-lfs.github.com/spec/v1": "Git LFS", framed("words\n")[:9]: "damaged",
 	} {
 		s := discover(t, Options{Paths: under(files{"x": content}.write(t), "x")}).Sources[0]
@@ -167,6 +168,11 @@ func TestWorkspacesOfPaths(t *testing.T) {
 	}.writeTo(t, dir)
 	expect(t, workspaces(discover(t, Options{Project: dir, Paths: []string{dir}})),
 		"a/demo demo/clear", "a/w1 b/w2", "b/alone", "b/w3", "project: .clearai/k.jsonl a/own clear", "run/clear run/log")
+}
+
+func TestAClearFolderJoinsTheSessionsThatItsFactsName(t *testing.T) {
+	dir := files{factFile: `{"session":"1"}`, "logs/a": dshLog("1", "/lab", ""), "logs/b": dshLog("2", "/lab", ""), "logs/c": dshLog("3", "/shop", "")}.write(t)
+	expect(t, workspaces(discover(t, Options{Project: dir, Paths: []string{dir}})), "logs/c", "project: clear logs/a logs/b")
 }
 
 func TestWorkspaceSurvivesAMove(t *testing.T) {

@@ -90,6 +90,12 @@ func describeLine(text []byte, last bool) string {
 
 func describeObject(v jsonl.Value) string {
 	const most, longest = 5, 24
+	switch {
+	case v.Get("type").Is("thread.started"):
+		return "what `codex exec --json` prints; give the session's rollout file, from Codex's sessions folder"
+	case v.Get("hypothesis").Exists() && v.Get("goal").Exists():
+		return "one of ClearAI's facts; give the whole clear/ folder"
+	}
 	var keys []string
 	for key := range v.Fields {
 		if name := key.Str(); len(name) <= longest && len(keys) < most {

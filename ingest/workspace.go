@@ -9,8 +9,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"clearai/ingest/event"
+	"clearai/ingest/internal/clear"
 	"clearai/ingest/internal/workdir"
 )
 
@@ -110,9 +112,30 @@ func (d *discovery) assignWorkspaces() {
 			g.join(byFolder+folder, byDir+dir)
 		}
 	}
+	d.joinAuthors(g)
 	d.joinOtherProjects(g)
 	for _, s := range d.found.Sources {
 		s.Workspace = cmp.Or(s.Workspace, workspaceOf(g.find(byName+s.Name)))
+	}
+}
+
+// joinAuthors joins a clear/ to the sessions that its facts name, if their logs
+// are kept below its folder: a workspace that was handed over with its logs.
+func (d *discovery) joinAuthors(g groups) {
+	for _, s := range d.found.Sources {
+		files, ok := s.content.(clearFiles)
+		if !ok || s.Skipped != "" {
+			continue
+		}
+		authors := sync.OnceValue(func() map[string]bool { return clear.Sessions(files.dir) })
+		for _, log := range d.found.Sources {
+			if log.Skipped != "" || log.Header.ID == "" || g.find(byName+log.Name) == g.find(byName+s.Name) {
+				continue
+			}
+			if _, inside := below(s.folder, log.folder); inside && authors()[log.Header.ID] {
+				g.join(byName+log.Name, byName+s.Name)
+			}
+		}
 	}
 }
 

@@ -87,6 +87,21 @@ func Read(dir fs.FS, emit format.Emit) error {
 	return nil
 }
 
+// Sessions returns the ids of the sessions that the folder's facts come from.
+func Sessions(dir fs.FS) map[string]bool {
+	ids := map[string]bool{}
+	for _, name := range Files(dir) {
+		if path.Dir(name) != "knowledge/facts" {
+			continue
+		}
+		var fact struct{ Session string }
+		if data, err := content(dir, name); err == nil && json.Unmarshal(data, &fact) == nil && fact.Session != "" {
+			ids[fact.Session] = true
+		}
+	}
+	return ids
+}
+
 func list(dir fs.FS) (files []string, problems []error) {
 	for _, place := range places {
 		// The callback notes every error, so the walk returns none.

@@ -134,6 +134,11 @@ func TestDriftAndRepeatedOrdinalsAreReported(t *testing.T) {
 		"problem no prompt was recognised in this Codex log: its start is missing, or its format has changed")
 }
 
+func TestAPromptWithoutTextIsReported(t *testing.T) {
+	readtest.Expect(t, readtest.Lines(t, Format, `{"type":"event_msg","payload":{"type":"user_message","words":"Go"}}`),
+		"problem", "problem a prompt has no text that can be read: the format may have changed")
+}
+
 func TestTokensThatAreNoNumbersAreReported(t *testing.T) {
 	readtest.Expect(t, readtest.Lines(t, Format, `{"type":"event_msg","payload":{"type":"token_count","info":{"total_token_usage":{"input_tokens":"9"}}}}`),
 		"usage problem", "problem a usage was left out, because its input_tokens is no number")

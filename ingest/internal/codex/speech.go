@@ -134,6 +134,9 @@ func (r *reader) userMessage(v jsonl.Value) {
 	for url := range v.Get("images").Items {
 		images = append(images, r.image(url))
 	}
+	if !v.Get("message").IsString() && len(images) == 0 {
+		r.Problem("a prompt has no text that can be read: the format may have changed")
+	}
 	r.prompt(v.Get("message").Str(), images)
 }
 

@@ -72,8 +72,20 @@ func (r *reader) incoming(message jsonl.Value) {
 		if r.Origin == "subagent" && !r.at.Inherited {
 			e.Name = event.Delegated
 		}
+		r.inferTurn()
 		r.emit(e)
 	}
+}
+
+// inferTurn starts a turn at a prompt that follows an answer, in a log that
+// marks none, as a simulated host's. DSH's own count leaves such a turn out.
+func (r *reader) inferTurn() {
+	if !r.marked && r.answered {
+		r.emit(event.Event{Kind: event.KindTurnEnd, Name: "completed"})
+		r.at.Turn = max(r.at.Turn, 1) + 1
+		r.emit(event.Event{Kind: event.KindTurnStart, Name: event.Delegated})
+	}
+	r.answered = false
 }
 
 // formerNames are the plugins that format 4 calls something else.

@@ -31,6 +31,8 @@ type reader struct {
 	seedEnd int // the line that ends the inherited events, when seeded
 
 	stream   stream
+	marked   bool // the log says where its turns start
+	answered bool // the latest message or call is a message from the model
 	retries  int
 	failure  string // of the model call that is about to be retried
 	model    string
@@ -86,6 +88,11 @@ func (r *reader) visit(line int, v jsonl.Value) error {
 		return nil
 	}
 	kind, data := v.Get("type").Word(), v.Get("data")
+	if len(kind) == 0 && !headerIn(v).Exists() {
+		r.order.excused = true
+		r.send(jsonl.Problem(line, "bad line skipped: it has no event type"))
+		return r.err
+	}
 	r.record = v
 	r.locate(line, v, data)
 	if handle, ok := handlers[string(kind)]; ok {
@@ -125,8 +132,6 @@ func (r *reader) other(kind string, v jsonl.Value) {
 	case headerIn(v).Exists():
 		r.order.excused = true
 		r.problem("a second session header: the file joins several logs, which are read as one session; keep each in a file of its own")
-	case kind == "":
-		r.problem("bad line skipped: it has no event type")
 	default:
 		r.unknown++
 		r.emit(event.Event{Kind: event.KindUnknown, Name: kind, Text: string(v.Raw())})
@@ -148,6 +153,9 @@ func (r *reader) emit(e event.Event) { r.emitAt(&r.at, e) }
 
 func (r *reader) emitAt(at *position, e event.Event) {
 	e.Line, e.Seq, e.Time, e.Turn, e.Inherited = at.Line, at.Seq, at.Time, at.Turn, at.Inherited
+	if e.Kind == event.KindMessage || e.Kind == event.KindCall {
+		r.answered = e.Kind == event.KindMessage
+	}
 	r.send(&e)
 }
 

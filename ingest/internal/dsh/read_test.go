@@ -183,3 +183,21 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestALineWithoutATypeIsOneProblem(t *testing.T) {
+	expect(t, input(header, with(`"seq":0`, prompt("a")), `{}`, with(`"seq":1`, prompt("b"))), "prompt a", "problem 3 bad line skipped", "prompt b")
+}
+
+func TestTurnsAreInferredOnlyWhereNoneIsMarked(t *testing.T) {
+	answer := record("assistant/message", `{"content":`+blocks("done")+`}`)
+	expect(t, input(header, prompt("a"), answer, prompt("b")), "prompt a", "message done", "turn-end completed", "turn delegated", "prompt b")
+	expect(t, input(header, record("turn/start", `{}`), prompt("a"), answer, prompt("b")), "turn", "prompt a", "message done", "prompt b")
+}
+
+func TestAPluginsRecordNeedsNoCall(t *testing.T) {
+	for _, e := range eventsOf(t, input(header, record("tool/result", `{"meta":{"kind":"clearai","mutations":[]}}`))) {
+		if e.Kind == event.KindProblem {
+			t.Error(e.Text)
+		}
+	}
+}

@@ -19,7 +19,7 @@ func (r *reader) toolResult(data jsonl.Value) {
 		body = wrapper // formats 0 to 3
 	}
 	id := message.Get("source").Get("callId").Or(body.Get("toolCallId")).Or(data.Get("callId"))
-	if !id.Exists() {
+	if !id.Exists() && !data.Get("meta").Get("kind").Exists() { // a plugin's record needs no call
 		r.drift("call id")
 	}
 	blocks := body.Get("content")

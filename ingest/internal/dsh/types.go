@@ -97,6 +97,7 @@ func (r *reader) planMode(data jsonl.Value) {
 
 func (r *reader) turnStart(data jsonl.Value) {
 	r.flush()
+	r.marked = true
 	r.at.Turn++
 	r.enter(data)
 	r.emit(event.Event{Kind: event.KindTurnStart})

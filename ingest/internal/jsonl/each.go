@@ -48,9 +48,15 @@ func EachUnless(in format.Input, emit format.Emit, taken func(format.Line) bool,
 
 // glued returns the record that ends a bad line. A crash leaves a record with no
 // line end, and the next one, which begins with the same key, is appended to it.
+// A loss of power leaves zero bytes in the place of what was not written.
 func (p *Parser) glued(line format.Line) Value {
 	const maxTries = 8
 	text := line.Bytes
+	if zero := bytes.LastIndexByte(text, 0); zero >= 0 {
+		if v, err := p.Parse(text[zero+1:]); err == nil && v.IsObject() {
+			return v
+		}
+	}
 	key := text[:bytes.IndexByte(text, ':')+1]
 	if !bytes.HasPrefix(key, []byte(`{"`)) {
 		return Value{}

@@ -93,6 +93,22 @@ func TestEachTellsABadLineFromATornTail(t *testing.T) {
 	}
 }
 
+func TestEachKeepsTheRecordAfterLostBytes(t *testing.T) {
+	var got []int64
+	problems := 0
+	in := lines.FromBytes("log", []byte("{\"n\":1}\n\x00\x00{\"n\":2}\n{\"n\":\x00\x00{\"n\":3}\n{\"n\":9{\"n\":4}\n"))
+	err := Each(in, func(*event.Event) error {
+		problems++
+		return nil
+	}, func(_ int, v Value) error {
+		got = append(got, v.Get("n").Int())
+		return nil
+	})
+	if err != nil || problems != 3 || !slices.Equal(got, []int64{1, 2, 3, 4}) {
+		t.Errorf("got %v with %d problems, %v", got, problems, err)
+	}
+}
+
 // FuzzParse holds the parser to encoding/json on all that is valid.
 func FuzzParse(f *testing.F) {
 	for _, seed := range []string{`{"a":[1,-2.5e3,true,null],"b":{"c":"\u00e9\ud83d\ude00\\"}}`, `"\ud800\u"`, `[[`, `{"a"}`, ``} {
