@@ -24,7 +24,7 @@ func TestTheDemoMatchesItsGoldenFiles(t *testing.T) {
 	g.Assert(t, "files", []byte(strings.Join(names, "\n")+"\n"))
 	whole := []string{
 		"index.html", "ledger.json", "truth-table.md", "llms.txt", "badge.svg", "graphs/ontology.dot", "graphs/ontology.svg",
-		"records/project.md", "wiki/index.md", "wiki/log.md", "wiki/SCHEMA.md",
+		"records/verification.md", "wiki/index.md", "wiki/log.md", "wiki/SCHEMA.md",
 	}
 	for _, name := range whole {
 		g.Assert(t, name, []byte(site[name]))

@@ -51,14 +51,14 @@ func Open(root, project, settings, scope string) *Cache {
 // Forget removes all that is cached for a project.
 func Forget(root, project string) {
 	if root != "" {
-		_ = os.RemoveAll(filepath.Join(root, project))
+		_ = safefile.RemoveAll(filepath.Join(root, project))
 	}
 }
 
 // Close removes a temporary cache.
 func (c *Cache) Close() {
 	if c.temporary && c.dir != "" {
-		_ = os.RemoveAll(c.dir)
+		_ = safefile.RemoveAll(c.dir)
 	}
 }
 
@@ -71,7 +71,7 @@ func removeEntries(dir string, remove func(os.DirEntry) bool) {
 	entries, _ := os.ReadDir(dir)
 	for _, e := range entries {
 		if remove(e) {
-			_ = os.RemoveAll(filepath.Join(dir, e.Name()))
+			_ = safefile.RemoveAll(filepath.Join(dir, e.Name()))
 		}
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"sync"
 
 	"clearai/site/internal/manifest"
+	"clearai/site/internal/safefile"
 )
 
 // Stage is a site being written. It implements render.Output.
@@ -103,17 +104,17 @@ func (s *Stage) clean() error {
 	return errors.Join(removeTree(s.fresh()), removeTree(s.replaced()))
 }
 
-// removeTree is os.RemoveAll, on the top folders in parallel.
+// removeTree removes a folder, and the folders at its top in parallel.
 func removeTree(dir string) error {
 	entries, _ := os.ReadDir(dir)
 	var removing sync.WaitGroup
 	for _, e := range entries {
 		if e.IsDir() {
-			removing.Go(func() { _ = os.RemoveAll(filepath.Join(dir, e.Name())) }) // the last call reports what is left
+			removing.Go(func() { _ = safefile.RemoveAll(filepath.Join(dir, e.Name())) }) // the last call reports what is left
 		}
 	}
 	removing.Wait()
-	return os.RemoveAll(dir)
+	return safefile.RemoveAll(dir)
 }
 
 // ownedFiles returns the files that clearai wrote in dir.
