@@ -8,7 +8,9 @@ import (
 	"testing"
 	"unicode"
 
+	"clearai/fold"
 	"clearai/fold/ledger"
+	"clearai/templates"
 )
 
 func hasChinese(s string) bool {
@@ -53,6 +55,15 @@ func TestChineseChangesOnlyTheSentences(t *testing.T) {
 	for i, c := range zh.Claims {
 		if c.Kind != ledger.ClaimCompletion && (!hasChinese(c.Reason) || c.Reason == en.Claims[i].Reason) {
 			t.Errorf("a reason is not translated: %s", c.Reason)
+		}
+	}
+}
+
+func TestEveryRuleIsTranslated(t *testing.T) {
+	labels := templates.Labels("zh")
+	for _, rule := range fold.Rules() {
+		if !hasChinese(labels["summary."+rule.Name]) || !hasChinese(labels["advice."+rule.Name]) {
+			t.Errorf("templates/labels/rules.txt lacks the summary or the advice of %s", rule.Name)
 		}
 	}
 }

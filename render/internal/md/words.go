@@ -116,7 +116,7 @@ func (w Words) Where(at ledger.Ref) Inline {
 // Details returns one list item for each detail.
 func (w Words) Details(details []ledger.Detail) []Inline {
 	return Each(details, func(d ledger.Detail) Inline {
-		return w.Field(w.Word("detail", d.Name), Text(strings.ReplaceAll(strings.TrimSpace(d.Value), "\n", "; ")))
+		return w.Field(w.Word("detail", d.Name), Text(strings.ReplaceAll(strings.TrimSpace(w.ValueOf(d)), "\n", "; ")))
 	})
 }
 

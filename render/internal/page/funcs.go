@@ -204,7 +204,7 @@ func (l linker) details(b *markup.Buffer, details []ledger.Detail) {
 func (l linker) detail(b *markup.Buffer, d ledger.Detail) {
 	switch t := l.things[d.Link]; {
 	case t == nil:
-		outside(b, d.Value)
+		outside(b, l.ValueOf(d))
 	case t.kind == "commit" || t.kind == "session": // Their ids tell a reader nothing.
 		l.open(b, "", t.address).Text(markup.Clip(t.title, 48)).Raw("</a>")
 	default:

@@ -33,6 +33,12 @@ func (v *View) T(key string, args ...any) string {
 	return fill(text, args)
 }
 
+// ValueOf returns a detail's value, in the site's language if it is one of the
+// few words that the detail can take.
+func (v *View) ValueOf(d ledger.Detail) string {
+	return cmp.Or(templates.Labels(v.Lang)["value."+d.Name+"."+d.Value], d.Value)
+}
+
 // translated returns the rules with their summaries and advice in a language.
 // A rule states its own English.
 func translated(rules []ledger.Rule, lang string) []ledger.Rule {

@@ -1,6 +1,10 @@
 package view
 
-import "testing"
+import (
+	"testing"
+
+	"clearai/fold/ledger"
+)
 
 func TestLabels(t *testing.T) {
 	for _, c := range []struct{ lang, key, want string }{
@@ -15,6 +19,20 @@ func TestLabels(t *testing.T) {
 		v := View{Options: Options{Lang: c.lang}}
 		if got := v.T(c.key); got != c.want {
 			t.Errorf("T(%q) in %q = %q, want %q", c.key, c.lang, got, c.want)
+		}
+	}
+}
+
+func TestOnlyADetailsOwnWordsAreTranslated(t *testing.T) {
+	for _, c := range []struct{ lang, name, value, want string }{
+		{"zh", "trust", "credible", "可信"},
+		{"en", "trust", "credible", "credible"},
+		{"zh", "trust", "a new word", "a new word"},
+		{"zh", "note", "credible", "credible"},
+	} {
+		v := View{Options: Options{Lang: c.lang}}
+		if got := v.ValueOf(ledger.Detail{Name: c.name, Value: c.value}); got != c.want {
+			t.Errorf("%+v: got %q", c, got)
 		}
 	}
 }
