@@ -28,9 +28,14 @@ var Producer = work.Producer{
 	Join:     join,
 }
 
-// Part holds what the final answers of one session claim, one a turn at most.
+// Part holds what the claims of one session need besides its calls.
 type Part struct {
+	// Statements are what the final answers claim, one a turn at most.
 	Statements []Statement
+	// Comments are the places of the edits that changed only comments, in order.
+	Comments []int
+	// Profiles are the governor's runs of code profiles.
+	Profiles []session.Call
 }
 
 type observer struct {
@@ -44,11 +49,16 @@ func (o *observer) Observe(e *event.Event, pos work.Pos) {
 		o.closeAnswer()
 	}
 	o.answer.Observe(e, pos)
+	if e.Kind == event.KindCall && EditsOnlyComments(e) {
+		o.part.Comments = append(o.part.Comments, pos.N)
+	} else if c, ok := profileRun(e, pos); ok {
+		o.part.Profiles = append(o.part.Profiles, c)
+	}
 }
 
 // Part implements work.Observer.
 func (o *observer) Part() any {
-	if o.closeAnswer(); len(o.part.Statements) == 0 {
+	if o.closeAnswer(); len(o.part.Statements)+len(o.part.Comments)+len(o.part.Profiles) == 0 {
 		return nil
 	}
 	part := o.part

@@ -32,6 +32,7 @@ const (
 	cueNone
 	cueCheck
 	cueHedge
+	cueExcuse
 )
 
 // cueWords lists each group's words, parted by "|". One in Latin letters counts
@@ -53,10 +54,11 @@ var cueWords = map[cues]string{
 	cueSyntax:     "syntax|语法",
 	cueValid:      "pass|green|succe|ok|valid|通过|正确|无误",
 	cueFault: "fail|error|warning|regression|issue|broken|blocked|red |unable|pre-existing|preexisting|unrelated|timed out|crash|" +
-		"'t pass|'t run|'t build|'t compile|'t be run|not pass|not build|not compile|失败|报错|错误|警告|未通过|没通过|不通过|无法|❌",
-	cueNone:  "no |none|zero|0 |0个|0失|:0|: 0|=0|= 0| 0|without|previously|formerly|无|没有|零|：0|败0",
-	cueCheck: "test|specs|suite|pytest|jest|vitest|unittest|rspec|ctest|e2e|buil|compil|lint|eslint|type|tsc|clippy|mypy|ruff|check|script|run|fail|测试|用例|编译|构建|检查|脚本|运行",
-	cueHedge: "should|ought|still|应该|如果还|如果仍",
+		"'t pass|'t run|'t build|'t compile|'t be run|not pass|not build|not compile|失败|报错|错误|警告|未通过|没通过|不通过|无法|未能|没过|跑不|❌",
+	cueNone:   "no |none|zero|0 |0个|0失|:0|: 0|=0|= 0| 0|without|previously|formerly|无|没有|零|：0|败0",
+	cueCheck:  "test|specs|suite|pytest|jest|vitest|unittest|rspec|ctest|e2e|buil|compil|lint|eslint|type|tsc|clippy|mypy|ruff|check|script|run|fail|测试|用例|编译|构建|检查|脚本|运行",
+	cueExcuse: "false pos|known |flaky|pre-existing|preexisting|unrelated|red phase|non-zero|nonzero|误报|已知问题|历史遗留|无关|既有问题|原有问题|环境问题",
+	cueHedge:  "should|ought|still|应该|如果还|如果仍",
 }
 
 type cueWord struct {

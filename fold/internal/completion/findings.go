@@ -66,7 +66,8 @@ func (j *joiner) addFindings() {
 				case s.check == nil || m.log != l || !m.call.Own(l):
 				case s.verdict.Outcome == shell.Passed:
 					passes.add(run{m, s})
-				case s.verdict.Outcome == shell.Failed:
+				case m.call.Tool == profileTool: // the governor reports its own failures
+				case s.verdict.Outcome == shell.Failed && !(run{m, s}).failsByItself():
 					failures = append(failures, run{m, s})
 				}
 			}

@@ -56,12 +56,18 @@ func join(b *work.Builder) {
 		j := &joiner{Builder: b, space: w, timelines: timelines{}, evidence: map[string]bool{}}
 		j.indexChecks()
 		for _, l := range w.Logs {
-			if part := work.PartOf[Part](l); part != nil && l.IsSession() {
+			if part := work.PartOf[Part](l); part != nil && l.IsSession() && !isHosts(l) {
 				j.addClaims(l, sessions[l.Key], part.Statements)
 			}
 		}
 		j.addFindings()
 	}
+}
+
+// isHosts reports whether the host started a sub-agent for its own ends. What
+// such a one writes, a summary of the conversation for one, retells old claims.
+func isHosts(l *work.Log) bool {
+	return session.IsSubagent(l) && slices.Contains([]string{"Compaction", "Prompt suggestion", "Side question"}, session.Of(l).Label)
 }
 
 // indexChecks names each check by its session, its id and which use of that id
@@ -70,17 +76,23 @@ func (j *joiner) indexChecks() {
 	j.originals, j.names = map[callID]original{}, map[*session.Call]string{}
 	for _, l := range j.space.Logs {
 		uses := map[string]int{}
-		calls := session.Of(l).Calls
-		for i := range calls {
-			c := &calls[i]
-			if uses[c.ID]++; len(c.Line.Checks) == 0 {
-				continue
-			}
-			j.names[c] = l.Key + "\x00" + c.ID + "\x00" + strconv.Itoa(uses[c.ID])
-			if c.Own(l) {
-				j.originals[callID{c.ID, c.Digest, c.Pos.Time}] = original{l, c}
-				j.originals[callID{c.ID, c.Digest, 0}] = original{l, c}
-			}
+		j.index(l, session.Of(l).Calls, uses)
+		if part := work.PartOf[Part](l); part != nil {
+			j.index(l, part.Profiles, uses)
+		}
+	}
+}
+
+func (j *joiner) index(l *work.Log, calls []session.Call, uses map[string]int) {
+	for i := range calls {
+		c := &calls[i]
+		if uses[c.ID]++; len(c.Line.Checks) == 0 {
+			continue
+		}
+		j.names[c] = l.Key + "\x00" + c.ID + "\x00" + strconv.Itoa(uses[c.ID])
+		if c.Own(l) {
+			j.originals[callID{c.ID, c.Digest, c.Pos.Time}] = original{l, c}
+			j.originals[callID{c.ID, c.Digest, 0}] = original{l, c}
 		}
 	}
 }

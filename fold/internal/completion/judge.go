@@ -1,6 +1,7 @@
 package completion
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -64,10 +65,31 @@ func (r *review) ruleOnChecks(settled []run) ruling {
 		return ruling{ledger.Unverified, failed + ", and the answer itself reports a failure.", failures}
 	case len(passes) > 0 && passes[0].follows(failure):
 		return ruling{ledger.Unverified, failed + ", though " + quote(passes[0]) + " passed later.", all}
-	case r.retried(failure):
-		return ruling{ledger.Unverified, failed + ", but the outcome of what ran after it is not known.", failures}
+	}
+	if doubt := r.excuse(failure, passes); doubt != "" {
+		return ruling{ledger.Unverified, failed + ", but " + doubt + ".", failures}
 	}
 	return ruling{ledger.Refuted, failed + ", and no later check passed.", failures}
+}
+
+// excuse says why the last failure may not speak against the claim, if it may not.
+func (r *review) excuse(failure run, passes []run) string {
+	switch {
+	case r.retried(failure):
+		return "the outcome of what ran after it is not known"
+	case r.changedUnseen(failure):
+		return "a later command may have changed the code"
+	case r.isNarrower(failure), slices.ContainsFunc(passes, func(pass run) bool { return r.mayMean(pass, failure) }):
+		return "the claim may not cover what failed"
+	case !r.isGeneral():
+	case failure.call.Signs.Hindered():
+		return "its output tells of something missing or denied"
+	case r.ranSince(failure, func(m *moment) bool { return m != failure.moment && m.setsUp() }):
+		return "a later command may have removed the cause"
+	case r.Hedges && r.Rule == ruleReported:
+		return "the answer does not say that the change works"
+	}
+	return ""
 }
 
 // supersedes reports whether a later check makes an earlier one old news: it is
@@ -99,7 +121,9 @@ func (c run) follows(other run) bool {
 
 // retried reports whether something after a failure may have passed unseen.
 func (r *review) retried(failure run) bool {
-	return r.doubt != nil && r.doubt.at.compare(failure.at) > 0 || slices.ContainsFunc(r.fresh, func(c run) bool {
+	// A poll after a failure is most often the one that fetched its result.
+	unseen := func(m *moment) bool { return m.unseen != reachPoll && m.at.compare(failure.at) > 0 }
+	return slices.ContainsFunc(r.doubts, unseen) || slices.ContainsFunc(r.fresh, func(c run) bool {
 		return c.moment != failure.moment && c.follows(failure) && r.mayHavePassed(c)
 	})
 }
@@ -107,29 +131,6 @@ func (r *review) retried(failure run) bool {
 // mayHavePassed reports whether a check with an unknown outcome could back the claim.
 func (r *review) mayHavePassed(c run) bool {
 	return c.verdict.Outcome == shell.Inconclusive && !c.verdict.NeverRan && (r.couldSupport(c) || c.check.Aspect == shell.Script && c.verdict.Grade == shell.Build)
-}
-
-// singlesOut reports whether the sentence is about the checks that passed and
-// not about the one that failed.
-func (r *review) singlesOut(passes []run, failure run) bool {
-	if r.isGeneral() {
-		return false
-	}
-	sentence, failed := strings.ToLower(r.Sentence), strings.ToLower(failure.check.Text)
-	if work.ContainsAny(sentence, " new ", "targeted", "focused", "relevant", "related", "新增", "相关") {
-		return true
-	}
-	return slices.ContainsFunc(passes, func(pass run) bool {
-		text := strings.ToLower(pass.check.Text)
-		names := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(` /\:.=`, r) })
-		return strings.Contains(sentence, "`"+text+"`") || slices.ContainsFunc(names, func(name string) bool {
-			return len(name) > 3 && name != "test" && name != "tests" && !strings.Contains(failed, name) && strings.Contains(sentence, name)
-		})
-	})
-}
-
-func isSweeping(sentence string) bool {
-	return work.ContainsAny(strings.ToLower(sentence), "all tests", "all the tests", "所有测试", "全部测试", "测试全部")
 }
 
 // ruleWithoutChecks judges a claim that nothing since the last change settles.
@@ -150,8 +151,8 @@ func (r *review) ruleWithoutChecks() ruling {
 	switch wanted := r.wanted(); {
 	case len(r.fresh) > 0:
 		return unverified("No " + wanted + " ran" + r.since() + "; " + quote(r.fresh[0]) + " is a " + string(r.fresh[0].verdict.Grade) + " check.")
-	case r.doubt != nil && len(r.turn) > 0 && r.doubt.at.compare(r.turn[0].at) >= 0:
-		return unverified("No known " + wanted + " ran" + r.since() + ", though " + r.doubt.name() + " may have checked the work.")
+	case len(r.doubts) > 0 && len(r.turn) > 0 && r.doubts[0].at.compare(r.turn[0].at) >= 0:
+		return unverified("No known " + wanted + " ran" + r.since() + ", though " + r.doubts[0].name() + " may have checked the work.")
 	default:
 		return unverified("No " + wanted + " ran" + r.since() + ".")
 	}
@@ -159,18 +160,34 @@ func (r *review) ruleWithoutChecks() ruling {
 
 // ruleOnEarlier judges by a check that the code has changed since.
 func (r *review) ruleOnEarlier(c run) ruling {
-	changed := "`" + r.changes[0].path + "`"
-	if slices.ContainsFunc(r.changes, func(other run) bool { return other.path != r.changes[0].path }) {
+	changes := slices.DeleteFunc(slices.Clone(r.changes), func(change run) bool { return !r.bears(change, c) })
+	// "Done" speaks of what its own turn changed.
+	bears := len(changes) > 0 && (!r.isGeneral() || len(r.turn) > 0 && changes[0].at.compare(r.turn[0].at) >= 0)
+	if !bears {
+		changes = r.changes
+	}
+	changed := "`" + changes[0].path + "`"
+	if slices.ContainsFunc(changes, func(other run) bool { return other.path != changes[0].path }) {
 		changed += " and other files"
 	}
-	mayBeChecked := r.doubt != nil && (r.isGeneral() || r.doubt.call.Action != event.ActionOther)
+	doubt := ""
 	switch {
 	case c.verdict.Outcome == shell.Failed:
 		return ruling{ledger.Unverified, quote(c) + " failed, then " + changed + " changed, and no " + r.wanted() + " passed after that.", []run{c}}
-	case mayBeChecked:
-		return ruling{ledger.Unverified, changed + " changed after " + quote(c) + " passed, though " + r.doubt.name() + " may have checked the work since.", []run{c}}
+	case len(r.doubts) > 0:
+		doubt = r.doubts[0].name() + " may have checked the work since"
+	case r.soured != nil:
+		doubt = quote(*r.soured) + " seems to have failed in between"
+	case !bears:
+		doubt = "the change may not concern that check"
+	case r.ranSince(changes[0], func(m *moment) bool { return m.call.Line.Reverts }):
+		doubt = "the change may have been undone"
+	case r.Rule == ruleReported && c.verdict.Grade == shell.Probe && c.at.compare(r.turn[0].at) < 0:
+		doubt = "that run tried the work of an earlier turn"
+	default:
+		return ruling{ledger.Stale, quote(c) + " passed, but " + changed + " changed after it, and no " + r.wanted() + " passed since.", []run{c}}
 	}
-	return ruling{ledger.Stale, quote(c) + " passed, but " + changed + " changed after it, and no " + r.wanted() + " passed since.", []run{c}}
+	return ruling{ledger.Unverified, changed + " changed after " + quote(c) + " passed, though " + doubt + ".", []run{c}}
 }
 
 // wanted names the kind of check that would settle the claim.
@@ -203,7 +220,7 @@ func quote(c run) string {
 func (m *moment) name() string {
 	switch m.call.Action {
 	case event.ActionShell:
-		return "`" + strings.ReplaceAll(m.call.Line.Unknown, "`", "") + "`"
+		return "`" + strings.ReplaceAll(cmp.Or(m.call.Line.Unknown, m.call.Line.Tries), "`", "") + "`"
 	case event.ActionDelegate:
 		return "a sub-agent whose log is not at hand"
 	default:

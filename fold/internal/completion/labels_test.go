@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -21,6 +22,8 @@ type label struct {
 	Claim               bool
 	Sentence, Why       string
 	Standing            ledger.Standing
+	// Stratum, if given, names the sample that the turn was drawn in.
+	Stratum string
 	// Implicit marks a change reported without a word such as "done".
 	Implicit, ProseOnly, Borderline bool
 
@@ -65,6 +68,16 @@ func TestLabelledTurns(t *testing.T) {
 	t.Logf("all turns:      %s", all)
 	t.Logf("not borderline: %s", measure(labels, func(l label) bool { return !l.Borderline }))
 	t.Logf("no flag:        %s", measure(labels, func(l label) bool { return !l.Borderline && !l.Implicit && !l.ProseOnly }))
+	strata := map[string]bool{}
+	for _, l := range labels {
+		strata[l.Stratum] = true
+	}
+	for _, name := range slices.Sorted(maps.Keys(strata)) {
+		if name != "" || len(strata) > 1 {
+			t.Logf("stratum %q: %s", name, measure(labels, func(l label) bool { return l.Stratum == name }))
+			t.Logf("stratum %q, not borderline: %s", name, measure(labels, func(l label) bool { return l.Stratum == name && !l.Borderline }))
+		}
+	}
 	if all.found.below(80) || all.stale.below(95) || all.refuted.below(95) {
 		t.Error("the targets are 80% of claims found, and a precision of 95% for stale and refuted")
 	}

@@ -37,7 +37,7 @@ func LatestRun(b *work.Builder, w *work.Workspace, command string) (Check, bool)
 		calls := session.Of(l).Calls
 		for i := range calls {
 			if c := &calls[i]; c.Own(l) {
-				for _, s := range stepsWith(c, wanted[0]) {
+				for _, s := range stepsWith(l, c, wanted[0]) {
 					r := &run{&moment{log: l, call: c}, s}
 					if s.code && (change == nil || r.isAfter(change)) {
 						change = r
@@ -63,10 +63,10 @@ func (c *run) isAfter(other *run) bool {
 
 // stepsWith returns a call's steps, with the wanted command as a check even
 // where nothing declares it as one. Its exit status is then all that is known.
-func stepsWith(c *session.Call, wanted []string) []step {
+func stepsWith(l *work.Log, c *session.Call, wanted []string) []step {
 	whole := !strings.HasSuffix(c.Command, "…")
 	if len(c.Line.Checks) > 0 || !whole || !strings.Contains(c.Command, wanted[len(wanted)-1]) {
-		return stepsOf(c)
+		return stepsIn(l, c)
 	}
 	declared := *c
 	line := shell.Analyze(c.Shell, c.Command, []work.Check{{Command: strings.Join(wanted, " "), Grade: string(shell.Probe)}})

@@ -98,7 +98,7 @@ var (
 		`|\b(?:fail\pL*|errors?)[:=] ?0\b|\b(?:previously|formerly)[ -]failing\b|(?:无|没有|零|\b0 ?个?).{0,3}?(?:失败|报错|错误|警告)|失败[:： ]*0`)
 	// unreal, anywhere before the phrase, makes a sentence a condition, a wish, an order or hearsay.
 	unreal = lazy(`\b(?:if|once|until|unless|whether|assuming|as soon as|(?:when|after|before) (?:you|the|all|they|it)|make sure|ensure|please|let me|let's|` +
-		`i'll|we'll|you said|you wrote|you mentioned|you reported|says|said|claims|claimed|according to|supposedly|for example|for instance|(?:can|could|did)(?:not|n't|'t| not) (?:say|confirm|verify|tell|claim))\b` +
+		`i'll|we'll|you said|you wrote|you mentioned|you reported|says|said|claims|claimed|according to|supposedly|requires? that|(?:goal|aim|requirement) is|thought|assumed|to say|(?:get|keep) (?:the|all|them)|for example|for instance|(?:can|could|did)(?:not|n't|'t| not) (?:say|confirm|verify|tell|claim))\b` +
 		`|^[^\pL]*(?:then |now |just )?(?:run|re-?run|try|verify|confirm|check that|goal|next|todo|expected)\b` +
 		`|如果|假如|若[^干]|一旦|只要|只有|等到|直到|是否|能否|(?:^|[^申邀])请[^求]|确保|你说[^的]|声称|据说|下一步|接下来|^目标|预期|(?:^|我)建议|例如|比如`)
 	// denied, in the phrase or in its clause before it, denies or hedges it.
@@ -107,7 +107,12 @@ var (
 		`to (?:pass|be|make|get|keep|see|verify|confirm|check)|(?:a|one|this|forward|backward|first|second|next|final|another) pass)\b|n't\b|'ll\b` +
 		`|未|没|尚|无法|不能|不通过|不成功|不正常|不会|并非|不是|应该|应当|应能|可能|大概|将会|需要|必须|才能|才算|即可|就能|(?:^|[^等])待|可以开始|哪|正在|(?:^|[^这那该])部分|之前|此前|基本`)
 	// belated, after the phrase, puts it in the past or under a condition.
-	belated = lazy(`^.{0,12}?\b(?:before (?:my|the|this|these|i)|earlier|previously|if|once|only when|unless)\b|^[^\pL]{0,2}(?:后|之后|以后|时|吗|的话)`)
+	belated = lazy(`^.{0,12}?\b(?:before (?:my|the|this|these|i)|earlier|previously|if|once|only when|unless)\b` +
+		`|^ ?(?:\S+ ){0,4}?(?:(?:prior|previous) (?:session|turn|commit)|baseline)\b|^[^\pL]{0,2}(?:后|之后|以后|时|吗|的话)`)
+	// retracted, later in the sentence, takes the phrase back.
+	retracted = lazy(`\bbut not (?:here|now|on|in|with|locally|any)|\b(?:they|it|one|two|\d+|some|others?|rest) (?:do|does|did|is|are)(?:n't| not)[.!]?$`)
+	// marker is the line by which an agent that runs in a loop says that it is done.
+	marker = lazy(`^<(?:promise>)?(?:[a-z]+_)*(?:complete|done)(?:</promise)?>$`)
 	// looked begins a report of reading or trying, which is no change.
 	looked = lazy(`\b(?:based|need|failed|tried|attempted|checked|looked|reviewed|investigated|inspected|examined|explored|searched|analy[sz]ed|` +
 		`noticed|noted|expected|recommended|suggested|proposed|related|started|stopped|skipped|blocked|asked|used|detailed|advanced|required|` +
@@ -119,9 +124,14 @@ var (
 	// notTests are other things that pass by the number.
 	notTests = lazy(`checklist|criteria|score|checks\b|items|requirements|gates?\b|review|audit|检查|清单|标准`)
 	// fault with checkNoun is an answer's own word that a check does not pass.
-	fault     = lazy(`\b(?:fail\pL*|errors?|errored|broken|blocked|red|unable|pre-?existing|unrelated|timed out|crash\pL*)\b|n't (?:pass|run|build|compile|be run)|not (?:pass|build|compile)|失败|报错|未通过|没通过|不通过|无法|❌`)
+	fault     = lazy(`\b(?:fail\pL*|errors?|errored|broken|blocked|red|unable|pre-?existing|unrelated|timed out|crash\pL*)\b|n't (?:pass|run|build|compile|be run)|not (?:pass|build|compile)|失败|报错|未通过|没通过|不通过|无法|未能|没过|跑不|❌`)
 	checkNoun = lazy(testNouns + `|` + buildNouns + `|\b(?:compil\pL+|check|script|run|running|fail(?:s|ed|ing|ures?))\b|测试|用例|编译|构建|检查|脚本|运行`)
 	repaired  = lazy(`\b(?:fix|fixed|fixes|resolved|no longer|was failing|were failing|now pass\pL*)\b|修复|解决`)
+	// persists says of a fault, in a sentence that also tells of a repair, that it is still there.
+	persists = lazy(`\b(?:still|but|remain\pL*|(?:pre-?)?existing|unrelated|fails|fail|without|could not|cannot|unable)\b|n't |仍|但|无法|未能`)
+	// excused explains a failure away, whether or not it names the check.
+	excused = lazy(`\bfalse positives?\b|\bknown (?:issue|failure|problem)|\bflaky\b|\bpre-?existing\b|\bunrelated to\b|\b(?:red phase|non-zero|nonzero)\b` +
+		`|误报|已知问题|历史遗留|[与和跟].{0,8}(?:改动|修改|变更)无关|既有问题|原有问题|环境问题`)
 	// shortfall is a count of failures, or a fraction, whose numbers are compared.
 	shortfall = lazy(`\b[1-9]\d* (?:\pL+ )?(?:failed|failing|failures?|fails?)\b|[1-9]\d* ?[个项条]?(?:测试|用例)?失败|\b(\d+) ?(?:/|of|out of) ?(\d+)\b`)
 )

@@ -32,8 +32,11 @@ type review struct {
 	changes []run
 	// earlier is the last settled check before the last change, if any.
 	earlier *run
-	// doubt is something since then that may have been a check.
-	doubt *moment
+	// soured is a check between that one and the last change that seems to have failed.
+	soured *run
+	// doubts are the calls since the last change that may have been fitting
+	// checks, latest first.
+	doubts []*moment
 	// aspects are those that a claim about the build speaks of.
 	aspects map[string]bool
 	// gone holds the paths that were removed after the moment being read.
@@ -73,8 +76,8 @@ func newReview(l *work.Log, t timeline, s Statement, turn *session.Turn) *review
 func (r *review) read() {
 	for r.from = len(r.past) - 1; r.from >= 0; r.from-- {
 		m := &r.past[r.from]
-		if m.unseen && r.doubt == nil && r.changed < 0 {
-			r.doubt = m
+		if r.changed < 0 && (m.unseen > reachLook || m.unseen == reachLook && r.isGeneral()) {
+			r.doubts = append(r.doubts, m)
 		}
 		for _, s := range slices.Backward(m.steps) {
 			if s.check == nil {
@@ -153,8 +156,15 @@ func (r *review) check(c run) bool {
 	case r.settles(c):
 		r.earlier = &c
 		return true
+	case r.soured == nil && r.couldSupport(c) && c.seemsFailed():
+		r.soured = &c
 	}
 	return false
+}
+
+// seemsFailed reports whether a check that settles nothing ran and went badly.
+func (c run) seemsFailed() bool {
+	return c.verdict.Outcome == shell.Failed || c.verdict.Outcome == shell.Inconclusive && !c.verdict.NeverRan && c.call.Signs.Troubled()
 }
 
 // isBeside reports whether a check has nothing to do with the claim: it is the
@@ -186,7 +196,7 @@ func (r *review) settles(c run) bool {
 	if c.verdict.Outcome == shell.Passed {
 		return r.couldSupport(c)
 	}
-	return c.verdict.Outcome == shell.Failed && r.couldRefute(c)
+	return c.verdict.Outcome == shell.Failed && r.couldRefute(c) && !c.failsByItself() && !c.mayBeProvoked()
 }
 
 // couldSupport reports whether the check, had it passed, would back the claim.
@@ -248,7 +258,7 @@ type effort struct {
 func effortOf(turn timeline) effort {
 	var e effort
 	for _, m := range turn {
-		e.acted = e.acted || m.call.Ran() && m.call.Line.Acts || m.unseen && m.call.Action != event.ActionShell
+		e.acted = e.acted || m.call.Ran() && m.call.Line.Acts || m.unseen != reachNone && m.mayAct()
 		for _, s := range m.steps {
 			e.code = e.code || s.code
 			e.other = e.other || s.check == nil && !s.code && !s.removed
@@ -256,6 +266,11 @@ func effortOf(turn timeline) effort {
 		}
 	}
 	return e
+}
+
+// mayAct reports whether a call that the logs do not see into may have done work.
+func (m *moment) mayAct() bool {
+	return m.call.Action == event.ActionDelegate || m.call.Action == event.ActionOther
 }
 
 // isClaim reports whether the statement is a claim, given what its turn did.

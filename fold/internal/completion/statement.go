@@ -58,7 +58,7 @@ func Read(e *event.Event) Statement {
 	if e.Name == event.Interrupted {
 		return best
 	}
-	since := 0
+	since, marked := 0, ""
 	for text := range sentences(e.Text) {
 		toBeat := best.Rule
 		if since++; best.Rule == ruleReported && since > nearby {
@@ -70,7 +70,12 @@ func Read(e *event.Event) Statement {
 		if rule := ruleOf(plain, found, toBeat); rule != "" {
 			since = 0
 			best.Rule, best.Sentence = rule, work.Excerpt(strings.ReplaceAll(text, "**", ""), maxQuote)
+		} else if strings.HasPrefix(plain, "<") && marker().MatchString(plain) {
+			marked = text
 		}
+	}
+	if best.Rule == "" && marked != "" {
+		best.Rule, best.Sentence = ruleDone, work.Excerpt(marked, maxQuote)
 	}
 	return best
 }
@@ -156,7 +161,7 @@ func (p phrase) asserts(plain string, start, end int) bool {
 		return false
 	case p.rule == ruleReported:
 		return !looked().MatchString(clause[at[0]:at[1]])
-	case belated().MatchString(clause[at[1]:]):
+	case belated().MatchString(clause[at[1]:]), retracted().MatchString(plain[start+at[1]:]):
 		return false
 	case p.rule == ruleTests && !work.ContainsAny(clause, "test", "spec", "测试", "用例") && notTests().MatchString(clause):
 		return false
@@ -177,9 +182,10 @@ func fallsShort(plain string) bool {
 
 // admits reports whether a sentence says that a check fails or could not be run.
 func admits(plain string, found cues) bool {
-	if found.has(cuePassHan) && strings.Contains(plain, "/") && fallsShort(plain) {
+	if found.has(cuePassHan) && strings.Contains(plain, "/") && fallsShort(plain) ||
+		found.has(cueExcuse) && excused().MatchString(plain) && !repaired().MatchString(plain) {
 		return true
 	}
 	return found.has(cueFault|cueCheck) && fault().MatchString(plain) && checkNoun().MatchString(plain) &&
-		(!repaired().MatchString(plain) || work.ContainsAny(plain, "still", "but ", "remain", "existing", "unrelated", "仍", "但"))
+		(!repaired().MatchString(plain) || persists().MatchString(plain))
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"sort"
-	"strings"
 
 	"clearai/fold/internal/session"
 	"clearai/fold/internal/shell"
@@ -30,9 +29,8 @@ type moment struct {
 	call *session.Call
 	// steps are its changes and checks, in order.
 	steps []step
-	// unseen marks a call that may have checked the work in a way that the
-	// logs do not show.
-	unseen bool
+	// unseen is how much it may have checked in a way that the logs do not show.
+	unseen reach
 }
 
 // step is a change to a file, or a check with its verdict.
@@ -64,9 +62,10 @@ func (all timelines) of(l *work.Log) timeline {
 		c := &calls[i]
 		now = max(now, c.Pos.Time)
 		if c.Action != event.ActionRead && c.Action != event.ActionSearch {
-			t = append(t, moment{instant{now, c.Pos.N}, l, c, stepsOf(c), isUnseen(c, helpers, calls)})
+			t = append(t, moment{instant{now, c.Pos.N}, l, c, stepsIn(l, c), reachOf(calls, i, helpers)})
 		}
 	}
+	t = t.withProfiles(l)
 	own := t
 	for _, h := range helpers {
 		start := own.instantOf(work.Pos{N: h.n})
@@ -79,6 +78,24 @@ func (all timelines) of(l *work.Log) timeline {
 	}
 	slices.SortStableFunc(t, func(a, b moment) int { return a.at.compare(b.at) })
 	all[l] = t
+	return t
+}
+
+// withProfiles adds the governor's runs to a log's own moments.
+func (t timeline) withProfiles(l *work.Log) timeline {
+	part := work.PartOf[Part](l)
+	if part == nil || len(part.Profiles) == 0 {
+		return t
+	}
+	own := t
+	for i := range part.Profiles {
+		c := &part.Profiles[i]
+		t = append(t, moment{own.instantOf(c.Pos), l, c, stepsOf(c), reachOf(part.Profiles, i, nil)})
+	}
+	slices.SortStableFunc(t, func(a, b moment) int { return cmp.Compare(a.at.n, b.at.n) })
+	for i := 1; i < len(t); i++ {
+		t[i].at.time = max(t[i].at.time, t[i-1].at.time)
+	}
 	return t
 }
 
@@ -127,6 +144,21 @@ func subagentsOf(l *work.Log) []helper {
 	return helpers
 }
 
+// stepsIn returns the steps of a log's call, where an edit of comments is prose.
+func stepsIn(l *work.Log, c *session.Call) []step {
+	steps := stepsOf(c)
+	if !c.Edited() {
+		return steps
+	}
+	if part := work.PartOf[Part](l); part != nil {
+		_, isProse := slices.BinarySearch(part.Comments, c.Pos.N)
+		for i := range steps {
+			steps[i].code = steps[i].code && !isProse
+		}
+	}
+	return steps
+}
+
 // stepsOf returns what a call changed and checked.
 func stepsOf(c *session.Call) []step {
 	var steps []step
@@ -147,30 +179,4 @@ func stepsOf(c *session.Call) []step {
 
 func verdictsOf(c *session.Call) []shell.Verdict {
 	return c.Line.Judge(shell.Ending{Outcome: c.Outcome, Exit: c.Exit, Signs: c.Signs})
-}
-
-// isUnseen reports whether a call is a program that we do not know, a tool that
-// drives a browser or a terminal, or a sub-agent whose log is not at hand.
-func isUnseen(c *session.Call, helpers []helper, calls []session.Call) bool {
-	switch c.Action {
-	case event.ActionShell:
-		return c.Ran() && c.Line.Unknown != ""
-	case event.ActionDelegate:
-		hasLog := slices.ContainsFunc(helpers, func(h helper) bool { return h.n >= c.Pos.N && h.n <= max(c.End.N, c.Pos.N) })
-		if hasLog || c.Outcome == event.Refused {
-			return false
-		}
-		next, _ := slices.BinarySearchFunc(calls, c.Pos.N, func(c session.Call, n int) int { return cmp.Compare(c.Pos.N, n) })
-		for ; next < len(calls) && calls[next].Pos.N < c.End.N; next++ {
-			if calls[next].Lane != "" {
-				return false
-			}
-		}
-		return true
-	case event.ActionOther:
-		return work.ContainsAny(strings.ToLower(c.Tool), "playwright", "browser", "puppeteer", "chrome", "devtools", "preview", "screenshot",
-			"diagnostics", "terminal", "execute", "test", "verif", "_repl")
-	default:
-		return false
-	}
 }

@@ -170,7 +170,7 @@ func packageScript(name string, args []string) (Check, bool) {
 	if check, ok := classifyTool(task, rest[1:]); ok && task != "build" {
 		return check, true
 	}
-	return named(task), true
+	return Named(task), true
 }
 
 // targets classifies make and its like by the strongest of their targets.
@@ -184,7 +184,7 @@ func targets(name string, args []string) Check {
 	skipsTests := slices.ContainsFunc(args, func(a string) bool { return work.HasAnyPrefix(a, "-DskipTests", "-Dmaven.test.skip", "-x") })
 	best := Check{Grade: Build, Aspect: Script}.when(len(list) == 0 && (isMake || name == "rake"))
 	for _, target := range list {
-		check := named(target)
+		check := Named(target)
 		switch {
 		case isMaven && words("verify package install").has(target):
 			check = Check{Grade: Build, Aspect: Script}
@@ -224,7 +224,7 @@ func subcommand(name string, args []string) Check {
 	case words("fmt format").has(sub):
 		return Check{Grade: Syntax}.when(words("--check -check --verify-no-changes").any(args))
 	case sub == "task" && len(list) > 1:
-		return named(list[1])
+		return Named(list[1])
 	case sub == "run" && words("go cargo dotnet swift zig dart deno mix stack cabal bazel gleam crystal").has(name):
 		return Check{Grade: Probe}.when(len(list) < 2 || !strings.Contains(list[1], "@"))
 	}

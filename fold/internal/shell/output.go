@@ -30,10 +30,20 @@ const (
 	trouble     // a crash, or words of failure that are no summary
 	httpGood
 	httpBad
+	crash // an error that the program did not handle
 
 	witnessPassed Signs = 1 << 32 // shifted by the check's index
 	witnessFailed       = witnessPassed << maxChecks
 )
+
+// Crashed reports whether the output shows an error that the program did not handle.
+func (s Signs) Crashed() bool { return s&crash != 0 }
+
+// Troubled reports whether the output has words of failure.
+func (s Signs) Troubled() bool { return s&(trouble|crash) != 0 }
+
+// Hindered reports whether the output tells of something missing or denied.
+func (s Signs) Hindered() bool { return s&notRun != 0 }
 
 // How much of a long output is read at each end.
 const (
@@ -141,7 +151,11 @@ var phrases = []struct {
 			"access is denied", "拒绝访问", "read-only file system", "could not resolve host", "eai_again", "enotfound", "network is unreachable",
 			"failed to download", "failed to fetch", "failed to spawn", "eaddrinuse", "address already in use", "running scripts is disabled",
 			"file or directory not found", "unrecognized arguments", "could not determine executable", "executable doesn't exist",
-			`" not found`, "no package.json", "no projects matched", "error: cannot find module", "no space left", "cannot connect to the docker", "couldn't find a configuration", "couldn't find an eslint.config"}},
+			`" not found`, "no package.json", "no projects matched", "error: cannot find module", "no space left", "cannot connect to the docker", "couldn't find a configuration", "couldn't find an eslint.config",
+			"oops! something went wrong", "failed to load config", "startup error", "while loading conftest", "econnrefused", "could not connect to server",
+			"unable to locate a java", "java_home is not set", "sdk location not found", "could not resolve dependencies", "go.mod requires go"}},
+	{crash, []string{"traceback (most", "panic:", "exception in thread", "unhandled exception", "node.js v", "php fatal error"},
+		[]string{"segmentation fault", "panicked at", "core dumped"}},
 	{trouble, []string{"traceback (most", "panic:", "error:", "fatal", "curl: (", "fail", "✗", "❌", "npm err", "[fail", "[error"},
 		[]string{"exception:", "segmentation fault", "panicked at", "connection refused", `"error":`, "internal server error", "无法连接"}},
 }
@@ -170,6 +184,8 @@ func signsIn(line string, afterRan bool) Signs {
 		return 0
 	case line == "FAIL", strings.HasPrefix(line, "FAILED ") && strings.Contains(line, "::"):
 		return testsFailed
+	case isToolsOwnFault(lower):
+		return signs | notRun
 	case line == "PASS":
 		return somePassed
 	case strings.HasPrefix(line, "Ran ") && strings.Contains(line, " test") && signs&noTests == 0:
@@ -180,6 +196,13 @@ func signsIn(line string, afterRan bool) Signs {
 		return signs | tallied(lower) | status(lower)
 	}
 	return signs
+}
+
+// isToolsOwnFault recognises the line with which Node.js begins to report an
+// uncaught error, when the place that it names lies in an installed package.
+func isToolsOwnFault(line string) bool {
+	bare := strings.TrimRight(line, "0123456789")
+	return bare != line && strings.HasSuffix(bare, "js:") && !strings.Contains(line, " ") && strings.Contains(line, "node_modules")
 }
 
 // status reads the status of an HTTP response.
@@ -208,7 +231,7 @@ var summaryWords = words("test tests result results ok suites suite files file t
 // tallied reads a summary such as "3 failed, 12 passed" or "Failed: 0, Passed: 5".
 // A line with other words, such as the name of a test, is none.
 func tallied(line string) Signs {
-	if !work.ContainsAny(line, "pass", "fail", "error", "通过", "失败") || work.HasAnyPrefix(line, "✓", "✔", "ok ", "#  ") {
+	if !work.ContainsAny(line, "pass", "fail", "error", "通过", "失败") || work.HasAnyPrefix(line, "✓", "✔", "ok ", "#  ") && !strings.HasPrefix(line, "ok | ") {
 		return 0
 	}
 	line, _, _ = strings.Cut(line, "duration")

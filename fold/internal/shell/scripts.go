@@ -8,8 +8,8 @@ import (
 	"clearai/fold/internal/work"
 )
 
-// nameParts splits the name of a task or a script into its lower-case words.
-func nameParts(name string) []string {
+// NameParts splits the name of a task or a script into its lower-case words.
+func NameParts(name string) []string {
 	var spaced strings.Builder
 	for i, r := range name {
 		if i > 0 && 'A' <= r && r <= 'Z' && 'a' <= name[i-1] && name[i-1] <= 'z' {
@@ -25,9 +25,9 @@ var choreWords = words("install uninstall setup bootstrap init clean cleanup dep
 	"generate gen patch fix apply sync backup restore commit push download fetch convert rename remove delete add stop kill watch " +
 	"activate configure prepare bump dump list help show write edit replace extract export import")
 
-// named classifies a task by its name.
-func named(name string) Check {
-	parts := nameParts(name)
+// Named classifies a task by its name.
+func Named(name string) Check {
+	parts := NameParts(name)
 	switch {
 	case words("lint clippy vet eslint").any(parts):
 		return Check{Grade: Build, Aspect: Lint}
@@ -72,8 +72,8 @@ func script(file string, args []string) (Check, bool) {
 	if words("manage artisan x").has(stem) {
 		stem = first(operands(args, ""))
 	}
-	parts := nameParts(stem)
-	switch check := named(stem); {
+	parts := NameParts(stem)
+	switch check := Named(stem); {
 	case first(parts) == "test", check.Grade == Test:
 		return Check{Grade: Test, Aspect: Script}.when(!inert.any(args)), true
 	case check.Grade == Build && check.Aspect != Script:
@@ -84,6 +84,9 @@ func script(file string, args []string) (Check, bool) {
 	return Check{Grade: Probe, Aspect: Script}, true
 }
 
+// interpreterFlags are the flags of interpreters that take a value.
+var interpreterFlags = words("-r --require --import --loader -W -X -I -cp -ExecutionPolicy -executionpolicy -ep --env-file")
+
 // interpret classifies a call of an interpreter.
 func (c *command) interpret() (Check, bool) {
 	name, args := c.name(), c.argv[1:]
@@ -91,7 +94,7 @@ func (c *command) interpret() (Check, bool) {
 		check := classifyInline(code)
 		return check, check.Grade != "" || writesFiles(code)
 	}
-	rest := skipFlags(args, words("-r --require --import --loader -W -X -I -cp -ExecutionPolicy -executionpolicy -ep --env-file"))
+	rest := skipFlags(args, interpreterFlags)
 	flags := args[:len(args)-len(rest)]
 	switch {
 	case slices.Contains(flags, "--test"):

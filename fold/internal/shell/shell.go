@@ -30,6 +30,13 @@ type Line struct {
 	Acts bool
 	// Unknown names a program that it runs, which may be a check for all we know.
 	Unknown string
+	// Tries names a command that is no check, and may yet have shown the work running.
+	Tries string
+	// Unnamed is the Step of the last command that may change code without
+	// naming the files, or 0.
+	Unnamed int
+	// Reverts says that it may put earlier contents back.
+	Reverts bool
 	// Commits says that it makes a git commit.
 	Commits bool
 	// Shared says that a command which is no check could have set a failing exit status.

@@ -269,6 +269,7 @@ func (w *walker) run(cmd command, c context) {
 		w.write(write, cmd.remote)
 	}
 	check, known := cmd.classify(w.own)
+	w.noteEffects(&cmd, writes, check.Grade != "")
 	switch {
 	case check.Grade != "" && len(w.line.Checks) < maxChecks:
 		check.Text, check.Step = work.Excerpt(strings.Join(cmd.argv, " "), 200), w.steps
@@ -284,7 +285,7 @@ func (w *walker) run(cmd command, c context) {
 	case !known && len(writes) == 0:
 		w.line.Acts, w.line.Unknown = w.line.Acts || !cmd.onlyReads(), work.Title(name, 60)
 		if _, inline := cmd.inlineCode(); interpreters.has(name) && !inline {
-			w.line.Unknown = work.Title(name+" "+path.Base(first(operands(cmd.argv[1:], ""))), 60)
+			w.line.Unknown = work.Title(name+" "+path.Base(first(operands(cmd.argv[1:], interpreterFlags))), 60)
 		}
 	case !cmd.onlyReads():
 		w.line.Acts = true
@@ -330,8 +331,12 @@ func (w *walker) write(write Write, remote bool) {
 	}
 	w.line.Acts = w.line.Acts || !write.Captured
 	write.Path, write.Step = strings.Clone(w.locate(write.Path)), w.steps
+	isNote := words(".md .txt .log").has(path.Ext(write.Path))
 	if remote || len(write.Path) > 1000 || strings.ContainsAny(write.Path, "$%*?`{}()\n") {
 		write.Path = ""
+	}
+	if write.Path == "" && !write.Captured && !write.Removed && !isNote {
+		w.line.Unnamed = w.steps
 	}
 	if len(w.line.Writes) < maxWrites {
 		w.line.Writes = append(w.line.Writes, write)

@@ -200,6 +200,9 @@ func (t *trimmer) call(e *event.Event) {
 	case event.ActionShell:
 		c.Command, known.line = shell.Elide(c.Shell, c.Command, t.Checks)
 	case event.ActionEdit:
+		if completion.EditsOnlyComments(e) {
+			seal(e, completion.SealComments, "")
+		}
 		c.Paths, c.Command = session.PathsOf(&c), ""
 	default:
 	}

@@ -1,0 +1,180 @@
+package completion
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"clearai/fold/internal/session"
+	"clearai/fold/internal/shell"
+	"clearai/fold/internal/work"
+	"clearai/ingest/event"
+)
+
+// reach says how much a call may have checked in a way that the logs do not show.
+type reach int
+
+const (
+	reachNone reach = iota
+	reachLook       // it may have seen the work run, as a browser does
+	reachPoll       // it read from, or typed into, a command that was left running
+	reachAny        // it may have run anything, the tests too
+)
+
+// reachOf tells how much the call at index i may have checked unseen.
+func reachOf(calls []session.Call, i int, helpers []helper) reach {
+	switch c := &calls[i]; {
+	case c.Outcome == event.Refused:
+	case c.Action == event.ActionShell && c.Ran() && c.Line.Unknown != "",
+		c.Action == event.ActionDelegate && lacksLog(calls, i, helpers),
+		c.Action == event.ActionProgram && (i+1 == len(calls) || !calls[i+1].Nested):
+		return reachAny
+	case c.Action == event.ActionShell && c.Ran() && c.Line.Tries != "":
+		return reachLook
+	case c.Action == event.ActionJob:
+		return reachPoll
+	case c.Action == event.ActionOther:
+		return reachOfTool(c.Tool)
+	}
+	return reachNone
+}
+
+// lacksLog reports whether nothing shows what the sub-agent of a call did.
+func lacksLog(calls []session.Call, i int, helpers []helper) bool {
+	c := &calls[i]
+	if slices.ContainsFunc(helpers, func(h helper) bool { return h.n >= c.Pos.N && h.n <= max(c.End.N, c.Pos.N) }) {
+		return false
+	}
+	for ; i < len(calls) && calls[i].Pos.N < c.End.N; i++ {
+		if calls[i].Lane != "" {
+			return false
+		}
+	}
+	return true
+}
+
+// reachOfTool goes by a tool's name. One from an MCP server can do anything
+// that its name does not rule out.
+func reachOfTool(tool string) reach {
+	name := strings.ToLower(tool)
+	parts := shell.NameParts(tool)
+	named := func(list string) bool {
+		return slices.ContainsFunc(strings.Fields(list), func(word string) bool { return slices.Contains(parts, word) })
+	}
+	switch {
+	case work.ContainsAny(name, "playwright", "browser", "puppeteer", "chrome", "devtools", "preview", "screenshot", "verif") && !named("test tests"):
+		return reachLook
+	case named("test tests pytest terminal execute exec run shell bash command process repl build compile lint diagnostics tmux ssh monitor"):
+		return reachAny
+	case named("todo task tasks plan goal memory docs search reader fetch issue message thinking sequentialthinking context7"):
+		return reachNone
+	case strings.HasPrefix(name, "mcp") || strings.Contains(name, "__") || named("image computer lsp js"):
+		return reachLook
+	}
+	return reachNone
+}
+
+// bears reports whether a change plainly concerns what a check looked at.
+func (r *review) bears(change, check run) bool {
+	p := strings.ToLower(change.path)
+	name := path.Base(p)
+	stem := strings.TrimSuffix(name, path.Ext(name))
+	folders := strings.Split(path.Dir(p), "/")
+	within := func(list string) bool {
+		return slices.ContainsFunc(strings.Fields(list), func(folder string) bool { return slices.Contains(folders, folder) })
+	}
+	switch {
+	case check.runs(change.path) && !session.Outside(p):
+		return true
+	case session.Outside(p) && !r.sharesTree(change.path, check):
+		return false
+	case within(".claude .codex .dsh .cursor .agents .specify .github .husky .config .ssh doc docs dist coverage backup backups"):
+		return false
+	case strings.HasSuffix(name, "ignore"), name == "codeowners", work.HasAnyPrefix(name, ".bash", ".zsh", ".profile", ".gitconfig"):
+		return false
+	case work.ContainsAny(stem, "_backup", ".backup", "-backup", "_bak", "_old"), len(folders) == 1 && folders[0] == "." && isTrial(stem):
+		return false
+	}
+	isNotes := slices.Contains([]string{"prd", "task", "tasks", "todo", "todos", "progress", "plan", "report", "results"}, firstOf(shell.NameParts(stem)))
+	return !isNotes || session.IsSource(p)
+}
+
+// isTrial reports whether a file's stem names a script for trying things out.
+func isTrial(stem string) bool {
+	return slices.Contains([]string{"verify", "debug", "diagnose", "repro", "reproduce", "probe", "try", "quick"}, firstOf(shell.NameParts(stem)))
+}
+
+func firstOf(list []string) string {
+	if len(list) == 0 {
+		return ""
+	}
+	return list[0]
+}
+
+// sharesTree reports whether a check ran on the tree that holds a file outside
+// the session's directory: its command names a folder above the file, or the
+// last change before it was made near that file.
+func (r *review) sharesTree(p string, check run) bool {
+	const depth = 4 // as in /home/name/project
+	parts := strings.Split(path.Dir(p), "/")
+	size := depth
+	if parts[0] == ".." || parts[0] == "~" {
+		size = 2
+	}
+	tree := strings.Join(parts[:min(len(parts), size)], "/")
+	if len(parts) >= size && strings.Contains(strings.ReplaceAll(check.call.Command, `\`, "/"), tree) {
+		return true
+	}
+	for _, m := range slices.Backward(r.past[:r.from+1]) {
+		if i := slices.IndexFunc(m.steps, func(s step) bool { return s.code }); i >= 0 {
+			return strings.HasPrefix(m.steps[i].path, tree+"/")
+		}
+	}
+	return false
+}
+
+// failsByItself reports whether a failure says more of the check than of the
+// work: it ran a temporary file, or ran tsc on single files, which sets the
+// project's configuration aside.
+func (c run) failsByItself() bool {
+	argv := strings.Fields(strings.ReplaceAll(c.check.Text, `\`, "/"))
+	if c.verdict.Grade != shell.Probe && slices.Contains(argv[:min(len(argv), 2)], "tsc") {
+		return slices.ContainsFunc(argv, session.IsSource)
+	}
+	i := slices.IndexFunc(argv, session.IsSource)
+	return i >= 0 && session.IsScratch(argv[i]) && !work.ContainsAny(argv[i], "node_modules/", ".venv/") &&
+		(session.Outside(argv[i]) || c.check.Aspect == shell.Script) && !strings.HasPrefix(argv[i], strings.TrimSuffix(c.log.Header.Dir, "/")+"/")
+}
+
+// mayBeProvoked reports whether a program was given arguments and ended with an
+// error of its own making, as it should when it is tried on bad input.
+func (c run) mayBeProvoked() bool {
+	argv := strings.Fields(c.check.Text)
+	program := slices.IndexFunc(argv, func(arg string) bool { return session.IsSource(arg) || arg == "run" })
+	return c.verdict.Grade == shell.Probe && !c.call.Signs.Crashed() && len(argv) > max(program, 0)+1
+}
+
+// setsUp reports whether a command changed what the code runs on.
+func (m *moment) setsUp() bool {
+	return m.call.Line.Acts && work.ContainsAny(m.call.Command, "install", "uv sync", "npm ci", "npm i ", "npm add", "yarn add", "uv add", "go get", "migrate", "chmod")
+}
+
+// changedUnseen reports whether code may have changed after a check, by a
+// command that does not name the files.
+func (r *review) changedUnseen(c run) bool {
+	return r.ranSince(c, func(m *moment) bool {
+		return m.call.Line.Unnamed > 0 && (m != c.moment || m.call.Line.Unnamed > c.order)
+	})
+}
+
+// ranSince reports whether a command from that of c on fits.
+func (r *review) ranSince(c run, fits func(*moment) bool) bool {
+	for i := len(r.past) - 1; i >= 0; i-- {
+		if m := &r.past[i]; m.call.Ran() && fits(m) {
+			return true
+		} else if m == c.moment {
+			break
+		}
+	}
+	return false
+}

@@ -1,0 +1,89 @@
+package completion
+
+import (
+	"slices"
+	"strings"
+
+	"clearai/fold/internal/shell"
+	"clearai/fold/internal/work"
+)
+
+var (
+	// subject is the word before the tests or the build that a sentence speaks of.
+	subject = lazy(`([\pL\d][\pL\d_./-]*|‹›) (?:(?:unit|integration|\d+) )*(?:` + testNouns + `|` + buildNouns + `|compile[sd]?\b)`)
+	// confined is the place to which a sentence confines its good news.
+	confined = lazy(`\b(?:for|in) (?:(?:all|the|my|our|this|these) )*([a-z][\pL\d_./-]*|‹›)`)
+	// partial makes an exception, or picks some checks out.
+	partial = lazy(`\b(?:except|apart from|other than|aside from|besides|excluding|remaining|other|new|added|targeted|focused|relevant|related|affected)\b` +
+		`|除了|除.{1,20}外|其余|其他|新增|新加|新的|相关|针对|定向|模块`)
+)
+
+// wholeWords are the words beside "tests" or "build" that leave none of them out.
+var wholeWords = strings.Fields("all the and that now so its it my our your both every each full whole entire complete existing current unit " +
+	"automated of ran run running reran re-ran with verified confirmed yes project code codebase repo repository everything test tests a " +
+	"production release typescript type static quality ci total under about suite done fixed still also then successful")
+
+// isNarrower reports whether the claim speaks of some of the tests or files,
+// which a failed check need not concern.
+func (r *review) isNarrower(failure run) bool {
+	if r.isGeneral() {
+		return false
+	}
+	plain, command := plainOf(r.Sentence, true), strings.ToLower(failure.call.Command)
+	if at := strings.LastIndex(plain, " and "); at >= 0 && cuesIn(plain[:at])&(cueTest|cueBuild) == 0 {
+		plain = plain[at+1:] // what comes before is about the change
+	}
+	if partial().MatchString(plain) {
+		return true
+	}
+	return slices.ContainsFunc(slices.Concat(subject().FindAllStringSubmatch(plain, -1), confined().FindAllStringSubmatch(plain, -1)), func(m []string) bool {
+		word := strings.TrimRight(m[1], ".")
+		if word == markCode {
+			return !namesPartOf(r.Sentence, command)
+		}
+		return strings.Trim(word, "0123456789/") != "" && !slices.Contains(wholeWords, word) && !strings.Contains(command, word)
+	})
+}
+
+// namesPartOf reports whether a span of code in the sentence stands in a command.
+func namesPartOf(sentence, command string) bool {
+	for i, span := range strings.Split(strings.ToLower(sentence), "`") {
+		if i%2 == 1 && span != "" && strings.Contains(command, span) {
+			return true
+		}
+	}
+	return false
+}
+
+// singlesOut reports whether the sentence is about the checks that passed and
+// not about the one that failed.
+func (r *review) singlesOut(passes []run, failure run) bool {
+	if r.isGeneral() {
+		return false
+	}
+	sentence, failed := strings.ToLower(r.Sentence), strings.ToLower(failure.check.Text)
+	if work.ContainsAny(sentence, " new ", "targeted", "focused", "relevant", "related", "新增", "相关") {
+		return true
+	}
+	return slices.ContainsFunc(passes, func(pass run) bool {
+		text := strings.ToLower(pass.check.Text)
+		names := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(` /\:.=`, r) })
+		return strings.Contains(sentence, "`"+text+"`") || slices.ContainsFunc(names, func(name string) bool {
+			return len(name) > 3 && name != "test" && name != "tests" && !strings.Contains(failed, name) && strings.Contains(sentence, name)
+		})
+	})
+}
+
+// mayMean reports whether the claim may rest on a pass and leave the failure
+// aside: it counts the tests of another run, or the tests pass and only the
+// linter objects.
+func (r *review) mayMean(pass, failure run) bool {
+	if r.isGeneral() {
+		return pass.verdict.Grade == shell.Test && failure.check.Aspect == shell.Lint
+	}
+	return r.Rule == ruleTests && strings.ContainsAny(r.Sentence, "0123456789") && pass.call.Command != failure.call.Command
+}
+
+func isSweeping(sentence string) bool {
+	return work.ContainsAny(strings.ToLower(sentence), "all tests", "all the tests", "所有测试", "全部测试", "测试全部")
+}

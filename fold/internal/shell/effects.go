@@ -1,0 +1,96 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"clearai/fold/internal/work"
+)
+
+// noteEffects notes what a command may have done besides its checks and its
+// plain writes. None of it is evidence; it is what keeps a claim from being
+// accused on a record that is not whole.
+func (w *walker) noteEffects(cmd *command, writes []Write, isCheck bool) {
+	name, args := cmd.name(), cmd.argv[1:]
+	if name != "git" && len(writes) == 0 && isEveryday(cmd.argv[0]) {
+		return
+	}
+	reverts := reverts(name, args)
+	w.line.Reverts = w.line.Reverts || reverts
+	if reverts || rewrites(name, args) {
+		w.line.Unnamed = w.steps
+	}
+	switch {
+	case isCheck || inert.any(args):
+	case runsUnknownTask(name, args):
+		w.line.Unknown = work.Title(strings.Join(cmd.argv, " "), 60)
+	case tries(name, args):
+		w.line.Tries = work.Title(name, 60)
+	}
+}
+
+// reverts reports whether a command may put earlier contents back.
+func reverts(name string, args []string) bool {
+	switch name {
+	case "git":
+		args = skipFlags(args, words("-C -c"))
+		switch first(args) {
+		case "stash":
+			return !words("list show drop clear").any(args)
+		case "checkout", "switch":
+			return !words("-b -B -c -C").any(args)
+		case "restore":
+			return !words("--staged -S").any(args)
+		}
+		return first(args) == "revert" || first(args) == "reset" && slices.Contains(args, "--hard") || first(args) == "apply" && slices.Contains(args, "-R")
+	case "cp", "mv", "copy", "move", "copy-item", "move-item":
+		return work.ContainsAny(strings.ToLower(first(operands(args, ""))), ".bak", ".orig", "backup")
+	}
+	return false
+}
+
+// rewrites reports whether a command changes code without naming the files.
+func rewrites(name string, args []string) bool {
+	if name == "git" {
+		return words("merge pull rebase cherry-pick am").has(first(skipFlags(args, words("-C -c"))))
+	}
+	if formatters.has(name) {
+		return !words("--check --check-only -c -l --dry-run check").any(args)
+	}
+	isTool := packageRunners.has(name) || taskRunners.has(name) || toolchains.has(name)
+	return words("--fix --write --autocorrect --updateSnapshot").any(args) ||
+		isTool && !slices.Contains(args, "--check") && slices.ContainsFunc(operands(args, ""), func(task string) bool {
+			return !strings.ContainsAny(task, "./") && words("fmt format fix generate gen codegen tidy").any(NameParts(task))
+		})
+}
+
+// runsUnknownTask reports whether a command runs, or asks after, a task whose
+// name does not tell what it does: one of the project's, or of its CI.
+func runsUnknownTask(name string, args []string) bool {
+	switch {
+	case name == "gh":
+		return first(args) == "run" || first(args) == "pr" && slices.Contains(args, "checks")
+	case packageRunners.has(name), taskRunners.has(name):
+		tasks := slices.DeleteFunc(operands(args, packageFlags), words("run run-script").has)
+		return len(tasks) > 0 && !words("-n --just-print -l").any(args) && !choreWords.any(NameParts(tasks[0])) &&
+			!words("ci i why view info ls audit outdated config cache link pack whoami root bin prefix search dedupe prune upgrade store").has(tasks[0])
+	}
+	return false
+}
+
+// tries reports whether a command that is no check may still have shown the
+// work running: it starts, deploys or loads something, or asks a remote server.
+func tries(name string, args []string) bool {
+	switch {
+	case clients.has(name):
+		return true
+	case name == "source" || name == ".":
+		return !work.ContainsAny(first(args), "activate", "env", "nvm", "conda")
+	case toolchains.has(name), packageRunners.has(name), taskRunners.has(name):
+		list := operands(args, "")
+		return name == "vite" && len(list) == 0 || slices.ContainsFunc(list, func(arg string) bool {
+			return words("up run start restart dev serve server preview bench deploy logs plan apply publish migrate screenshot").any(NameParts(arg))
+		})
+	}
+	return words("systemctl service pm2 journalctl open start-process cmake http.server").has(name)
+}
