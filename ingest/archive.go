@@ -74,6 +74,9 @@ func (w *walk) openArchive(s *Source, c candidate, open opener) (fs.FS, io.Close
 	if err != nil {
 		return nil, nil, errors.Join(err, release.Close())
 	}
+	for _, f := range files.File {
+		f.Name = strings.ReplaceAll(f.Name, `\`, "/") // as PowerShell's Compress-Archive writes them
+	}
 	return files, release, nil
 }
 

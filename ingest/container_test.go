@@ -29,6 +29,12 @@ func TestExport(t *testing.T) {
 	expect(t, prompts(readAll(t, piped(t, export)[0])), "a")
 }
 
+func TestArchiveMadeOnWindows(t *testing.T) {
+	export := files{`subagents\`: "", `subagents\kid\session.jsonl`: dshLog("kid", "/w", "", "a")}.zip(t)
+	in := discover(t, Options{Paths: under(files{"x.zip": export}.write(t), "x.zip")})
+	expect(t, listing(in), "x.zip!subagents/kid/session.jsonl")
+}
+
 func TestArchivesThatAreRefused(t *testing.T) {
 	var bomb strings.Builder
 	w := zip.NewWriter(&bomb)
@@ -154,5 +160,14 @@ func TestSecondStore(t *testing.T) {
 	expect(t, append(prompts(events), problems(events)...), "a", "b", "the event with seq 2 is skipped: DSH has moved it to an archive outside the database")
 	if digest, err := in.Sources[1].Digest(); digest == "" {
 		t.Error(err)
+	}
+}
+
+func TestSecondStoreThatCannotBeRead(t *testing.T) {
+	for _, content := range []string{"", "damaged"} {
+		home := files{"sessions/p/s/session.jsonl": dshLog("s", "/w", "", "a"), "sessions/.segments/sessions.sqlite": content}.write(t)
+		if s := discover(t, Options{Paths: []string{home}}).Sources[0]; !s.Faulty || !strings.Contains(s.Skipped, "may be behind") {
+			t.Errorf("%q: %s: %s", content, s.Name, s.Skipped)
+		}
 	}
 }

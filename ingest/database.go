@@ -21,6 +21,11 @@ const (
 	newerStore = ".segments"
 )
 
+// isNewerStore knows that store by its place, since it may be empty or damaged.
+func isNewerStore(place string) bool {
+	return filepath.Base(place) == "sessions.sqlite" && filepath.Base(filepath.Dir(place)) == newerStore
+}
+
 // database returns a source for each session in one of DSH's SQLite stores.
 func (w *walk) database(s *Source, c candidate, open opener, head []byte) []*Source {
 	isNewer := filepath.Base(filepath.Dir(s.place)) == newerStore

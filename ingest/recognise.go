@@ -72,7 +72,7 @@ func (w *walk) content(s *Source, c candidate, open, look opener) []*Source {
 	switch {
 	case bytes.HasPrefix(head, []byte(zipMagic)):
 		return w.archive(s, c, open)
-	case bytes.HasPrefix(head, []byte(sqliteMagic)):
+	case bytes.HasPrefix(head, []byte(sqliteMagic)), isNewerStore(s.place):
 		return w.database(s, c, open, head)
 	}
 	in := format.Input{Path: c.name, Dir: w.tree.FS, Direct: c.direct, Siblings: c.siblings, Open: lines.RememberFirst(look.lines(w.ctx))}
