@@ -98,7 +98,7 @@ func (s *stream) read(ctx context.Context, want Want, emit format.Emit) (string,
 		if err != nil {
 			return nil, err
 		}
-		return &hashing{ReadCloser: stored, sum: sha256.New(), digest: &digest}, nil
+		return &hashing{ReadCloser: stored, sum: sha256.New(), digest: &digest, progress: want.Progress}, nil
 	}).lines(ctx)
 	if err := s.format.Read(in, emit); err != nil || ctx.Err() != nil {
 		return "", err
@@ -129,13 +129,17 @@ func (s *stream) digest() (string, error) {
 // hashing sets digest when it has been read to its end.
 type hashing struct {
 	io.ReadCloser
-	sum    hash.Hash
-	digest *string
+	sum      hash.Hash
+	digest   *string
+	progress func(bytes int)
 }
 
 func (h *hashing) Read(p []byte) (int, error) {
 	n, err := h.ReadCloser.Read(p)
 	h.sum.Write(p[:n])
+	if h.progress != nil {
+		h.progress(n)
+	}
 	if errors.Is(err, io.EOF) {
 		*h.digest = hex.EncodeToString(h.sum.Sum(nil))
 	}

@@ -77,10 +77,17 @@ func (r *reader) readAll(ctx context.Context, inputs []*input) error {
 	g.SetLimit(r.Jobs)
 	for _, in := range pending {
 		g.Go(func() error {
-			if !r.reuse(in, index.find(in)) {
-				r.observe(groupCtx, in)
+			left := in.source.Size
+			advance := func(bytes int64) {
+				if bytes = min(bytes, left); bytes > 0 {
+					left -= bytes
+					r.Progress("reading", done.Add(bytes), total)
+				}
 			}
-			r.Progress("reading", done.Add(in.source.Size), total)
+			if !r.reuse(in, index.find(in)) {
+				r.observe(groupCtx, in, func(bytes int) { advance(int64(bytes)) })
+			}
+			advance(left)
 			return groupCtx.Err()
 		})
 	}
@@ -103,10 +110,12 @@ func (r *reader) reuse(in *input, e *entry) bool {
 
 // observe reads an input. One that cannot be opened is skipped with a
 // diagnostic, and the rest are still built.
-func (r *reader) observe(ctx context.Context, in *input) {
+func (r *reader) observe(ctx context.Context, in *input, progress func(bytes int)) {
+	want := r.want()
+	want.Progress = progress
 	observer := fold.NewObserver(r.observeOptions())
 	read := func(store func(*event.Event)) (err error) {
-		in.SHA256, in.Redacted, err = r.stream(ctx, in, r.want(), func(e *event.Event) error {
+		in.SHA256, in.Redacted, err = r.stream(ctx, in, want, func(e *event.Event) error {
 			observer.Observe(e)
 			store(e)
 			return nil

@@ -67,6 +67,9 @@ type Input struct {
 // Want lists the content that is left out unless it is asked for.
 type Want struct {
 	Reasoning, SystemPrompts, Images bool
+	// Progress, when set, is told of the stored bytes as they pass. They may
+	// pass more than once.
+	Progress func(bytes int)
 }
 
 // Lines yields the decoded lines of an input, in the manner of bufio.Scanner.
