@@ -85,14 +85,16 @@ func Forget(ctx context.Context, o SaveOptions, typed string) (Forgotten, error)
 	}
 	f := Forgotten{ID: id}
 	forgotten[id] = true
+	gate := r.rules.NewGate()
+	isIt := func(other string) bool { return gate.ID(other) == gate.ID(id) } // a saved copy's id is redacted
 	for _, source := range found.Sources {
 		switch h := source.Header; {
-		case slices.Contains(workedFor(h, headers), id):
+		case slices.ContainsFunc(workedFor(h, headers), isIt):
 			forgotten[h.ID] = true
 			if isSavedFile(source) {
 				f.Removed = append(f.Removed, source.Name)
 			}
-		case h.Parent == id && !slices.Contains(f.Forks, h.ID):
+		case isIt(h.Parent) && !slices.Contains(f.Forks, h.ID):
 			f.Forks = append(f.Forks, h.ID)
 		}
 	}

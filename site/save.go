@@ -52,6 +52,8 @@ type SavedFile struct {
 	Size    int64
 	// Change is "added", "updated", or empty when the file stays as it is.
 	Change string
+	// Excluded says that the session was saved before it was excluded.
+	Excluded bool
 }
 
 // Save stores redacted copies of the project's logs in .clearai/. It never
@@ -170,6 +172,9 @@ func (s *state) copies(ctx context.Context) []savedCopy {
 	for _, in := range s.inputs {
 		if in.Seen != nil && isSavedFile(in.source) {
 			plan(in.source.Name, in, s.redactedAgain(ctx, in))
+		} else if in.Skipped == excluded && isSavedFile(in.source) {
+			file := SavedFile{Path: in.source.Name, Session: in.source.Header.ID, Excluded: true}
+			byPath[file.Path] = savedCopy{file, s.rereadAll(ctx, in)}
 		}
 	}
 	trimmer := fold.NewTrimmer(s.ledger, s.foldOptions())
@@ -197,6 +202,10 @@ func (s *state) redactedAgain(ctx context.Context, in *input) iter.Seq2[*event.E
 	if len(in.Redacted) == 0 && len(s.ExcludePaths) == 0 && (!unread || len(in.Seen.Problems) > 0) {
 		return nil
 	}
+	return s.rereadAll(ctx, in)
+}
+
+func (s *state) rereadAll(ctx context.Context, in *input) iter.Seq2[*event.Event, error] {
 	return s.reread(ctx, in, ingest.Want{Reasoning: true, SystemPrompts: true, Images: true}, math.MaxInt)
 }
 

@@ -2,6 +2,7 @@ package site
 
 import (
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -21,18 +22,24 @@ type input struct {
 	entry
 }
 
+// excluded is why an excluded session is skipped.
+const excluded = "the session is excluded"
+
 // selectInputs leaves out forgotten sessions, and marks excluded ones as skipped.
 func (r *run) selectInputs(sources []*ingest.Source) ([]*input, error) {
 	forgotten, err := readForgotten(r.Project)
 	if err != nil {
 		return nil, err
 	}
-	headers := sessionHeaders(sources)
+	headers, ids := sessionHeaders(sources), r.rules.NewGate()
+	for _, id := range slices.Collect(maps.Keys(forgotten)) {
+		forgotten[ids.ID(id)] = true // as a saved copy has it
+	}
 	names := map[string]int{}
 	var inputs []*input
 	for _, source := range sources {
 		lineage := workedFor(source.Header, headers)
-		if slices.ContainsFunc(lineage, func(id string) bool { return forgotten[id] }) {
+		if slices.ContainsFunc(lineage, func(id string) bool { return forgotten[id] || forgotten[ids.ID(id)] }) {
 			continue
 		}
 		in := &input{Input: source.Input, source: source}
@@ -45,7 +52,7 @@ func (r *run) selectInputs(sources []*ingest.Source) ([]*input, error) {
 			in.Name = fmt.Sprintf("%s (%d)", in.Name, names[in.Name])
 		}
 		if in.Skipped == "" && slices.ContainsFunc(lineage, r.excludesSession) {
-			in.Skipped = "the session is excluded"
+			in.Skipped = excluded
 		}
 		inputs = append(inputs, in)
 	}

@@ -50,6 +50,9 @@ func (a *app) save(ctx context.Context, o site.SaveOptions) error {
 	for _, f := range saved.Files {
 		changes[f.Change]++
 		total += f.Size
+		if f.Excluded {
+			a.warnf("%s is excluded, but %s still holds it; remove it with `clearai save --forget`", inert(f.Session), inert(f.Path))
+		}
 		if f.Change != "" {
 			a.rowf(f.Change, "%s  %s  %s  %s", inert(f.Path), size(f.Size), inert(f.Session), inert(f.Title))
 		} else if o.DryRun {

@@ -152,3 +152,27 @@ func TestASavedFileThatCannotBeReadIsNamed(t *testing.T) {
 		p.expect(0, "fold", name+":2: git conflict markers")
 	}
 }
+
+func TestASessionExcludedAfterItWasSavedIsNamedAndRedacted(t *testing.T) {
+	p := newProject(t)
+	p.session("kept").work(true)
+	p.session("private").ask("Open KILN-40417").answer("No.")
+	p.expect(0, "save")
+	p.expect(0, "save --exclude-session private", "private is excluded, but", "0 updated, 2 unchanged")
+	p.put("clearai.yaml", "exclude:\n  sessions: private\nredact:\n  patterns: 'KILN-\\d+'\n")
+	p.expect(0, "save", "1 updated")
+	p.expectNowhere([]string{"KILN-40417"}, p.path(".clearai"))
+}
+
+func TestSessionsStayApartWhenARuleRemovesTheirIDs(t *testing.T) {
+	p := newProject(t)
+	p.put("clearai.yaml", "redact:\n  patterns: '[0-9a-f]{8}'\n")
+	p.session("0a1b2c3d").work(true)
+	p.session("4e5f6a7b").work(false)
+	p.expect(0, "save", "2 added")
+	p.expect(0, "save", "0 added, 0 updated, 2 unchanged")
+	p.expect(0, "build", "2 sessions", "1 supported, 1 refuted")
+	p.expectNowhere([]string{"0a1b2c3d", "4e5f6a7b"}, p.path(".clearai"), p.path("clearai-site"))
+	p.expect(0, "save --forget 4e5f6a7b", "1 saved file removed")
+	p.expect(0, "build", "1 session", "(1 supported)")
+}

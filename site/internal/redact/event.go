@@ -16,10 +16,16 @@ func (g *Gate) Event(e *event.Event) {
 	if h := e.Header; h != nil {
 		g.owner = g.ownerOf(h.Dir)
 		content, shares := h.Content, h.Shares
+		g.ids(&h.ID, &h.Parent)
 		g.Value(h)
 		h.Content, h.Shares = content, shares
 	}
-	g.texts(&e.ID, &e.Shared, &e.Lane, &e.Name)
+	g.ids(&e.ID, &e.Shared, &e.Lane)
+	if e.Record != nil {
+		g.ids(&e.Name) // a ledger's record names its session
+	} else {
+		g.texts(&e.Name)
+	}
 	if e.Kind == event.KindUnknown {
 		e.Text = g.maybeJSON(e.Text)
 	} else {
@@ -29,13 +35,15 @@ func (g *Gate) Event(e *event.Event) {
 		g.call(e.Call)
 	}
 	if r := e.Result; r != nil {
-		g.texts(&r.Call, &r.Code, &r.Child)
+		g.ids(&r.Call, &r.Child)
+		g.texts(&r.Code)
 	}
 	if e.Usage != nil {
 		g.texts(&e.Usage.Model)
 	}
 	if r := e.Record; r != nil {
-		g.texts(&r.Type, &r.Call, &r.Path)
+		g.ids(&r.Call)
+		g.texts(&r.Type, &r.Path)
 		r.Data = g.raw(r.Data)
 	}
 	// The rest is rare enough for reflection.
@@ -47,7 +55,8 @@ func (g *Gate) Event(e *event.Event) {
 }
 
 func (g *Gate) call(c *event.Call) {
-	g.texts(&c.ID, &c.Tool, &c.Parent, &c.Shell, &c.Dir)
+	g.ids(&c.ID, &c.Parent)
+	g.texts(&c.Tool, &c.Shell, &c.Dir)
 	c.Args = g.maybeJSON(c.Args)
 	g.command = true
 	c.Command = g.Text(c.Command)
