@@ -66,12 +66,12 @@ func Check(ctx context.Context, o CheckOptions, w io.Writer) (Checked, error) {
 	c := Checked{Result: s.result()}
 	today := o.Now.In(r.zone).Format(time.DateOnly)
 	for _, f := range s.ledger.Findings {
+		if f.Waiver != nil && f.Waiver.Expires != "" && f.Waiver.Expires < today {
+			f.Waiver, c.Expired = nil, append(c.Expired, f.Key)
+		}
 		if f.Count <= old[f.Key] {
 			c.Old++
 			continue
-		}
-		if f.Waiver != nil && f.Waiver.Expires != "" && f.Waiver.Expires < today {
-			f.Waiver, c.Expired = nil, append(c.Expired, f.Key)
 		}
 		if f.Fails(failOn) {
 			c.Failing++

@@ -44,6 +44,8 @@ func TestSinceCountsOnlyNewFindings(t *testing.T) {
 	p.expect(0, "save")
 	base := p.commit("Save")
 	p.expect(0, "check --fail-on warning --since "+base, "Not shown: 1 finding")
+	p.put("clearai.yaml", "waivers:\n  - finding: "+p.ledger("").Findings[0].Key+"\n    reason: Later.\n    expires: 2001-01-01\n")
+	p.expect(0, "check --fail-on warning --since "+base, "has expired")
 	p.put("truth-table.yaml", "rows:\n  - id: ramp\n    title: Ramps\n    status: implemented\n    code: ramp.go\n")
 	p.expect(1, "check --since "+base, "broken-anchor")
 	p.expect(2, "check --since v9", "v9", "fetch")

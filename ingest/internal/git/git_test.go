@@ -252,3 +252,15 @@ func BenchmarkHistory(b *testing.B) {
 		})
 	}
 }
+
+func TestResolveSaysThatABranchHasNoCommit(t *testing.T) {
+	f := story(t)
+	f.git("checkout", "--orphan", "empty")
+	r, err := Open(f.dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := r.Resolve("HEAD"); err == nil || !strings.Contains(err.Error(), "no commit yet") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -53,6 +53,8 @@ func (r *Repo) resolve(revision string) (*object.Commit, error) {
 		return c, nil
 	case !errors.Is(err, errUnknown) && !errors.Is(err, plumbing.ErrObjectNotFound):
 		return nil, fmt.Errorf("revision %q: %w", revision, err)
+	case name == "HEAD" && steps == "":
+		return nil, errors.New(`unknown revision "HEAD": this branch has no commit yet`)
 	case r.isShallow():
 		return nil, fmt.Errorf("revision %q is not in this shallow clone; fetch it with `git fetch --unshallow --tags` "+
 			"(in GitHub Actions, check out with `fetch-depth: 0`; in GitLab CI, set `GIT_DEPTH: 0`)", revision)
