@@ -48,5 +48,9 @@ func TestSinceCountsOnlyNewFindings(t *testing.T) {
 	p.expect(0, "check --fail-on warning --since "+base, "has expired")
 	p.put("truth-table.yaml", "rows:\n  - id: ramp\n    title: Ramps\n    status: implemented\n    code: ramp.go\n")
 	p.expect(1, "check --since "+base, "broken-anchor")
+	broken := p.commit("Promise")
+	p.expect(0, "check --since "+broken)
+	p.put("truth-table.yaml", "rows:\n  - id: ramp\n    title: Ramps\n    status: implemented\n    code: [ramp.go, soak.go]\n")
+	p.expect(1, "check --since "+broken, "soak.go")
 	p.expect(2, "check --since v9", "v9", "fetch")
 }

@@ -166,6 +166,9 @@ func Faults(lang work.Lang, row *ledger.Row) []string {
 func reportAnchors(b *work.Builder, w *work.Workspace, row *ledger.Row) {
 	rule := map[string]string{ledger.RowImplemented: ruleBrokenAnchor, ledger.RowPartial: ruleOutdatedAnchor}[row.Status]
 	if faults := Faults(b.Lang, row); rule != "" && len(faults) > 0 {
-		find(b, w, row, rule, work.Excerpt(b.Sayf("Row %s is declared %s, but %s.", name(b.Lang, row), b.Word(row.Status), strings.Join(faults, b.Mark(", and "))), 600))
+		message := work.Excerpt(b.Sayf("Row %s is declared %s, but %s.", name(b.Lang, row), b.Word(row.Status), strings.Join(faults, b.Mark(", and "))), 600)
+		for range faults { // each counts, so that a gate on new findings sees one more
+			find(b, w, row, rule, message)
+		}
 	}
 }
