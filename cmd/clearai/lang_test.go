@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"unicode"
@@ -73,6 +74,17 @@ func TestOneCacheServesBothLanguages(t *testing.T) {
 	chinese := p.expect(0, "fold --lang zh").stdout
 	p.expectSameFiles(map[string]string{"en": p.expect(0, "fold").stdout, "zh": p.expect(0, "fold --lang zh").stdout},
 		map[string]string{"en": p.expect(0, "fold --no-cache").stdout, "zh": chinese})
+}
+
+func TestReleasesAreNotedInTheLanguageAskedFor(t *testing.T) {
+	p := newProject(t)
+	for i, status := range []string{"partial", "implemented"} {
+		p.put("truth-table.yaml", "rows:\n- {id: a, title: A, status: "+status+"}\n")
+		hash := p.commit(status)
+		p.put(".git/refs/tags/v"+strconv.Itoa(i), hash+"\n")
+	}
+	p.expect(0, "fold", "The status rose from partial to implemented.")
+	p.expect(0, "fold --lang zh", "状态从“部分实现”升为“已实现”。")
 }
 
 func TestASiteIsVerifiedInItsOwnLanguage(t *testing.T) {

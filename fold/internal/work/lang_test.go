@@ -19,11 +19,7 @@ import (
 func formatsInUse(t *testing.T) map[string]token.Position {
 	t.Helper()
 	files, used := token.NewFileSet(), map[string]token.Position{}
-	visit := func(n ast.Node) bool {
-		call, ok := n.(*ast.CallExpr)
-		if !ok {
-			return true
-		}
+	visit := func(call *ast.CallExpr) {
 		at := files.Position(call.Pos())
 		switch name := methodName(call); {
 		case filepath.Base(at.Filename) == "lang.go" && name == "Sayf" && literal(call.Args[0]) == "": // Count's own call
@@ -35,17 +31,21 @@ func formatsInUse(t *testing.T) map[string]token.Position {
 		case name == "Count":
 			used["%d "+literal(call.Args[1])] = at
 		}
-		return true
 	}
 	err := filepath.WalkDir("../..", func(name string, _ fs.DirEntry, err error) error {
 		if err != nil || !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go") {
 			return err
 		}
 		file, err := parser.ParseFile(files, name, nil, 0)
-		if err == nil {
-			ast.Inspect(file, visit)
+		if err != nil {
+			return err
 		}
-		return err
+		for n := range ast.Preorder(file) {
+			if call, ok := n.(*ast.CallExpr); ok {
+				visit(call)
+			}
+		}
+		return nil
 	})
 	if err != nil {
 		t.Fatal(err)
