@@ -90,6 +90,10 @@ func TestLinksOutOfARootAreNotFollowed(t *testing.T) {
 	expect(t, listing(discover(t, Options{Paths: under(dir, "in")})))
 	expect(t, listing(discover(t, Options{Project: filepath.Join(dir, "in"), Extra: []string{"a.log", "../out"}})), "a.log faulty", "out faulty")
 	expect(t, listing(discover(t, Options{Paths: under(dir, "in/a.log")})), "a.log")
+	link(t, "../out/a.log", filepath.Join(dir, "in/a.jsonl"))
+	if why := discover(t, Options{Paths: under(dir, "in")}).Sources[0].Skipped; !strings.Contains(why, "give its target as a PATH") {
+		t.Error(why)
+	}
 }
 
 func TestNamesDoNotDependOnOrder(t *testing.T) {

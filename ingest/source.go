@@ -175,5 +175,8 @@ func cause(err error) string {
 	if p, ok := errors.AsType[*fs.PathError](err); ok {
 		err = p.Err
 	}
+	if err.Error() == "path escapes from parent" { // os.Root's, which has no name to test for
+		return "it leads out of the folder that is searched; give its target as a PATH"
+	}
 	return err.Error()
 }
