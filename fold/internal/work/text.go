@@ -25,10 +25,15 @@ func Excerpt(s string, n int) string {
 	return strings.Clone(s)
 }
 
-// Title returns the first line of s as an excerpt of at most n characters.
+// Title returns the first line of s as an excerpt of at most n characters,
+// cut between words where there is a space near the end.
 func Title(s string, n int) string {
 	line, _, _ := strings.Cut(strings.TrimSpace(s), "\n")
-	return Excerpt(line, n)
+	title := Excerpt(line, n)
+	if space := strings.LastIndexByte(title, ' '); title != strings.TrimSpace(line) && space > 0 && len(title)-space < 16 {
+		return strings.TrimRight(title[:space], ".,:; ") + "…"
+	}
+	return title
 }
 
 // Capital returns s with its first letter in upper case.

@@ -43,14 +43,6 @@ func Clip(s string, n int) string {
 	return s
 }
 
-// WholeWords drops the piece of a word that an excerpt may end with.
-func WholeWords(title string) string {
-	if space := strings.LastIndexByte(title, ' '); strings.HasSuffix(title, "…") && space > 0 && len(title)-space < 16 {
-		return strings.TrimRight(title[:space], ".,:;") + "…"
-	}
-	return title
-}
-
 // IsWebAddress reports whether s is an http or https address, the only kind
 // that text from a log may link to.
 func IsWebAddress(s string) bool {

@@ -108,7 +108,7 @@ func (x *index) addWork(v *view.View) {
 		x.noteLinks(s.Details)
 	}
 	for _, t := range pointers(v.Tasks) {
-		x.add(t.Key, thing{address: v.Page(t.Key), title: markup.WholeWords(cmp.Or(t.Title, t.ID)), kind: "task-kind." + t.Kind, status: t.Status})
+		x.add(t.Key, thing{address: v.Page(t.Key), title: cmp.Or(t.Title, t.ID), kind: "task-kind." + t.Kind, status: t.Status})
 		x.noteLinks(t.Details)
 		for _, step := range t.Steps {
 			x.noteLinks(step.Details)

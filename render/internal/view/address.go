@@ -54,7 +54,7 @@ func (v *View) LogLine(at ledger.Ref) string {
 
 // SessionTitle returns what a session is called wherever it is named.
 func (v *View) SessionTitle(s *ledger.Session) string {
-	if title := markup.Clip(markup.WholeWords(s.Title), 160); title != "" {
+	if title := markup.Clip(s.Title, 160); title != "" {
 		return title
 	}
 	id, _ := markup.Cut(strings.TrimPrefix(s.ID, "session-"), 18)
