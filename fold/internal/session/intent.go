@@ -153,7 +153,7 @@ func TitleOf(text string) string {
 		line = strings.TrimLeft(strings.TrimSpace(line), "#>* \t")
 		isTag := strings.HasPrefix(line, "<") && strings.HasSuffix(line, ">") && strings.Count(line, "<") == 1
 		if !isTag && !strings.HasPrefix(line, "```") && strings.ContainsFunc(line, unicode.IsLetter) {
-			return work.Excerpt(strings.TrimRight(line, "*"), titleLength)
+			return work.Title(strings.TrimRight(line, "*"), titleLength)
 		}
 	}
 	return work.Title(text, titleLength)
