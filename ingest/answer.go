@@ -47,6 +47,8 @@ func answerFiles(ctx context.Context, o Options, q world.Questions, a *world.Ans
 	}
 	defer root.Close()
 	probe.Answer(ctx, probe.Tree{FS: root.FS()}, q, a)
+	_, err = git.Open(o.Project)
+	a.Unversioned = errors.Is(err, git.ErrNoRepository)
 	return nil
 }
 

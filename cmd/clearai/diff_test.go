@@ -297,3 +297,17 @@ func TestDiffOfTheCorpusTables(t *testing.T) {
 	}
 	p.expect(0, "diff "+states, "renamed from knowledge-graph-projection (a guess)", "[-not mounted-]{+mounted", "affected_by_autonomy was dropped from 10 of 10 rows")
 }
+
+func TestATableWithoutItsSourceTreeIsUnchecked(t *testing.T) {
+	p := newProject(t)
+	p.put("docs/truth-table.yaml", "rows:\n  - id: ramp\n    status: done\n    code: [src/ramp.go, src/soak.go]\n    docs: docs/ramp.md\n")
+	p.expect(0, "check", "No findings.")
+	if table := p.ledger("").TruthTables[0]; table.Checked || table.Rows[0].Anchors[0].State != ledger.AnchorUnchecked {
+		t.Errorf("got %+v", table)
+	}
+	p.put("src/other.go", "")
+	p.expect(1, "check", "broken-anchor")
+	p.check(os.RemoveAll(p.path("src")))
+	p.commit("Remove the code")
+	p.expect(1, "check", "broken-anchor")
+}

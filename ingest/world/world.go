@@ -57,6 +57,8 @@ type Answers struct {
 	Searched []string
 	// Shallow says that the workspace's repository lacks the start of its history.
 	Shallow bool
+	// Unversioned says that Files were looked for in a folder that is in no repository.
+	Unversioned bool
 	// Problems say why a repository could not be read, or not all of it.
 	Problems []string
 }

@@ -104,6 +104,33 @@ func newTree(w *work.Workspace, t *table) tree {
 	return best
 }
 
+// fewestStrangers is how many absent paths it takes to doubt the folder, not the table.
+const fewestStrangers = 3
+
+// isElsewhere reports whether the table describes a tree that is not at hand,
+// as a downloaded one does: the folder is in no repository, and has none of the
+// table's paths, nor the folders that they start with.
+func (t tree) isElsewhere(table *table) bool {
+	if !t.Unversioned {
+		return false
+	}
+	paths, bases := map[string]bool{}, table.bases()
+	for _, row := range table.Rows {
+		for _, a := range row.Anchors {
+			file, pattern := places(a, t.base)
+			if file == "" && pattern == "" {
+				continue
+			}
+			first := firstFolder(a, t.base)
+			if t.Files[file].Exists || t.Files[pattern].Exists || t.Files[first].Exists && !slices.Contains(bases, first) {
+				return false
+			}
+			paths[a.Path] = true
+		}
+	}
+	return len(paths) >= fewestStrangers
+}
+
 func (t tree) check(anchors []event.Anchor) []ledger.Anchor {
 	checked := make([]ledger.Anchor, len(anchors))
 	for i, a := range anchors {

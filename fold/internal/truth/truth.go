@@ -11,6 +11,7 @@ import (
 	"clearai/fold/internal/work"
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
+	"clearai/ingest/world"
 )
 
 const (
@@ -81,6 +82,9 @@ func join(b *work.Builder) {
 		for _, t := range tablesOf(w) {
 			table := t.declare(b, w)
 			tree := newTree(w, t)
+			if tree.isElsewhere(t) {
+				tree.Answers, table.Checked = world.Answers{}, false
+			}
 			for i := range table.Rows {
 				row := &table.Rows[i]
 				row.Anchors = tree.check(t.Rows[i].Anchors)
