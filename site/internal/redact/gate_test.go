@@ -113,6 +113,7 @@ var removed = [][2]string{
 }
 
 var kept = []string{
+	"`/home/us…", "DB_PASSWORD=REDAC…", "DB_PASSWORD=REDACTED_PA…", "Authorization: Bearer REDACTED_CRE…",
 	"commit 9fceb02d0ae598e95dc970b74767f19372d61af8", "550e8400-e29b-41d4-a716-446655440000",
 	"sha256:" + hex32 + hex32, `{"key":"claim-3f9a1c07be5d","cacheKey":"` + hex32 + `"}`, "task-" + hex32,
 	"token = next()", "password: string", "password: string;", "maxTokens: 100", "MAX_TOKEN=4096", `"input_tokens": 123456789012`,

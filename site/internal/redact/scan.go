@@ -169,9 +169,25 @@ func (sc *scanner) inPlaceholder(start, end int) bool {
 	return false
 }
 
+// isCutPlaceholder reports whether the first n bytes of s are what shortening
+// left of a placeholder, as in /home/us….
+func isCutPlaceholder(s string, n int) bool {
+	const ellipsis = "…"
+	left := strings.TrimSuffix(s[:n], ellipsis)
+	if !strings.HasPrefix(s[len(left):], ellipsis) {
+		return false
+	}
+	for _, k := range kinds {
+		if strings.HasPrefix(k.placeholder, left) {
+			return true
+		}
+	}
+	return false
+}
+
 // add notes a hit, unless the value is allowed or is a placeholder already.
 func (sc *scanner) add(start, end int, k kind) {
-	if start < end && !sc.inPlaceholder(start, end) && !sc.rules.allows(sc.s[start:end]) {
+	if start < end && !sc.inPlaceholder(start, end) && !isCutPlaceholder(sc.s[start:], end-start) && !sc.rules.allows(sc.s[start:end]) {
 		sc.hits = append(sc.hits, hit{start: start, end: end, kind: k})
 	}
 }
