@@ -176,3 +176,21 @@ func TestSessionsStayApartWhenARuleRemovesTheirIDs(t *testing.T) {
 	p.expect(0, "save --forget 4e5f6a7b", "1 saved file removed")
 	p.expect(0, "build", "1 session", "(1 supported)")
 }
+
+func TestACheckoutWithWindowsLineEndsKeepsTheStandings(t *testing.T) {
+	p := demoProject(t)
+	standings := func() map[string]ledger.Standing {
+		byKey := map[string]ledger.Standing{}
+		for _, c := range p.ledger("").Claims {
+			byKey[c.Key] = c.Standing
+		}
+		return byKey
+	}
+	want := standings()
+	for name, content := range p.files(p.dir) {
+		p.put(name, strings.ReplaceAll(content, "\n", "\r\n"))
+	}
+	if got := standings(); len(want) == 0 || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}

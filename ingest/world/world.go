@@ -67,6 +67,9 @@ type Answers struct {
 type File struct {
 	Exists bool
 	SHA256 string // hexadecimal; set for Questions.Digests
+	// OtherEnds is the SHA256 of a text file with CRLF for LF, or the reverse, as
+	// git may have checked it out where it was recorded.
+	OtherEnds string
 }
 
 // Values of Commit.Repo.

@@ -159,7 +159,7 @@ func (x *writer) fileState(f loop.File) string {
 		return fileGone
 	case now.SHA256 == "":
 		return fileUnchecked
-	case strings.HasPrefix(now.SHA256, f.Digest):
+	case strings.HasPrefix(now.SHA256, f.Digest), strings.HasPrefix(now.OtherEnds, f.Digest):
 		return fileUnchanged
 	}
 	return fileChanged

@@ -56,7 +56,7 @@ func Answer(ctx context.Context, tree Tree, q world.Questions, a *world.Answers)
 	}
 	for _, name := range distinct(q.Digests) {
 		if a.Files[name].Exists && ctx.Err() == nil {
-			a.Files[name] = world.File{Exists: true, SHA256: p.digest(path.Clean(name))}
+			a.Files[name] = world.File{Exists: true, SHA256: p.digest(path.Clean(name)), OtherEnds: p.otherEnds(path.Clean(name))}
 		}
 	}
 	matches := map[string][]string{}
@@ -147,6 +147,26 @@ func (p *prober) digest(name string) string {
 		return ""
 	}
 	return hex.EncodeToString(h.Sum(nil))
+}
+
+// otherEnds returns the SHA-256 that a text file has with the other system's
+// line ends, or "" for a binary or very large one.
+func (p *prober) otherEnds(name string) string {
+	f := p.open(name, maxSource)
+	if f == nil {
+		return ""
+	}
+	defer f.Close()
+	data, err := io.ReadAll(f)
+	if err != nil || bytes.IndexByte(data, 0) >= 0 {
+		return ""
+	}
+	from, to := []byte("\n"), []byte("\r\n")
+	if bytes.Contains(data, to) {
+		from, to = to, from
+	}
+	sum := sha256.Sum256(bytes.ReplaceAll(data, from, to))
+	return hex.EncodeToString(sum[:])
 }
 
 // source returns a file's text, decoded if a byte order mark says how.
