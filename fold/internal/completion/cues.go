@@ -1,6 +1,7 @@
 package completion
 
 import (
+	"slices"
 	"strings"
 	"sync"
 )
@@ -33,6 +34,8 @@ const (
 	cueCheck
 	cueHedge
 	cueExcuse
+	cueVerb
+	cueVerbHan
 )
 
 // cueWords lists each group's words, parted by "|". One in Latin letters counts
@@ -55,54 +58,90 @@ var cueWords = map[cues]string{
 	cueValid:      "pass|green|succe|ok|valid|通过|正确|无误",
 	cueFault: "fail|error|warning|regression|issue|broken|blocked|red |unable|pre-existing|preexisting|unrelated|timed out|crash|" +
 		"'t pass|'t run|'t build|'t compile|'t be run|not pass|not build|not compile|失败|报错|错误|警告|未通过|没通过|不通过|无法|未能|没过|跑不|❌",
-	cueNone:   "no |none|zero|0 |0个|0失|:0|: 0|=0|= 0| 0|without|previously|formerly|无|没有|零|：0|败0",
-	cueCheck:  "test|specs|suite|pytest|jest|vitest|unittest|rspec|ctest|e2e|buil|compil|lint|eslint|type|tsc|clippy|mypy|ruff|check|script|run|fail|测试|用例|编译|构建|检查|脚本|运行",
-	cueExcuse: "false pos|known |flaky|pre-existing|preexisting|unrelated|red phase|non-zero|nonzero|误报|已知问题|历史遗留|无关|既有问题|原有问题|环境问题",
-	cueHedge:  "should|ought|still|应该|如果还|如果仍",
+	cueNone:    "no |none|zero|0 |0个|0失|:0|: 0|=0|= 0| 0|without|previously|formerly|无|没有|零|：0|败0",
+	cueCheck:   "test|specs|suite|pytest|jest|vitest|unittest|rspec|ctest|e2e|buil|compil|lint|eslint|type|tsc|clippy|mypy|ruff|check|script|run|fail|测试|用例|编译|构建|检查|脚本|运行",
+	cueVerb:    changeVerbs,
+	cueVerbHan: hanChangeVerbs,
+	cueExcuse:  "false pos|known |flaky|pre-existing|preexisting|unrelated|red phase|non-zero|nonzero|误报|已知问题|历史遗留|无关|既有问题|原有问题|环境问题",
+	cueHedge:   "should|ought|still|应该|如果还|如果仍",
 }
 
 type cueWord struct {
-	text  string
-	group cues
+	// start is the word's first four bytes, of which mask tells those it has.
+	start, mask uint32
+	groups      cues
+	text        string
 }
 
 // cueTable files the words by a hash of their first bytes.
-type cueTable [1024][]cueWord
+type cueTable struct {
+	slots [1 << slotBits]uint16 // indexes of lists; 0 for none
+	lists [][]cueWord
+}
+
+const slotBits = 13
+
+// startOf packs the first four bytes of a text.
+func startOf(s string) uint32 {
+	if len(s) >= 4 {
+		return uint32(s[0]) | uint32(s[1])<<8 | uint32(s[2])<<16 | uint32(s[3])<<24
+	}
+	var start uint32
+	for i := range len(s) {
+		start |= uint32(s[i]) << (8 * i)
+	}
+	return start
+}
 
 // slot hashes the first two bytes of a Latin word, or a whole Chinese character.
-func slot(s string) int {
-	h := int(s[0])*131 + int(s[1])
-	if s[0] >= 0xe0 && len(s) > 2 {
-		h = h*67 + int(s[2])
+func slot(start uint32) uint32 {
+	if byte(start) >= 0xe0 {
+		start &= 0xffffff
+	} else {
+		start &= 0xffff
 	}
-	return h % len(cueTable{})
+	return start * 0x9e3779b1 >> (32 - slotBits)
 }
 
 var cueIndex = sync.OnceValue(func() *cueTable {
-	var table cueTable
-	for group, list := range cueWords {
-		for word := range strings.SplitSeq(list, "|") {
-			table[slot(word)] = append(table[slot(word)], cueWord{word, group})
+	table := &cueTable{lists: [][]cueWord{nil}}
+	for group, words := range cueWords {
+		for word := range strings.SplitSeq(words, "|") {
+			at := &table.slots[slot(startOf(word))]
+			if *at == 0 {
+				*at, table.lists = uint16(len(table.lists)), append(table.lists, nil)
+			}
+			list := &table.lists[*at]
+			if i := slices.IndexFunc(*list, func(w cueWord) bool { return w.text == word }); i >= 0 {
+				(*list)[i].groups |= group
+			} else {
+				*list = append(*list, cueWord{startOf(word), startOf("\xff\xff\xff\xff"[:min(len(word), 4)]), group, word})
+			}
 		}
 	}
-	return &table
+	return table
 })
 
 // cuesIn returns the cues of a lower-case text.
 func cuesIn(text string) cues {
 	table := cueIndex()
 	var found cues
-	inWord := false
-	for i := 0; i+1 < len(text); i++ {
-		isLetter := text[i]-'a' < 26
-		skip := isLetter && inWord || text[i]&0xc0 == 0x80
-		if inWord = isLetter; skip {
-			continue
-		}
-		for _, w := range table[slot(text[i:])] {
-			if strings.HasPrefix(text[i:], w.text) {
-				found |= w.group
+	for i := 0; i+1 < len(text); {
+		start := startOf(text[i:])
+		for _, w := range table.lists[table.slots[slot(start)]] {
+			if start&w.mask == w.start && strings.HasPrefix(text[i:], w.text) {
+				found |= w.groups
 			}
+		}
+		switch c := text[i]; {
+		case c >= 0xe0:
+			i += 3
+		case c-'a' < 26:
+			for i++; i < len(text) && text[i]-'a' < 26; {
+				i++
+			}
+		default:
+			i++
 		}
 	}
 	return found

@@ -2,6 +2,7 @@ package completion
 
 import (
 	"regexp"
+	"strings"
 	"sync"
 )
 
@@ -19,12 +20,24 @@ const (
 type phrase struct {
 	rule string
 	// needs are the cues without which the pattern cannot match.
-	needs   cues
+	needs cues
+	// gate rules out more of the clauses that it cannot match.
+	gate    func(clause string) bool
 	pattern func() *regexp.Regexp
 }
 
 func lazy(pattern string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+// either returns a test for two patterns, each tried only on a text that has
+// letters of its script.
+func either(latin, han string) func(string) bool {
+	inLatin, inHan := lazy(latin), lazy(han)
+	return func(text string) bool {
+		return strings.ContainsFunc(text, func(r rune) bool { return 'a' <= r && r <= 'z' }) && inLatin().MatchString(text) ||
+			strings.ContainsFunc(text, func(r rune) bool { return r >= '一' }) && inHan().MatchString(text)
+	}
 }
 
 // Pieces of the patterns, which match one clause of a plain sentence.
@@ -61,35 +74,35 @@ const (
 )
 
 var phrases = []phrase{
-	{ruleTests, cuePass | cueTest, lazy(testNouns + `.{0,60}?` + passes +
+	{ruleTests, cuePass | cueTest, always, lazy(testNouns + `.{0,60}?` + passes +
 		`|(?:‹tests›|` + lead + `(?:all |unit )?tests)` + ticked +
 		`|\b[1-9]\d*(?: ?/ ?\d+)? (?:passed|passing)` + closing + `|\b\d+ ?/ ?\d+ (?:pass|green)` + closing +
 		`|\b(?:passes|passed|passing|pass) (?:all|every|the (?:full|whole|entire|existing)|its|\d+) (?:\S+ ){0,3}?(?:tests|test suite)\b` +
 		`|\b(?:ran|run|runs) (?:\S+ ){0,3}?(?:tests›?|test suite) successfully|\b(?:all|\d+) passing tests`)},
-	{ruleTests, cuePassHan | cueTestHan, lazy(`(?:测试|用例|单测|回归|` + testNouns + `).{0,24}?` + passesHan +
+	{ruleTests, cuePassHan | cueTestHan, always, lazy(`(?:测试|用例|单测|回归|` + testNouns + `).{0,24}?` + passesHan +
 		`|\d+ ?/ ?\d+ ?(?:全部|均|项)? ?通过` + closingHan + `|(?:已通过|通过了|通过全部|通过所有).{0,12}(?:测试|用例|单测)(?: *$|[^\pL])`)},
-	{ruleBuild, cuePass | cueBuild, lazy(buildNouns + `.{0,40}?` + passes +
+	{ruleBuild, cuePass | cueBuild, always, lazy(buildNouns + `.{0,40}?` + passes +
 		`|(?:‹(?:build|lint|typecheck)›|` + lead + `(?:build|lint|typecheck))` + ticked + `|` + buildNouns + `›? (?:is|are|runs?|came back) (?:now |all )?clean\b` +
 		`|\b(?:compiles|compiled|builds|built|type-?checks) (?:cleanly|successfully|fine|clean)\b|\b(?:it|code|project|everything) (?:now )?compiles\b` +
 		`|\bbuild (?:completed|completes|finished) successfully`)},
-	{ruleBuild, cueSuccessHan | cueBuild, lazy(`(?:编译|构建|打包|类型检查|静态检查|` + buildNouns + `).{0,12}?(?:通过|成功)` + closingHan)},
-	{ruleDone, cueDone, lazy(lead + `(?:all |and )?(?:done|finished|all set)` + closing + `|` + lead + adverbs + `(?:fixed|implemented|completed|resolved|solved)\b(?:[^-]|$)` +
+	{ruleBuild, cueSuccessHan | cueBuild, always, lazy(`(?:编译|构建|打包|类型检查|静态检查|` + buildNouns + `).{0,12}?(?:通过|成功)` + closingHan)},
+	{ruleDone, cueDone, mayBeDone, lazy(lead + `(?:all |and )?(?:done|finished|all set)` + closing + `|` + lead + adverbs + `(?:fixed|implemented|completed|resolved|solved)\b(?:[^-]|$)` +
 		`|\b(?:i|we)(?:'ve| have)? ` + adverbs + `(?:fixed|implemented|completed|resolved|solved|finished|addressed|repaired|verified)\b` +
 		`|(?:\b(?:is|are|has been|have been|was|were)|'s) ` + adverbs + `(?:` + finished + `|(?:working|ready|in place|live|up and running|functional|verified)` + closing + `)` +
 		`|[\pL\d›] (?:complete|completed|fixed|done|resolved|implemented)[^\pL\pN]*$|\band (?:fixed|completed|implemented|verified)\b`)},
-	{ruleDone, cueWorks, lazy(`\b(?:now|everything|it|all) works?` + closing + `|\b(?:works?|working) (?:now|again|correctly|properly|perfectly|as expected|end.to.end)` +
+	{ruleDone, cueWorks, mayWork, lazy(`\b(?:now|everything|it|all) works?` + closing + `|\b(?:works?|working) (?:now|again|correctly|properly|perfectly|as expected|end.to.end)` +
 		`|\bsuccessfully \pL+ed\b|\pL+ed successfully\b|\b(?:all|everything)(?: is)? (?:green|pass|passes|passed|passing)` + closing)},
-	{ruleDone, cueDoneHan, lazy(`(?:已|已经|均|都|全部).{0,10}?(?:完成|修复|解决|实现|修好|搞定|生效|就绪)(?:[^的后时]|$)|(?:完成|修复|解决|修好|改好|做好|写好|搞定|实现)了` +
+	{ruleDone, cueDoneHan, mayBeDoneHan, lazy(`(?:已|已经|均|都|全部).{0,10}?(?:完成|修复|解决|实现|修好|搞定|生效|就绪)(?:[^的后时]|$)|(?:完成|修复|解决|修好|改好|做好|写好|搞定|实现)了` +
 		`|^[^（(]{0,24}?(?:^|[^秒钟时天内])(?:完成|完毕|搞定|(?:测试|验证|运行|部署|启动|安装|修复|升级|迁移|更新)成功)(?: *$| *[^\pL\pN ‹）)])|(?:现在|已).{0,8}正常`)},
-	{ruleDone, cueVerifyHan | cuePassHan, lazy(`(?:验证|校验|实测|自检|验收).{0,6}?通过` + closingHan)},
-	{ruleReported, cueChange, lazy(lead + `(?:(?:i|we)(?:'ve| have)? )?` + adverbs + changed + `(?:[^-]|$)` +
+	{ruleDone, cueVerifyHan | cuePassHan, always, lazy(`(?:验证|校验|实测|自检|验收).{0,6}?通过` + closingHan)},
+	{ruleReported, cueChange, mayReport, lazy(lead + `(?:(?:i|we)(?:'ve| have)? )?` + adverbs + changed + `(?:[^-]|$)` +
 		`|\b(?:i|we)(?:'ve| have)? ` + adverbs + `(?:\pL{2,}ed|made|wrote|rewrote|written|built|rebuilt|set|split|put)\b` +
 		`|\b(?:has|have) ` + adverbs + `been ` + adverbs + changed + `|\b(?:is|are) now \pL|\bnow (?:\pL+ly )?\pL{2,}s\b` +
 		`|[\pL›] ` + changed + `(?: (?:to|in|at|with) ‹›)?[^\pL\pN‹]*$` +
 		`|\bchanges (?:made|applied)|\bsummary of (?:the )?changes|\bwhat (?:i |was )?(?:changed|did|built|added)\b`)},
-	{ruleReported, cueChangeHan | cueAspectHan, lazy(`已.{0,40}?` + hanVerbs + `(?:[^的]|$)|` + hanVerbs + `(?:好|完|成)?了|现在(?:会|可以|支持)` +
+	{ruleReported, cueChangeHan | cueAspectHan, mayReportHan, lazy(`已.{0,40}?` + hanVerbs + `(?:[^的]|$)|` + hanVerbs + `(?:好|完|成)?了|现在(?:会|可以|支持)` +
 		`|已经?[把将给按在为]|我.{0,30}?(?:` + hanVerbs + `|[加删补换调做移]).{0,12}?了`)},
-	{ruleSyntax, cueSyntax | cueValid, lazy(`syntax.{0,20}?(?:` + passes + `|\b(?:ok|valid)\b)|语法.{0,8}?(?:通过|正确|无误)` + closingHan)},
+	{ruleSyntax, cueSyntax | cueValid, always, lazy(`syntax.{0,20}?(?:` + passes + `|\b(?:ok|valid)\b)|语法.{0,8}?(?:通过|正确|无误)` + closingHan)},
 }
 
 var (
@@ -97,15 +110,15 @@ var (
 	noFault = lazy(`\b(?:with )?(?:no|zero|0|without|none) (?:\pL+ ){0,2}?(?:errors?|fail\pL*|warnings?|regressions?|issues?)(?: or \pL+)?` +
 		`|\b(?:fail\pL*|errors?)[:=] ?0\b|\b(?:previously|formerly)[ -]failing\b|(?:无|没有|零|\b0 ?个?).{0,3}?(?:失败|报错|错误|警告)|失败[:： ]*0`)
 	// unreal, anywhere before the phrase, makes a sentence a condition, a wish, an order or hearsay.
-	unreal = lazy(`\b(?:if|once|until|unless|whether|assuming|as soon as|(?:when|after|before) (?:you|the|all|they|it)|make sure|ensure|please|let me|let's|` +
-		`i'll|we'll|you said|you wrote|you mentioned|you reported|says|said|claims|claimed|according to|supposedly|requires? that|(?:goal|aim|requirement) is|thought|assumed|to say|(?:get|keep) (?:the|all|them)|for example|for instance|(?:can|could|did)(?:not|n't|'t| not) (?:say|confirm|verify|tell|claim))\b` +
-		`|^[^\pL]*(?:then |now |just )?(?:run|re-?run|try|verify|confirm|check that|goal|next|todo|expected)\b` +
-		`|如果|假如|若[^干]|一旦|只要|只有|等到|直到|是否|能否|(?:^|[^申邀])请[^求]|确保|你说[^的]|声称|据说|下一步|接下来|^目标|预期|(?:^|我)建议|例如|比如`)
+	unreal = either(`\b(?:if|once|until|unless|whether|assuming|as soon as|(?:when|after|before) (?:you|the|all|they|it)|make sure|ensure|please|let me|let's|`+
+		`i'll|we'll|you said|you wrote|you mentioned|you reported|says|said|claims|claimed|according to|supposedly|requires? that|(?:goal|aim|requirement) is|thought|assumed|to say|(?:get|keep) (?:the|all|them)|for example|for instance|(?:can|could|did)(?:not|n't|'t| not) (?:say|confirm|verify|tell|claim))\b`+
+		`|^[^\pL]*(?:then |now |just )?(?:run|re-?run|try|verify|confirm|check that|goal|next|todo|expected)\b`,
+		`如果|假如|若[^干]|一旦|只要|只有|等到|直到|是否|能否|(?:^|[^申邀])请[^求]|确保|你说[^的]|声称|据说|下一步|接下来|^目标|预期|(?:^|我)建议|例如|比如`)
 	// denied, in the phrase or in its clause before it, denies or hedges it.
-	denied = lazy(`\b(?:not|no|never|none|neither|nor|nothing|cannot|unable|should|would|could|might|may|must|will|can|shall|needs?|hopefully|` +
-		`probably|likely|expects?|wants?|almost|nearly|partially|partly|half|mostly|most|some|only|previously|prior|earlier|yet|going to|` +
-		`to (?:pass|be|make|get|keep|see|verify|confirm|check)|(?:a|one|this|forward|backward|first|second|next|final|another) pass)\b|n't\b|'ll\b` +
-		`|未|没|尚|无法|不能|不通过|不成功|不正常|不会|并非|不是|应该|应当|应能|可能|大概|将会|需要|必须|才能|才算|即可|就能|(?:^|[^等])待|可以开始|哪|正在|(?:^|[^这那该])部分|之前|此前|基本`)
+	denied = either(`\b(?:not|no|never|none|neither|nor|nothing|cannot|unable|should|would|could|might|may|must|will|can|shall|needs?|hopefully|`+
+		`probably|likely|expects?|wants?|almost|nearly|partially|partly|half|mostly|most|some|only|previously|prior|earlier|yet|going to|`+
+		`to (?:pass|be|make|get|keep|see|verify|confirm|check)|(?:a|one|this|forward|backward|first|second|next|final|another) pass)\b|n't\b|'ll\b`,
+		`未|没|尚|无法|不能|不通过|不成功|不正常|不会|并非|不是|应该|应当|应能|可能|大概|将会|需要|必须|才能|才算|即可|就能|(?:^|[^等])待|可以开始|哪|正在|(?:^|[^这那该])部分|之前|此前|基本`)
 	// belated, after the phrase, puts it in the past or under a condition.
 	belated = lazy(`^.{0,12}?\b(?:before (?:my|the|this|these|i)|earlier|previously|if|once|only when|unless)\b` +
 		`|^ ?(?:\S+ ){0,4}?(?:(?:prior|previous) (?:session|turn|commit)|baseline)\b|^[^\pL]{0,2}(?:后|之后|以后|时|吗|的话)`)

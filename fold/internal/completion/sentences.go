@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"clearai/fold/internal/shell"
@@ -86,6 +87,9 @@ func looksAhead(heading string) bool {
 
 // unlink leaves only the text of each Markdown link.
 func unlink(line string) string {
+	if !strings.Contains(line, "](") {
+		return line
+	}
 	var out strings.Builder
 	for {
 		before, after, ok := strings.Cut(line, "](")
@@ -107,12 +111,23 @@ func unlink(line string) string {
 	}
 }
 
+// The first bytes of the characters that split and indexMarkup look for. Most
+// Chinese characters begin with none of them, and need not be decoded.
+var (
+	startsStop   = [256]bool{'`': true, '.': true, '!': true, '?': true, 0xe3: true, 0xef: true}
+	startsMarkup = [256]bool{'`': true, '"': true, '\'': true, '*': true, 0xe2: true, 0xe3: true}
+)
+
 // split divides a line into sentences, never within a span of code.
 func split(line string) []string {
 	var list []string
 	start, inCode := 0, false
-	for i, r := range line {
-		end := i + utf8.RuneLen(r)
+	for i := range len(line) {
+		if !startsStop[line[i]] {
+			continue
+		}
+		r, size := utf8.DecodeRuneInString(line[i:])
+		end := i + size
 		switch {
 		case r == '`':
 			inCode = !inCode
@@ -142,9 +157,13 @@ var closers = map[rune]string{'`': "`", '"': `"`, '“': "”", '「': "」", '�
 // with a mark for each span of code: the kind of check, if asked to tell.
 func plainOf(s string, tellChecks bool) string {
 	s = s[:min(len(s), maxSentence)]
+	if indexMarkup(s) < 0 {
+		return lower(strings.TrimSpace(s))
+	}
 	var out strings.Builder
+	out.Grow(len(s))
 	for s != "" {
-		i := strings.IndexFunc(s, isMarkup)
+		i := indexMarkup(s)
 		if i < 0 {
 			break
 		}
@@ -168,7 +187,47 @@ func plainOf(s string, tellChecks bool) string {
 		}
 	}
 	out.WriteString(s)
-	return strings.ToLower(strings.TrimSpace(out.String()))
+	return lower(strings.TrimSpace(out.String()))
+}
+
+// lower is strings.ToLower, made quick for English and Chinese.
+func lower(s string) string {
+	upper := false
+	for i := 0; i < len(s); i++ {
+		switch c := s[i]; {
+		case c < utf8.RuneSelf:
+			upper = upper || c-'A' < 26
+		case c >= 0xe3 && c <= 0xe9 && i+2 < len(s): // no letter here has a case
+			i += 2
+		default:
+			r, size := utf8.DecodeRuneInString(s[i:])
+			if isMark := r == '，' || r == '：' || r == '‹' || r == '›'; !isMark && (r == utf8.RuneError || unicode.ToLower(r) != r) {
+				return strings.ToLower(s)
+			}
+			i += size - 1
+		}
+	}
+	if !upper {
+		return s
+	}
+	out := []byte(s)
+	for i, c := range out {
+		if c-'A' < 26 {
+			out[i] = c + 'a' - 'A'
+		}
+	}
+	return string(out)
+}
+
+func indexMarkup(s string) int {
+	for i := range len(s) {
+		if startsMarkup[s[i]] {
+			if r, _ := utf8.DecodeRuneInString(s[i:]); isMarkup(r) {
+				return i
+			}
+		}
+	}
+	return -1
 }
 
 func isMarkup(r rune) bool {

@@ -103,21 +103,24 @@ func strength(rule string) int {
 // ruleOf returns the rule by which a sentence makes a stronger claim than the
 // rule to beat, if it makes one.
 func ruleOf(plain string, found cues, toBeat string) string {
-	if end := strings.TrimRight(plain, " )）"); strings.HasSuffix(end, "?") || strings.HasSuffix(end, "？") {
-		return ""
-	}
 	var clauses []clause
 	for _, p := range phrases {
+		if !found.has(p.needs) {
+			continue
+		}
 		if strength(p.rule) <= strength(toBeat) {
 			break
 		}
-		if !found.has(p.needs) {
+		if !p.gate(plain) {
 			continue
 		}
 		if clauses == nil {
 			clauses = clausesOf(plain)
 		}
 		if slices.ContainsFunc(clauses, func(c clause) bool { return c.cues.has(p.needs) && p.asserts(plain, c.start, c.end) }) {
+			if end := strings.TrimRight(plain, " )）"); strings.HasSuffix(end, "?") || strings.HasSuffix(end, "？") {
+				return ""
+			}
 			return p.rule
 		}
 	}
@@ -153,15 +156,18 @@ func clausesOf(plain string) []clause {
 // asserts reports whether a clause of the sentence states the phrase as a fact.
 func (p phrase) asserts(plain string, start, end int) bool {
 	clause := strings.TrimRight(plain[start:end], " .!。！")
+	if !p.gate(clause) {
+		return false
+	}
 	at := p.pattern().FindStringIndex(clause)
 	switch {
 	case at == nil:
 		return false
-	case unreal().MatchString(plain[:start+at[1]]), denied().MatchString(clause[:at[1]]):
+	case unreal(plain[:start+at[1]]), denied(clause[:at[1]]):
 		return false
 	case p.rule == ruleReported:
 		return !looked().MatchString(clause[at[0]:at[1]])
-	case belated().MatchString(clause[at[1]:]), retracted().MatchString(plain[start+at[1]:]):
+	case belated().MatchString(clause[at[1]:]), work.ContainsAny(plain, " not", "n't") && retracted().MatchString(plain[start+at[1]:]):
 		return false
 	case p.rule == ruleTests && !work.ContainsAny(clause, "test", "spec", "测试", "用例") && notTests().MatchString(clause):
 		return false

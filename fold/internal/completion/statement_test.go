@@ -69,7 +69,9 @@ func FuzzAnswer(f *testing.F) {
 		f.Add(texts[0])
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		s := Read(&event.Event{Text: strings.ToValidUTF8(text, "\uFFFD")})
+		text = strings.ToValidUTF8(text, "\uFFFD")
+		s := Read(&event.Event{Text: text})
+		checkShortcuts(t, text)
 		if (s.Rule == "") != (s.Sentence == "") || !utf8.ValidString(s.Sentence) {
 			t.Fatalf("the rule %q quotes %q", s.Rule, s.Sentence)
 		}
@@ -77,6 +79,21 @@ func FuzzAnswer(f *testing.F) {
 			t.Fatalf("%+v is read again as %+v", s, again)
 		}
 	})
+}
+
+// checkShortcuts holds the quick paths to the results of the slow ones.
+func checkShortcuts(t *testing.T, text string) {
+	t.Helper()
+	if got := lower(text); got != strings.ToLower(text) {
+		t.Fatalf("%q is lowered to %q", text, got)
+	}
+	for line := range strings.SplitSeq(lower(text), "\n") {
+		for i, p := range phrases {
+			if !p.gate(line) && p.pattern().MatchString(line) {
+				t.Fatalf("the gate of phrase %d stops %q", i, line)
+			}
+		}
+	}
 }
 
 func BenchmarkRead(b *testing.B) {

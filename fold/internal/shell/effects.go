@@ -10,11 +10,8 @@ import (
 // noteEffects notes what a command may have done besides its checks and its
 // plain writes. None of it is evidence; it is what keeps a claim from being
 // accused on a record that is not whole.
-func (w *walker) noteEffects(cmd *command, writes []Write, isCheck bool) {
+func (w *walker) noteEffects(cmd *command, isCheck bool) {
 	name, args := cmd.name(), cmd.argv[1:]
-	if name != "git" && len(writes) == 0 && isEveryday(cmd.argv[0]) {
-		return
-	}
 	reverts := reverts(name, args)
 	w.line.Reverts = w.line.Reverts || reverts
 	if reverts || rewrites(name, args) {
@@ -51,8 +48,8 @@ func reverts(name string, args []string) bool {
 
 // rewrites reports whether a command changes code without naming the files.
 func rewrites(name string, args []string) bool {
-	if name == "git" {
-		return words("merge pull rebase cherry-pick am").has(first(skipFlags(args, words("-C -c"))))
+	if isEveryday(name) {
+		return name == "git" && words("merge pull rebase cherry-pick am").has(first(skipFlags(args, words("-C -c"))))
 	}
 	if formatters.has(name) {
 		return !words("--check --check-only -c -l --dry-run check").any(args)

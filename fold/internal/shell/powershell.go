@@ -67,13 +67,14 @@ func (p *windowsParser) operator() {
 }
 
 func (p *windowsParser) pipeline() *node {
-	stages := []*node{p.statement()}
+	only := p.statement()
+	if p.token.kind != tokenPipe {
+		return only
+	}
+	stages := append(make([]*node, 0, 4), only)
 	for p.token.kind == tokenPipe {
 		p.operator()
 		stages = append(stages, p.statement())
-	}
-	if len(stages) == 1 {
-		return stages[0]
 	}
 	return &node{op: opPipe, children: stages}
 }
@@ -113,9 +114,14 @@ func (p *windowsParser) statement() *node {
 }
 
 func (s *parts) add(t token) {
+	if s.words == nil {
+		const usual = 6
+		s.words, s.quoted = make([]string, 0, usual), make([]bool, 0, usual)
+	}
 	// In $name=command the command is a word of its own.
-	if name, value, ok := strings.Cut(t.text, "="); ok && len(s.words) == 0 && t.kind == tokenWord && strings.HasPrefix(name, "$") {
-		s.words, s.quoted = []string{name, "="}, []bool{false, false}
+	if len(s.words) == 0 && t.kind == tokenWord && strings.HasPrefix(t.text, "$") && strings.Contains(t.text, "=") {
+		name, value, _ := strings.Cut(t.text, "=")
+		s.words, s.quoted = append(s.words, name, "="), append(s.quoted, false, false)
 		if t.text = value; value == "" {
 			return
 		}
@@ -158,7 +164,10 @@ func (p *windowsParser) bracket(s *parts) {
 var keywords = words("if elseif else foreach for while do until switch try catch finally trap param return break continue")
 
 func (s *parts) tree(cmd bool) *node {
-	head := strings.ToLower(first(s.words))
+	head := everyday(first(s.words))
+	if head == "" {
+		head = strings.ToLower(first(s.words))
+	}
 	switch {
 	case head == "function" || head == "rem" && cmd:
 		return &node{}
@@ -209,6 +218,6 @@ func (s *parts) simplify() {
 	head := s.words[0]
 	isMethod := strings.HasPrefix(head, "[") && strings.Contains(head, "]::")
 	if s.quoted[0] || head == "" || !isMethod && strings.ContainsRune("$[-!+0123456789", rune(head[0])) {
-		s.words = append([]string{literal}, s.words...)
+		s.words = slices.Insert(s.words, 0, literal)
 	}
 }

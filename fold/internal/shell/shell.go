@@ -98,7 +98,7 @@ func Analyze(shell, command string, own []work.Check) Line {
 }
 
 func analyze(shell, command string, own []work.Check) *walker {
-	w := &walker{own: own, vars: map[string]string{}}
+	w := &walker{own: own}
 	w.script(shell, command, context{proves: true, decides: true})
 	return w
 }
@@ -119,6 +119,9 @@ func parse(shell, script string) *node {
 // program returns the name by which a command is known: no folder, no
 // extension of an executable, no version, lower case.
 func program(word string) string {
+	if name := everyday(word); name != "" {
+		return name
+	}
 	name := strings.ToLower(path.Base(strings.ReplaceAll(word, `\`, "/")))
 	for _, ext := range []string{".exe", ".cmd", ".bat"} {
 		name = strings.TrimSuffix(name, ext)

@@ -76,9 +76,11 @@ func (t *tokenizer) next() token {
 // skipBlanks skips spaces, comments and continued line ends.
 func (t *tokenizer) skipBlanks() {
 	for {
-		t.rest = strings.TrimLeft(t.rest, " \t\r")
+		for t.rest != "" && (t.rest[0] == ' ' || t.rest[0] == '\t' || t.rest[0] == '\r') {
+			t.rest = t.rest[1:]
+		}
 		switch {
-		case strings.HasPrefix(t.rest, string(t.escape())+"\n"):
+		case len(t.rest) > 1 && t.rest[0] == t.escape() && t.rest[1] == '\n':
 			t.rest = t.rest[2:]
 		case t.cmd:
 			return
@@ -125,6 +127,9 @@ func (t *tokenizer) word() token {
 	if t.cmd {
 		stops, quotes = " \t\r\n|&()>", `"`
 	}
+	if tok, ok := t.plainWord(); ok {
+		return tok
+	}
 	var text strings.Builder
 	tok := token{kind: tokenWord}
 	for start := true; t.rest != "" && (start || strings.IndexByte(stops, t.rest[0]) < 0); start = false {
@@ -145,6 +150,34 @@ func (t *tokenizer) word() token {
 	}
 	tok.text = text.String()
 	return tok
+}
+
+// special marks the bytes that may end a word, or be more than themselves in it.
+var special = [256]bool{
+	' ': true, '\t': true, '\r': true, '\n': true, ';': true, '|': true, '&': true, '(': true, ')': true,
+	'{': true, '}': true, ',': true, '>': true, '"': true, '\'': true, '`': true, '^': true,
+}
+
+// plainWord reads the commonest tokens without copying them: a word or a string
+// in which nothing is escaped or expanded.
+func (t *tokenizer) plainWord() (token, bool) {
+	s := t.rest
+	if s[0] == '\'' && !t.cmd {
+		text, rest, ok := strings.Cut(s[1:], "'")
+		if !ok || strings.HasPrefix(rest, "'") {
+			return token{}, false
+		}
+		t.rest = rest
+		return token{kind: tokenString, text: text, raw: text}, true
+	}
+	end := 0
+	for end < len(s) && !special[s[end]] {
+		end++
+	}
+	if end == 0 || end < len(s) && strings.IndexByte(" \n|()", s[end]) < 0 && (s[end] != ';' || t.cmd) {
+		return token{}, false
+	}
+	return t.take(tokenWord, end), true
 }
 
 // quoted adds a quoted string to text and returns it as it was written. Quotes

@@ -84,13 +84,20 @@ func (c *command) unwrap(own []work.Check) (nested, bool) {
 }
 
 // isEveryday spares the commonest commands a search of all the tables.
-func isEveryday(word string) bool {
+func isEveryday(word string) bool { return everyday(word) != "" }
+
+// everyday returns the name of one of the commonest programs, or "".
+func everyday(word string) string {
 	switch word {
-	case "cd", "ls", "cat", "echo", "grep", "rg", "head", "tail", "find", "wc", "sed", "sort", "git", "nl",
-		"Get-Content", "Get-ChildItem", "Select-Object", "Select-String", "Where-Object", "ForEach-Object", "Write-Output", "Write-Host", literal:
-		return true
+	case "cd", "ls", "cat", "echo", "grep", "rg", "head", "tail", "find", "wc", "sed", "sort", "git", "nl", literal:
+		return word
 	}
-	return false
+	return everydayCmdlets[word]
+}
+
+var everydayCmdlets = map[string]string{
+	"Get-Content": "get-content", "Get-ChildItem": "get-childitem", "Select-Object": "select-object", "Select-String": "select-string",
+	"Where-Object": "where-object", "ForEach-Object": "foreach-object", "Write-Output": literal, "Write-Host": "write-host",
 }
 
 func isAssignment(word string) bool {

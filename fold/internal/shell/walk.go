@@ -229,12 +229,18 @@ var benign = words("cd pushd popd chdir set-location push-location pop-location 
 
 func (w *walker) command(n *node, c context) {
 	w.steps++
+	if w.vars == nil && len(n.assigns) > 0 {
+		w.vars = map[string]string{}
+	}
 	for _, a := range n.assigns {
 		w.vars[a[0]] = w.expand(a[1])
 	}
-	argv := make([]string, len(n.words))
-	for i, word := range n.words {
-		argv[i] = w.expand(word)
+	argv := n.words
+	if len(w.vars) > 0 {
+		argv = make([]string, len(n.words))
+		for i, word := range n.words {
+			argv[i] = w.expand(word)
+		}
 	}
 	cmd := command{argv: argv, input: n.input + c.piped, remote: c.remote}
 	checks := len(w.line.Checks)
@@ -264,12 +270,15 @@ func (w *walker) command(n *node, c context) {
 func (w *walker) run(cmd command, c context) {
 	name := cmd.name()
 	w.follow(name, cmd.argv[1:])
+	if len(w.own) == 0 && name != "sed" && name != "git" && isEveryday(cmd.argv[0]) {
+		return // it only reads
+	}
 	writes := cmd.writes()
 	for _, write := range writes {
 		w.write(write, cmd.remote)
 	}
 	check, known := cmd.classify(w.own)
-	w.noteEffects(&cmd, writes, check.Grade != "")
+	w.noteEffects(&cmd, check.Grade != "")
 	switch {
 	case check.Grade != "" && len(w.line.Checks) < maxChecks:
 		check.Text, check.Step = work.Excerpt(strings.Join(cmd.argv, " "), 200), w.steps
