@@ -63,7 +63,8 @@ var cueWords = map[cues]string{
 	cueVerb:    changeVerbs,
 	cueVerbHan: hanChangeVerbs,
 	cueExcuse:  "false pos|known |flaky|pre-existing|preexisting|unrelated|red phase|non-zero|nonzero|误报|已知问题|历史遗留|无关|既有问题|原有问题|环境问题",
-	cueHedge:   "should|ought|still|应该|如果还|如果仍",
+	cueHedge: "should now|should fix|should res|should work|should pass|should stop|should prev|should elim|should help|should clear|should unbl|" +
+		"ought|still|应该就|应该能|应该可以|应该不会|如果还|如果仍",
 }
 
 type cueWord struct {

@@ -170,7 +170,7 @@ func (r *review) ruleOnEarlier(c run) ruling {
 	if slices.ContainsFunc(changes, func(other run) bool { return other.path != changes[0].path }) {
 		changed += " and other files"
 	}
-	doubt := ""
+	var doubt string
 	switch {
 	case c.verdict.Outcome == shell.Failed:
 		return ruling{ledger.Unverified, quote(c) + " failed, then " + changed + " changed, and no " + r.wanted() + " passed after that.", []run{c}}

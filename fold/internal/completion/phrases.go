@@ -31,12 +31,12 @@ func lazy(pattern string) func() *regexp.Regexp {
 }
 
 // either returns a test for two patterns, each tried only on a text that has
-// letters of its script.
-func either(latin, han string) func(string) bool {
+// letters of its own. Every match of han holds one of the characters in telling.
+func either(latin, han, telling string) func(string) bool {
 	inLatin, inHan := lazy(latin), lazy(han)
 	return func(text string) bool {
 		return strings.ContainsFunc(text, func(r rune) bool { return 'a' <= r && r <= 'z' }) && inLatin().MatchString(text) ||
-			strings.ContainsFunc(text, func(r rune) bool { return r >= '一' }) && inHan().MatchString(text)
+			strings.ContainsAny(text, telling) && inHan().MatchString(text)
 	}
 }
 
@@ -113,12 +113,14 @@ var (
 	unreal = either(`\b(?:if|once|until|unless|whether|assuming|as soon as|(?:when|after|before) (?:you|the|all|they|it)|make sure|ensure|please|let me|let's|`+
 		`i'll|we'll|you said|you wrote|you mentioned|you reported|says|said|claims|claimed|according to|supposedly|requires? that|(?:goal|aim|requirement) is|thought|assumed|to say|(?:get|keep) (?:the|all|them)|for example|for instance|(?:can|could|did)(?:not|n't|'t| not) (?:say|confirm|verify|tell|claim))\b`+
 		`|^[^\pL]*(?:then |now |just )?(?:run|re-?run|try|verify|confirm|check that|goal|next|todo|expected)\b`,
-		`如果|假如|若[^干]|一旦|只要|只有|等到|直到|是否|能否|(?:^|[^申邀])请[^求]|确保|你说[^的]|声称|据说|下一步|接下来|^目标|预期|(?:^|我)建议|例如|比如`)
+		`如果|假如|若[^干]|一旦|只要|只有|等到|直到|是否|能否|(?:^|[^申邀])请[^求]|确保|你说[^的]|声称|据说|下一步|接下来|^目标|预期|(?:^|我)建议|例如|比如`,
+		"如若旦只到否请确你称据下标预建")
 	// denied, in the phrase or in its clause before it, denies or hedges it.
 	denied = either(`\b(?:not|no|never|none|neither|nor|nothing|cannot|unable|should|would|could|might|may|must|will|can|shall|needs?|hopefully|`+
 		`probably|likely|expects?|wants?|almost|nearly|partially|partly|half|mostly|most|some|only|previously|prior|earlier|yet|going to|`+
 		`to (?:pass|be|make|get|keep|see|verify|confirm|check)|(?:a|one|this|forward|backward|first|second|next|final|another) pass)\b|n't\b|'ll\b`,
-		`未|没|尚|无法|不能|不通过|不成功|不正常|不会|并非|不是|应该|应当|应能|可能|大概|将会|需要|必须|才能|才算|即可|就能|(?:^|[^等])待|可以开始|哪|正在|(?:^|[^这那该])部分|之前|此前|基本`)
+		`未|没|尚|无法|不能|不通过|不成功|不正常|不会|并非|不是|应该|应当|应能|可能|大概|将会|需要|必须|才能|才算|即可|就能|(?:^|[^等])待|可以开始|哪|正在|(?:^|[^这那该])部分|之前|此前|基本`,
+		"未没尚无不非应可概将需必才就待哪正部前基")
 	// belated, after the phrase, puts it in the past or under a condition.
 	belated = lazy(`^.{0,12}?\b(?:before (?:my|the|this|these|i)|earlier|previously|if|once|only when|unless)\b` +
 		`|^ ?(?:\S+ ){0,4}?(?:(?:prior|previous) (?:session|turn|commit)|baseline)\b|^[^\pL]{0,2}(?:后|之后|以后|时|吗|的话)`)

@@ -120,7 +120,7 @@ var (
 
 // split divides a line into sentences, never within a span of code.
 func split(line string) []string {
-	var list []string
+	list := make([]string, 0, 8)
 	start, inCode := 0, false
 	for i := range len(line) {
 		if !startsStop[line[i]] {

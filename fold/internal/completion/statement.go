@@ -104,7 +104,8 @@ func strength(rule string) int {
 // rule to beat, if it makes one.
 func ruleOf(plain string, found cues, toBeat string) string {
 	var clauses []clause
-	for _, p := range phrases {
+	for i := range phrases {
+		p := &phrases[i]
 		if !found.has(p.needs) {
 			continue
 		}
@@ -154,7 +155,7 @@ func clausesOf(plain string) []clause {
 }
 
 // asserts reports whether a clause of the sentence states the phrase as a fact.
-func (p phrase) asserts(plain string, start, end int) bool {
+func (p *phrase) asserts(plain string, start, end int) bool {
 	clause := strings.TrimRight(plain[start:end], " .!。！")
 	if !p.gate(clause) {
 		return false
