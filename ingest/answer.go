@@ -37,7 +37,7 @@ func answerFiles(ctx context.Context, o Options, q world.Questions, a *world.Ans
 	if o.Revision != "" {
 		tree, err := git.Tree(o.Project, o.Revision)
 		if err == nil {
-			probe.Answer(ctx, probe.Tree{FS: tree, Committed: true}, q, a)
+			probe.Answer(ctx, probe.Tree{FS: tree, Versioned: true}, q, a)
 		}
 		return err
 	}
@@ -46,9 +46,9 @@ func answerFiles(ctx context.Context, o Options, q world.Questions, a *world.Ans
 		return err
 	}
 	defer root.Close()
-	probe.Answer(ctx, probe.Tree{FS: root.FS()}, q, a)
 	_, err = git.Open(o.Project)
 	a.Unversioned = errors.Is(err, git.ErrNoRepository)
+	probe.Answer(ctx, probe.Tree{FS: root.FS(), Versioned: !a.Unversioned}, q, a)
 	return nil
 }
 

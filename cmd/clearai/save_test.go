@@ -177,20 +177,31 @@ func TestSessionsStayApartWhenARuleRemovesTheirIDs(t *testing.T) {
 	p.expect(0, "build", "1 session", "(1 supported)")
 }
 
+func (p *project) standings() map[string]ledger.Standing {
+	byKey := map[string]ledger.Standing{}
+	for _, c := range p.ledger("").Claims {
+		byKey[c.Key] = c.Standing
+	}
+	return byKey
+}
+
 func TestACheckoutWithWindowsLineEndsKeepsTheStandings(t *testing.T) {
 	p := demoProject(t)
-	standings := func() map[string]ledger.Standing {
-		byKey := map[string]ledger.Standing{}
-		for _, c := range p.ledger("").Claims {
-			byKey[c.Key] = c.Standing
-		}
-		return byKey
-	}
-	want := standings()
+	want := p.standings()
 	for name, content := range p.files(p.dir) {
 		p.put(name, strings.ReplaceAll(content, "\n", "\r\n"))
 	}
-	if got := standings(); len(want) == 0 || !reflect.DeepEqual(got, want) {
+	if got := p.standings(); len(want) == 0 || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestAnIgnoredFileThatACloneLacksIsNotGone(t *testing.T) {
+	p := demoProject(t)
+	p.put(".gitignore", "data/\n")
+	p.commit("Start")
+	want := p.standings()
+	if got := p.clone().standings(); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -31,9 +31,9 @@ const (
 // Tree is a source tree that follows no link out of itself.
 type Tree struct {
 	fs.FS
-	// Committed says that it holds only what git tracks, so that it cannot
-	// tell whether an ignored file exists.
-	Committed bool
+	// Versioned says that it is a revision or a checkout. An ignored file that
+	// it lacks may still exist where the work was done.
+	Versioned bool
 }
 
 type prober struct {
@@ -119,7 +119,7 @@ func (p *prober) exists(name string) (exists, known bool) {
 			return false, len(entries) > 0
 		}
 	}
-	return false, !p.Committed || !p.ignored.Match(strings.Split(name, "/"), false)
+	return false, !p.Versioned || !p.ignored.Match(strings.Split(name, "/"), false)
 }
 
 // open opens a regular file; a pipe or a device could block for ever.
@@ -150,7 +150,7 @@ func (p *prober) digest(name string) string {
 }
 
 // otherEnds returns the SHA-256 that a text file has with the other system's
-// line ends, or "" for a binary or very large one.
+// line ends, or "" for one that has none, or is binary or very large.
 func (p *prober) otherEnds(name string) string {
 	f := p.open(name, maxSource)
 	if f == nil {
@@ -158,7 +158,7 @@ func (p *prober) otherEnds(name string) string {
 	}
 	defer f.Close()
 	data, err := io.ReadAll(f)
-	if err != nil || bytes.IndexByte(data, 0) >= 0 {
+	if err != nil || bytes.IndexByte(data, 0) >= 0 || bytes.IndexByte(data, '\n') < 0 {
 		return ""
 	}
 	from, to := []byte("\n"), []byte("\r\n")
