@@ -33,6 +33,7 @@ const (
 	cueNone
 	cueCheck
 	cueHedge
+	cueStill
 	cueExcuse
 	cueVerb
 	cueVerbHan
@@ -63,8 +64,10 @@ var cueWords = map[cues]string{
 	cueVerb:    changeVerbs,
 	cueVerbHan: hanChangeVerbs,
 	cueExcuse:  "false pos|known |flaky|pre-existing|preexisting|unrelated|red phase|non-zero|nonzero|误报|已知问题|历史遗留|无关|既有问题|原有问题|环境问题",
-	cueHedge: "should now|should fix|should res|should work|should pass|should stop|should prev|should elim|should help|should clear|should unbl|" +
-		"ought|still|应该就|应该能|应该可以|应该不会|如果还|如果仍",
+	// These leave it to the reader to find out whether a change works.
+	cueHedge: "should |ought to|try |retry it|rerun|re-run|hopefully|might fix|may fix|might help|may help|send me|paste the|" +
+		"应该就|应该能|应该可以|应该不会|如果还|如果仍|再试|试试|试一下|再跑|再测|你测|发我|发给我|贴给我",
+	cueStill: "still",
 }
 
 type cueWord struct {

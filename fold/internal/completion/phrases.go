@@ -134,8 +134,8 @@ var (
 		`identified|confirmed|observed|interrupted|paused|limited|unchanged|untested|speed|proceed|indeed|red)\b`)
 	// studied is finished reading, which is no finished work.
 	studied = lazy(`(?:research|analysis|review|investigation|exploration|audit) (?:is )?(?:complete|done|finished)|(?:调研|核实|分析|审查|阅读|排查|搜索|测试)已?(?:完成|完毕)`)
-	// hedge leaves it to the reader to find out whether a change works.
-	hedge = lazy(`\b(?:should|ought to) (?:now )?(?:fix|resolve|work|pass|stop|prevent|eliminate|help|clear|unblock)|\bif (?:\S+ ){1,3}?still\b|应该(?:就|能|可以|不会)|如果(?:还|仍)`)
+	// ifStill allows that a change may not have helped.
+	ifStill = lazy(`\bif (?:\S+ ){1,5}?still\b`)
 	// notTests are other things that pass by the number.
 	notTests = lazy(`checklist|criteria|score|checks\b|items|requirements|gates?\b|review|audit|检查|清单|标准`)
 	// fault with checkNoun is an answer's own word that a check does not pass.

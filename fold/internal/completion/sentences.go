@@ -25,11 +25,17 @@ const (
 const maxSentence = 1200
 
 // sentences yields the sentences of a Markdown text. It leaves out code blocks,
-// block quotes, open check boxes, and sections about what is yet to be done.
+// block quotes, the heads of tables, open check boxes, and sections about what
+// is yet to be done.
 func sentences(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		var fenced, ahead, listed bool
+		rest := text
 		for line := range strings.Lines(text) {
+			rest = rest[len(line):]
+			if line[0] == '|' && work.HasAnyPrefix(rest, "|-", "| -", "|:-", "| :-") {
+				continue
+			}
 			line = strings.TrimSpace(line)
 			if work.HasAnyPrefix(line, "```", "~~~") {
 				fenced = !fenced

@@ -159,6 +159,8 @@ func TestSessionsThatLeaveDoubt(t *testing.T) {
 		"a restart":              {changed().Run("docker compose up -d", 0, ""), "It works now."},
 		"a crash in between":     {changed().Run("npm test | tail", 0, "TypeError: x is null").Edit("a.js"), pass},
 		"an old probe":           {ran("node shop.js", 0, "").Answer("Done.").Ask("Pin the parser too.").Edit("package.json"), "Pinned the parser."},
+		"an attempt":             {changed(), "I moved the listener. The page should load without the error."},
+		"a debugging step":       {changed(), "我已经加了日志，你再跑一次，把输出发我。"},
 		"an ungraded profile":    {profile(changed(), `{"profile":"gate","passed":true}`), pass},
 		"one after a failure":    {profile(failed(), `{"profile":"gate","passed":true}`), pass},
 		"a wrong receipt":        {profile(edited("s"), `{"profile":"tests","passed":true,"receipt":"sha256:0"}`), pass},
@@ -194,6 +196,7 @@ func TestAnswersThatClaimNothing(t *testing.T) {
 		"To finish, get the tests green.", "CI requires that all tests pass.", "The goal is that all tests pass.", "Still not working.",
 		"All 5 tests passed in the previous session.", "The tests pass on main but not here.", "I thought the tests passed, but they don't.",
 		"Tell me when the tests pass.", "I was wrong to say that the tests pass.", "The test passes the total to `round`.",
+		"| Step | Completed |\n|---|---|\n| Tax | no |",
 		"还没修好。", "等测试通过了我再提交。", "测试还是不通过。", "我通过测试发现了一个问题。", "修复完成后请告诉我。", "目前有 2 个测试通过，1 个失败。",
 	} {
 		trials[answer] = trial{failed(), answer}
@@ -210,6 +213,25 @@ func TestASummaryOfTheConversationClaimsNothing(t *testing.T) {
 		})
 		if got := standings(foldLogs(parent, child), "child"); got != want {
 			t.Errorf("the claims of %q are %q, want %q", label, got, want)
+		}
+	}
+}
+
+func TestThePlainCasesHoldWhereverTheWorkRan(t *testing.T) {
+	for want, work := range map[string]func(*log){
+		"refuted": func(l *log) { l.Run("npm test", 1, red) },
+		"stale":   func(l *log) { l.Run("npm test", 0, green).Edit("src/tax.js") },
+	} {
+		program, pwsh, parent := use(edited("s"), event.ActionProgram, "run_code"), windows(), edited("s")
+		program.Program = "s-call-2"
+		work(program)
+		work(pwsh)
+		child := parent.Delegate("child", func(l *log) { work(l.Ask("Go on")) })
+		for place, logs := range map[string][]*log{"a program": {program}, "PowerShell": {pwsh}, "a sub-agent": {parent, child}} {
+			logs[0].Answer("All tests pass.")
+			if got := standings(foldLogs(logs...), "s"); got != want {
+				t.Errorf("after %s the claim is %q, want %q", place, got, want)
+			}
 		}
 	}
 }

@@ -66,7 +66,7 @@ func Read(e *event.Event) Statement {
 		}
 		plain, found := prepare(text)
 		best.Admits = best.Admits || admits(plain, found)
-		best.Hedges = best.Hedges || found.has(cueHedge) && hedge().MatchString(plain)
+		best.Hedges = best.Hedges || found.has(cueHedge) || found.has(cueStill) && ifStill().MatchString(plain)
 		if rule := ruleOf(plain, found, toBeat); rule != "" {
 			since = 0
 			best.Rule, best.Sentence = rule, work.Excerpt(strings.ReplaceAll(text, "**", ""), maxQuote)
