@@ -56,7 +56,8 @@ func writeParsed(b *markup.Buffer, text string) bool {
 	if err := converter().Convert([]byte(text), out); err != nil {
 		return false
 	}
-	b.B = out.Bytes()
+	start := len(b.B)
+	b.B = append(out.Bytes()[:start], markup.WithoutEscapes(out.Bytes()[start:])...)
 	return true
 }
 

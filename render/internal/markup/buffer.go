@@ -3,6 +3,7 @@
 package markup
 
 import (
+	"bytes"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -87,6 +88,30 @@ func colourCode(s string) int {
 		}
 	}
 	return 0
+}
+
+// WithoutEscapes does for finished HTML what Text does for text, if it holds
+// an escape or a bell. Templates and the Markdown renderer let those through.
+func WithoutEscapes(html []byte) []byte {
+	if bytes.IndexByte(html, escape) < 0 && bytes.IndexByte(html, '\a') < 0 {
+		return html
+	}
+	out := make([]byte, 0, len(html))
+	for i := 0; i < len(html); i++ {
+		c := html[i]
+		if c >= ' ' || c == '\n' || c == '\t' || c == '\r' {
+			out = append(out, c)
+			continue
+		}
+		// Only colours go: a wider sequence could take a quote or a tag with it.
+		rest, isCode := bytes.CutPrefix(html[i:], []byte("\x1b["))
+		if rest = bytes.TrimLeft(rest, "0123456789;"); isCode && len(rest) > 0 && rest[0] == 'm' {
+			i = len(html) - len(rest)
+		} else {
+			out = utf8.AppendRune(out, '␀'+rune(c))
+		}
+	}
+	return out
 }
 
 // Attr appends s as the value of an attribute in double quotes.

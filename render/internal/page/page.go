@@ -178,7 +178,7 @@ func (s *site) writePage(p page, out view.Output) error {
 	if err := set.ExecuteTemplate(&work.body, p.Template, p.Data); err != nil {
 		return err
 	}
-	parts := split(work.body.Bytes())
+	parts := split(markup.WithoutEscapes(work.body.Bytes()))
 	homes := homesOf(parts)
 	for i, part := range parts {
 		b, address := &work.file, partAddress(p.Address, i+1)

@@ -15,7 +15,7 @@ import (
 // markup tries to leave every context that text is put in. Its addresses name
 // no host that exists.
 const markup = `"'><blink onclick=x>]]|</title></pre></svg><script>broken()</script><!--` + "\n\n" +
-	`![i](https://example.invalid/i.png) [j](javascript:broken()) [r](missing.html) [[nowhere]] <javascript:x> <img src=x>` + "`<u>`\u2028"
+	`![i](https://example.invalid/i.png) [j](javascript:broken()) [r](missing.html) [[nowhere]] <javascript:x> <img src=x>` + "`<u>`\u2028\x1b[32m\x1b]0;x\a\x1b["
 
 var ourKey = regexp.MustCompile(`^[a-z]+-[0-9a-f]{12}$`)
 
@@ -79,6 +79,9 @@ func TestMarkupInEveryFieldStaysText(t *testing.T) {
 			built := poisonedSite(t, spare)
 			crawl(t, built)
 			for address, data := range built {
+				if path.Ext(address) == ".html" && bytes.ContainsAny(data, "\x1b\a") {
+					t.Errorf("%s holds a terminal's escape", address)
+				}
 				if path.Ext(address) == ".html" && !bytes.Contains(data, []byte("&lt;blink onclick=x&gt;")) {
 					t.Errorf("%s does not show the markup as text", address)
 				}
