@@ -39,7 +39,7 @@ func TestInvariants(t *testing.T) {
 	} {
 		join(t, session("a", 1).with(goal, plan).with(mutations...)).want(want)
 	}
-	write := event.Call{ID: "c", Tool: "write", Action: event.ActionEdit, Paths: []string{"/work/kiln/scale.csv"}}
+	write := event.Call{ID: "c", Tool: "write", Action: event.ActionEdit, Paths: []string{"/srv/kiln/scale.csv"}}
 	join(t, session("a", 1).calls(write).with(goal, plan, released, at("L4", "independent"))).want("warning self-written-evidence … scale.csv")
 	join(t, session("a", 1).with(goal, plan, released, at("L4", "independent")).calls(write)).want("!warning")
 	join(t, session("a", 1).calls(event.Call{ID: "c:1", Tool: "AdvancePlan", Parent: "c"})).want("warning missing-records")

@@ -197,7 +197,7 @@ func TestFilesFromSeveralSources(t *testing.T) {
 	join(t, first(), folder(dir+"pump.json", `{'label':'泵','gloss':'x'}`)).want("concept pump admitted 泵", "!concept booster")
 	join(t, first(), folder(dir+"tank.json", pumpFile)).want("concept tank", "concept booster")
 	evaluator := session("judge", 2).syncs(dir+"booster.json", "")
-	evaluator.header.Parent, evaluator.header.Origin, evaluator.header.Dir = "a", "subagent", "/work/kiln/.clearai-reruns/1"
+	evaluator.header.Parent, evaluator.header.Origin, evaluator.header.Dir = "a", "subagent", "/srv/kiln/.clearai-reruns/1"
 	join(t, first(), evaluator).want("concept booster")
 	lesson := `{'t':'lesson/recorded','id':'l1','text':'Tare first'}`
 	join(t, session("a", 1).with(lesson), folder("knowledge/lessons/l1.json", `{'id':'l1','text':'Tare twice','status':'retracted'}`)).

@@ -30,7 +30,7 @@ type input struct {
 
 // session begins a log at a time in hours, which orders it among others.
 func session(id string, hour int64) *input {
-	return &input{header: event.Header{Content: event.ContentSession, Agent: "dsh", ID: id, Dir: "/work/kiln"}, clock: 1e12 + hour*3.6e6}
+	return &input{header: event.Header{Content: event.ContentSession, Agent: "dsh", ID: id, Dir: "/srv/kiln"}, clock: 1e12 + hour*3.6e6}
 }
 
 // folder takes paths under clear/ and their contents in turn.

@@ -27,7 +27,7 @@ func TestOnlyWhatAPersonSaidMakesATurn(t *testing.T) {
 		"turn delegated", "turn-end interrupted [Request interrupted by user]",
 		"turn", "command compact", "compaction manual", "turn-end completed",
 		"turn", "prompt /ship v2", "retry HTTP 429: Slow down", `unknown weather {"type":"weather","sky":"clear"}`, "turn-end error")
-	if h := events[0].Header; h.ID != "s1" || h.Dir != "/work/kiln" || h.Version != "2.1.7" || h.Branch != "main" {
+	if h := events[0].Header; h.ID != "s1" || h.Dir != "/srv/kiln" || h.Version != "2.1.7" || h.Branch != "main" {
 		t.Errorf("the header is %+v", h)
 	}
 	if images := first(events, event.KindPrompt).Images; len(images) != 1 || string(images[0].Data) != "hi" {
@@ -45,14 +45,14 @@ func TestAResponseCountsItsGreatestUsage(t *testing.T) {
 func TestCallsJobsAndTasks(t *testing.T) {
 	events := readtest.File(t, Format, "s1.jsonl")
 	readtest.Expect(t, events, "call result todos",
-		"call e1 edit /work/kiln/ramp.go", "result e1 succeeded",
+		"call e1 edit /srv/kiln/ramp.go", "result e1 succeeded",
 		"call b1 shell bash go test ./...", "result b1 running",
 		"call t1 other", "result t1 succeeded", "todos Test=pending",
 		"result b1 late failed 1",
 		"call o1 job", "result o1 succeeded", "result b1 late failed 1 FAIL kiln",
 		"call t2 other", "result t2 succeeded", "todos Test=completed",
 		"call a1 delegate", "result a1 succeeded agent-x9@s1")
-	if edits := first(events, event.KindCall).Call.Edits; !slices.Equal(edits, []event.Edit{{Path: "/work/kiln/ramp.go", Old: "60", New: "90"}}) {
+	if edits := first(events, event.KindCall).Call.Edits; !slices.Equal(edits, []event.Edit{{Path: "/srv/kiln/ramp.go", Old: "60", New: "90"}}) {
 		t.Errorf("the edits are %+v", edits)
 	}
 }

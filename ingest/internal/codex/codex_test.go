@@ -39,7 +39,7 @@ func TestAnEnvelopeLog(t *testing.T) {
 func TestAScriptsCommandsKeepTheirOrderAndTheirOwnOutcomes(t *testing.T) {
 	readtest.Expect(t, readtest.File(t, Format, "scripts.jsonl"), "call result",
 		"call s1 program", "call s1#64 in s1 shell bash go test ./...",
-		"call exec-1 in s1 edit /work/kiln/ramp.go", "result exec-1 succeeded",
+		"call exec-1 in s1 edit /srv/kiln/ramp.go", "result exec-1 succeeded",
 		"result s1#64 succeeded 0", "call s1#152 in s1 shell bash go vet", "result s1#152 failed 2 error", "result s1 succeeded",
 		"call s2 program", "result s2 running", "call w1 job",
 		"call s2#34 in s2 shell bash make", "result s2#34 unknown", "result w1 succeeded", "result s2 late succeeded")
@@ -62,14 +62,14 @@ func TestAPaginatedSubAgent(t *testing.T) {
 	events := readtest.File(t, Format, "paginated.jsonl")
 	readtest.Expect(t, events, "prompt message call result usage problem",
 		"inherited prompt delegated Fix the ramp", "inherited usage 60 40 10", "prompt delegated Run the tests",
-		"call s1 program", "call i1 in s1 edit /work/kiln/a.go", "result i1 succeeded",
+		"call s1 program", "call i1 in s1 edit /srv/kiln/a.go", "result i1 succeeded",
 		"call i2 in s1 shell bash go test ./...", "result i2 succeeded 0", "result s1 succeeded",
 		"call c1 shell bash ls", "result c1 failed 2 error",
 		"usage 100 100 20", "usage 0 0 0", "usage 100 100 20", "usage 50 0 5", "usage 0 0 0", "message Tests pass.")
 	if h := events[0].Header; h.Format != "Codex (paginated)" || h.Parent != "t1" || h.Origin != "subagent" {
 		t.Errorf("the header is %+v", h)
 	}
-	if dir := callOf(events, "i2").Dir; dir != "/work/kiln/my pkg" {
+	if dir := callOf(events, "i2").Dir; dir != "/srv/kiln/my pkg" {
 		t.Errorf("the command ran in %q", dir)
 	}
 }
@@ -78,7 +78,7 @@ func TestABareLog(t *testing.T) {
 	events := readtest.File(t, Format, "bare.jsonl")
 	readtest.Expect(t, events, "turn turn-end prompt message call result unknown problem",
 		"turn", "prompt List it", "call c1 shell bash ls 'my dir'", "result c1 succeeded 0", "message One file.", "turn-end completed")
-	if h := events[0].Header; h.ID != "t4" || h.Dir != "/work/kiln" {
+	if h := events[0].Header; h.ID != "t4" || h.Dir != "/srv/kiln" {
 		t.Errorf("the header is %+v", h)
 	}
 }

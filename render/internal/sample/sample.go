@@ -45,7 +45,7 @@ func Ledger(suffix string) *ledger.Ledger {
 		Workspaces: []ledger.Workspace{{Key: workspace, Name: t("pottery"), Checked: true}},
 		Sessions: []ledger.Session{{
 			Key: "session-main", ID: "main", Agent: "dsh", Source: "main.jsonl", Title: t("Fix the ramp"), Start: start, End: at("main", 20).Time,
-			Format: "DSH format 4", Models: []string{t("m1")}, Dir: t("/work"), Commits: []string{"0123456789abcdef"}, Ended: "open",
+			Format: "DSH format 4", Models: []string{t("m1")}, Dir: t("/srv/shop"), Commits: []string{"0123456789abcdef"}, Ended: "open",
 			History: []ledger.Turn{
 				{Key: "turn-1", Number: 1, Task: "task-ask", Ended: "completed", At: at("main", 2), LastLine: 15},
 				{Key: "turn-2", Number: 2, Ended: "open", At: at("main", 16), LastLine: 20},

@@ -37,7 +37,7 @@ func (s script) Events(session *ledger.Session) iter.Seq2[*event.Event, error] {
 
 func newView(cited ...int) *view.View {
 	l := &ledger.Ledger{Sessions: []ledger.Session{
-		{Key: "session-1", ID: "main", Source: "a.jsonl", Title: "Fix the pump", Agent: "dsh", Dir: "/work"},
+		{Key: "session-1", ID: "main", Source: "a.jsonl", Title: "Fix the pump", Agent: "dsh", Dir: "/srv/shop"},
 		{Key: "session-2", ID: "helper", Source: "b.jsonl", Title: "Review", Parent: "main"},
 	}}
 	for _, line := range cited {
@@ -64,7 +64,7 @@ func result(r event.Result, text string) event.Event {
 }
 
 func TestAConversation(t *testing.T) {
-	edit := &event.Call{ID: "e", Tool: "edit", Paths: []string{"/work/pump.py"}, Edits: []event.Edit{{Path: "/work/pump.py", Old: "a\nb\nc\nd", New: "a\nB\nc\nd\ne"}}}
+	edit := &event.Call{ID: "e", Tool: "edit", Paths: []string{"/srv/shop/pump.py"}, Edits: []event.Edit{{Path: "/srv/shop/pump.py", Old: "a\nb\nc\nd", New: "a\nB\nc\nd\ne"}}}
 	page := render(t, newView(4), script{
 		{Kind: event.KindPrompt, Text: "Said before the fork.", Inherited: true},
 		{Kind: event.KindTurnStart, Turn: 1, Time: 1_800_000_000_000},

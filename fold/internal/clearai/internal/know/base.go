@@ -113,9 +113,6 @@ func (b *Base) mutations() []loop.Mutation {
 	return sorted
 }
 
-// Term returns the concept or predicate with an id, or nil.
-func (b *Base) Term(id string) *Term { return b.terms[id] }
-
 // Concept returns the concept with an id, or nil.
 func (b *Base) Concept(id string) *Term {
 	if t := b.terms[id]; t != nil && !t.IsPredicate {
