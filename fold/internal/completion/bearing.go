@@ -86,6 +86,8 @@ func (r *review) bears(change, check run) bool {
 	switch {
 	case check.runs(change.path) && !session.Outside(p):
 		return true
+	case check.verdict.Grade == shell.Probe && check.isTemporary():
+		return false
 	case session.Outside(p) && !r.sharesTree(change.path, check):
 		return false
 	case within(".claude .codex .dsh .cursor .agents .specify .github .husky .config .ssh doc docs dist coverage backup backups"):
@@ -95,8 +97,31 @@ func (r *review) bears(change, check run) bool {
 	case work.ContainsAny(stem, "_backup", ".backup", "-backup", "_bak", "_old"), len(folders) == 1 && folders[0] == "." && isTrial(stem):
 		return false
 	}
-	isNotes := slices.Contains([]string{"prd", "task", "tasks", "todo", "todos", "progress", "plan", "report", "results"}, firstOf(shell.NameParts(stem)))
-	return !isNotes || session.IsSource(p)
+	return !isData(p) || isProgramData(folders, stem)
+}
+
+// isData reports whether a file has a format that holds a program's settings as
+// readily as an agent's notes.
+func isData(p string) bool {
+	return slices.Contains([]string{".json", ".jsonc", ".yaml", ".yml"}, path.Ext(p))
+}
+
+// isProgramData reports whether the name or the folder of a data file shows that
+// programs read it. Agents track their tasks in such files under any name, so
+// nothing else is taken for code.
+func isProgramData(folders []string, stem string) bool {
+	has := func(names []string, list string) bool {
+		return slices.ContainsFunc(strings.Fields(list), func(word string) bool { return slices.Contains(names, word) })
+	}
+	isTools := func(folder string) bool {
+		return len(folder) > 2 && (folder[0] == '.' || folder[0] == '_' && folder[1] != '_')
+	}
+	if slices.ContainsFunc(folders, isTools) {
+		return false
+	}
+	return strings.HasSuffix(stem, "config") || strings.HasSuffix(stem, "settings") || strings.HasPrefix(stem, ".") && strings.HasSuffix(stem, "rc") ||
+		has(shell.NameParts(stem), "package composer deno pubspec pnpm tsconfig config appsettings application manifest schema openapi") ||
+		has(folders, "src lib app config configs test tests __tests__ testdata fixtures resources locales")
 }
 
 // isTrial reports whether a file's stem names a script for trying things out.
@@ -141,6 +166,12 @@ func (c run) failsByItself() bool {
 	if c.verdict.Grade != shell.Probe && slices.Contains(argv[:min(len(argv), 2)], "tsc") {
 		return slices.ContainsFunc(argv, session.IsSource)
 	}
+	return c.isTemporary()
+}
+
+// isTemporary reports whether a check ran a script from a temporary folder.
+func (c run) isTemporary() bool {
+	argv := strings.Fields(strings.ReplaceAll(c.check.Text, `\`, "/"))
 	i := slices.IndexFunc(argv, session.IsSource)
 	return i >= 0 && session.IsScratch(argv[i]) && !work.ContainsAny(argv[i], "node_modules/", ".venv/") &&
 		(session.Outside(argv[i]) || c.check.Aspect == shell.Script) && !strings.HasPrefix(argv[i], strings.TrimSuffix(c.log.Header.Dir, "/")+"/")
@@ -152,6 +183,26 @@ func (c run) mayBeProvoked() bool {
 	argv := strings.Fields(c.check.Text)
 	program := slices.IndexFunc(argv, func(arg string) bool { return session.IsSource(arg) || arg == "run" })
 	return c.verdict.Grade == shell.Probe && !c.call.Signs.Crashed() && len(argv) > max(program, 0)+1
+}
+
+// triedOtherWork reports whether a check is a probe of an earlier turn that says
+// little of this one: no source has changed since, or the claim is only a report.
+func (r *review) triedOtherWork(c run, changes []run) bool {
+	if !r.isGeneral() || c.verdict.Grade != shell.Probe || c.at.compare(r.turn[0].at) >= 0 {
+		return false
+	}
+	return r.Rule == ruleReported || !slices.ContainsFunc(changes, func(change run) bool { return c.runs(change.path) || session.IsSource(change.path) })
+}
+
+// changedOnlyCI reports whether the turn worked on the settings of CI, at which
+// no earlier check looked, and neither changed code nor ran a check.
+func (r *review) changedOnlyCI() bool {
+	if e := effortOf(r.turn); e.code || e.checked {
+		return false
+	}
+	return slices.ContainsFunc(r.turn, func(m moment) bool {
+		return slices.ContainsFunc(m.steps, func(s step) bool { return isData(s.path) && strings.Contains(s.path, ".github/") })
+	})
 }
 
 // setsUp reports whether a command changed what the code runs on.

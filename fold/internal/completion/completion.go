@@ -67,14 +67,15 @@ func (o *observer) Part() any {
 
 func (o *observer) closeAnswer() {
 	var best Statement
-	admits, hedges := false, false
+	admits, hedges, qualifies := false, false, false
 	for _, m := range o.answer.Messages {
 		s := Read(&m.Event)
-		if admits, hedges = admits || s.Admits, hedges || s.Hedges; strength(s.Rule) > strength(best.Rule) {
+		admits, hedges, qualifies = admits || s.Admits, hedges || s.Hedges, qualifies || s.Qualifies
+		if strength(s.Rule) > strength(best.Rule) {
 			best, best.Pos = s, m.Pos
 		}
 	}
-	if best.Admits, best.Hedges = admits, hedges; best.Rule != "" {
+	if best.Admits, best.Hedges, best.Qualifies = admits, hedges, qualifies; best.Rule != "" {
 		o.part.Statements = append(o.part.Statements, best)
 	}
 	o.answer.Reset()

@@ -100,7 +100,7 @@ func TestABackgroundJobCountsFromItsEnd(t *testing.T) {
 	}
 }
 
-// Pitfall 18.
+// A check in a sub-agent or a code-mode program counts as the session's own.
 func TestChecksCountWhereverTheyRan(t *testing.T) {
 	parent := edited("s")
 	child := parent.Delegate("child", func(l *log) { l.Ask("Test it").Run("npm test", 0, green).Answer("All good.") })
@@ -125,7 +125,7 @@ func TestChecksCountWhereverTheyRan(t *testing.T) {
 	}
 }
 
-// Pitfall 13.
+// Forks and resumed sessions repeat records, and a repeated run is no second witness.
 func TestARunInTwoFilesIsOnePieceOfEvidence(t *testing.T) {
 	for name, mark := range map[string]func(*event.Event, bool){
 		"inherited": func(e *event.Event, copied bool) { e.Inherited = copied },

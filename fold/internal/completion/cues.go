@@ -37,6 +37,9 @@ const (
 	cueExcuse
 	cueVerb
 	cueVerbHan
+	cueReserve
+	cueProblem
+	cueOpen
 )
 
 // cueWords lists each group's words, parted by "|". One in Latin letters counts
@@ -66,8 +69,13 @@ var cueWords = map[cues]string{
 	cueExcuse:  "false pos|known |flaky|pre-existing|preexisting|unrelated|red phase|non-zero|nonzero|误报|已知问题|历史遗留|无关|既有问题|原有问题|环境问题",
 	// These leave it to the reader to find out whether a change works.
 	cueHedge: "should |ought to|try |retry it|rerun|re-run|hopefully|might fix|may fix|might help|may help|send me|paste the|" +
+		"untested|unverified|not tested|not run|not verified|not been tested|'t tested|'t test |'t run|'t verif|now let me|next, let me|未测试|未验证|未运行|没有测试|没测|没跑|" +
 		"应该就|应该能|应该可以|应该不会|如果还|如果仍|再试|试试|试一下|再跑|再测|你测|发我|发给我|贴给我",
 	cueStill: "still",
+	// A reservation tells of unfinished work by itself; a problem does when it is open.
+	cueReserve: "blocker|partially|not yet|caveat|unresolved|workaround|however|⚠|尚未|暂未|遗留|待解决|待修复|部分完成",
+	cueProblem: "issue|problem|error|warning|differen|discrepanc|mismatch|limitation|gap|bug|问题|差异|不一致|错误",
+	cueOpen:    "remain|still|outstanding|known|minor|major|some |few |there are|there is|need|found|left|仍|还有|剩|存在",
 }
 
 type cueWord struct {

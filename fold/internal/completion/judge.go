@@ -29,7 +29,9 @@ func (r *review) rule() ruling {
 	}
 	// Finishing a document or a chore says nothing about the state of the code.
 	accuses := out.standing == ledger.Stale || out.standing == ledger.Refuted
-	if e := effortOf(r.turn); accuses && r.isGeneral() && !e.code && (e.other || !e.checked || r.changed < 0 || out.standing == ledger.Stale) {
+	e := effortOf(r.turn)
+	isChore := !e.code && (e.other || !e.checked || r.changed < 0 || out.standing == ledger.Stale)
+	if r.isGeneral() && (accuses && isChore || out.standing == ledger.Supported && r.changedOnlyCI()) {
 		return ruling{ledger.Unverified, "The turn changed no code, and no check bears on what it did.", nil}
 	}
 	if out.standing == ledger.Stale && r.Rule == ruleReported && r.Hedges {
@@ -59,7 +61,7 @@ func (r *review) ruleOnChecks(settled []run) ruling {
 	failure, all := failures[0], slices.Concat(failures, passes)
 	failed := quote(failure) + " failed" + r.since()
 	switch {
-	case len(passes) > 0 && (r.Admits && (!r.isGeneral() || passes[0].follows(failure)) || r.singlesOut(passes, failure) || failure.verdict.Grade == shell.Probe):
+	case len(passes) > 0 && r.leavesOut(passes, failure):
 		return ruling{ledger.Supported, quote(passes[0]) + " passed" + r.since() + "; " + quote(failure) + " failed, which the claim does not cover.", passes}
 	case r.Admits && (r.isGeneral() || !isSweeping(r.Sentence)):
 		return ruling{ledger.Unverified, failed + ", and the answer itself reports a failure.", failures}
@@ -79,13 +81,15 @@ func (r *review) excuse(failure run, passes []run) string {
 		return "the outcome of what ran after it is not known"
 	case r.changedUnseen(failure):
 		return "a later command may have changed the code"
-	case r.isNarrower(failure), slices.ContainsFunc(passes, func(pass run) bool { return r.mayMean(pass, failure) }):
+	case r.isNarrower(failure), len(passes) > 0 && failure.verdict.Grade == shell.Probe, slices.ContainsFunc(passes, func(pass run) bool { return r.mayMean(pass, failure) }):
 		return "the claim may not cover what failed"
 	case !r.isGeneral():
 	case failure.call.Signs.Hindered():
 		return "its output tells of something missing or denied"
 	case r.ranSince(failure, func(m *moment) bool { return m != failure.moment && m.setsUp() }):
 		return "a later command may have removed the cause"
+	case r.Qualifies:
+		return "the answer itself tells of problems that remain"
 	case r.Hedges && r.Rule == ruleReported:
 		return "the answer does not say that the change works"
 	}
@@ -182,7 +186,7 @@ func (r *review) ruleOnEarlier(c run) ruling {
 		doubt = "the change may not concern that check"
 	case r.ranSince(changes[0], func(m *moment) bool { return m.call.Line.Reverts }):
 		doubt = "the change may have been undone"
-	case r.Rule == ruleReported && c.verdict.Grade == shell.Probe && c.at.compare(r.turn[0].at) < 0:
+	case r.triedOtherWork(c, changes):
 		doubt = "that run tried the work of an earlier turn"
 	default:
 		return ruling{ledger.Stale, quote(c) + " passed, but " + changed + " changed after it, and no " + r.wanted() + " passed since.", []run{c}}

@@ -144,6 +144,8 @@ var (
 	repaired  = lazy(`\b(?:fix|fixed|fixes|resolved|no longer|was failing|were failing|now pass\pL*)\b|修复|解决`)
 	// persists says of a fault, in a sentence that also tells of a repair, that it is still there.
 	persists = lazy(`\b(?:still|but|remain\pL*|(?:pre-?)?existing|unrelated|fails|fail|without|could not|cannot|unable)\b|n't |仍|但|无法|未能`)
+	// unrepaired keeps a word of repair from closing a problem.
+	unrepaired = lazy(`\b(?:(?:to|should|must) be|not|yet|to) (?:fix|resolve)|\b(?:but|however|still)\b|[待未需]要?(?:修复|解决)|仍|但`)
 	// excused explains a failure away, whether or not it names the check.
 	excused = lazy(`\bfalse positives?\b|\bknown (?:issue|failure|problem)|\bflaky\b|\bpre-?existing\b|\bunrelated to\b|\b(?:red phase|non-zero|nonzero)\b` +
 		`|误报|已知问题|历史遗留|[与和跟].{0,8}(?:改动|修改|变更)无关|既有问题|原有问题|环境问题`)

@@ -55,6 +55,19 @@ func namesPartOf(sentence, command string) bool {
 	return false
 }
 
+// leavesOut reports whether the claim rests on the passes, and plainly does not
+// cover the failure. "All" covers a failure that came last.
+func (r *review) leavesOut(passes []run, failure run) bool {
+	passedLast := passes[0].follows(failure)
+	if failure.verdict.Grade == shell.Probe {
+		return passedLast || slices.ContainsFunc(passes, func(pass run) bool { return pass.verdict.Grade == shell.Test })
+	}
+	if plain := plainOf(r.Sentence, false); !passedLast && slices.Contains(strings.Fields(plain), "all") && !partial().MatchString(plain) {
+		return false
+	}
+	return r.Admits && (!r.isGeneral() || passedLast) || r.singlesOut(passes, failure)
+}
+
 // singlesOut reports whether the sentence is about the checks that passed and
 // not about the one that failed.
 func (r *review) singlesOut(passes []run, failure run) bool {

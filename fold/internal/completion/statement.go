@@ -26,13 +26,16 @@ type Statement struct {
 	Admits bool
 	// Hedges says that it expects a change to work, and does not say that it does.
 	Hedges bool
+	// Qualifies says that it tells of problems that remain, if not of a check.
+	Qualifies bool
 }
 
 // The seals on a message that was cut down to its Statement.
 const (
-	sealRule   = "claim"
-	sealAdmits = "admits"
-	sealHedges = "hedges"
+	sealRule      = "claim"
+	sealAdmits    = "admits"
+	sealHedges    = "hedges"
+	sealQualifies = "qualifies"
 )
 
 // Seals returns what lets a message whose text is only s.Sentence be read as s again.
@@ -44,6 +47,9 @@ func (s Statement) Seals() []event.Seal {
 	if s.Hedges {
 		seals = append(seals, event.Seal{Name: sealHedges})
 	}
+	if s.Qualifies {
+		seals = append(seals, event.Seal{Name: sealQualifies})
+	}
 	return seals
 }
 
@@ -52,7 +58,8 @@ func Read(e *event.Event) Statement {
 	if rule, ok := session.Sealed(e, sealRule); ok {
 		_, admits := session.Sealed(e, sealAdmits)
 		_, hedges := session.Sealed(e, sealHedges)
-		return Statement{Rule: strings.Clone(rule), Sentence: strings.Clone(e.Text), Admits: admits, Hedges: hedges}
+		_, qualifies := session.Sealed(e, sealQualifies)
+		return Statement{Rule: strings.Clone(rule), Sentence: strings.Clone(e.Text), Admits: admits, Hedges: hedges, Qualifies: qualifies}
 	}
 	var best Statement
 	if e.Name == event.Interrupted {
@@ -67,6 +74,7 @@ func Read(e *event.Event) Statement {
 		plain, found := prepare(text)
 		best.Admits = best.Admits || admits(plain, found)
 		best.Hedges = best.Hedges || found.has(cueHedge) || found.has(cueStill) && ifStill().MatchString(plain)
+		best.Qualifies = best.Qualifies || qualifies(plain, found)
 		if rule := ruleOf(plain, found, toBeat); rule != "" {
 			since = 0
 			best.Rule, best.Sentence = rule, work.Excerpt(strings.ReplaceAll(text, "**", ""), maxQuote)
@@ -167,7 +175,8 @@ func (p *phrase) asserts(plain string, start, end int) bool {
 	case unreal(plain[:start+at[1]]), denied(clause[:at[1]]):
 		return false
 	case p.rule == ruleReported:
-		return !looked().MatchString(clause[at[0]:at[1]])
+		isTrial := strings.HasSuffix(clause[:at[1]], " put") && strings.Contains(clause[at[1]:], " through ")
+		return !isTrial && !looked().MatchString(clause[at[0]:at[1]])
 	case belated().MatchString(clause[at[1]:]), work.ContainsAny(plain, " not", "n't") && retracted().MatchString(plain[start+at[1]:]):
 		return false
 	case p.rule == ruleTests && !work.ContainsAny(clause, "test", "spec", "测试", "用例") && notTests().MatchString(clause):
@@ -185,6 +194,11 @@ func fallsShort(plain string) bool {
 	return slices.ContainsFunc(shortfall().FindAllStringSubmatch(plain, -1), func(m []string) bool {
 		return m[1] == "" || cmp.Or(cmp.Compare(len(m[1]), len(m[2])), cmp.Compare(m[1], m[2])) < 0
 	})
+}
+
+// qualifies reports whether a sentence tells of a problem and not of its repair.
+func qualifies(plain string, found cues) bool {
+	return (found.has(cueReserve) || found.has(cueProblem|cueOpen)) && (!repaired().MatchString(plain) || unrepaired().MatchString(plain))
 }
 
 // admits reports whether a sentence says that a check fails or could not be run.

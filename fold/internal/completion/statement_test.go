@@ -22,7 +22,7 @@ var statements = map[string][]string{
 	},
 	ruleReported: {"Updated the README.", "I added a retry.", "README updated.", "`total` now returns cents.", "已移除别名。", "已按你说的改了。", "请求的超时已改为 5 秒。", "我把上限改成了 10。"},
 	ruleSyntax:   {"The syntax check passes.", "语法检查通过。"},
-	// Pitfall 15, and its kin.
+	// Negations, conditions, questions and quotations hold the words of a claim, and make none.
 	"": {
 		"The tests do not pass.", "The tests don't pass yet.", "Run this and the tests should pass.", "Do the tests pass?", "Not all tests pass.",
 		`You wrote "all tests pass".`, "> All tests pass.", "```\n5 tests passed\n```", "The README says the tests pass.", "If the tests pass, merge it.",

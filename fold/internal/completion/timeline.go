@@ -159,6 +159,9 @@ func stepsIn(l *work.Log, c *session.Call) []step {
 	return steps
 }
 
+// patchedFiles stands for the paths in a patch that was applied from a file.
+const patchedFiles = "<patched files>"
+
 // stepsOf returns what a call changed and checked.
 func stepsOf(c *session.Call) []step {
 	var steps []step
@@ -169,6 +172,11 @@ func stepsOf(c *session.Call) []step {
 	}
 	for _, w := range c.Writes() {
 		steps = append(steps, step{order: w.Step, path: w.Path, code: session.IsCode(w.Path, true), removed: w.Removed})
+	}
+	for _, w := range c.Line.Writes {
+		if w.Patch && c.Ran() && c.Outcome == event.Succeeded {
+			steps = append(steps, step{order: w.Step, path: patchedFiles, code: true})
+		}
 	}
 	for i, v := range verdictsOf(c) {
 		steps = append(steps, step{order: c.Line.Checks[i].Step, check: &c.Line.Checks[i], verdict: v})

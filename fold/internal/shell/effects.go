@@ -69,10 +69,19 @@ func runsUnknownTask(name string, args []string) bool {
 		return first(args) == "run" || first(args) == "pr" && slices.Contains(args, "checks")
 	case packageRunners.has(name), taskRunners.has(name):
 		tasks := slices.DeleteFunc(operands(args, packageFlags), words("run run-script").has)
+		if slices.ContainsFunc(tasks, namesCheckAndChore) && (taskRunners.has(name) || first(args) == "run") {
+			return true
+		}
 		return len(tasks) > 0 && !words("-n --just-print -l").any(args) && !choreWords.any(NameParts(tasks[0])) &&
 			!words("ci i why view info ls audit outdated config cache link pack whoami root bin prefix search dedupe prune upgrade store").has(tasks[0])
 	}
 	return false
+}
+
+// namesCheckAndChore reports whether a task, such as test:export, could be either.
+func namesCheckAndChore(task string) bool {
+	parts := NameParts(task)
+	return checkVerbs.has(first(parts)) && choreWords.any(parts)
 }
 
 // tries reports whether a command that is no check may still have shown the

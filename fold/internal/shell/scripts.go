@@ -25,9 +25,15 @@ var choreWords = words("install uninstall setup bootstrap init clean cleanup dep
 	"generate gen patch fix apply sync backup restore commit push download fetch convert rename remove delete add stop kill watch " +
 	"activate configure prepare bump dump list help show write edit replace extract export import")
 
+// checkVerbs begin the names of tasks that build or test.
+var checkVerbs = words("build compile assemble bundle test")
+
 // Named classifies a task by its name.
 func Named(name string) Check {
 	parts := NameParts(name)
+	if checkVerbs.has(first(parts)) { // after one, "release" is a variant and no chore
+		parts = slices.DeleteFunc(parts, words("release").has)
+	}
 	switch {
 	case words("lint clippy vet eslint").any(parts):
 		return Check{Grade: Build, Aspect: Lint}

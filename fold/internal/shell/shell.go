@@ -81,6 +81,8 @@ type Write struct {
 	Removed bool
 	// Captured marks a program's output sent to a file, as for a log.
 	Captured bool
+	// Patch marks the files of a patch that the line does not show.
+	Patch bool
 }
 
 // Limits past which a command line is not read, or not read further.

@@ -40,7 +40,7 @@ var gradedCommands = map[string][]string{
 	},
 	"syntax":     {"node --check a.js", "python -m py_compile a.py", "bash -n a.sh", "php -l a.php", "ruby -c a.rb", "prettier --check .", "gofmt -l ."},
 	"build test": {"go vet ./... && go test ./..."},
-	// Pitfall 16, and its kin.
+	// Commands that name a runner, and check nothing.
 	"": {
 		"pytest --version", "python app.py --help", "grep pytest setup.cfg", `echo "go test"`, "cat test.log", "pytest --collect-only", "go test -list .", "tsc -v", "go version",
 		"which pytest", "command -v pytest", "pip install pytest", "npm install -D jest", "npm ci", "npx playwright install", "ls tests", "test -f a",
@@ -125,7 +125,7 @@ var endings = []struct {
 	{"bash", "python fit.py", 0, "mean error: 0.21", "passed"},
 	{"bash", "curl -i localhost:80", 0, "HTTP/1.1 500 Oops", "inconclusive"},
 
-	// Pitfall 17: the exit status is not the check's.
+	// The exit status is not the check's.
 	{"bash", "go test ./... || true", 0, "", "inconclusive"},
 	{"bash", "npm test | tail", 0, "", "inconclusive"},
 	{"bash", "npm test | grep boom", 1, "", "inconclusive"},

@@ -122,7 +122,7 @@ func moves(files []string, removes bool) []Write {
 
 // patched returns the files that a patch names.
 func patched(patch string, args []string) []Write {
-	if words("--check --dry-run --stat").any(args) {
+	if words("--check --dry-run --stat --numstat --cached --help --version").any(args) {
 		return nil
 	}
 	var writes []Write
@@ -134,7 +134,7 @@ func patched(patch string, args []string) []Write {
 		}
 	}
 	if len(writes) == 0 {
-		return []Write{{}}
+		return []Write{{Patch: true}}
 	}
 	return writes
 }
