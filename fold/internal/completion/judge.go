@@ -214,11 +214,14 @@ func (r *review) since() string {
 	return " after the last change"
 }
 
+// quotable drops backquotes, and shows the parser's mark for a bracket as an omission.
+var quotable = strings.NewReplacer("`", "", "$()", "(…)")
+
 func quote(c run) string {
 	if c.check.Aspect == shell.Inline {
 		return "an inline `" + c.check.Text + "` script"
 	}
-	return "`" + work.Title(strings.ReplaceAll(c.check.Text, "`", ""), 80) + "`"
+	return "`" + work.Title(quotable.Replace(c.check.Text), 80) + "`"
 }
 
 func (m *moment) name() string {

@@ -217,7 +217,7 @@ func TestAnswersThatClaimNothing(t *testing.T) {
 		"All 5 tests passed in the previous session.", "The tests pass on main but not here.", "I thought the tests passed, but they don't.",
 		"Tell me when the tests pass.", "I was wrong to say that the tests pass.", "The test passes the total to `round`.",
 		"| Step | Completed |\n|---|---|\n| Tax | no |",
-		"还没修好。", "等测试通过了我再提交。", "测试还是不通过。", "我通过测试发现了一个问题。", "修复完成后请告诉我。", "目前有 2 个测试通过，1 个失败。",
+		"What I tested", "上一轮的测试全部通过。", "由于策略已改为只读，命令会被拒绝。", "还没修好。", "等测试通过了我再提交。", "测试还是不通过。", "我通过测试发现了一个问题。", "修复完成后请告诉我。", "目前有 2 个测试通过，1 个失败。",
 	} {
 		trials[answer] = trial{failed(), answer}
 	}
