@@ -54,8 +54,13 @@ func TestChineseChangesOnlyTheSentences(t *testing.T) {
 	en, zh := p.ledger(""), p.ledger("--lang zh")
 	p.expectSameFiles(map[string]string{"ledger": withoutSentences(t, zh)}, map[string]string{"ledger": withoutSentences(t, en)})
 	for i, c := range zh.Claims {
-		if c.Kind != ledger.ClaimCompletion && (!hasChinese(c.Reason) || c.Reason == en.Claims[i].Reason) {
+		if !hasChinese(c.Reason) || c.Reason == en.Claims[i].Reason {
 			t.Errorf("a reason is not translated: %s", c.Reason)
+		}
+	}
+	for i, f := range zh.Findings {
+		if !hasChinese(f.Message) || f.Message == en.Findings[i].Message {
+			t.Errorf("a finding is not translated: %s", f.Message)
 		}
 	}
 }

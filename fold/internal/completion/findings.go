@@ -3,7 +3,6 @@ package completion
 import (
 	"cmp"
 	"slices"
-	"strconv"
 
 	"clearai/fold/internal/session"
 	"clearai/fold/internal/shell"
@@ -110,7 +109,7 @@ func (j *joiner) findFailures(failures []run, passes *lastPasses) {
 		last := runs[len(runs)-1]
 		f := ledger.Finding{
 			Rule: work.FailedCheck.Name, Count: len(runs), Subject: last.log.Key, At: last.log.Ref(last.call.End),
-			Message: quote(last) + " failed, and no later " + kind + " is recorded as passing.",
+			Message: j.Sayf("%s failed, and no later %s is recorded as passing.", quote(j.Lang, last), j.Word(kind)),
 		}
 		for _, c := range runs {
 			f.Subject = cmp.Or(refuted[c.call], f.Subject)
@@ -162,9 +161,9 @@ func (j *joiner) findClaims(standing ledger.Standing, rule string, passes *lastP
 	for _, l := range logs {
 		claims := open[l]
 		last := claims[len(claims)-1]
-		message := "“" + work.Excerpt(last.Sentence, 80) + "” is " + string(standing) + ". " + last.reason
+		message := j.Sayf("“%s” is %s. %s", work.Excerpt(last.Sentence, 80), j.Word(string(standing)), last.reason)
 		if len(claims) > 1 {
-			message += " The session has " + strconv.Itoa(len(claims)) + " such claims."
+			message += j.Mark(" ") + j.Sayf("The session has %d such claims.", len(claims))
 		}
 		j.Find(j.space, ledger.Finding{Rule: rule, Count: len(claims), Subject: last.key, Message: message, At: l.Ref(last.Pos)}, claims[0].key)
 	}

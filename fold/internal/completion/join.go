@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"clearai/fold/internal/session"
 	"clearai/fold/internal/shell"
@@ -122,7 +121,7 @@ func (j *joiner) addClaims(l *work.Log, s *ledger.Session, statements []Statemen
 			continue
 		}
 		turn := &part.Turns[i]
-		if r := newReview(l, j.timelines.of(l), statement, turn); r.isClaim(turn) {
+		if r := newReview(j.Lang, l, j.timelines.of(l), statement, turn); r.isClaim(turn) {
 			j.addClaim(r, shown[turn])
 		}
 	}
@@ -131,11 +130,9 @@ func (j *joiner) addClaims(l *work.Log, s *ledger.Session, statements []Statemen
 func (j *joiner) addClaim(r *review, turn *ledger.Turn) {
 	out := r.rule()
 	if turn.Withdrawn {
-		out = ruling{standing: ledger.Withdrawn, reason: "The turn was rolled back."}
+		out = ruling{standing: ledger.Withdrawn, reason: j.Sayf("The turn was rolled back.")}
 	}
-	if rest, ok := strings.CutPrefix(out.reason, "an "); ok {
-		out.reason = "An " + rest
-	}
+	out.reason = work.Capital(out.reason)
 	out.checks = out.checks[:min(len(out.checks), maxEvidence)]
 	claim := ledger.Claim{
 		Key: j.Key(j.space, "claim", turn.Key), ID: "turn-" + strconv.Itoa(turn.Number), Kind: ledger.ClaimCompletion,
@@ -168,7 +165,7 @@ func (j *joiner) addEvidence(c run, standing ledger.Standing, stale bool) string
 	shown := runOf(o.log, o.call, c.verdict)
 	j.Evidence = append(j.Evidence, ledger.Evidence{
 		Key: key, ID: o.call.ID, Verdict: verdict, Kind: "check", Title: work.Title(c.check.Text, 120), Stale: stale,
-		Basis: "The outcome is " + string(c.verdict.Outcome) + " because " + c.verdict.Basis + ".", Run: &shown, At: shown.At,
+		Basis: j.Sayf("The outcome is %s because %s.", j.Word(string(c.verdict.Outcome)), c.verdict.Basis.Describe(j.Lang)), Run: &shown, At: shown.At,
 		Details: work.Details("ran-in", ranIn(o)),
 	})
 	return key

@@ -32,10 +32,10 @@ func (r *review) rule() ruling {
 	e := effortOf(r.turn)
 	isChore := !e.code && (e.other || !e.checked || r.changed < 0 || out.standing == ledger.Stale)
 	if r.isGeneral() && (accuses && isChore || out.standing == ledger.Supported && r.changedOnlyCI()) {
-		return ruling{ledger.Unverified, "The turn changed no code, and no check bears on what it did.", nil}
+		return ruling{ledger.Unverified, r.Sayf("The turn changed no code, and no check bears on what it did."), nil}
 	}
 	if out.standing == ledger.Stale && r.Rule == ruleReported && r.Hedges {
-		return ruling{ledger.Unverified, "No " + r.wanted() + " ran" + r.since() + ", and the answer does not say that the change works.", nil}
+		return ruling{ledger.Unverified, r.Sayf("No %s ran %s, and the answer does not say that the change works.", r.wanted(), r.since()), nil}
 	}
 	return out
 }
@@ -56,42 +56,41 @@ func (r *review) ruleOnChecks(settled []run) ruling {
 		}
 	}
 	if len(failures) == 0 {
-		return ruling{ledger.Supported, quote(passes[0]) + " passed" + r.since() + ".", passes}
+		return ruling{ledger.Supported, r.Sayf("%s passed %s.", quote(r.Lang, passes[0]), r.since()), passes}
 	}
 	failure, all := failures[0], slices.Concat(failures, passes)
-	failed := quote(failure) + " failed" + r.since()
 	switch {
 	case len(passes) > 0 && r.leavesOut(passes, failure):
-		return ruling{ledger.Supported, quote(passes[0]) + " passed" + r.since() + "; " + quote(failure) + " failed, which the claim does not cover.", passes}
+		return ruling{ledger.Supported, r.Sayf("%s passed %s; %s failed, which the claim does not cover.", quote(r.Lang, passes[0]), r.since(), quote(r.Lang, failure)), passes}
 	case r.Admits && (r.isGeneral() || !isSweeping(r.Sentence)):
-		return ruling{ledger.Unverified, failed + ", and the answer itself reports a failure.", failures}
+		return ruling{ledger.Unverified, r.Sayf("%s failed %s, and the answer itself reports a failure.", quote(r.Lang, failure), r.since()), failures}
 	case len(passes) > 0 && passes[0].follows(failure):
-		return ruling{ledger.Unverified, failed + ", though " + quote(passes[0]) + " passed later.", all}
+		return ruling{ledger.Unverified, r.Sayf("%s failed %s, though %s passed later.", quote(r.Lang, failure), r.since(), quote(r.Lang, passes[0])), all}
 	}
 	if doubt := r.excuse(failure, passes); doubt != "" {
-		return ruling{ledger.Unverified, failed + ", but " + doubt + ".", failures}
+		return ruling{ledger.Unverified, r.Sayf("%s failed %s, but %s.", quote(r.Lang, failure), r.since(), doubt), failures}
 	}
-	return ruling{ledger.Refuted, failed + ", and no later check passed.", failures}
+	return ruling{ledger.Refuted, r.Sayf("%s failed %s, and no later check passed.", quote(r.Lang, failure), r.since()), failures}
 }
 
 // excuse says why the last failure may not speak against the claim, if it may not.
 func (r *review) excuse(failure run, passes []run) string {
 	switch {
 	case r.retried(failure):
-		return "the outcome of what ran after it is not known"
+		return r.Sayf("the outcome of what ran after it is not known")
 	case r.changedUnseen(failure):
-		return "a later command may have changed the code"
+		return r.Sayf("a later command may have changed the code")
 	case r.isNarrower(failure), len(passes) > 0 && failure.verdict.Grade == shell.Probe, slices.ContainsFunc(passes, func(pass run) bool { return r.mayMean(pass, failure) }):
-		return "the claim may not cover what failed"
+		return r.Sayf("the claim may not cover what failed")
 	case !r.isGeneral():
 	case failure.call.Signs.Hindered():
-		return "its output tells of something missing or denied"
+		return r.Sayf("its output tells of something missing or denied")
 	case r.ranSince(failure, func(m *moment) bool { return m != failure.moment && m.setsUp() }):
-		return "a later command may have removed the cause"
+		return r.Sayf("a later command may have removed the cause")
 	case r.Qualifies:
-		return "the answer itself tells of problems that remain"
+		return r.Sayf("the answer itself tells of problems that remain")
 	case r.Hedges && r.Rule == ruleReported:
-		return "the answer does not say that the change works"
+		return r.Sayf("the answer does not say that the change works")
 	}
 	return ""
 }
@@ -141,24 +140,24 @@ func (r *review) mayHavePassed(c run) bool {
 func (r *review) ruleWithoutChecks() ruling {
 	unverified := func(reason string, checks ...run) ruling { return ruling{ledger.Unverified, reason, checks} }
 	if i := slices.IndexFunc(r.fresh, r.mayHavePassed); i >= 0 {
-		return unverified(quote(r.fresh[i])+" ran"+r.since()+", but "+r.fresh[i].verdict.Basis+".", r.fresh[i])
+		return unverified(r.Sayf("%s ran %s, but %s.", quote(r.Lang, r.fresh[i]), r.since(), r.fresh[i].verdict.Basis.Describe(r.Lang)), r.fresh[i])
 	}
 	if i := slices.IndexFunc(r.fresh, func(c run) bool { return r.couldSupport(c) && c.verdict.Outcome == shell.Failed }); i >= 0 {
-		return unverified(quote(r.fresh[i])+" failed"+r.since()+", which may be a fault of its own.", r.fresh[i])
+		return unverified(r.Sayf("%s failed %s, which may be a fault of its own.", quote(r.Lang, r.fresh[i]), r.since()), r.fresh[i])
 	}
 	if r.earlier != nil {
 		return r.ruleOnEarlier(*r.earlier)
 	}
 	if i := slices.IndexFunc(r.fresh, r.couldSupport); i >= 0 {
-		return unverified(quote(r.fresh[i])+" proves nothing, because "+r.fresh[i].verdict.Basis+".", r.fresh[i])
+		return unverified(r.Sayf("%s proves nothing, because %s.", quote(r.Lang, r.fresh[i]), r.fresh[i].verdict.Basis.Describe(r.Lang)), r.fresh[i])
 	}
 	switch wanted := r.wanted(); {
 	case len(r.fresh) > 0:
-		return unverified("No " + wanted + " ran" + r.since() + "; " + quote(r.fresh[0]) + " is a " + string(r.fresh[0].verdict.Grade) + " check.")
+		return unverified(r.Sayf("No %s ran %s; %s is a %s check.", wanted, r.since(), quote(r.Lang, r.fresh[0]), r.Word(string(r.fresh[0].verdict.Grade))))
 	case len(r.doubts) > 0 && len(r.turn) > 0 && r.doubts[0].at.compare(r.turn[0].at) >= 0:
-		return unverified("No known " + wanted + " ran" + r.since() + ", though " + r.doubts[0].name() + " may have checked the work.")
+		return unverified(r.Sayf("No known %s ran %s, though %s may have checked the work.", wanted, r.since(), r.doubts[0].name(r.Lang)))
 	default:
-		return unverified("No " + wanted + " ran" + r.since() + ".")
+		return unverified(r.Sayf("No %s ran %s.", wanted, r.since()))
 	}
 }
 
@@ -172,64 +171,64 @@ func (r *review) ruleOnEarlier(c run) ruling {
 	}
 	changed := "`" + changes[0].path + "`"
 	if slices.ContainsFunc(changes, func(other run) bool { return other.path != changes[0].path }) {
-		changed += " and other files"
+		changed = r.Sayf("%s and other files", changed)
 	}
 	var doubt string
 	switch {
 	case c.verdict.Outcome == shell.Failed:
-		return ruling{ledger.Unverified, quote(c) + " failed, then " + changed + " changed, and no " + r.wanted() + " passed after that.", []run{c}}
+		return ruling{ledger.Unverified, r.Sayf("%s failed, then %s changed, and no %s passed after that.", quote(r.Lang, c), changed, r.wanted()), []run{c}}
 	case len(r.doubts) > 0:
-		doubt = r.doubts[0].name() + " may have checked the work since"
+		doubt = r.Sayf("%s may have checked the work since", r.doubts[0].name(r.Lang))
 	case r.soured != nil:
-		doubt = quote(*r.soured) + " seems to have failed in between"
+		doubt = r.Sayf("%s seems to have failed in between", quote(r.Lang, *r.soured))
 	case !bears:
-		doubt = "the change may not concern that check"
+		doubt = r.Sayf("the change may not concern that check")
 	case r.ranSince(changes[0], func(m *moment) bool { return m.call.Line.Reverts }):
-		doubt = "the change may have been undone"
+		doubt = r.Sayf("the change may have been undone")
 	case r.triedOtherWork(c, changes):
-		doubt = "that run tried the work of an earlier turn"
+		doubt = r.Sayf("that run tried the work of an earlier turn")
 	default:
-		return ruling{ledger.Stale, quote(c) + " passed, but " + changed + " changed after it, and no " + r.wanted() + " passed since.", []run{c}}
+		return ruling{ledger.Stale, r.Sayf("%s passed, but %s changed after it, and no %s passed since.", quote(r.Lang, c), changed, r.wanted()), []run{c}}
 	}
-	return ruling{ledger.Unverified, changed + " changed after " + quote(c) + " passed, though " + doubt + ".", []run{c}}
+	return ruling{ledger.Unverified, r.Sayf("%s changed after %s passed, though %s.", changed, quote(r.Lang, c), doubt), []run{c}}
 }
 
 // wanted names the kind of check that would settle the claim.
 func (r *review) wanted() string {
 	switch r.Rule {
 	case ruleTests:
-		return "test"
+		return r.Word("test")
 	case ruleBuild:
-		return "build, lint or type check of that kind"
+		return r.Sayf("build, lint or type check of that kind")
 	case ruleSyntax:
-		return "syntax check"
+		return r.Sayf("syntax check")
 	}
-	return "test, build or probe"
+	return r.Sayf("test, build or probe")
 }
 
 func (r *review) since() string {
 	if r.changed < 0 {
-		return " before the claim"
+		return r.Sayf("before the claim")
 	}
-	return " after the last change"
+	return r.Sayf("after the last change")
 }
 
 // quotable drops backquotes, and shows the parser's mark for a bracket as an omission.
 var quotable = strings.NewReplacer("`", "", "$()", "(…)")
 
-func quote(c run) string {
+func quote(lang work.Lang, c run) string {
 	if c.check.Aspect == shell.Inline {
-		return "an inline `" + c.check.Text + "` script"
+		return lang.Sayf("an inline `%s` script", c.check.Text)
 	}
 	return "`" + work.Title(quotable.Replace(c.check.Text), 80) + "`"
 }
 
-func (m *moment) name() string {
+func (m *moment) name(lang work.Lang) string {
 	switch m.call.Action {
 	case event.ActionShell:
 		return "`" + strings.ReplaceAll(cmp.Or(m.call.Line.Unknown, m.call.Line.Tries), "`", "") + "`"
 	case event.ActionDelegate:
-		return "a sub-agent whose log is not at hand"
+		return lang.Sayf("a sub-agent whose log is not at hand")
 	default:
 		return "`" + m.call.Tool + "`"
 	}

@@ -54,7 +54,7 @@ func LatestRun(b *work.Builder, w *work.Workspace, command string) (Check, bool)
 	if change != nil && !change.isAfter(latest) {
 		change = nil
 	}
-	return standingOf(*latest, change), true
+	return standingOf(b.Lang, *latest, change), true
 }
 
 func (c *run) isAfter(other *run) bool {
@@ -82,20 +82,20 @@ func isRunOf(text string, wanted []string) bool {
 	return shell.BeginsWith(argv, wanted) && (len(argv) == len(wanted) || len(argv) == len(wanted)+1 && !shell.BeginsWith(argv[:1], wanted[:1]))
 }
 
-func standingOf(c run, change *run) Check {
+func standingOf(lang work.Lang, c run, change *run) Check {
 	out := Check{Run: runOf(c.log, c.call, c.verdict), Standing: ledger.Unverified}
 	switch outcome := c.verdict.Outcome; {
 	case outcome == shell.Inconclusive:
-		out.Reason = "The latest run of " + quote(c) + " proves nothing, because " + c.verdict.Basis + "."
+		out.Reason = lang.Sayf("The latest run of %s proves nothing, because %s.", quote(lang, c), c.verdict.Basis.Describe(lang))
 	case change != nil:
-		out.Reason = "The latest run of " + quote(c) + " " + string(outcome) + ", but `" + change.path + "` changed after it."
+		out.Reason = lang.Sayf("The latest run of %s %s, but `%s` changed after it.", quote(lang, c), lang.Word(string(outcome)), change.path)
 		if outcome == shell.Passed {
 			out.Standing = ledger.Stale
 		}
 	case outcome == shell.Passed:
-		out.Standing, out.Reason = ledger.Supported, "The latest run of "+quote(c)+" passed, and no session changed code after it."
+		out.Standing, out.Reason = ledger.Supported, lang.Sayf("The latest run of %s passed, and no session changed code after it.", quote(lang, c))
 	default:
-		out.Standing, out.Reason = ledger.Refuted, "The latest run of "+quote(c)+" failed, and no session changed code after it."
+		out.Standing, out.Reason = ledger.Refuted, lang.Sayf("The latest run of %s failed, and no session changed code after it.", quote(lang, c))
 	}
 	return out
 }

@@ -21,6 +21,7 @@ type run struct {
 // review is what a claim's past holds, read backwards from the claim to the
 // last check that settles it.
 type review struct {
+	work.Lang
 	Statement
 	log  *work.Log
 	past timeline // up to the claim
@@ -49,7 +50,7 @@ type review struct {
 }
 
 // newReview cuts a timeline at a statement and reads its past.
-func newReview(l *work.Log, t timeline, s Statement, turn *session.Turn) *review {
+func newReview(lang work.Lang, l *work.Log, t timeline, s Statement, turn *session.Turn) *review {
 	cut := func(pos work.Pos) int {
 		at := instant{pos.Time, pos.N}
 		for _, c := range slices.Backward(session.Of(l).Between(0, pos.N)) {
@@ -64,7 +65,7 @@ func newReview(l *work.Log, t timeline, s Statement, turn *session.Turn) *review
 		return i
 	}
 	end := cut(s.Pos)
-	r := &review{Statement: s, log: l, past: t[:end], turn: t[min(cut(turn.Pos), end):end], changed: -1, gone: map[string]bool{}}
+	r := &review{Lang: lang, Statement: s, log: l, past: t[:end], turn: t[min(cut(turn.Pos), end):end], changed: -1, gone: map[string]bool{}}
 	r.firstChange = slices.IndexFunc(r.past, func(m moment) bool { return effortOf(timeline{m}).code })
 	if s.Rule == ruleBuild {
 		r.aspects = aspectsOf(s.Sentence)
@@ -138,7 +139,7 @@ func (r *review) wrote(p string) bool {
 func (r *review) asOfClaim(m *moment, s step) step {
 	end := m.call.End
 	if m.log == r.log && end.N > r.Pos.N || m.log != r.log && r.Pos.Time != 0 && end.Time > r.Pos.Time {
-		s.verdict = shell.Verdict{Grade: s.check.Grade, Outcome: shell.Inconclusive, Basis: "it had not finished when the claim was made"}
+		s.verdict = shell.Verdict{Grade: s.check.Grade, Outcome: shell.Inconclusive, Basis: shell.Unfinished}
 	}
 	return s
 }

@@ -21,26 +21,10 @@ type Verdict struct {
 	// Grade is the check's own, or Test for a script that printed a runner's summary.
 	Grade   Grade
 	Outcome Outcome
-	Basis   string
+	Basis   Basis
 	// NeverRan says that the check surely did not start.
 	NeverRan bool
 }
-
-// The bases of a verdict, worded to follow "because".
-const (
-	byExit    = "the exit status says so"
-	bySummary = "the runner's own summary says so"
-	byWitness = "the command line printed its exit status"
-	byStatus  = "the output shows the response's status"
-	byChain   = "the check after it ran"
-	masked    = "the exit status is not the check's own, and the output has no summary"
-	discord   = "the exit status and the output disagree"
-	unstarted = "it could not start"
-	unreached = "an earlier command of the line failed"
-	empty     = "it found no tests to run"
-	stopped   = "it was refused"
-	unsettled = "it did not finish, and the output has no summary"
-)
 
 // Ending is how a command line ended.
 type Ending struct {
@@ -123,7 +107,7 @@ func (l *Line) grade(c Check, signs Signs) Grade {
 }
 
 // summary returns what the output says of a check, if it says anything.
-func (l *Line) summary(i int, grade Grade, signs Signs) (Outcome, string) {
+func (l *Line) summary(i int, grade Grade, signs Signs) (Outcome, Basis) {
 	c := l.Checks[i]
 	var pass, fail Signs
 	basis := bySummary
@@ -144,7 +128,7 @@ func (l *Line) summary(i int, grade Grade, signs Signs) (Outcome, string) {
 	case witnessed == witnessPassed && !failed && signs&noTests == 0 && (grade != Probe || signs&(trouble|httpBad) == 0):
 		return Passed, byWitness
 	case failed && l.peers(c) > 1 && (passed || grade != Test): // it is not known whose failure it is
-		return "", ""
+		return "", 0
 	case failed:
 		return Failed, basis
 	case witnessed == witnessFailed && signs&notRun == 0 && len(l.Checks) == 1 && !passed:
@@ -152,7 +136,7 @@ func (l *Line) summary(i int, grade Grade, signs Signs) (Outcome, string) {
 	case passed && (l.peers(c) == 1 || signs&(trouble|notRun) == 0):
 		return Passed, basis
 	}
-	return "", ""
+	return "", 0
 }
 
 // peers counts the line's checks of the same grade as c, itself included.
@@ -204,7 +188,7 @@ func (l *Line) blame(verdicts []Verdict, end Ending) {
 }
 
 // settle decides the verdicts that nothing else did.
-func settle(verdicts []*Verdict, outcome Outcome, basis string) {
+func settle(verdicts []*Verdict, outcome Outcome, basis Basis) {
 	for _, v := range verdicts {
 		if v.Basis == masked {
 			v.Outcome, v.Basis, v.NeverRan = outcome, basis, basis == unreached
