@@ -29,12 +29,17 @@ func must(t testing.TB, err error) {
 	}
 }
 
-// build builds a site with empty agent homes, and returns its folder.
-func build(t *testing.T, o site.Options) string {
+func emptyHomes(t *testing.T) {
 	t.Helper()
 	for _, name := range []string{"HOME", "USERPROFILE", "DSH_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME"} {
 		t.Setenv(name, t.TempDir())
 	}
+}
+
+// build builds a site with empty agent homes, and returns its folder.
+func build(t *testing.T, o site.Options) string {
+	t.Helper()
+	emptyHomes(t)
 	o.NoCache = true
 	built, err := site.Build(t.Context(), site.BuildOptions{Options: o, Output: filepath.Join(t.TempDir(), "site")})
 	must(t, err)
