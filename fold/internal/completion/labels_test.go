@@ -103,9 +103,16 @@ func readLabels(t *testing.T, file string) []label {
 // match finds the claim that was made within a label's lines.
 func match(t *testing.T, want *label, l *ledger.Ledger) {
 	t.Helper()
-	i := slices.IndexFunc(l.Sessions, func(s ledger.Session) bool { return s.ID == want.Session })
+	// A resumed log begins with the id of the session that it goes on from, so
+	// the file counts before the id.
+	inFile := func(s ledger.Session) bool { return strings.HasSuffix(want.File, "/"+s.Source) }
+	hasID := func(s ledger.Session) bool { return s.ID == want.Session }
+	i := slices.IndexFunc(l.Sessions, func(s ledger.Session) bool { return inFile(s) && hasID(s) })
 	if i < 0 {
-		i = slices.IndexFunc(l.Sessions, func(s ledger.Session) bool { return strings.HasSuffix(want.File, "/"+s.Source) })
+		i = slices.IndexFunc(l.Sessions, inFile)
+	}
+	if i < 0 {
+		i = slices.IndexFunc(l.Sessions, hasID)
 	}
 	if i < 0 {
 		t.Fatalf("no session %s was read", want.Session)
