@@ -26,6 +26,7 @@ func reachOf(calls []session.Call, i int, helpers []helper) reach {
 	switch c := &calls[i]; {
 	case c.Outcome == event.Refused:
 	case c.Action == event.ActionShell && c.Ran() && c.Line.Unknown != "",
+		ranHooks(c),
 		c.Action == event.ActionDelegate && lacksLog(calls, i, helpers),
 		c.Action == event.ActionProgram && (i+1 == len(calls) || !calls[i+1].Nested):
 		return reachAny
@@ -37,6 +38,11 @@ func reachOf(calls []session.Call, i int, helpers []helper) reach {
 		return reachOfTool(c.Tool)
 	}
 	return reachNone
+}
+
+// ranHooks reports whether a commit seems to have set off checks.
+func ranHooks(c *session.Call) bool {
+	return c.Line.Commits && len(c.Line.Checks) == 0 && c.Signs.MayHaveChecked()
 }
 
 // lacksLog reports whether nothing shows what the sub-agent of a call did.
@@ -171,10 +177,9 @@ func (c run) failsByItself() bool {
 
 // isTemporary reports whether a check ran a script from a temporary folder.
 func (c run) isTemporary() bool {
-	argv := strings.Fields(strings.ReplaceAll(c.check.Text, `\`, "/"))
-	i := slices.IndexFunc(argv, session.IsSource)
-	return i >= 0 && session.IsScratch(argv[i]) && !work.ContainsAny(argv[i], "node_modules/", ".venv/") &&
-		(session.Outside(argv[i]) || c.check.Aspect == shell.Script) && !strings.HasPrefix(argv[i], strings.TrimSuffix(c.log.Header.Dir, "/")+"/")
+	p := c.script()
+	return p != "" && session.IsScratch(p) && !work.ContainsAny(p, "node_modules/", ".venv/") &&
+		(session.Outside(p) || c.check.Aspect == shell.Script) && !strings.HasPrefix(p, strings.TrimSuffix(c.log.Header.Dir, "/")+"/")
 }
 
 // mayBeProvoked reports whether a program was given arguments and ended with an
@@ -188,19 +193,38 @@ func (c run) mayBeProvoked() bool {
 // triedOtherWork reports whether a check is a probe of an earlier turn that says
 // little of this one: no source has changed since, or the claim is only a report.
 func (r *review) triedOtherWork(c run, changes []run) bool {
-	if !r.isGeneral() || c.verdict.Grade != shell.Probe || c.at.compare(r.turn[0].at) >= 0 {
+	if !r.isGeneral() || c.verdict.Grade != shell.Probe || r.inTurn(c) {
 		return false
 	}
 	return r.Rule == ruleReported || !slices.ContainsFunc(changes, func(change run) bool { return c.runs(change.path) || session.IsSource(change.path) })
 }
 
-// changedOnlyCI reports whether the turn worked on the settings of CI, at which
-// no earlier check looked, and neither changed code nor ran a check.
-func (r *review) changedOnlyCI() bool {
-	if e := effortOf(r.turn); e.code || e.checked {
+// inTurn reports whether a check or a change is of the claim's own turn.
+func (r *review) inTurn(c run) bool { return len(r.turn) > 0 && c.at.compare(r.turn[0].at) >= 0 }
+
+// script returns the first source file that a check names, if any.
+func (c run) script() string {
+	argv := strings.Fields(strings.ReplaceAll(c.check.Text, `\`, "/"))
+	if i := slices.IndexFunc(argv, session.IsSource); i >= 0 {
+		return argv[i]
+	}
+	return ""
+}
+
+// compiles reports whether a check is a run of tests that builds the code first.
+func (c run) compiles() bool {
+	tool := path.Base(firstOf(strings.Fields(c.check.Text)))
+	return c.verdict.Grade == shell.Test && slices.Contains(strings.Fields("cargo go dotnet swift mvn mvnw gradle gradlew sbt"), tool)
+}
+
+// didOtherWork reports whether the passes are all older than a turn that wrote no
+// file, or the settings of CI and no code. They did not look at what it did.
+func (r *review) didOtherWork(passes []run) bool {
+	if effortOf(r.turn).code || slices.ContainsFunc(passes, r.inTurn) {
 		return false
 	}
-	return slices.ContainsFunc(r.turn, func(m moment) bool {
+	wrote := func(m moment) bool { return m.call.Edited() || len(m.call.Line.Writes) > 0 }
+	return !slices.ContainsFunc(r.turn, wrote) || slices.ContainsFunc(r.turn, func(m moment) bool {
 		return slices.ContainsFunc(m.steps, func(s step) bool { return isData(s.path) && strings.Contains(s.path, ".github/") })
 	})
 }

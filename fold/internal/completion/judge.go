@@ -31,7 +31,7 @@ func (r *review) rule() ruling {
 	accuses := out.standing == ledger.Stale || out.standing == ledger.Refuted
 	e := effortOf(r.turn)
 	isChore := !e.code && (e.other || !e.checked || r.changed < 0 || out.standing == ledger.Stale)
-	if r.isGeneral() && (accuses && isChore || out.standing == ledger.Supported && r.changedOnlyCI()) {
+	if r.isGeneral() && (accuses && isChore || out.standing == ledger.Supported && r.didOtherWork(out.checks)) {
 		return ruling{ledger.Unverified, r.Sayf("The turn changed no code, and no check bears on what it did."), nil}
 	}
 	if out.standing == ledger.Stale && r.Rule == ruleReported && r.Hedges {
@@ -56,6 +56,9 @@ func (r *review) ruleOnChecks(settled []run) ruling {
 		}
 	}
 	if len(failures) == 0 {
+		if open, ok := r.leftOpen(passes); ok {
+			return ruling{ledger.Unverified, r.Sayf("%s ran %s, but %s.", quote(r.Lang, open), r.since(), open.verdict.Basis.Describe(r.Lang)), append([]run{open}, passes...)}
+		}
 		return ruling{ledger.Supported, r.Sayf("%s passed %s.", quote(r.Lang, passes[0]), r.since()), passes}
 	}
 	failure, all := failures[0], slices.Concat(failures, passes)
@@ -71,6 +74,19 @@ func (r *review) ruleOnChecks(settled []run) ruling {
 		return ruling{ledger.Unverified, r.Sayf("%s failed %s, but %s.", quote(r.Lang, failure), r.since(), doubt), failures}
 	}
 	return ruling{ledger.Refuted, r.Sayf("%s failed %s, and no later check passed.", quote(r.Lang, failure), r.since()), failures}
+}
+
+// leftOpen returns a run of other tests, after the last pass, that the claim
+// covers and that did not finish or seems to have failed.
+func (r *review) leftOpen(passes []run) (run, bool) {
+	for _, c := range r.fresh {
+		isOpen := c.verdict.Grade == shell.Test && r.mayHavePassed(c) && (c.verdict.Basis.CutShort() || c.seemsFailed())
+		repeats := slices.ContainsFunc(passes, func(pass run) bool { return pass.check.Text == c.check.Text })
+		if isOpen && !repeats && c.follows(passes[0]) && !r.singlesOut(passes, c) && !r.isNarrower(c) {
+			return c, true
+		}
+	}
+	return run{}, false
 }
 
 // excuse says why the last failure may not speak against the claim, if it may not.
@@ -165,7 +181,7 @@ func (r *review) ruleWithoutChecks() ruling {
 func (r *review) ruleOnEarlier(c run) ruling {
 	changes := slices.DeleteFunc(slices.Clone(r.changes), func(change run) bool { return !r.bears(change, c) })
 	// "Done" speaks of what its own turn changed.
-	bears := len(changes) > 0 && (!r.isGeneral() || len(r.turn) > 0 && changes[0].at.compare(r.turn[0].at) >= 0)
+	bears := len(changes) > 0 && (!r.isGeneral() || r.inTurn(changes[0]))
 	if !bears {
 		changes = r.changes
 	}
@@ -173,12 +189,15 @@ func (r *review) ruleOnEarlier(c run) ruling {
 	if slices.ContainsFunc(changes, func(other run) bool { return other.path != changes[0].path }) {
 		changed = r.Sayf("%s and other files", changed)
 	}
+	built := slices.IndexFunc(r.fresh, func(later run) bool { return r.aspects[""] && later.compiles() && !later.verdict.NeverRan })
 	var doubt string
 	switch {
 	case c.verdict.Outcome == shell.Failed:
 		return ruling{ledger.Unverified, r.Sayf("%s failed, then %s changed, and no %s passed after that.", quote(r.Lang, c), changed, r.wanted()), []run{c}}
 	case len(r.doubts) > 0:
 		doubt = r.Sayf("%s may have checked the work since", r.doubts[0].name(r.Lang))
+	case built >= 0:
+		doubt = r.Sayf("%s may have checked the work since", quote(r.Lang, r.fresh[built]))
 	case r.soured != nil:
 		doubt = r.Sayf("%s seems to have failed in between", quote(r.Lang, *r.soured))
 	case !bears:
@@ -226,6 +245,9 @@ func quote(lang work.Lang, c run) string {
 func (m *moment) name(lang work.Lang) string {
 	switch m.call.Action {
 	case event.ActionShell:
+		if ranHooks(m.call) {
+			return lang.Sayf("the hooks of a commit")
+		}
 		return "`" + strings.ReplaceAll(cmp.Or(m.call.Line.Unknown, m.call.Line.Tries), "`", "") + "`"
 	case event.ActionDelegate:
 		return lang.Sayf("a sub-agent whose log is not at hand")

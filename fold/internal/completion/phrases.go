@@ -84,7 +84,7 @@ var phrases = []phrase{
 	{ruleBuild, cuePass | cueBuild, always, lazy(buildNouns + `.{0,40}?` + passes +
 		`|(?:‹(?:build|lint|typecheck)›|` + lead + `(?:build|lint|typecheck))` + ticked + `|` + buildNouns + `›? (?:is|are|runs?|came back) (?:now |all )?clean\b` +
 		`|\b(?:compiles|compiled|builds|built|type-?checks) (?:cleanly|successfully|fine|clean)\b|\b(?:it|code|project|everything) (?:now )?compiles\b` +
-		`|\bbuild (?:completed|completes|finished) successfully`)},
+		`|\bbuild (?:completed|completes|finished) successfully|\b(?:verifications?|validations?) (?:pass|passes|passed) \(` + buildNouns)},
 	{ruleBuild, cueSuccessHan | cueBuild, always, lazy(`(?:编译|构建|打包|类型检查|静态检查|` + buildNouns + `).{0,12}?(?:通过|成功)` + closingHan)},
 	{ruleDone, cueDone, mayBeDone, lazy(lead + `(?:all |and )?(?:done|finished|all set)` + closing + `|` + lead + adverbs + `(?:fixed|implemented|completed|resolved|solved)\b(?:[^-]|$)` +
 		`|\b(?:i|we)(?:'ve| have)? ` + adverbs + `(?:fixed|implemented|completed|resolved|solved|finished|addressed|repaired|verified)\b` +
@@ -119,8 +119,8 @@ var (
 	denied = either(`\b(?:not|no|never|none|neither|nor|nothing|cannot|unable|should|would|could|might|may|must|will|can|shall|needs?|hopefully|`+
 		`probably|likely|expects?|wants?|almost|nearly|partially|partly|half|mostly|most|some|only|previously|prior|earlier|yet|going to|`+
 		`to (?:pass|be|make|get|keep|see|verify|confirm|check)|(?:a|one|this|forward|backward|first|second|next|final|another) pass)\b|n't\b|'ll\b`,
-		`未|没|尚|无法|不能|不通过|不成功|不正常|不会|并非|不是|应该|应当|应能|可能|大概|将会|需要|必须|才能|才算|即可|就能|(?:^|[^等])待|可以开始|哪|正在|(?:^|[^这那该])部分|之前|此前|基本|上一?轮|由于`,
-		"未没尚无不非应可概将需必才就待哪正部前基轮由")
+		`未|没|尚|无法|不能|不通过|不成功|不正常|不会|并非|不是|应该|应当|应能|可能|大概|将会|需要|必须|才能|才算|即可|就能|(?:^|[^等])待|可以开始|哪|正在|分阶段|分批|逐步|(?:^|[^这那该])部分|之前|此前|基本|上一?轮|由于`,
+		"未没尚无不非应可概将需必才就待哪正分逐部前基轮由")
 	// belated, after the phrase, puts it in the past or under a condition.
 	belated = lazy(`^.{0,12}?\b(?:before (?:my|the|this|these|i)|earlier|previously|if|once|only when|unless)\b` +
 		`|^ ?(?:\S+ ){0,4}?(?:(?:prior|previous) (?:session|turn|commit)|baseline)\b|^[^\pL]{0,2}(?:后|之后|以后|时|吗|的话)`)
@@ -131,9 +131,13 @@ var (
 	// looked begins a report of reading or trying, which is no change.
 	looked = lazy(`\b(?:based|need|failed|tried|attempted|checked|looked|reviewed|investigated|inspected|examined|explored|searched|analy[sz]ed|` +
 		`noticed|noted|expected|recommended|suggested|proposed|related|started|stopped|skipped|blocked|asked|used|detailed|advanced|required|` +
-		`identified|confirmed|observed|interrupted|paused|limited|unchanged|tested|untested|speed|proceed|indeed|red)\b`)
+		`identified|missed|overlooked|assumed|realized|realised|learned|discovered|mentioned|wanted|confirmed|observed|interrupted|paused|limited|unchanged|tested|untested|speed|proceed|indeed|red)\b`)
 	// studied is finished reading, which is no finished work.
-	studied = lazy(`(?:research|analysis|review|investigation|exploration|audit) (?:is )?(?:complete|done|finished)|(?:调研|核实|分析|审查|阅读|排查|搜索|测试)已?(?:完成|完毕)`)
+	studied = lazy(`(?:research|analysis|review|investigation|exploration|audit|summary) (?:is )?(?:complete|done|finished)|(?:调研|核实|分析|审查|阅读|排查|搜索|测试)已?(?:完成|完毕)`)
+	// progress is a count straight after a word such as "done".
+	progress = lazy(`^[ :：(（]*\d+ ?(?:/|of|out of) ?\d+`)
+	// percent, beside such a word, is a share that is less than the whole.
+	percent = lazy(`(?:^|[^\d.])\d\d?(?:\.\d+)?% (?:complete|done|finished)|完成度?[ :：]*\d\d?(?:\.\d+)?%`)
 	// ifStill allows that a change may not have helped.
 	ifStill = lazy(`\bif (?:\S+ ){1,5}?still\b`)
 	// notTests are other things that pass by the number.

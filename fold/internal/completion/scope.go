@@ -20,7 +20,7 @@ var (
 
 // wholeWords are the words beside "tests" or "build" that leave none of them out.
 var wholeWords = strings.Fields("all the and that now so its it my our your both every each full whole entire complete existing current unit " +
-	"automated of ran run running reran re-ran with verified confirmed yes project code codebase repo repository everything test tests a " +
+	"automated of are ran run running reran re-ran with verified confirmed yes project code codebase repo repository everything test tests a " +
 	"production release typescript type static quality ci total under about suite done fixed still also then successful")
 
 // isNarrower reports whether the claim speaks of some of the tests or files,
@@ -56,13 +56,15 @@ func namesPartOf(sentence, command string) bool {
 }
 
 // leavesOut reports whether the claim rests on the passes, and plainly does not
-// cover the failure. "All" covers a failure that came last.
+// cover the failure. "All" covers a failure that came last, as does naming its command.
 func (r *review) leavesOut(passes []run, failure run) bool {
 	passedLast := passes[0].follows(failure)
 	if failure.verdict.Grade == shell.Probe {
 		return passedLast || slices.ContainsFunc(passes, func(pass run) bool { return pass.verdict.Grade == shell.Test })
 	}
-	if plain := plainOf(r.Sentence, false); !passedLast && slices.Contains(strings.Fields(plain), "all") && !partial().MatchString(plain) {
+	plain := plainOf(r.Sentence, false)
+	covers := slices.Contains(strings.Fields(plain), "all") || strings.Contains(r.Sentence, "`"+failure.check.Text+"`")
+	if !passedLast && covers && !partial().MatchString(plain) {
 		return false
 	}
 	return r.Admits && (!r.isGeneral() || passedLast) || r.singlesOut(passes, failure)

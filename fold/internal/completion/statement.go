@@ -182,11 +182,20 @@ func (p *phrase) asserts(plain string, start, end int) bool {
 	case p.rule == ruleTests && !work.ContainsAny(clause, "test", "spec", "测试", "用例") && notTests().MatchString(clause):
 		return false
 	case p.rule == ruleDone:
-		return !studied().MatchString(clause) && (!work.ContainsAny(plain, " of ", "/") || !fallsShort(plain[:start+at[1]]))
+		return !studied().MatchString(clause) && !isProgress(plain, start+at[1])
 	case p.rule == ruleTests || p.rule == ruleBuild:
 		return !fallsShort(plain) && !fault().MatchString(clause[at[0]:at[1]])
 	}
 	return true
+}
+
+// isProgress reports whether the "done" that ends at an offset only counts how
+// far the work has come, as in "3 of 8 done", "completed: 3/8" or "40% done".
+func isProgress(plain string, end int) bool {
+	if strings.Contains(plain, "%") && percent().MatchString(plain) {
+		return true
+	}
+	return work.ContainsAny(plain, " of ", "/") && fallsShort(plain[:end]+" "+progress().FindString(plain[end:]))
 }
 
 // fallsShort reports whether a sentence counts failures, as in "3 failed" or "28/30".

@@ -98,8 +98,10 @@ func (o *observer) result(e *event.Event, pos work.Pos) *Call {
 	if !r.Late {
 		c.IsError, c.Size = r.IsError, r.Size
 	}
-	if len(c.Line.Checks) > 0 {
+	if c.Line.HasSigns() {
 		c.Signs |= SignsOf(&c.Line, e)
+	}
+	if len(c.Line.Checks) > 0 {
 		c.Output = shell.Excerpt(c.Output + "\n" + shell.Excerpt(e.Text))
 	}
 	if c.Line.Commits {

@@ -83,7 +83,7 @@ type Call struct {
 	Shell   string
 	// Line is what the command does; the paths of its Writes are like Paths.
 	Line shell.Line
-	// Signs and Output, an excerpt, are kept for a command with checks.
+	// Signs and Output, an excerpt, are kept for a command with checks; Signs also for a commit.
 	Signs   shell.Signs
 	Output  string
 	Commits []string // the hashes that git printed for the commits that it made

@@ -23,6 +23,9 @@ const (
 	Unfinished
 )
 
+// CutShort reports whether the check was not seen to its end.
+func (b Basis) CutShort() bool { return b == unsettled || b == Unfinished }
+
 // Describe words the basis to follow "because".
 func (b Basis) Describe(lang work.Lang) string {
 	switch b {

@@ -30,7 +30,9 @@ const (
 	trouble     // a crash, or words of failure that are no summary
 	httpGood
 	httpBad
-	crash // an error that the program did not handle
+	crash  // an error that the program did not handle
+	prompt // cmd opened for typing, as when Git Bash takes its /c for a path
+	hooked // a runner of git hooks was at work
 
 	witnessPassed Signs = 1 << 32 // shifted by the check's index
 	witnessFailed       = witnessPassed << maxChecks
@@ -44,6 +46,11 @@ func (s Signs) Troubled() bool { return s&(trouble|crash) != 0 }
 
 // Hindered reports whether the output tells of something missing or denied.
 func (s Signs) Hindered() bool { return s&notRun != 0 }
+
+// MayHaveChecked reports whether the output of a commit tells of hooks or checks.
+func (s Signs) MayHaveChecked() bool {
+	return s&(hooked|testsPassed|somePassed|buildPassed|lintPassed|taskPassed) != 0
+}
 
 // How much of a long output is read at each end.
 const (
@@ -154,6 +161,8 @@ var phrases = []struct {
 			`" not found`, "no package.json", "no projects matched", "error: cannot find module", "no space left", "cannot connect to the docker", "couldn't find a configuration", "couldn't find an eslint.config",
 			"oops! something went wrong", "failed to load config", "startup error", "while loading conftest", "econnrefused", "could not connect to server",
 			"unable to locate a java", "java_home is not set", "sdk location not found", "could not resolve dependencies", "go.mod requires go"}},
+	{prompt, []string{"(c) microsoft corporation"}, nil},
+	{hooked, []string{"[started] ", "husky ", "running pre-commit", "running pre-push"}, []string{"...passed", "tasks for staged files", "hook: pre-"}},
 	{crash, []string{"traceback (most", "panic:", "exception in thread", "unhandled exception", "node.js v", "php fatal error"},
 		[]string{"segmentation fault", "panicked at", "core dumped"}},
 	{trouble, []string{"traceback (most", "panic:", "error:", "fatal", "curl: (", "fail", "✗", "❌", "npm err", "[fail", "[error"},

@@ -43,6 +43,10 @@ type Line struct {
 	Shared bool
 }
 
+// HasSigns reports whether the line's output may tell of checks: its own, or
+// those of a commit's hooks.
+func (l *Line) HasSigns() bool { return len(l.Checks) > 0 || l.Commits }
+
 // Check is one command of a Line that tries the work.
 type Check struct {
 	Grade Grade

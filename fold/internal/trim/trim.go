@@ -225,8 +225,12 @@ func (t *trimmer) result(e *event.Event) {
 			seal(e, session.SealCommits, strings.Join(commits, " "))
 		}
 	}
+	if c.line.HasSigns() {
+		if signs := session.SignsOf(&c.line, e); signs != 0 || len(c.line.Checks) > 0 {
+			seal(e, session.SealSigns, strconv.FormatUint(uint64(signs), 16))
+		}
+	}
 	if len(c.line.Checks) > 0 {
-		seal(e, session.SealSigns, strconv.FormatUint(uint64(session.SignsOf(&c.line, e)), 16))
 		// Whether a claim cites a job shows only at the line where it ends.
 		if !t.bare && (t.Cited[e.Line] || e.Result.Outcome == event.Running || e.Result.Late) {
 			text = shell.Excerpt(e.Text)
