@@ -3,8 +3,8 @@ package site
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
+	"io"
 	"path/filepath"
 	"strings"
 	"sync/atomic"
@@ -93,11 +93,11 @@ func recall(c *cache.Cache, dir string) stage.Memory {
 
 // write renders the site into the stage and swaps it in.
 func (s *state) write(ctx context.Context, out *stage.Stage, dir string, look render.Options) error {
-	data, err := s.ledgerJSON(ctx)
+	err := out.Stream(ledgerjson.FileName, func(w io.Writer) error { return s.writeLedger(ctx, w) })
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(out.Write(ledgerjson.FileName, data), out.Write(".gitignore", []byte("*\n"))); err != nil {
+	if err := out.Write(".gitignore", []byte("*\n")); err != nil {
 		return err
 	}
 	counted := &countedOutput{Output: out, progress: s.Progress}

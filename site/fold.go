@@ -18,17 +18,14 @@ func Fold(ctx context.Context, o Options, w io.Writer) (Result, error) {
 		return Result{}, err
 	}
 	defer s.close()
-	data, err := s.ledgerJSON(ctx)
-	if err == nil {
-		_, err = w.Write(data)
-	}
+	err = s.writeLedger(ctx, w)
 	return s.result(), err
 }
 
-// ledgerJSON completes the ledger with the project's releases and encodes it.
-func (s *state) ledgerJSON(ctx context.Context) ([]byte, error) {
+// writeLedger completes the ledger with the project's releases and encodes it.
+func (s *state) writeLedger(ctx context.Context, w io.Writer) error {
 	if err := s.addReleases(ctx); err != nil {
-		return nil, err
+		return err
 	}
-	return ledgerjson.Encode(s.ledger)
+	return ledgerjson.Encode(w, s.ledger)
 }

@@ -1,7 +1,6 @@
 package site
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -239,20 +238,20 @@ var errUnchanged = errors.New("unchanged")
 
 // store writes the copy to path, unless the file already holds it.
 func (c savedCopy) store(path string, dryRun bool) (SavedFile, error) {
-	old, err := sumOfFile(path)
+	old, err := safefile.SumOf(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		c.Change = "added"
 	} else if err != nil || c.events == nil {
-		c.Size = old.size
+		c.Size = old.Written
 		return c.SavedFile, err
 	}
 	write := func(w io.Writer) error {
-		sum := newSum()
+		sum := safefile.NewSum()
 		if err := ingest.WriteSaved(io.MultiWriter(w, sum), c.events); err != nil {
 			return err
 		}
-		c.Size = sum.size
-		if c.Change == "" && bytes.Equal(sum.Sum(nil), old.Sum(nil)) {
+		c.Size = sum.Written
+		if c.Change == "" && sum.Hex() == old.Hex() {
 			return errUnchanged
 		}
 		c.Change = cmp.Or(c.Change, "updated")

@@ -1,6 +1,7 @@
 package site
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -13,6 +14,7 @@ import (
 
 	"clearai/site/internal/ledgerjson"
 	"clearai/site/internal/manifest"
+	"clearai/site/internal/safefile"
 )
 
 // hostingFiles are what a host needs beside a site. They are no part of it.
@@ -88,11 +90,11 @@ func (v *Verified) checkOutputs(ctx context.Context, dir string, m *manifest.Man
 			return nil
 		}
 		delete(listed, name)
-		got := newSum()
+		got := safefile.NewSum()
 		if d.Type().IsRegular() {
-			got, err = sumOfFile(filepath.Join(dir, name))
+			got, err = safefile.SumOf(filepath.Join(dir, name))
 		}
-		if got.hex() != want {
+		if got.Hex() != want {
 			v.Changed = append(v.Changed, name)
 		}
 		return err
@@ -124,15 +126,15 @@ func (v *Verified) checkInputs(ctx context.Context, r *run, dir string, m *manif
 			v.ChangedInputs = append(v.ChangedInputs, want.Source)
 		}
 	}
-	folded, err := s.ledgerJSON(ctx)
-	switch {
+	var folded bytes.Buffer
+	switch err := s.writeLedger(ctx, &folded); {
 	case err != nil:
 		return err
 	case len(v.ChangedInputs) > 0:
 		v.NotChecked = "inputs have changed since the build"
 	case len(v.AbsentInputs) > 0:
 		v.NotChecked = "not all inputs are at hand; run this in the project, or give the build's paths after DIR"
-	case string(folded) == string(published):
+	case bytes.Equal(folded.Bytes(), published):
 	case len(s.inputs) < len(listed):
 		v.NotChecked = "some files that the build skipped are not at hand"
 	case m.Version != r.Version:

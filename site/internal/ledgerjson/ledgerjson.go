@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"io"
 	"reflect"
 
 	"clearai/fold/ledger"
@@ -13,17 +14,18 @@ import (
 // FileName is the ledger's name in a built site.
 const FileName = "ledger.json"
 
-// Encode returns the ledger as JSON, with one line for each item of a list at
+// Encode writes the ledger as JSON, with one line for each item of a list at
 // the top level: small enough to publish, and still good for grep and diff.
 // Every list is present; for that, Encode replaces nil lists in l.
-func Encode(l *ledger.Ledger) ([]byte, error) {
+func Encode(out io.Writer, l *ledger.Ledger) error {
 	v := reflect.ValueOf(l).Elem()
 	fillLists(v)
-	w := writer{}
+	w := writer{out: out}
 	w.encoder = json.NewEncoder(&w.Buffer)
 	w.object(v, "")
 	w.WriteByte('\n')
-	return w.Bytes(), w.err
+	w.flush()
+	return w.err
 }
 
 // Decode reads a ledger that this or an earlier release wrote.
@@ -65,8 +67,12 @@ func fillLists(v reflect.Value) {
 	}
 }
 
+// flushSize is how much is gathered before it is written.
+const flushSize = 256 << 10
+
 type writer struct {
 	bytes.Buffer
+	out     io.Writer
 	encoder *json.Encoder
 	err     error
 }
@@ -107,4 +113,14 @@ func (w *writer) value(v reflect.Value) {
 		return
 	}
 	w.Truncate(w.Len() - 1) // the encoder's line end
+	if w.Len() >= flushSize {
+		w.flush()
+	}
+}
+
+func (w *writer) flush() {
+	if w.err == nil {
+		_, w.err = w.WriteTo(w.out)
+	}
+	w.Reset()
 }

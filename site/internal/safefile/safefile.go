@@ -1,5 +1,5 @@
 // Package safefile writes a file so that a reader sees the old content or the
-// new, never a part, and removes folders on every system.
+// new, never a part. It also digests files and removes folders.
 package safefile
 
 import (

@@ -1,9 +1,10 @@
 package stage
 
 import (
-	"bytes"
 	"os"
 	"path"
+
+	"clearai/site/internal/safefile"
 )
 
 // Reuse starts to link the previous site's files into the new one, so that this
@@ -44,13 +45,13 @@ func (s *Stage) link(name string, remembered File) {
 	s.linked[name] = f
 }
 
-// holds reports whether the linked file old already is f, whose content is data.
-func (s *Stage) holds(old, f File, data []byte) bool {
+// holds reports whether the linked file old already is f.
+func (s *Stage) holds(old, f File) bool {
 	if old.SHA256 != "" || old.Size != f.Size {
 		return old.SHA256 == f.SHA256
 	}
-	content, err := os.ReadFile(s.newPath(f.Path))
-	return err == nil && bytes.Equal(content, data)
+	sum, err := safefile.SumOf(s.newPath(f.Path))
+	return err == nil && sum.Hex() == f.SHA256
 }
 
 // keep makes linked files a part of the site, if none of them was touched.

@@ -5,12 +5,14 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path"
 	"path/filepath"
 	"sync"
 
 	"clearai/render"
+	"clearai/site/internal/safefile"
 )
 
 // Write adds a file to the site. One that has not changed is not written
@@ -23,7 +25,7 @@ func (s *Stage) Write(name string, data []byte) error {
 	}
 	s.linking.Wait()
 	if old, ok := s.linked[name]; ok {
-		if s.holds(old, f, data) {
+		if s.holds(old, f) {
 			f.ModTime = old.ModTime
 			s.add(f, 0)
 			return nil
@@ -32,19 +34,51 @@ func (s *Stage) Write(name string, data []byte) error {
 			return err
 		}
 	}
-	// O_EXCL: the name must never be a link to a file of the previous site.
-	file, err := os.OpenFile(s.newPath(name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	var err error
+	f.ModTime, err = create(s.newPath(name), func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
+	s.add(f, 1)
+	return err
+}
+
+// Stream is Write for a file that is too large to hold in memory. It is not
+// safe for concurrent use.
+func (s *Stage) Stream(name string, write func(io.Writer) error) error {
+	if err := s.reserve(name); err != nil {
+		return err
+	}
+	sum, scratch := safefile.NewSum(), s.newPath(name+".tmp")
+	defer os.Remove(scratch)
+	modTime, err := create(scratch, func(w io.Writer) error { return write(io.MultiWriter(w, sum)) })
 	if err != nil {
 		return err
 	}
-	_, err = file.Write(data)
+	f := File{Path: name, SHA256: sum.Hex(), Size: sum.Written, ModTime: modTime}
+	s.linking.Wait()
+	if old, ok := s.linked[name]; ok && s.holds(old, f) {
+		f.ModTime = old.ModTime
+		s.add(f, 0)
+		return nil
+	}
+	s.add(f, 1)
+	return os.Rename(scratch, s.newPath(name))
+}
+
+// create writes a new file and returns its modification time. It never writes
+// through a link to a file of the previous site.
+func create(path string, write func(io.Writer) error) (int64, error) {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return 0, err
+	}
+	err = write(file)
 	info, statErr := file.Stat()
 	if err := errors.Join(err, statErr, file.Close()); err != nil {
-		return err
+		return 0, err
 	}
-	f.ModTime = info.ModTime().UnixNano()
-	s.add(f, 1)
-	return nil
+	return info.ModTime().UnixNano(), nil
 }
 
 func (s *Stage) oldPath(name string) string { return filepath.Join(s.target, name) }
