@@ -57,7 +57,8 @@ func writeParsed(b *markup.Buffer, text string) bool {
 		return false
 	}
 	start := len(b.B)
-	b.B = append(out.Bytes()[:start], markup.WithoutEscapes(out.Bytes()[start:])...)
+	b.B = out.Bytes()
+	b.B = append(b.B[:start], markup.WithoutEscapes(b.B[start:])...)
 	return true
 }
 
