@@ -352,7 +352,7 @@ const (
 func Excerpt(output string) string {
 	var lines []string
 	for line := range outputLines(output) {
-		if line != "" {
+		if strings.TrimSpace(line) != "" {
 			indent := len(line) - len(strings.TrimLeft(line, " \t"))
 			lines = append(lines, line[:min(indent, 8)]+work.Excerpt(line, excerptWidth))
 		}
