@@ -4,7 +4,6 @@
 package fold
 
 import (
-	"fmt"
 	"hash/fnv"
 
 	"clearai/fold/internal/work"
@@ -24,9 +23,6 @@ type (
 	// encoding/gob.
 	Observation = work.Observation
 )
-
-// maxProblems bounds the diagnostics of one input; the rest are counted.
-const maxProblems = 100
 
 // NewSealer returns a function that must see each event of one input before it
 // is redacted. It adds the results of the checks that need the original bytes.
@@ -51,7 +47,6 @@ func NewSealer() func(*event.Event) {
 type Observer struct {
 	seen      Observation
 	observers []work.Observer
-	unlisted  int
 }
 
 // NewObserver returns an observer for one input.
@@ -74,10 +69,8 @@ func (o *Observer) Observe(e *event.Event) {
 	switch {
 	case e.Kind == event.KindHeader:
 		s.Header = *e.Header
-	case e.Kind == event.KindProblem && len(s.Problems) < maxProblems:
-		s.Problems = append(s.Problems, work.Problem{Line: e.Line, Message: work.Excerpt(e.Text, 500), InCopy: e.Name == event.InCopy})
 	case e.Kind == event.KindProblem:
-		o.unlisted++
+		s.Problems = append(s.Problems, work.Problem{Line: e.Line, Message: work.Excerpt(e.Text, 500), InCopy: e.Name == event.InCopy})
 	case e.Time != 0 && !e.Inherited:
 		if s.Start == 0 || e.Time < s.Start {
 			s.Start = e.Time
@@ -99,12 +92,6 @@ func (o *Observer) Observation() *Observation {
 	s := o.seen
 	if saved := s.Header.Saved; saved != nil && saved.End != 0 {
 		s.Start, s.End = saved.Start, saved.End // trimming may have dropped the first and last event
-	}
-	if o.unlisted > 0 {
-		s.Problems = append(s.Problems, work.Problem{
-			Line:    s.LastLine,
-			Message: fmt.Sprintf("%d more places up to this line could not be read", o.unlisted),
-		})
 	}
 	for _, observer := range o.observers {
 		if part := observer.Part(); part != nil {

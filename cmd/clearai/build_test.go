@@ -58,6 +58,12 @@ func TestDamageIsAWarningUnlessStrict(t *testing.T) {
 	p.expect(1, "build --strict", "--strict")
 }
 
+func TestDiagnosticsPastTheLimitAreCounted(t *testing.T) {
+	p := newProject(t)
+	p.put("log.jsonl", `{"type":"session","version":4,"id":"s","createdAt":1}`+"\n"+strings.Repeat("this line is not JSON at all\n", 130))
+	p.expect(0, "fold log.jsonl", "30 more problems")
+}
+
 func TestAfterAndExcludeLeaveSessionsOut(t *testing.T) {
 	p := newProject(t)
 	p.session("session-0a1b2c3d").work(true)
