@@ -41,6 +41,14 @@ type Claim struct {
 	Evidence []string `json:"evidence"`
 	At       Ref      `json:"at"`
 
+	// Scope says under which conditions the claim is made. Whatever states the
+	// claim states its scope too. RefutedIf says what would refute it.
+	Scope     string `json:"scope,omitempty"`
+	RefutedIf string `json:"refutedIf,omitempty"`
+	// PromotedTo is the key of a fact with the same words and standing as this
+	// hypothesis. Lists show that fact and leave the hypothesis out.
+	PromotedTo string `json:"promotedTo,omitempty"`
+
 	// Commit is the commit that the claim was made at, where that is known.
 	Commit string `json:"commit,omitempty"`
 	// Changed lists what changed before a completion claim, and RanAfter the

@@ -50,6 +50,18 @@ type Detail struct {
 	Link string `json:"link,omitempty"`
 }
 
+// Kinds of Item that several outputs treat apart from the others.
+const (
+	ItemCriterion = "criterion" // a condition on which its task is done
+	ItemQuestion  = "question"
+	ItemAnswer    = "answer"
+	ItemLesson    = "lesson"
+	ItemNegative  = "negative" // something that was tried and does not hold
+	ItemAudit     = "audit"
+	ItemAnomaly   = "anomaly"
+	ItemSource    = "source" // a quotation, with the details url, locator and verified-at
+)
+
 // Item is a record that the common vocabulary has no type for: an audit, a
 // scout, a checkpoint, a limitation, a judge's decision. Renderers group items
 // by Kind and need to know nothing more about them.
@@ -68,6 +80,14 @@ type Item struct {
 	Title  string `json:"title"`
 	Text   string `json:"text,omitempty"`
 	Status string `json:"status,omitempty"`
+	// Scope says under which conditions a lesson or an answer holds.
+	Scope string `json:"scope,omitempty"`
+	// Withdrawn marks an item that was retracted, and Confirmed a source in which
+	// the quotation was found.
+	Withdrawn bool `json:"withdrawn,omitempty"`
+	Confirmed bool `json:"confirmed,omitempty"`
+	// Properties are the frontmatter that the producer's own wiki export gives it.
+	Properties []Detail `json:"properties,omitempty"`
 	// Open marks something that a verification record lists as not verified.
 	Open    bool     `json:"open,omitempty"`
 	Claims  []string `json:"claims,omitempty"`

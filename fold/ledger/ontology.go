@@ -18,6 +18,23 @@ type Term struct {
 	Status    string   `json:"status,omitempty"`
 	Details   []Detail `json:"details,omitempty"`
 	At        Ref      `json:"at"`
+	// Ties lead to the claims and lessons that speak of it, oldest first.
+	Ties []Tie `json:"ties,omitempty"`
+}
+
+// Kinds of Tie, the closest first.
+const (
+	TieAsserts  = "asserts"  // a typed assertion uses the term
+	TieDefines  = "defines"  // the record lists the term's definition as one that it rests on
+	TieAbout    = "about"    // the record names the term as its subject
+	TieMentions = "mentions" // the text holds the term's id, label or alias
+)
+
+// Tie leads from a term to a claim or an item. Only a mention is inferred.
+type Tie struct {
+	Key      string `json:"key"`
+	Kind     string `json:"kind"`
+	Inferred bool   `json:"inferred,omitempty"`
 }
 
 // Concept is a kind of thing.

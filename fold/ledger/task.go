@@ -26,6 +26,11 @@ type Task struct {
 	// or the task's artifact.
 	Result   string `json:"result,omitempty"`
 	ResultAt Ref    `json:"resultAt,omitzero"`
+	// Confidence (high, medium or low), Genre (a tag) and Properties (further
+	// frontmatter) are set where the producer has a wiki export of its own.
+	Confidence string   `json:"confidence,omitempty"`
+	Genre      string   `json:"genre,omitempty"`
+	Properties []Detail `json:"properties,omitempty"`
 	// Stages orders the Stage of its items, where the producer has a loop.
 	Stages       []string     `json:"stages,omitempty"`
 	Files        []FileChange `json:"files,omitempty"`

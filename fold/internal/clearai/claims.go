@@ -57,14 +57,29 @@ func (x *writer) addHypotheses(r *loop.Run) {
 	for _, h := range r.Hypotheses {
 		c := x.claim(x.keys[h], h.ID, ledger.ClaimHypothesis, h.Claim, h.Goal, h.Evidence, h.At)
 		c.Status, c.Level, c.Assertions = h.Status(), loop.SupportedLevel(h.Evidence), x.assertions(h.Assertions, h.At)
+		c.Scope, c.RefutedIf = scopeOf(h), work.Excerpt(h.Notes.Get("refute-when"), textLength)
 		c.Standing, c.Reason = x.judgeHypothesis(r, h, &c, doubts[h.ID])
-		c.Details = details(h.Notes, x.hypothesisNotes(r, h))
+		c.PromotedTo = x.restatingFact(h, &c)
+		c.Details = details(h.Notes.Without("refute-when"), x.hypothesisNotes(r, h))
 		x.Claims = append(x.Claims, c)
 	}
 }
 
+func scopeOf(h *loop.Hypothesis) string {
+	return work.Excerpt(h.Scope.Over(h.Goal.Conditions).String(), textLength)
+}
+
+// restatingFact returns the key of the fact that says all that c says, or "".
+func (x *writer) restatingFact(h *loop.Hypothesis, c *ledger.Claim) string {
+	for _, f := range slices.Backward(x.factsOf[h]) {
+		if fact := &x.Claims[x.claimOf[f]]; fact.Text == c.Text && fact.Standing == c.Standing {
+			return fact.Key
+		}
+	}
+	return ""
+}
+
 func (x *writer) hypothesisNotes(r *loop.Run, h *loop.Hypothesis) (n record.Notes) {
-	n.Add("scope", h.Scope.Over(h.Goal.Conditions).String())
 	n.Add("trust", h.Trust())
 	n.Link("retests", h.Retests, x.keys[x.base.Fact(h.Retests)])
 	for _, use := range h.Uses {
@@ -157,7 +172,7 @@ func (x *writer) judgeSupport(c *ledger.Claim, evidence []*loop.Evidence, report
 	}
 	if report { // claims that went stale through the same files are one finding
 		x.Find(x.w, ledger.Finding{Rule: work.StaleEvidence.Name, Subject: c.Key, At: seenBy[changed[0].Path].At,
-			Message: x.Sayf("What the evidence for %s looked at is no longer the same: %s.", quoted(c.Text), some(x.Lang, states))},
+			Message: x.Sayf("What the evidence for %s looked at is no longer the same: %s.", x.quotedClaim(c), some(x.Lang, states))},
 			slices.Sorted(slices.Values(paths))...)
 	}
 	return ledger.Stale, x.Sayf("%s supported it, but what that looked at is no longer the same: %s.", source(x.Lang, best), some(x.Lang, states))
@@ -169,8 +184,12 @@ func (x *writer) addFacts() {
 		c := x.claim(x.keys[f], f.ID, ledger.ClaimFact, f.Text, f.Goal, f.Evidence, f.At)
 		c.Session, c.Status, c.Assertions = f.Session, f.Status(), x.assertions(f.Assertions, f.At)
 		c.Level = cmp.Or(f.Level, loop.SupportedLevel(f.Evidence))
+		c.Scope, c.RefutedIf = work.Excerpt(f.Notes.Get("scope"), textLength), work.Excerpt(f.Notes.Get("refute-when"), textLength)
+		for _, h := range f.Sources { // a fact holds no more widely than what was tested
+			c.Scope = cmp.Or(c.Scope, scopeOf(h))
+		}
 		c.Standing, c.Reason = x.judgeFact(f, &c)
-		c.Details = details(f.Notes, x.factNotes(f))
+		c.Details = details(f.Notes.Without("scope", "refute-when"), x.factNotes(f))
 		x.claimOf[f], x.Claims = len(x.Claims), append(x.Claims, c)
 		x.reportFact(f, &c)
 		if len(f.Assertions) == 0 && !f.Retracted() {
@@ -210,6 +229,14 @@ func (x *writer) judgeFact(f *know.Fact, c *ledger.Claim) (ledger.Standing, stri
 		reason += x.Mark(" ") + x.Sayf("A person kept it after a refutation.")
 	}
 	return standing, reason
+}
+
+// quotedClaim is the start of a claim with its scope, for use inside a sentence.
+func (x *writer) quotedClaim(c *ledger.Claim) string {
+	if c.Scope == "" {
+		return quoted(c.Text)
+	}
+	return x.Sayf("%s (scope: %s)", quoted(c.Text), work.Title(c.Scope, statementLength))
 }
 
 func person(lang work.Lang, by string) string {
@@ -273,10 +300,10 @@ func (x *writer) reportFact(f *know.Fact, c *ledger.Claim) {
 	}
 	if len(why) > 0 {
 		x.Find(x.w, ledger.Finding{Rule: rulePendingFact, Subject: c.Key, At: at,
-			Message: sentence(x.Lang, x.Sayf("The fact %s needs review: %s", quoted(f.Text), strings.Join(why, x.Mark("; "))))}, c.Key)
+			Message: sentence(x.Lang, x.Sayf("The fact %s needs review: %s", x.quotedClaim(c), strings.Join(why, x.Mark("; "))))}, c.Key)
 	}
 	if f.Repeats != nil {
 		x.Find(x.w, ledger.Finding{Rule: ruleRepeatedFact, Subject: c.Key, At: f.At,
-			Message: x.Sayf("The hypothesis %s had already been promoted, as %s.", quoted(f.Text), f.Repeats.ID)}, x.keys[f.Repeats])
+			Message: x.Sayf("The hypothesis %s had already been promoted, as %s.", x.quotedClaim(c), f.Repeats.ID)}, x.keys[f.Repeats])
 	}
 }

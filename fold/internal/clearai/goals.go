@@ -23,7 +23,7 @@ var (
 		"observation": "observe", "scout": "observe", "restore": "observe", "calculation": "observe",
 		"admission": "verify", "refusal": "verify", "release": "verify", "host-outage": "verify",
 		"audit": "evaluate", "anomaly": "evaluate",
-		"answer": "record", "lesson": "record", "negative": "record",
+		"answer": "record", "open-point": "record", "decision-needed": "record", "lesson": "record", "negative": "record",
 	}
 )
 
@@ -40,7 +40,10 @@ func (x *writer) addGoal(r *loop.Run, g *loop.Goal) {
 		x.addItem(r, g, ledger.Item{Kind: "criterion", ID: g.ID + "/" + strconv.Itoa(i+1), Title: criterion, At: g.At})
 	}
 	for _, q := range g.Questions {
-		x.addItem(r, g, ledger.Item{Kind: "question", ID: q.ID, Title: q.Text, Status: q.Status, Details: work.Details("area", q.Area), At: g.At})
+		isAnswer := func(e loop.Event) bool { return e.Kind == ledger.ItemAnswer && e.Goal == g && e.ID == q.ID }
+		open := q.Status == loop.Open && !slices.ContainsFunc(r.Events, isAnswer)
+		x.addItem(r, g, ledger.Item{Kind: ledger.ItemQuestion, ID: q.ID, Title: q.Text, Status: q.Status, Open: open,
+			Details: work.Details("area", q.Area), At: g.At})
 	}
 	delivered := map[string]int{}
 	for _, p := range g.Plans {

@@ -27,6 +27,9 @@ func (x *writer) addItem(r *loop.Run, g *loop.Goal, item ledger.Item) string {
 		item.Text = item.Title
 	}
 	item.Title, item.Text = title, work.Excerpt(item.Text, textLength)
+	notes := record.Notes(item.Details)
+	item.Scope, item.Details = notes.Get("scope"), notes.Without("scope")
+	item.Withdrawn = item.Status == loop.Retracted
 	x.Items = append(x.Items, item)
 	return item.Key
 }

@@ -12,16 +12,17 @@ import (
 	"clearai/fold/ledger"
 )
 
-func (x *writer) addOntology() {
+// addOntology adds the terms, each with the ties that are filed under its key.
+func (x *writer) addOntology(ties map[string][]ledger.Tie) {
 	var unused []*know.Term
 	for _, t := range x.base.Terms {
-		x.addTerm(t)
+		x.addTerm(t, ties[x.keys[t]])
 		if t.Unused {
 			unused = append(unused, t)
 		}
 	}
 	for _, e := range x.base.Entities {
-		x.addEntity(e)
+		x.addEntity(e, ties[x.keys[e]])
 	}
 	for _, p := range x.base.Problems {
 		x.Find(x.w, ledger.Finding{Rule: p.Rule, Message: p.Message, Subject: cmp.Or(x.keys[p.Term], x.keys[p.Entity]), At: p.At}, p.Code, p.About)
@@ -45,8 +46,9 @@ func some(lang work.Lang, words []string) string {
 	return lang.List(words)
 }
 
-func (x *writer) addTerm(t *know.Term) {
-	term := ledger.Term{Key: x.keys[t], ID: t.ID, Label: t.Label, Workspace: x.w.Key, Gloss: t.Gloss, Aliases: t.Aliases, Status: "admitted", At: t.At}
+func (x *writer) addTerm(t *know.Term, ties []ledger.Tie) {
+	term := ledger.Term{Key: x.keys[t], ID: t.ID, Label: t.Label, Workspace: x.w.Key, Gloss: t.Gloss, Aliases: t.Aliases,
+		Status: "admitted", At: t.At, Ties: ties}
 	if t.Deprecated {
 		term.Status = "deprecated"
 	}
@@ -72,9 +74,10 @@ func (x *writer) addTerm(t *know.Term) {
 
 func (x *writer) conceptKey(id string) string { return x.keys[x.base.Concept(id)] }
 
-func (x *writer) addEntity(e *know.Entity) {
+func (x *writer) addEntity(e *know.Entity, ties []ledger.Tie) {
 	entity := ledger.Entity{
-		Term: ledger.Term{Key: x.keys[e], ID: e.Name.ID, Label: e.Label, Workspace: x.w.Key, Aliases: e.Aliases, Status: e.Origin, Details: details(e.Notes), At: e.At},
+		Term: ledger.Term{Key: x.keys[e], ID: e.Name.ID, Label: e.Label, Workspace: x.w.Key, Aliases: e.Aliases,
+			Status: e.Origin, Details: details(e.Notes), At: e.At, Ties: ties},
 		Type: x.conceptKey(e.Name.Type),
 	}
 	if entity.Type == "" {

@@ -76,6 +76,7 @@ func newWriter(b *work.Builder, w *work.Workspace, base *know.Base) *writer {
 }
 
 func (x *writer) write() {
+	firstClaim, firstItem := len(x.Claims), len(x.Items)
 	x.assignKeys()
 	for _, r := range x.base.Runs {
 		for _, e := range r.Evidence {
@@ -96,7 +97,7 @@ func (x *writer) write() {
 		}
 	}
 	x.addEntries()
-	x.addOntology()
+	x.addOntology(x.ties(x.Claims[firstClaim:], x.Items[firstItem:]))
 	x.addConflicts()
 	x.checkCode()
 	x.checkIntegrity()

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"clearai/fold"
+	"clearai/fold/internal/work"
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
 	"clearai/ingest/world"
@@ -147,13 +148,14 @@ func outcomeOf(t testing.TB, l *ledger.Ledger) outcome {
 		}
 	}
 	for _, x := range l.Claims {
-		line(x.Details, "%s %s %s %s [%s] evidence:%d assertions:%d %s", x.Kind, x.ID, x.Status, x.Standing, x.Level, len(x.Evidence), len(x.Assertions), x.Reason)
+		limits := work.Details("refute-when", x.RefutedIf, "scope", x.Scope)
+		line(append(limits, x.Details...), "%s %s %s %s [%s] evidence:%d assertions:%d %s", x.Kind, x.ID, x.Status, x.Standing, x.Level, len(x.Evidence), len(x.Assertions), x.Reason)
 	}
 	for _, x := range l.Evidence {
 		line(x.Details, "evidence %s %s %s stale:%t", x.ID, x.Verdict, x.Level, x.Stale)
 	}
 	for _, x := range l.Items {
-		line(x.Details, "%s %s [%s] open:%t %s: %s", x.Kind, x.ID, x.Status, x.Open, x.Title, x.Text)
+		line(append(x.Details, work.Details("scope", x.Scope)...), "%s %s [%s] open:%t %s: %s", x.Kind, x.ID, x.Status, x.Open, x.Title, x.Text)
 	}
 	for _, x := range l.Ontology.Concepts {
 		line(x.Details, "concept %s %s %s: %s child:%t", x.ID, x.Status, x.Label, x.Gloss, x.Parent != "")

@@ -99,10 +99,22 @@ func (t *task) addSources() {
 	for i := range t.state.Sources {
 		s := &t.state.Sources[i]
 		t.addItem(ledger.Item{
-			Kind: "source", ID: s.SourceID, At: t.origin("sources", s.SourceID),
+			Kind: ledger.ItemSource, ID: s.SourceID, At: t.origin("sources", s.SourceID),
 			Title: s.name(), Text: s.Excerpt, Status: s.status(), Claims: t.citing(s.SourceID), Details: s.details(),
+			Confirmed: s.status() == reachable, Properties: t.sourceProperties(s),
 		})
 	}
+}
+
+// sourceProperties are the keys of a raw file in Raven's export.
+func (t *task) sourceProperties(s *source) []ledger.Detail {
+	verification := s.status()
+	if verification == unchecked {
+		verification = "unverified"
+	}
+	return work.Details("source_url", s.webAddress(), "source_uri", s.URL, "locator", s.Locator, "source_role", s.Role,
+		"source_family", s.SourceFamily, "source_origin", s.Resource.Origin, "as_of", s.AsOf, "verified_at", s.Check.CheckedAt,
+		"verification", verification, "raven_task", t.id)
 }
 
 // addReasoning adds what later schemas record of the agent's thinking. None of

@@ -3,6 +3,7 @@ package raven
 import (
 	"cmp"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -17,6 +18,12 @@ func (t *task) add() {
 		Key: t.key, ID: t.id, Kind: ledger.TaskResearch, Session: first.log.Header.ID, Workspace: t.w.Key,
 		Title: cmp.Or(work.Title(s.Request, 120), t.id), Text: s.Request, Status: s.Phase,
 		At: first.at(), End: last.Pos.Time, Details: t.details(),
+		Confidence: confidence(s.Phase),
+		Properties: work.Details("raven_task", t.id, "raven_outcome", s.Outcome, "raven_phase", s.Phase,
+			"raven_artifact_sha256", s.FinalArtifactSha256),
+	}
+	if slices.Contains(genres, s.Outcome) {
+		result.Genre = s.Outcome
 	}
 	if n := len(s.Checkpoints); n > 0 {
 		result.Result = linkCitations(t.b.Lang, s)
@@ -28,6 +35,20 @@ func (t *task) add() {
 	t.reportMismatches()
 	t.reportDivergence()
 	t.reportBrokenRules()
+}
+
+// genres are the kinds of work that Raven's export uses as tags.
+var genres = []string{"research", "general-writing", "academic-writing", "learning"}
+
+// confidence follows from the phase, as in Raven's export.
+func confidence(phase string) string {
+	switch phase {
+	case "completed":
+		return "high"
+	case "completed-with-limits":
+		return "medium"
+	}
+	return "low"
 }
 
 func (t *task) details() []ledger.Detail {

@@ -59,6 +59,15 @@ type Review struct {
 // Retracted reports whether a person withdrew the fact.
 func (f *Fact) Retracted() bool { return f.Review != nil && f.Review.Retracted }
 
+// DefinedTerms returns the ids of the terms whose definitions the fact rests on.
+func (f *Fact) DefinedTerms() []string {
+	ids := make([]string, len(f.definitions))
+	for i, field := range f.definitions {
+		ids[i] = field.Key
+	}
+	return ids
+}
+
 // Receipt returns the digest that ClearAI last recorded for the fact's file.
 func (f *Fact) Receipt() string { return f.run.Receipts["clear/knowledge/facts/"+f.ID+".json"] }
 

@@ -162,6 +162,9 @@ func (r *Run) closeGoal(m Mutation) {
 	}
 	for _, answer := range m.Objects("answers") {
 		r.show(m, g.answer(answer))
+		for _, point := range g.openPoints(answer) {
+			r.show(m, point)
+		}
 	}
 }
 
@@ -180,15 +183,26 @@ func (g *Goal) answer(a record.Object) Event {
 	for _, basis := range a.Texts("basis") {
 		e.Notes.Add("basis", basis)
 	}
-	for _, open := range a.Objects("open") {
-		e.Notes.Add("still-open", record.Phrase(": ", open.Joined("about"), open.Text("effect")))
-	}
-	for _, decision := range a.Texts("decide") {
-		e.Notes.Add("to-decide", decision)
-	}
 	e.Notes.Add("scope", record.ParseScope(a.Nested("scope")).String())
 	e.Notes = append(e.Notes, a.Notes("uses", "uses_review")...)
 	return e
+}
+
+// openPoints returns what an answer leaves open, and what it leaves to a person.
+func (g *Goal) openPoints(a record.Object) []Event {
+	var points []Event
+	add := func(kind, text string) {
+		if text != "" {
+			points = append(points, Event{Kind: kind, ID: g.ID + "/" + record.Digest(text), Title: text, Open: true})
+		}
+	}
+	for _, open := range a.Objects("open") {
+		add("open-point", record.Phrase(": ", open.Joined("about"), open.Text("effect")))
+	}
+	for _, decision := range a.Texts("decide") {
+		add("decision-needed", decision)
+	}
+	return points
 }
 
 func (r *Run) reviseCriteria(m Mutation) {

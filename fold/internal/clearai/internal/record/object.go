@@ -179,6 +179,21 @@ func (n *Notes) Set(name, value string) {
 	n.Add(name, value)
 }
 
+// Get returns the value of the note with a name, or "".
+func (n Notes) Get(name string) string {
+	for _, d := range n {
+		if d.Name == name {
+			return d.Value
+		}
+	}
+	return ""
+}
+
+// Without returns the notes of other names than these.
+func (n Notes) Without(names ...string) Notes {
+	return slices.DeleteFunc(slices.Clone(n), func(d ledger.Detail) bool { return slices.Contains(names, d.Name) })
+}
+
 // Merge sets each of the other notes.
 func (n *Notes) Merge(other Notes) {
 	for _, d := range other {
