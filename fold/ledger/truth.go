@@ -52,8 +52,13 @@ type Row struct {
 	Details  []Detail   `json:"details,omitempty"`
 	At       Ref        `json:"at"`
 
-	// Unnamed says that the table gives no id, so that ID is made from the title.
+	// Unnamed says that the table gives it no id of its own, so that ID is made
+	// from what its cells say.
 	Unnamed bool `json:"unnamed,omitempty"`
+	// Feature is the start of a Title that further cells complete: "init" of "init --bare".
+	Feature string `json:"feature,omitempty"`
+	// FormerKeys are keys that the row had before. Links to them still lead to it.
+	FormerKeys []string `json:"formerKeys,omitempty"`
 	// Enforcement is hard, native, advisory, prompt-only, deprecated or the
 	// table's own word; Blocks is yes or no.
 	Enforcement string  `json:"enforcement,omitempty"`

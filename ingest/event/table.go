@@ -32,6 +32,11 @@ type Row struct {
 	Line      int    `json:"line"`
 	RawStatus string `json:"rawStatus"`
 	Status    string `json:"status"`
+	// Feature is the start of a Title that further cells complete: "init" of
+	// "init --bare". It is empty when one cell is the whole title.
+	Feature string `json:"feature,omitempty"`
+	// Outer is the heading above Group, where the page repeats the group's own.
+	Outer string `json:"outer,omitempty"`
 	// Enforcement is hard, native, advisory, prompt-only, deprecated, or the
 	// table's own word. Blocks is yes or no. Both may be empty.
 	Enforcement string   `json:"enforcement,omitempty"`
@@ -46,6 +51,7 @@ type Row struct {
 // The roles of a Field. One with none is further information.
 const (
 	FieldTitle       = "title"
+	FieldQualifier   = "qualifier" // it completes the title
 	FieldGroup       = "group"
 	FieldAnchor      = "anchor"
 	FieldMismatch    = "mismatch"
@@ -70,6 +76,11 @@ type Anchor struct {
 	Short bool `json:"short,omitempty"`
 	// Unsure says that Path may be no path at all, as in "read/write" or "Node.js".
 	Unsure bool `json:"unsure,omitempty"`
+	// Link says that Path starts from the table's own folder.
+	Link bool `json:"link,omitempty"`
+	// Passing says that a sentence only mentions Path. It is an anchor if the
+	// repository has or once had such a file, and otherwise prose.
+	Passing bool `json:"passing,omitempty"`
 }
 
 // Cite names the evidence behind a row.

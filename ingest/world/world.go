@@ -16,8 +16,11 @@ type Questions struct {
 	// Patterns are globs, in which ** crosses folders: does any path match?
 	// They are answered in Answers.Files.
 	Patterns []string
-	Symbols  []Symbol
-	Commits  []string // full or short hashes that a log names
+	// Former are paths or Patterns that are asked about as well. If nothing is
+	// there now, did the repository once have it? See File.Existed.
+	Former  []string
+	Symbols []Symbol
+	Commits []string // full or short hashes that a log names
 	// LedgerSlugs name the bypass ledgers of the recorded working directories.
 	LedgerSlugs []string
 	// History asks for the commits made from Since (Unix milliseconds) on.
@@ -66,7 +69,10 @@ type Answers struct {
 // File is the state of one path.
 type File struct {
 	Exists bool
-	SHA256 string // hexadecimal; set for Questions.Digests
+	// Existed says that it is gone and that an earlier commit had it. It is set
+	// for Questions.Former.
+	Existed bool
+	SHA256  string // hexadecimal; set for Questions.Digests
 	// OtherEnds is the SHA256 of a text file with CRLF for LF, or the reverse, as
 	// git may have checked it out where it was recorded.
 	OtherEnds string

@@ -89,6 +89,8 @@ type Line struct {
 	// Unterminated marks a last line that no line end follows. It is a torn
 	// tail only if it does not parse.
 	Unterminated bool
+	// Mended marks a line that was not valid UTF-8, and has U+FFFD in those places.
+	Mended bool
 	// Problem is set, and Bytes is empty, where the container is damaged or a
 	// limit is passed. The reader emits it as a KindProblem event.
 	Problem string

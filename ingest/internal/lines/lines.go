@@ -124,10 +124,11 @@ func (s *scanner) take(n int, tooLong bool) {
 	}
 	// Files that were joined together have a byte order mark on later lines too.
 	text = bytes.TrimPrefix(text, []byte("\ufeff"))
-	if !utf8.Valid(text) {
+	mended := !utf8.Valid(text)
+	if mended {
 		text = bytes.ToValidUTF8(text, []byte("\ufffd"))
 	}
-	s.line = format.Line{Number: s.number, Bytes: text}
+	s.line = format.Line{Number: s.number, Bytes: text, Mended: mended}
 }
 
 // stop handles the end of the input, or damage, after the last whole line.
