@@ -93,7 +93,7 @@ func describe(account *ledger.Input, in, winner Input) {
 		account.Session = h.ID
 	}
 	if h.Saved != nil {
-		account.Original = h.Saved.Source
+		account.Original, account.End = h.Saved.Source, in.Seen.End
 	}
 	switch {
 	case winner.Name != in.Name:

@@ -21,9 +21,8 @@ func finish(l *ledger.Ledger, o *Options) {
 	slices.SortStableFunc(l.Tasks, func(a, b ledger.Task) int { return cmp.Compare(a.At.Time, b.At.Time) })
 	slices.SortStableFunc(l.Claims, func(a, b ledger.Claim) int { return cmp.Compare(a.At.Time, b.At.Time) })
 	slices.SortStableFunc(l.Evidence, func(a, b ledger.Evidence) int { return cmp.Compare(a.At.Time, b.At.Time) })
-	rank := map[string]int{ledger.Error: 0, ledger.Warning: 1, ledger.Note: 2}
 	slices.SortStableFunc(l.Findings, func(a, b ledger.Finding) int {
-		return cmp.Or(cmp.Compare(rank[a.Severity], rank[b.Severity]), cmp.Compare(b.At.Time, a.At.Time))
+		return cmp.Or(cmp.Compare(gravity(b.Severity), gravity(a.Severity)), cmp.Compare(b.At.Time, a.At.Time))
 	})
 	slices.SortStableFunc(l.Diagnostics, func(a, b ledger.Diagnostic) int {
 		return cmp.Or(cmp.Compare(a.Source, b.Source), cmp.Compare(a.Line, b.Line))

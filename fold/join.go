@@ -14,6 +14,8 @@ import (
 type Input struct {
 	event.Input
 	Seen *Observation
+	// Content is what the input is meant to hold, known even when it cannot be read.
+	Content string
 }
 
 // Project is a set of observed inputs, arranged for the join.
@@ -23,6 +25,8 @@ type Project struct {
 	inputs  []ledger.Input
 	faults  []ledger.Diagnostic
 	saved   *ledger.Saved
+	// unreadable are the findings about tables and saved logs that were not read whole.
+	unreadable []ledger.Finding
 	// readFrom maps the source that a session's references carry to the name
 	// of the input that it was read from.
 	readFrom map[string]string
@@ -36,6 +40,7 @@ func Arrange(inputs []Input, o *Options) *Project {
 	chosen := p.choose(inputs)
 	p.spaces = group(chosen, p.readFrom)
 	p.saved = savedState(inputs)
+	p.unreadable = unreadableInputs(inputs, o.Lang)
 	return p
 }
 
@@ -64,6 +69,7 @@ func (p *Project) Join(answers world.Answers) *ledger.Ledger {
 	b := work.NewBuilder(p.options, p.spaces)
 	b.Inputs = slices.Clone(p.inputs)
 	b.Diagnostics = slices.Clone(p.faults)
+	b.Findings = slices.Clone(p.unreadable)
 	for _, w := range p.spaces {
 		w.Commits = nil
 		if w.IsProject() {
@@ -95,7 +101,7 @@ func (p *Project) Join(answers world.Answers) *ledger.Ledger {
 
 // Rules lists every rule that can raise a finding, by name.
 func Rules() []ledger.Rule {
-	var rules []ledger.Rule
+	rules := []ledger.Rule{unreadableInput, lostInput}
 	for _, p := range producers {
 		rules = append(rules, p.Rules...)
 	}

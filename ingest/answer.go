@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -49,6 +50,30 @@ func answerFiles(ctx context.Context, o Options, q world.Questions, a *world.Ans
 	_, err = git.Open(o.Project)
 	a.Unversioned = errors.Is(err, git.ErrNoRepository)
 	probe.Answer(ctx, probe.Tree{FS: root.FS(), Versioned: !a.Unversioned}, q, a)
+	return answerDeleted(o, root.FS(), q.Files, a)
+}
+
+// answerDeleted answers that a file is missing when o.Base tracked it and the
+// working tree lacks it. An ignored file is otherwise left unanswered, as it
+// may exist where the work was done.
+func answerDeleted(o Options, work fs.FS, names []string, a *world.Answers) error {
+	if o.Base == "" {
+		return nil
+	}
+	base, err := git.Tree(o.Project, o.Base)
+	if err != nil {
+		return err
+	}
+	for _, name := range names {
+		if _, answered := a.Files[name]; answered {
+			continue
+		}
+		_, errBefore := fs.Stat(base, name)
+		_, errNow := fs.Stat(work, name)
+		if errBefore == nil && errors.Is(errNow, fs.ErrNotExist) {
+			a.Files[name] = world.File{}
+		}
+	}
 	return nil
 }
 
@@ -150,6 +175,9 @@ func Resolve(project, revision string) (string, error) {
 	}
 	return repo.Resolve(revision)
 }
+
+// FilesAt returns the project's folder as a revision has it.
+func FilesAt(project, revision string) (fs.FS, error) { return git.Tree(project, revision) }
 
 // Tags lists the tags at which the project's folder exists, by name. A project
 // in no repository has none.

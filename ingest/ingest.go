@@ -18,6 +18,9 @@ type Options struct {
 	// Revision, when set, takes the project's own files from that git revision
 	// and reads no agent's home.
 	Revision string
+	// Base, when set, is the revision that the working tree is compared with. A
+	// file that it tracked is missing when deleted, even if it is now ignored.
+	Base string
 	// Paths, when given, are the only inputs. They are absolute, or "-" for Stdin.
 	Paths []string
 	Stdin io.Reader

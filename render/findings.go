@@ -9,7 +9,7 @@ import (
 
 // Findings writes the report of `clearai check` in a format: text, json,
 // markdown, junit or sarif. A finding that has a Waiver is shown as waived.
-// failOn is the lowest severity that fails the gate, or "never".
-func Findings(w io.Writer, format, failOn string, findings []ledger.Finding, o Options) error {
-	return report.Write(w, format, failOn, findings, o)
+// folder is the project's path from the top of its repository.
+func Findings(w io.Writer, format string, verdict ledger.Verdict, folder string, o Options) error {
+	return report.Write(w, format, verdict, folder, o)
 }

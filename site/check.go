@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"slices"
 	"time"
 
 	"clearai/fold/ledger"
@@ -25,25 +24,17 @@ type CheckOptions struct {
 	Now time.Time
 }
 
-// Checked is the verdict of the gate.
+// Checked is what was read, and the gate's verdict on it.
 type Checked struct {
 	Result
-	// Findings are those that count. One whose waiver has expired has none.
-	Findings []ledger.Finding
-	// Old counts the findings that the revision Since had already.
-	Old int
-	// Failing counts the findings that fail the gate.
-	Failing int
-	// Expired and Unused are the keys in waivers that no longer hold, and in
-	// those that match no finding.
-	Expired, Unused []string
+	ledger.Verdict
 }
 
 // Check folds the project, weighs its findings and writes the report to w.
 func Check(ctx context.Context, o CheckOptions, w io.Writer) (Checked, error) {
-	failOn, err := config.Word(o.FailOn, ledger.Error, ledger.Warning, "never")
+	failOn, err := parseFailOn(o.FailOn)
 	if err != nil {
-		return Checked{}, fmt.Errorf("--fail-on: %w", err)
+		return Checked{}, err
 	}
 	format, err := config.Word(o.Format, "text", "json", "markdown", "junit", "sarif")
 	if err != nil {
@@ -53,51 +44,20 @@ func Check(ctx context.Context, o CheckOptions, w io.Writer) (Checked, error) {
 	if err != nil {
 		return Checked{}, err
 	}
-	old, err := r.findingsAt(ctx, o.Since)
+	base, err := r.baselineAt(ctx, o.Since, "")
 	if err != nil {
-		return Checked{}, err
+		return Checked{}, fmt.Errorf("--since: %w", err)
 	}
-	s, err := r.open(ctx, request{})
+	s, err := base.run.load(ctx, request{})
 	if err != nil {
 		return Checked{}, err
 	}
 	defer s.close()
-
-	c := Checked{Result: s.result()}
-	today := o.Now.In(r.zone).Format(time.DateOnly)
-	for _, f := range s.ledger.Findings {
-		if f.Waiver != nil && f.Waiver.Expires != "" && f.Waiver.Expires < today {
-			f.Waiver, c.Expired = nil, append(c.Expired, f.Key)
-		}
-		if f.Count <= old[f.Key] {
-			c.Old++
-			continue
-		}
-		if f.Fails(failOn) {
-			c.Failing++
-		}
-		c.Findings = append(c.Findings, f)
+	verdict := base.verdict(s.ledger, failOn, o.Now)
+	// A change that takes away the last input gets a report that says so.
+	if err := s.requireInput(); err != nil && (o.Since == "" || len(verdict.Findings) == 0) {
+		return Checked{}, err
 	}
-	for _, waiver := range r.config.Waivers {
-		if !slices.ContainsFunc(s.ledger.Findings, func(f ledger.Finding) bool { return f.Key == waiver.Finding }) {
-			c.Unused = append(c.Unused, waiver.Finding)
-		}
-	}
-	return c, render.Findings(w, format, failOn, c.Findings, r.renderOptions())
-}
-
-// findingsAt returns the count of each finding at a revision; none for "".
-func (r *run) findingsAt(ctx context.Context, revision string) (map[string]int, error) {
-	counts := map[string]int{}
-	if revision == "" {
-		return counts, nil
-	}
-	l, err := r.ledgerAt(ctx, revision)
-	if err != nil {
-		return nil, fmt.Errorf("--since: %w", err)
-	}
-	for _, f := range l.Findings {
-		counts[f.Key] = f.Count
-	}
-	return counts, nil
+	_, folder := repositoryOf(r.Project)
+	return Checked{s.result(), verdict}, render.Findings(w, format, verdict, folder, r.renderOptions())
 }

@@ -82,7 +82,7 @@ func (s *state) fold(ctx context.Context, req request) (err error) {
 	observed := make([]fold.Input, len(s.inputs))
 	for i, in := range s.inputs {
 		s.byName[in.Name] = in
-		observed[i] = fold.Input{Input: in.Input}
+		observed[i] = fold.Input{Input: in.Input, Content: in.source.Header.Content}
 		if in.Skipped == "" {
 			observed[i].Seen = in.Seen
 			s.count(in.Redacted)

@@ -23,9 +23,13 @@ import (
 // run is one command's settings: the flags laid over clearai.yaml.
 type run struct {
 	Options
+	// flags are the Options as they were given, without the settings.
+	flags  Options
 	config *config.Config
 	zone   *time.Location
 	rules  *redact.Rules
+	// base is the commit that the working tree is judged against, if any.
+	base string
 }
 
 func newRun(o Options) (*run, error) {
@@ -36,15 +40,24 @@ func newRun(o Options) (*run, error) {
 	if info, err := os.Stat(o.Project); err != nil || !info.IsDir() {
 		return nil, fmt.Errorf("the project %s is not a folder", o.Project)
 	}
-	var ruleNames []string
-	for _, rule := range fold.Rules() {
-		ruleNames = append(ruleNames, rule.Name)
-	}
-	c, err := config.Load(o.Project, ruleNames)
+	c, err := config.Load(o.Project, ruleNames())
 	if err != nil {
 		return nil, err
 	}
-	r := &run{Options: o, config: c}
+	return newRunWith(o, c)
+}
+
+func ruleNames() []string {
+	var names []string
+	for _, rule := range fold.Rules() {
+		names = append(names, rule.Name)
+	}
+	return names
+}
+
+// newRunWith lays the flags over the given settings.
+func newRunWith(o Options, c *config.Config) (_ *run, err error) {
+	r := &run{Options: o, flags: o, config: c}
 	if err := r.applyConfig(); err != nil {
 		return nil, err
 	}
@@ -101,6 +114,7 @@ func (r *run) ingestOptions(revision string) ingest.Options {
 	o := ingest.Options{
 		Project:  r.Project,
 		Revision: revision,
+		Base:     r.base,
 		Extra:    slices.Concat(r.config.Inputs, r.config.TruthTables),
 		Folders:  r.config.Folders,
 		Exclude:  r.ExcludePaths,

@@ -1,10 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"clearai/fold/ledger"
 	"clearai/site"
 )
 
@@ -24,20 +26,8 @@ clearai.yaml can change a rule's severity, and waive one finding by its key.`,
 			if err != nil {
 				return err
 			}
-			err = a.diagnose(checked.Ledger)
-			for _, key := range checked.Expired {
-				a.warnf("the waiver of %s has expired", key)
-			}
-			for _, key := range checked.Unused {
-				a.warnf("the waiver of %s matches no finding; remove it from clearai.yaml", inert(key))
-			}
-			if checked.Old > 0 {
-				a.printf(a.stderr, "Not shown: %s that %s had already.", count(checked.Old, "finding"), o.Since)
-			}
-			if checked.Failing > 0 {
-				return gateError("the gate fails on " + count(checked.Failing, "finding"))
-			}
-			return err
+			strictErr := a.diagnose(checked.Ledger)
+			return cmp.Or(a.conclude(checked.Verdict, o.Since), strictErr)
 		},
 	}
 	choiceFlag(cmd, &o.FailOn, "fail-on", "the lowest severity that fails the gate: error, warning or never", "error", "warning", "never")
@@ -45,4 +35,21 @@ clearai.yaml can change a rule's severity, and waive one finding by its key.`,
 	cmd.Flags().StringVar(&o.Since, "since", "", "count only the findings that are new since the git revision `REV`")
 	a.inputFlags(cmd)
 	return cmd
+}
+
+// conclude prints what a report leaves out, and fails if the verdict does.
+func (a *app) conclude(v ledger.Verdict, base string) error {
+	for _, key := range v.Expired {
+		a.warnf("the waiver of %s has expired", key)
+	}
+	for _, key := range v.Unused {
+		a.warnf("the waiver of %s matches no finding; remove it from clearai.yaml", inert(key))
+	}
+	if v.Old > 0 {
+		a.printf(a.stderr, "Not shown: %s that %s had already.", count(v.Old, "finding"), base)
+	}
+	if n := v.Failing(); n > 0 {
+		return gateError("the gate fails on " + count(n, "finding"))
+	}
+	return nil
 }

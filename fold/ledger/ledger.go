@@ -121,6 +121,8 @@ type Input struct {
 	SHA256  string `json:"sha256,omitempty"`
 	// Original is the name of the input that a saved copy was made from.
 	Original string `json:"original,omitempty"`
+	// End is the time of the last event that a saved copy holds.
+	End int64 `json:"end,omitempty"`
 }
 
 // Diagnostic is something in an input that could not be read.

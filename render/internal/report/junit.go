@@ -61,7 +61,9 @@ func (r report) junit(w io.Writer, failOn string) error {
 			c.Skipped = &junitMessage{Message: f.Severity + ": " + r.message(f)}
 			suite.Skipped++
 		default:
-			c.Failure = &junitMessage{r.message(f), f.Severity, strings.TrimSpace(place(f.At) + "\n" + advice[f.Rule])}
+			// GitLab shows a failure's body, and not its message attribute.
+			body := strings.TrimSpace(r.message(f) + "\n" + place(f.At) + "\n" + advice[f.Rule])
+			c.Failure = &junitMessage{r.message(f), f.Severity, body}
 			suite.Failures++
 		}
 		suite.Cases = append(suite.Cases, c)

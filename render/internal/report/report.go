@@ -15,12 +15,15 @@ import (
 )
 
 // report is a list of findings, gravest first, with the means to describe them.
-type report struct{ md.Words }
+type report struct {
+	md.Words
+	settings []ledger.SettingChange
+}
 
-// Write writes findings as text, json, markdown, junit or sarif. failOn is the
-// lowest severity that fails the gate.
-func Write(w io.Writer, format, failOn string, findings []ledger.Finding, o view.Options) error {
-	r := report{md.Words{View: view.New(&ledger.Ledger{Findings: findings}, o)}}
+// Write writes a verdict as text, json, markdown, junit or sarif. folder is the
+// project's path from the top of its repository.
+func Write(w io.Writer, format string, v ledger.Verdict, folder string, o view.Options) error {
+	r := report{md.Words{View: view.New(&ledger.Ledger{Findings: v.Findings}, o)}, v.Settings}
 	switch format {
 	case "text":
 		_, err := io.WriteString(w, r.text())
@@ -30,14 +33,15 @@ func Write(w io.Writer, format, failOn string, findings []ledger.Finding, o view
 		return err
 	case "json":
 		return writeJSON(w, struct {
-			Schema   int              `json:"schema"`
-			Counts   counts           `json:"counts"`
-			Findings []ledger.Finding `json:"findings"`
-		}{ledger.Schema, count(findings), append([]ledger.Finding{}, findings...)})
+			Schema   int                    `json:"schema"`
+			Counts   counts                 `json:"counts"`
+			Findings []ledger.Finding       `json:"findings"`
+			Settings []ledger.SettingChange `json:"settings,omitempty"`
+		}{ledger.Schema, count(v.Findings), append([]ledger.Finding{}, v.Findings...), v.Settings})
 	case "junit":
-		return r.junit(w, failOn)
+		return r.junit(w, v.FailOn)
 	case "sarif":
-		return writeJSON(w, r.sarif())
+		return writeJSON(w, r.sarif(folder))
 	}
 	return fmt.Errorf("unknown format %q: use text, json, markdown, junit or sarif", format)
 }
@@ -149,6 +153,13 @@ func (r report) text() string {
 		}
 		b.WriteByte('\n')
 	}
+	if len(r.settings) > 0 {
+		b.WriteString(r.T("check.settings") + "\n")
+		for _, change := range r.settings {
+			fmt.Fprintf(&b, "  %s\n", Setting(r.View, change))
+		}
+		b.WriteByte('\n')
+	}
 	if rules := r.advised(); len(rules) > 0 {
 		b.WriteString(r.T("check.advice") + "\n")
 		for _, rule := range rules {
@@ -184,6 +195,8 @@ func (r report) markdown() []byte {
 			d.Para(r.Say("check.more", len(rows)-maxRows))
 		}
 	}
+	d.Section(3, r.Say("check.settings"))
+	d.List(md.Each(r.settings, func(change ledger.SettingChange) md.Inline { return md.Text(Setting(r.View, change)) })...)
 	d.Section(3, r.Say("check.advice"))
 	d.List(md.Each(r.advised(), func(rule ledger.Rule) md.Inline { return r.Field(md.Code(rule.Name), md.Text(rule.Advice)) })...)
 	return d.Bytes()

@@ -20,7 +20,7 @@ var formats = []string{"text", "json", "markdown", "junit", "sarif"}
 func write(t *testing.T, format string, findings []ledger.Finding) []byte {
 	t.Helper()
 	var b bytes.Buffer
-	if err := Write(&b, format, ledger.Warning, findings, sample.Options()); err != nil {
+	if err := Write(&b, format, ledger.Verdict{FailOn: ledger.Warning, Findings: findings}, ".", sample.Options()); err != nil {
 		t.Fatal(err)
 	}
 	return b.Bytes()
@@ -33,7 +33,7 @@ func TestFormats(t *testing.T) {
 			t.Errorf("%s with no findings:\n%s", format, empty)
 		}
 	}
-	if err := Write(io.Discard, "csv", ledger.Error, nil, sample.Options()); err == nil {
+	if err := Write(io.Discard, "csv", ledger.Verdict{}, ".", sample.Options()); err == nil {
 		t.Error("an unknown format was accepted")
 	}
 }

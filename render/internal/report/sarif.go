@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"net/url"
+	"path"
 	"strings"
 
 	"clearai/fold/ledger"
@@ -36,14 +37,13 @@ type (
 		Text string `json:"text"`
 	}
 	sarifResult struct {
-		RuleID       string             `json:"ruleId"`
-		RuleIndex    int                `json:"ruleIndex"`
-		Level        string             `json:"level"`
-		Message      sarifText          `json:"message"`
-		Locations    []sarifLocation    `json:"locations"`
-		Fingerprints map[string]string  `json:"partialFingerprints"`
-		Occurrences  int                `json:"occurrenceCount"`
-		Suppressions []sarifSuppression `json:"suppressions"`
+		RuleID       string            `json:"ruleId"`
+		RuleIndex    int               `json:"ruleIndex"`
+		Level        string            `json:"level"`
+		Message      sarifText         `json:"message"`
+		Locations    []sarifLocation   `json:"locations"`
+		Fingerprints map[string]string `json:"partialFingerprints"`
+		Occurrences  int               `json:"occurrenceCount"`
 	}
 	sarifLocation struct {
 		Physical struct {
@@ -55,17 +55,14 @@ type (
 			} `json:"region"`
 		} `json:"physicalLocation"`
 	}
-	sarifSuppression struct {
-		Kind          string `json:"kind"`
-		Status        string `json:"status"`
-		Justification string `json:"justification"`
-	}
 )
 
 // sarifEscapes keeps a message from holding a placeholder or an embedded link.
 var sarifEscapes = strings.NewReplacer("{", "{{", "}", "}}", "[", `\[`, "]", `\]`)
 
-func (r report) sarif() sarifLog {
+// sarif leaves out waived findings. SARIF can mark a result as suppressed, but
+// GitHub's code scanning ignores the mark and opens an alert.
+func (r report) sarif(folder string) sarifLog {
 	run := sarifRun{Results: []sarifResult{}}
 	driver := &run.Tool.Driver
 	driver.Name, driver.Rules = "clearai", []sarifRule{}
@@ -81,17 +78,16 @@ func (r report) sarif() sarifLog {
 		declare(rule)
 	}
 	for _, f := range r.Findings {
+		if f.Waiver != nil {
+			continue
+		}
 		declare(ledger.Rule{Name: f.Rule, Severity: f.Severity})
 		result := sarifResult{
 			RuleID: f.Rule, RuleIndex: index[f.Rule], Level: f.Severity,
 			Message:      sarifText{sarifEscapes.Replace(r.message(f))},
-			Locations:    []sarifLocation{locate(f.At)},
+			Locations:    []sarifLocation{locate(folder, f.At)},
 			Fingerprints: map[string]string{"clearaiKey/v1": f.Key},
 			Occurrences:  max(f.Count, 1),
-			Suppressions: []sarifSuppression{},
-		}
-		if f.Waiver != nil {
-			result.Suppressions = append(result.Suppressions, sarifSuppression{"external", "accepted", r.waiver(f.Waiver)})
 		}
 		run.Results = append(run.Results, result)
 	}
@@ -99,8 +95,13 @@ func (r report) sarif() sarifLog {
 }
 
 // locate gives every result a place, because code scanning refuses one without.
-func locate(at ledger.Ref) (l sarifLocation) {
-	parts := strings.Split(cmp.Or(at.Source, "."), "/")
+// It resolves paths from the top of the repository, not the project's folder.
+func locate(folder string, at ledger.Ref) (l sarifLocation) {
+	source := at.Source
+	if !strings.HasPrefix(source, "$") { // a log in an agent's home
+		source = path.Join(folder, source)
+	}
+	parts := strings.Split(source, "/")
 	for i, part := range parts {
 		parts[i] = strings.ReplaceAll(url.PathEscape(part), ":", "%3A")
 	}

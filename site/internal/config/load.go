@@ -23,7 +23,16 @@ const maxSize = 1 << 20
 // Load reads the settings of the project in dir. A project with no settings
 // file has the zero Config. Rules names the rules that may be configured.
 func Load(dir string, rules []string) (*Config, error) {
-	entries, err := os.ReadDir(dir)
+	return load(os.DirFS(dir), func(name string) ([]byte, error) { return safefile.ReadInside(dir, name) }, rules)
+}
+
+// LoadFS is Load for the project's folder at a git revision.
+func LoadFS(files fs.FS, rules []string) (*Config, error) {
+	return load(files, func(name string) ([]byte, error) { return fs.ReadFile(files, name) }, rules)
+}
+
+func load(files fs.FS, read func(name string) ([]byte, error), rules []string) (*Config, error) {
+	entries, err := fs.ReadDir(files, ".")
 	if err != nil && !errors.Is(err, fs.ErrPermission) {
 		return nil, err
 	}
@@ -37,7 +46,7 @@ func Load(dir string, rules []string) (*Config, error) {
 	case 0:
 		return &Config{}, nil
 	case 1:
-		data, err := safefile.ReadInside(dir, names[0])
+		data, err := read(names[0])
 		if err != nil {
 			return nil, fmt.Errorf("%s must be a file inside the project: %w", names[0], err)
 		}
