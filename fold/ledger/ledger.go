@@ -25,6 +25,7 @@ type Ledger struct {
 	Items       []Item       `json:"items"`
 	Commits     []Commit     `json:"commits"`
 	Releases    []Release    `json:"releases"`
+	Reviews     []Review     `json:"reviews"`
 	Activity    Activity     `json:"activity"`
 	Workspaces  []Workspace  `json:"workspaces"`
 	Inputs      []Input      `json:"inputs"`

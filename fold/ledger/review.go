@@ -7,18 +7,18 @@ const (
 	ReviewSquash = "squash" // a pull request that was squashed into one commit
 )
 
-// Verdict says how far a change is backed.
-type Verdict string
+// Backing says how far a change is backed.
+type Backing string
 
 // The verdicts. The first that applies wins.
 const (
-	VerdictFailing    Verdict = "failing"    // its last test run failed, or it has an error finding
-	VerdictWeakened   Verdict = "weakened"   // it weakens a test
-	VerdictNoSource   Verdict = "no-source"  // it changes no source file, so there is nothing to test
-	VerdictBacked     Verdict = "backed"     // tests passed after the last edit of every source file
-	VerdictPartly     Verdict = "partly"     // they passed after the last edit of some
-	VerdictUnrecorded Verdict = "unrecorded" // no saved session wrote it
-	VerdictUnchecked  Verdict = "unchecked"  // sessions wrote it, and no pass is known to have seen it
+	VerdictFailing    Backing = "failing"    // its last test run failed, or it has an error finding
+	VerdictWeakened   Backing = "weakened"   // it weakens a test
+	VerdictNoSource   Backing = "no-source"  // it changes no source file, so there is nothing to test
+	VerdictBacked     Backing = "backed"     // tests passed after the last edit of every source file
+	VerdictPartly     Backing = "partly"     // they passed after the last edit of some
+	VerdictUnrecorded Backing = "unrecorded" // no saved session wrote it
+	VerdictUnchecked  Backing = "unchecked"  // sessions wrote it, and no pass is known to have seen it
 )
 
 // Review says whether one change is backed: who wrote its lines, and what ran afterwards.
@@ -37,7 +37,7 @@ type Review struct {
 	Author  string   `json:"author,omitempty"`
 	Time    int64    `json:"time,omitempty"` // of the merge, or of an open change's last commit
 
-	Verdict Verdict `json:"verdict"`
+	Verdict Backing `json:"verdict"`
 	// Answer gives the verdict and its reason in one line.
 	Answer string `json:"answer"`
 	// AddedLines and AgentLines are the sums over Files.

@@ -5,7 +5,7 @@ import "clearai/fold/ledger"
 // ReviewPage returns the address of a change's review.
 func ReviewPage(r *ledger.Review) string { return "reviews/" + r.Key + ".html" }
 
-var verdictTones = map[ledger.Verdict]string{
+var verdictTones = map[ledger.Backing]string{
 	ledger.VerdictFailing:    "failed",
 	ledger.VerdictWeakened:   "contested",
 	ledger.VerdictNoSource:   "skipped",
@@ -16,4 +16,4 @@ var verdictTones = map[ledger.Verdict]string{
 }
 
 // VerdictTone returns the status word whose mark and colour a change's verdict takes.
-func VerdictTone(v ledger.Verdict) string { return verdictTones[v] }
+func VerdictTone(v ledger.Backing) string { return verdictTones[v] }
