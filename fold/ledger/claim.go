@@ -1,5 +1,7 @@
 package ledger
 
+import "clearai/ingest/event"
+
 // Kinds of Claim.
 const (
 	ClaimHypothesis = "hypothesis"
@@ -51,8 +53,19 @@ type Claim struct {
 
 	// Commit is the commit that the claim was made at, where that is known.
 	Commit string `json:"commit,omitempty"`
-	// Changed lists what changed before a completion claim, and RanAfter the
-	// commands that ran after the last change.
+	// CommitInferred says that the log does not name that commit: it is the
+	// latest one by the clock.
+	CommitInferred bool `json:"commitInferred,omitempty"`
+	// LastCheck is set on every completion claim: passed, failed, outdated, unknown or none.
+	LastCheck LastCheck `json:"lastCheck,omitempty"`
+	// Kinds are the kinds of check that a completion claim says pass.
+	Kinds []event.CheckKind `json:"kinds,omitempty"`
+	// Story tells in order what changed and what ran on the way to a completion
+	// claim. Omitted counts the steps that a very long one leaves out.
+	Story   []StoryStep `json:"story,omitempty"`
+	Omitted int         `json:"omitted,omitempty"`
+	// Changed lists the story's files, each once, and RanAfter its commands
+	// after the last change to source.
 	Changed    []FileChange `json:"changed,omitempty"`
 	RanAfter   []Run        `json:"ranAfter,omitempty"`
 	Assertions []Assertion  `json:"assertions,omitempty"`
@@ -82,19 +95,6 @@ type Evidence struct {
 	URL     string   `json:"url,omitempty"`
 	Details []Detail `json:"details,omitempty"`
 	At      Ref      `json:"at"`
-}
-
-// Run is a command and how it ended.
-type Run struct {
-	Command string `json:"command"`
-	Shell   string `json:"shell,omitempty"`
-	// Grade is test, build, probe or syntax; empty for a command that is no check.
-	Grade string `json:"grade,omitempty"`
-	// Outcome is passed, failed or inconclusive.
-	Outcome string `json:"outcome"`
-	Exit    string `json:"exit,omitempty"`
-	Output  string `json:"output,omitempty"` // an excerpt
-	At      Ref    `json:"at"`               // the result
 }
 
 // Kinds and hints of a Conflict.

@@ -60,6 +60,15 @@ type FileChange struct {
 	// Inferred marks a change read from a shell command, not from an edit tool.
 	Inferred bool `json:"inferred,omitempty"`
 	At       Ref  `json:"at"` // the last change
+	Removed  bool `json:"removed,omitempty"`
+	// NotSource marks a file in a claim's story whose change outdates no check.
+	NotSource bool `json:"notSource,omitempty"`
+	// Tests lists, in a claim's story, the tests that were weakened or expect something else.
+	Tests []TestChange `json:"tests,omitempty"`
+	// LastCheck says, for a source file of a request, how the tests stood after
+	// its last change when the request ended. Run is the run that decides, without its output.
+	LastCheck LastCheck `json:"lastCheck,omitempty"`
+	Run       *Run      `json:"run,omitempty"`
 }
 
 // Permission is one entry in a request's trail of permissions.

@@ -35,6 +35,8 @@ type Call struct {
 	Dir     string   `json:"dir,omitempty"`
 	Paths   []string `json:"paths,omitempty"` // as written: absolute, or relative to the session's directory
 	Edits   []Edit   `json:"edits,omitempty"`
+	// Changes are what its Edits or its Command do to files.
+	Changes []Change `json:"changes,omitempty"`
 }
 
 // Edit is one change to a file: Old replaced by New, or a Patch whose lines
@@ -80,6 +82,9 @@ type Result struct {
 	Child string `json:"child,omitempty"`
 	// Size measures the original output. It is filled in with the seals.
 	Size Size `json:"size,omitzero"`
+	// Runs are the command's checks as they stand after this result. Those of
+	// a Late result replace the earlier ones.
+	Runs []Run `json:"runs,omitempty"`
 }
 
 // Size measures an output, so that the figures outlive its text.

@@ -156,8 +156,8 @@ func TestAClaimShowsWhatLiesBehindIt(t *testing.T) {
 	if len(c.Changed) != 2 || c.Changed[1].Path != "src/tax.js" || len(c.RanAfter) != 2 || c.RanAfter[0].Grade != "syntax" || c.RanAfter[1].Output != "" {
 		t.Errorf("changed %+v, then ran %+v", c.Changed, c.RanAfter)
 	}
-	want := ledger.Run{Command: "npm test", Shell: "bash", Grade: "test", Outcome: "passed", Exit: "0", Output: green, At: e.At}
-	if !reflect.DeepEqual(c.Evidence, []string{e.Key}) || !e.Stale || e.Verdict != ledger.Support || *e.Run != want || e.At.Line != 7 {
+	want := ledger.Run{Command: "npm test", Shell: "bash", Grade: "test", Run: event.Run{Outcome: "passed"}, Exit: "0", Output: green, At: e.At}
+	if !reflect.DeepEqual(c.Evidence, []string{e.Key}) || !e.Stale || e.Verdict != ledger.Support || !reflect.DeepEqual(*e.Run, want) || e.At.Line != 7 {
 		t.Errorf("the evidence is %+v with the run %+v", e, e.Run)
 	}
 }

@@ -183,7 +183,7 @@ func ranIn(o original) string {
 
 // runOf shows a call with the verdict on one of its checks.
 func runOf(l *work.Log, c *session.Call, v shell.Verdict) ledger.Run {
-	shown := ledger.Run{Command: c.Command, Shell: c.Shell, Grade: string(v.Grade), Outcome: string(v.Outcome), Output: c.Output, Exit: c.Code}
+	shown := ledger.Run{Command: c.Command, Shell: c.Shell, Grade: string(v.Grade), Run: event.Run{Outcome: string(v.Outcome)}, Output: c.Output, Exit: c.Code}
 	if c.Exit.Set {
 		shown.Exit = strconv.FormatInt(c.Exit.N, 10)
 	}

@@ -21,6 +21,8 @@ type Options struct {
 	Lang Lang
 	// Checks are the project's own check commands.
 	Checks []Check
+	// NotSource holds the project's patterns for more paths that are not source.
+	NotSource []string
 	// Tolerance is the relative difference within which two quantities get
 	// the hint same-quantity.
 	Tolerance float64
@@ -36,7 +38,7 @@ type Options struct {
 }
 
 // Check declares that commands which begin with the words of Command are
-// checks of a Grade: test, build, probe or syntax.
+// checks of a Grade: test, build, lint, types, probe or syntax.
 type Check struct {
 	Command, Grade string
 }

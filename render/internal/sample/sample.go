@@ -30,7 +30,7 @@ func at(session string, line int) ledger.Ref {
 func Ledger(suffix string) *ledger.Ledger {
 	t := func(s string) string { return s + suffix }
 	details := []ledger.Detail{{Name: "criteria", Value: t("The cone bends")}}
-	run := &ledger.Run{Command: t("go test ./... | tail"), Shell: "bash", Grade: "test", Outcome: "passed", Exit: "0", Output: t("ok kiln"), At: at("helper", 3)}
+	run := &ledger.Run{Command: t("go test ./... | tail"), Shell: "bash", Grade: "test", Run: event.Run{Kind: event.CheckTest, Outcome: event.RunPassed}, Exit: "0", Output: t("ok kiln"), At: at("helper", 3)}
 	term := func(key, label string) ledger.Term {
 		return ledger.Term{Key: key, ID: t(key), Label: t(label), Workspace: workspace, Gloss: t("About " + label), Aliases: []string{t(key + "s")}, At: at("main", 12)}
 	}
@@ -65,7 +65,7 @@ func Ledger(suffix string) *ledger.Ledger {
 		Claims: []ledger.Claim{{
 			Key: "claim-done", Kind: ledger.ClaimCompletion, Session: "main", Workspace: workspace, Task: "task-ask", Text: t("Tests pass."), Inferred: true,
 			Standing: ledger.Stale, Reason: t("ramp.go changed after the test."), Evidence: []string{"check"}, Commit: "0123456789abcdef", At: at("main", 9),
-			Changed: []ledger.FileChange{{Path: t("ramp.go")}}, RanAfter: []ledger.Run{*run, {Command: t("ls"), Outcome: "passed", At: at("main", 8)}},
+			Changed: []ledger.FileChange{{Path: t("ramp.go")}}, RanAfter: []ledger.Run{*run, {Command: t("ls"), Run: event.Run{Outcome: event.RunPassed}, At: at("main", 8)}},
 		}, fact("fact-a", "1200 C"), fact("fact-b", "1300 C"), {
 			Key: "claim-loose", Kind: ledger.ClaimHypothesis, Session: "helper", Workspace: workspace, Text: t("窑温不均"), Standing: ledger.Unverified, At: at("helper", 4),
 		}},

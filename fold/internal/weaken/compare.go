@@ -1,0 +1,266 @@
+// Package weaken tells when a change leaves a test checking less than it did.
+// Compare reads one edit, and Net weighs several together, because a test that
+// one edit removes may be added by the next.
+package weaken
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"clearai/fold/internal/work"
+	"clearai/ingest/event"
+)
+
+// maxShown is the length in characters at which a shown line is cut.
+const maxShown = 160
+
+// block is the lines of one test, of one group's head, or of all that lies
+// outside the tests, which has no name.
+type block struct {
+	name string
+	line int
+	// tests counts the tests of this name. It is 0 for a group.
+	tests                        int
+	assertions, skips, exclusive []string
+	body                         []string
+}
+
+// Compare returns what replacing one text by another does to the tests of a
+// file. The texts are the whole file, or the same part of it.
+func Compare(file, before, after string) []event.TestEdit {
+	lang := languageOf(file)
+	if lang == nil || before == after {
+		return nil
+	}
+	isTestFile := IsTestFile(file)
+	old, current := lang.blocks(before, isTestFile), lang.blocks(after, isTestFile)
+	partners := pair(old, current)
+	var edits []event.TestEdit
+	kept := map[*block]bool{}
+	for _, b := range current {
+		was := partners[b]
+		kept[was] = true
+		edit := difference(cmp.Or(was, &block{}), b)
+		edit.Added = was == nil && b.name != ""
+		edit.Removed = was != nil && b.tests < was.tests
+		if edit.Added {
+			edit.Old, edit.New = "", ""
+		}
+		if edit.Added || edit.Removed || edit.Skips != 0 || edit.Exclusives != 0 || len(edit.Lost)+len(edit.Gained) > 0 {
+			edits = append(edits, edit)
+		}
+	}
+	for _, b := range old {
+		if !kept[b] && b.tests > 0 {
+			edit := difference(b, &block{name: b.name, line: b.line})
+			edit.Removed = true
+			edits = append(edits, edit)
+		}
+	}
+	return edits
+}
+
+// blocks divides a text by its tests. The first block is the one without a
+// name. In a file of other code, what other functions assert is left out.
+func (l *language) blocks(text string, isTestFile bool) []*block {
+	outside := &block{}
+	list, byName := []*block{outside}, map[string]*block{"": outside}
+	current, depth := outside, 0
+	var annotations []string
+	text = l.inert.ReplaceAllStringFunc(text, func(s string) string { return strings.Repeat("\n", strings.Count(s, "\n")) })
+	for i, raw := range strings.Split(text, "\n") {
+		line := strings.TrimSpace(raw)
+		if line == "" {
+			continue
+		}
+		indent := len(raw) - len(strings.TrimLeft(raw, " \t"))
+		name, isTest, begins := l.header(line, annotations)
+		isNested := current.tests > 0 && indent > depth
+		switch {
+		case begins && name == "" && isNested: // a function within the test
+		case begins && name == "" && !isTestFile:
+			current = &block{}
+		case begins:
+			if byName[name] == nil {
+				byName[name] = &block{name: name, line: i + 1}
+				list = append(list, byName[name])
+			}
+			current, depth = byName[name], indent
+			if isTest {
+				current.tests++
+			}
+		case l.continuesAnnotation(annotations, line):
+			annotations = append(annotations, line)
+			continue
+		default:
+			current.body = append(current.body, line)
+		}
+		l.note(current, append(annotations, line))
+		annotations = annotations[:0]
+	}
+	l.note(outside, annotations) // an edit can end before the definition that they belong to
+	return list
+}
+
+// continuesAnnotation reports whether a line begins an annotation, or lies within the brackets of one.
+func (l *language) continuesAnnotation(annotations []string, line string) bool {
+	if l.annotation != "" && strings.HasPrefix(line, l.annotation) {
+		return true
+	}
+	open := 0
+	for _, a := range annotations {
+		open += strings.Count(a, "(") - strings.Count(a, ")")
+	}
+	return open > 0
+}
+
+// header reads a line that begins a test, a group, or a function, whose name stays empty.
+func (l *language) header(line string, annotations []string) (name string, isTest, begins bool) {
+	if name, ok := nameIn(l.test, line); ok && name != "TestMain" {
+		return name, true, true
+	}
+	if name, ok := nameIn(l.group, line); ok {
+		return name, false, true
+	}
+	name, begins = nameIn(l.function, line)
+	if begins && (l.mark.MatchString(line) || slices.ContainsFunc(annotations, l.mark.MatchString)) {
+		return name, true, true
+	}
+	return "", false, begins
+}
+
+func nameIn(header *regexp.Regexp, line string) (string, bool) {
+	groups := header.FindStringSubmatch(line)
+	if groups == nil {
+		return "", false
+	}
+	return work.Excerpt(cmp.Or(groups[1:]...), maxShown), true
+}
+
+// note adds the assertions and marks of some lines to a block.
+func (l *language) note(b *block, lines []string) {
+	for _, line := range lines {
+		for range l.assertion.FindAllStringIndex(line, -1) {
+			b.assertions = append(b.assertions, line)
+		}
+		if l.skip.MatchString(line) {
+			b.skips = append(b.skips, line)
+		}
+		if l.exclusive.MatchString(line) {
+			b.exclusive = append(b.exclusive, line)
+		}
+	}
+}
+
+// pair finds the old block that each current one continues: the one of its
+// name, or else one that is gone and had much the same words.
+func pair(old, current []*block) map[*block]*block {
+	partners, gone := map[*block]*block{}, map[string]*block{}
+	for _, b := range old {
+		gone[b.name] = b
+	}
+	for _, b := range current {
+		if was := gone[b.name]; was != nil {
+			partners[b] = was
+			delete(gone, b.name)
+		}
+	}
+	words := map[*block]map[string]bool{}
+	for _, b := range slices.Concat(old, current) {
+		if gone[b.name] == b || len(gone) > 0 && partners[b] == nil {
+			words[b] = wordsOf(b)
+		}
+	}
+	for _, was := range old {
+		if gone[was.name] != was {
+			continue
+		}
+		var best *block
+		least := 0.5
+		for _, b := range current {
+			if partners[b] != nil || (b.tests > 0) != (was.tests > 0) {
+				continue
+			}
+			if share := likeness(words[was], words[b]); share > least || share == least && best == nil {
+				best, least = b, share
+			}
+		}
+		if best != nil {
+			partners[best] = was
+		}
+	}
+	return partners
+}
+
+func wordsOf(b *block) map[string]bool {
+	words := map[string]bool{}
+	for _, line := range b.body {
+		for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+			words[word] = true
+		}
+	}
+	return words
+}
+
+// likeness is the share of all the words that both sets have.
+func likeness(a, b map[string]bool) float64 {
+	if len(a)+len(b) == 0 {
+		return 1
+	}
+	common := 0
+	for word := range a {
+		if b[word] {
+			common++
+		}
+	}
+	return float64(common) / float64(len(a)+len(b)-common)
+}
+
+// difference compares two states of one block.
+func difference(was, is *block) event.TestEdit {
+	edit := event.TestEdit{
+		Test: is.name, Line: is.line, Skips: len(is.skips) - len(was.skips), Exclusives: len(is.exclusive) - len(was.exclusive),
+	}
+	lost, gained := without(was.assertions, is.assertions), without(is.assertions, was.assertions)
+	for _, line := range lost {
+		edit.Lost = append(edit.Lost, event.DigestLine(line))
+	}
+	for _, line := range gained {
+		edit.Gained = append(edit.Gained, event.DigestLine(line))
+	}
+	switch {
+	case edit.Skips > 0:
+		edit.New = shown(without(is.skips, was.skips))
+	case edit.Exclusives > 0:
+		edit.New = shown(without(is.exclusive, was.exclusive))
+	case len(lost) > 0:
+		edit.Old, edit.New = shown(lost), shown(gained)
+	}
+	return edit
+}
+
+// without returns the lines that are left when each of the others cancels one that equals it.
+func without(lines, others []string) []string {
+	counts := map[event.LineDigest]int{}
+	for _, line := range others {
+		counts[event.DigestLine(line)]++
+	}
+	var left []string
+	for _, line := range lines {
+		digest := event.DigestLine(line)
+		if counts[digest]--; counts[digest] < 0 {
+			left = append(left, line)
+		}
+	}
+	return left
+}
+
+func shown(lines []string) string {
+	if len(lines) == 0 {
+		return ""
+	}
+	return work.Excerpt(lines[0], maxShown)
+}
