@@ -29,6 +29,9 @@ type Ledger struct {
 	Activity    Activity     `json:"activity"`
 	Workspaces  []Workspace  `json:"workspaces"`
 	Inputs      []Input      `json:"inputs"`
+	// Results are those given with --results, and Runs those of `clearai run`, oldest first.
+	Results []Results   `json:"results,omitempty"`
+	Runs    []ManualRun `json:"runs,omitempty"`
 	// Saved is set when the project has saved sessions.
 	Saved *Saved `json:"saved,omitempty"`
 }

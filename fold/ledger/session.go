@@ -26,6 +26,8 @@ type Session struct {
 	// Saved says that it was read from a saved copy, whose hashes were checked
 	// when it was saved.
 	Saved bool `json:"saved,omitempty"`
+	// SavedBy are the git user names of those who saved it, as their copies state them.
+	SavedBy []string `json:"savedBy,omitempty"`
 
 	Counts
 	Activity Activity `json:"activity,omitzero"`

@@ -6,6 +6,8 @@ const (
 	ContentJudge     = "judge"     // a judge ledger
 	ContentWorkspace = "workspace" // a clear/ folder
 	ContentTable     = "table"     // a truth table
+	ContentResults   = "results"   // a file of test results
+	ContentRun       = "run"       // a command that a person ran with `clearai run`
 )
 
 // Which logs may repeat a log's Shared records, for Header.Shares.
@@ -36,6 +38,8 @@ type Header struct {
 	Preset  string `json:"preset,omitempty"`
 	Branch  string `json:"branch,omitempty"`
 	Commit  string `json:"commit,omitempty"`
+	// Machine is set for a person's run.
+	Machine *Machine `json:"machine,omitempty"`
 
 	// Unsupported is set by Sniff for an input that it recognises but cannot
 	// read, such as a newer format. Discovery skips the input with this reason.
@@ -57,4 +61,16 @@ type Saved struct {
 	Start       int64  `json:"start,omitempty"` // the earliest and latest time of the original's own events
 	End         int64  `json:"end,omitempty"`
 	Transcripts string `json:"transcripts"` // full, evidence or none
+	// With lists what a full copy was asked to hold as well: reasoning, system-prompts, images.
+	With []string `json:"with,omitempty"`
+	// By lists the git user names of those who saved it.
+	By []string `json:"by,omitempty"`
+
+	// Continues names the file, in the same folder, that holds the events up to
+	// the original's line After. It is empty for a file that starts at the beginning.
+	Continues string `json:"continues,omitempty"`
+	After     int    `json:"after,omitempty"`
+	// Branches says that the file which it continues goes on in another way, and
+	// so stays a copy in its own right.
+	Branches bool `json:"branches,omitempty"`
 }

@@ -15,6 +15,8 @@ const (
 	ProducerGovernor = "governor"
 	// ProducerJudge has the type "decision".
 	ProducerJudge = "judge"
+	// ProducerResults has the type "test" (Data is a Test).
+	ProducerResults = "results"
 )
 
 // How a record travelled, for Record.Carrier.
