@@ -72,6 +72,8 @@ type Assertion struct {
 	Predicate string `json:"predicate"`
 	Object    string `json:"object,omitempty"`
 	Value     string `json:"value,omitempty"` // a literal object, with its unit
-	Source    string `json:"source,omitempty"`
-	At        Ref    `json:"at,omitzero"`
+	// Qualifiers narrow the statement, as in "state = dry".
+	Qualifiers string `json:"qualifiers,omitempty"`
+	Source     string `json:"source,omitempty"`
+	At         Ref    `json:"at,omitzero"`
 }

@@ -105,7 +105,7 @@ func (x *writer) assertions(all []record.Assertion, at ledger.Ref) []ledger.Asse
 
 func (x *writer) assertion(a *record.Assertion, at ledger.Ref) ledger.Assertion {
 	out := ledger.Assertion{
-		Text: work.Excerpt(x.base.Sentence(a), textLength), At: at,
+		Text: work.Excerpt(x.base.Sentence(a), textLength), Qualifiers: work.Excerpt(a.QualifierText(), textLength), At: at,
 		Subject: x.keys[x.base.Subject(a)], Predicate: x.keys[x.base.Predicate(a.Predicate)], Object: x.keys[x.base.Object(a)],
 	}
 	if out.Object == "" {

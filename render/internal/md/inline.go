@@ -5,6 +5,7 @@ package md
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -165,6 +166,7 @@ func escapeLine(b *strings.Builder, s string, st style) {
 		case c == '<':
 			b.WriteString("&lt;")
 			continue
+		case st.spans && isPlainBracket(s, i):
 		case i == marker || isActive(s, i):
 			b.WriteByte('\\')
 		}
@@ -223,6 +225,20 @@ func isActive(s string, i int) bool {
 	return false
 }
 
+// isPlainBracket reports whether the character at i is a square bracket that
+// can stay as it is, as in [0,1]. It makes no link, because a ( after it is
+// escaped, and so is the [ that would begin a definition or a checkbox.
+func isPlainBracket(s string, i int) bool {
+	doubled := strings.HasSuffix(s[:i], s[i:i+1]) || strings.HasPrefix(s[i+1:], s[i:i+1])
+	switch s[i] {
+	case '[':
+		return !doubled && i > 0 && s[i-1] != '^'
+	case ']':
+		return !doubled
+	}
+	return false
+}
+
 func isWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 // keep writes the piece of Markdown at i if the style keeps it, and returns its length.
@@ -273,17 +289,17 @@ func Link(label, address string) Inline {
 	return Inline("[" + b.String() + "](" + address + ")")
 }
 
-// wikiLabel stands look-alikes in for what a wikilink's label cannot escape.
-var wikiLabel = strings.NewReplacer(
-	"[", "(", "]", ")", "|", "¦", "<", "‹", ">", "›", "`", "", "*", "∗", `\`, "/", "%%", "%", "$", "＄", "://", ":∕∕", "www.", "www․", "@", "＠",
-)
-
-// Wikilink returns a link to one of our own wiki pages.
+// Wikilink returns a link to one of our own wiki pages. Nothing can be escaped
+// inside a wikilink, so a label that would need it stands before the link.
 func Wikilink(target, label string) Inline {
-	if label = wikiLabel.Replace(OneLine(label)); label == "" || label == target {
+	plain := OneLine(strings.ReplaceAll(label, "`", ""))
+	switch {
+	case plain == "" || plain == target:
 		return Inline("[[" + target + "]]")
+	case strings.ContainsAny(plain, "[]|<>*\\$@") || slices.ContainsFunc([]string{"%%", "://", "www."}, func(s string) bool { return strings.Contains(plain, s) }):
+		return Text(label) + Inline(" [["+target+"|→]]")
 	}
-	return Inline("[[" + target + "|" + label + "]]")
+	return Inline("[[" + target + "|" + plain + "]]")
 }
 
 // Bold returns s in bold type.

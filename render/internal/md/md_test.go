@@ -76,11 +76,22 @@ func TestText(t *testing.T) {
 		"snake_case, C# and 3 > 2 (a.b)":      "snake_case, C# and 3 > 2 (a.b)",
 		"run `go test` at https://a.example.": "run `go test` at `https://a.example`.",
 		"#tag %%hidden%% $x$ [[page]] ==m==":  `\#tag \%\%hidden\%\% \$x\$ \[\[page\]\] \=\=m\=\=`,
+		"x in [0,1], a[i](j) and b^[c]":       `x in [0,1], a[i]\(j) and b^\[c]`,
 		"`[[ -f x ]]`":                        `\[\[ -f x \]\]`,
 		"\x1b[31mred\x1b[0m\r\n\x07":          "red \ufffd",
 	} {
 		if got := Text(s); got != want {
 			t.Errorf("Text(%q) = %q, want %q", s, got, want)
+		}
+	}
+}
+
+func TestAWikilinkKeepsItsLabelsMeaning(t *testing.T) {
+	for label, want := range map[string]Inline{
+		"Fix `total`": "[[page|Fix total]]", "Clamp to [0,1]": "Clamp to [0,1] [[page|→]]", "a | b > $5": `a | b > \$5 [[page|→]]`,
+	} {
+		if got := Wikilink("page", label); got != want {
+			t.Errorf("Wikilink(%q) = %q, want %q", label, got, want)
 		}
 	}
 }

@@ -81,6 +81,9 @@ func (st style) keepProse(b *strings.Builder, rest string) int {
 	length := len(label) + len(target) + 2
 	if st.cite != nil {
 		if link := st.cite(strings.Trim(target[1:], "<>")); link != "" {
+			if strings.HasSuffix(b.String(), "]") {
+				b.WriteByte(' ')
+			}
 			b.WriteString("(" + string(link) + ")")
 			return length
 		}

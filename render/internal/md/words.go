@@ -77,6 +77,14 @@ func (w Words) Kind(c *ledger.Claim) Inline {
 	return w.Word("claim-kind", c.Kind)
 }
 
+// Statement returns a claim's words with its scope, which is never cut off.
+func (w Words) Statement(c *ledger.Claim) Inline { return w.Scoped(Text(c.Text), c.Scope) }
+
+// Scoped returns "text (Scope: scope)", or text when there is no scope.
+func (w Words) Scoped(text Inline, scope string) Inline {
+	return w.Aside(text, w.Field(w.Say("md.scope"), Text(scope)))
+}
+
 // Tally sums up claims: "5 claims: 3 supported, 2 stale."
 func (w Words) Tally(claims []*ledger.Claim) Inline {
 	if len(claims) == 0 {

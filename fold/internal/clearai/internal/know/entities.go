@@ -209,7 +209,7 @@ func (e *Entity) dropRepeats() {
 // Sentence words an assertion with the labels of what it names.
 func (b *Base) Sentence(a *record.Assertion) string {
 	text := b.Topic(a) + ": " + b.ObjectText(a)
-	if qualifiers := (record.Scope{Conditions: record.ParseConditions(a.Qualifiers)}).String(); qualifiers != "" {
+	if qualifiers := a.QualifierText(); qualifiers != "" {
 		text += " (" + qualifiers + ")"
 	}
 	return text

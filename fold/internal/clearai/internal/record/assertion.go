@@ -96,6 +96,11 @@ func (a *Assertion) ObjectKey() string {
 // Literal is the object's value with its unit.
 func (a *Assertion) Literal() string { return cmp.Or(Phrase(" ", a.Value, a.Unit), "(empty)") }
 
+// QualifierText gives the qualifiers on one line, which is empty for none.
+func (a *Assertion) QualifierText() string {
+	return Scope{Conditions: ParseConditions(a.Qualifiers)}.String()
+}
+
 // Digest is short on purpose: it tells a few values apart, and is too weak to
 // confirm a long secret by.
 func Digest(s string) string {
