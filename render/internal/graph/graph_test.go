@@ -7,11 +7,13 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"math/rand/v2"
+	"os/exec"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/goccy/go-graphviz"
 	"github.com/sebdah/goldie/v2"
 
 	"clearai/fold/ledger"
@@ -109,9 +111,6 @@ func TestNothingToDraw(t *testing.T) {
 	out := write(t, v, newFiles())
 	text, _ := inspect(t, out.data["graphs/ontology.svg"])
 	wantAll(t, text, "Nothing recorded")
-	if _, err := runGraphviz(t.Context(), out.data["graphs/ontology.dot"], graphviz.SVG); err != nil {
-		t.Error(err)
-	}
 	if len(out.data) != 4 || len(v.Graphs) != 2 || v.Graphs[0].Inline != nil {
 		t.Errorf("wrote %d files and %d graphs", len(out.data), len(v.Graphs))
 	}
@@ -129,14 +128,30 @@ func labelled(text string) *ledger.Ledger {
 	return l
 }
 
-func TestLogTextIsInert(t *testing.T) {
-	const hostile = `"];x[URL="javascript:1"]\N<script>&lt;]]>` + "\x00\u202e\n\\"
-	for name, data := range write(t, viewOf(labelled(hostile), "en"), newFiles()).data {
-		if strings.HasSuffix(name, ".dot") {
-			drawn, err := runGraphviz(t.Context(), data, graphviz.SVG)
+const hostile = `"];x[URL="javascript:1"]\N<script>&lt;]]>` + "\x00\u202e\n\\"
+
+func TestGraphvizDrawsTheDOTFilesAsText(t *testing.T) {
+	if _, err := exec.LookPath("dot"); err != nil {
+		t.Skip(err)
+	}
+	for _, l := range []*ledger.Ledger{{}, labelled(hostile)} {
+		for name, data := range write(t, viewOf(l, "en"), newFiles()).data {
+			if !strings.HasSuffix(name, ".dot") {
+				continue
+			}
+			cmd := exec.Command("dot", "-Tsvg")
+			cmd.Stdin = bytes.NewReader(data)
+			drawn, err := cmd.Output()
 			if err != nil || bytes.Contains(drawn, []byte(`href="javascript`)) || bytes.Contains(drawn, []byte("<script")) {
 				t.Errorf("%s: %v\n%s", name, err, drawn)
 			}
+		}
+	}
+}
+
+func TestLogTextIsInert(t *testing.T) {
+	for name, data := range write(t, viewOf(labelled(hostile), "en"), newFiles()).data {
+		if strings.HasSuffix(name, ".dot") {
 			continue
 		}
 		text, links := inspect(t, data)
@@ -148,15 +163,13 @@ func TestLogTextIsInert(t *testing.T) {
 }
 
 func FuzzLabels(f *testing.F) {
-	for _, seed := range []string{"", `<a href="x">`, "很长的中文标签，带有 Latin words 和标点。", "\xff\ufffe", strings.Repeat("w", 400), "edge 0 1 2 0 0 1 1 solid #000000"} {
+	for _, seed := range []string{"", `<a href="x">`, "很长的中文标签，带有 Latin words 和标点。", "\xff\ufffe", strings.Repeat("w", 400)} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		v := viewOf(labelled(text), "en")
 		inspect(t, Provenance(v, &v.Claims[0], ""))
 		inspect(t, Neighbourhood(v, "entity-p1", ""))
-		g := ontology(v)
-		_ = readPlain(text, g, &layout{boxes: measure(g), routes: make([]route, len(g.edges))}) // it must only not panic
 	})
 }
 
@@ -176,7 +189,7 @@ func TestWrap(t *testing.T) {
 func TestBoxesStayApart(t *testing.T) {
 	v := viewOf(large(40, 60), "en")
 	k := view.Once(v, indexKnowledge)
-	placed, err := inParts(t.Context(), k.ontology)
+	placed, err := inParts(k.ontology)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -202,6 +215,25 @@ func TestBoxesStayApart(t *testing.T) {
 		}
 		if slices.ContainsFunc(l.routes, func(r route) bool { return len(r.path)%3 != 1 }) {
 			t.Error("an edge has no route")
+		}
+	}
+}
+
+func TestAnyGraphIsLaidOutTheSameEachTime(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 100 {
+		g := &graph{}
+		size := 1 + random.IntN(25)
+		for range size {
+			g.add(node{label: strings.Repeat("w ", random.IntN(20))})
+		}
+		for range random.IntN(2 * size) { // with loops, cycles and parallel edges
+			g.edges = append(g.edges, edge{from: random.IntN(size), to: random.IntN(size), label: strings.Repeat("x", random.IntN(3)*6)})
+		}
+		first, err := inParts(g)
+		second, _ := inParts(g)
+		if err != nil || !reflect.DeepEqual(first, second) { // NaN equals nothing
+			t.Fatalf("%+v: %v", g.edges, err)
 		}
 	}
 }
@@ -248,18 +280,6 @@ func BenchmarkLargeProject(b *testing.B) {
 		}
 		for key := range v.EntityOf {
 			Neighbourhood(v, key, "../")
-		}
-	}
-}
-
-// BenchmarkDefaultDot is the baseline: dot with its default settings on the
-// same 500 concepts with their labelled edges, and no entity.
-func BenchmarkDefaultDot(b *testing.B) {
-	source := dot(ontology(viewOf(large(500, 5000), "en")), "")
-	source = bytes.Replace(source, []byte("graph [rankdir=LR];"), nil, 1)
-	for b.Loop() {
-		if _, err := runGraphviz(b.Context(), source, graphviz.SVG); err != nil {
-			b.Fatal(err)
 		}
 	}
 }

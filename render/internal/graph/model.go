@@ -1,8 +1,8 @@
 // Package graph draws the ontology, the entities and the provenance of claims.
 //
-// One model has two layouts: Graphviz places the graphs of the whole project,
-// and small graphs are put in columns here, because a project has thousands of
-// them. One writer makes all SVG, so that it holds no style and no script,
+// One model has two layouts: the graphs of the whole project are placed in
+// layers, and small graphs in columns, which is quicker, because a project has
+// thousands of them. One writer makes all SVG, so that it holds no style and no script,
 // and its boxes are measured for Chinese as well as Latin text.
 package graph
 

@@ -8,7 +8,7 @@ import (
 )
 
 // A graph within the first two bounds is drawn whole. Past them a picture is no
-// longer readable, and Graphviz's time grows steeply.
+// longer readable, and the time to lay it out grows steeply.
 const (
 	maxWholeNodes    = 120
 	maxWholeEdges    = 180

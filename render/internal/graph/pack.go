@@ -2,7 +2,6 @@ package graph
 
 import (
 	"cmp"
-	"context"
 	"slices"
 )
 
@@ -20,9 +19,8 @@ type part struct {
 }
 
 // inParts lays out each connected component alone and sets them in rows, the
-// tallest first. Graphviz would stack them in one long column, and its own
-// packing loses the labels of edges.
-func inParts(ctx context.Context, g *graph) (layout, error) {
+// tallest first. Laid out together, they would stand in one long column.
+func inParts(g *graph) (layout, error) {
 	parts, width := components(g), shelfWidth
 	for _, p := range parts {
 		if len(p.edges) == 0 {
@@ -30,7 +28,7 @@ func inParts(ctx context.Context, g *graph) (layout, error) {
 			continue
 		}
 		var err error
-		if p.layout, err = withGraphviz(ctx, &p.graph); err != nil {
+		if p.layout, err = inLayers(&p.graph); err != nil {
 			return layout{}, err
 		}
 		width = max(width, p.w)

@@ -24,7 +24,7 @@ func Write(ctx context.Context, v *view.View, _ view.Logs, out view.Output) erro
 		if !fitsWhole(shown) {
 			shown = whole.overview(v, shown)
 		}
-		written, err := writeWhole(ctx, v, out, whole.name, whole.graph, shown)
+		written, err := writeWhole(v, out, whole.name, whole.graph, shown)
 		if err != nil {
 			return err
 		}
@@ -39,7 +39,7 @@ func Write(ctx context.Context, v *view.View, _ view.Logs, out view.Output) erro
 }
 
 // writeWhole writes all of a graph as DOT, and what is shown of it as SVG.
-func writeWhole(ctx context.Context, v *view.View, out view.Output, name string, whole, shown *graph) (view.Graph, error) {
+func writeWhole(v *view.View, out view.Output, name string, whole, shown *graph) (view.Graph, error) {
 	const root = "../"
 	written := view.Graph{Name: name, Title: whole.title, Caption: shown.caption, SVG: "graphs/" + name + ".svg", DOT: "graphs/" + name + ".dot"}
 	if err := out.Write(written.DOT, dot(whole, root)); err != nil {
@@ -52,7 +52,7 @@ func writeWhole(ctx context.Context, v *view.View, out view.Output, name string,
 	stamp := sha256.Sum256(append(dot(shown, root), shown.caption...))
 	var err error
 	written.Inline, err = out.Unit(written.SVG, fmt.Sprintf("%x", stamp), func(out view.Output) ([]byte, error) {
-		l, err := inParts(ctx, shown)
+		l, err := inParts(shown)
 		if err != nil {
 			return nil, err
 		}
