@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 
@@ -19,6 +20,12 @@ import (
 
 // hostingFiles are what a host needs beside a site. They are no part of it.
 var hostingFiles = []string{".git", "CNAME", ".nojekyll"}
+
+// isForGit reports whether a file of a site only instructs git. Hosts often
+// drop such files, and the site is whole without them.
+func isForGit(name string) bool {
+	return path.Base(name) == ".gitignore" || path.Base(name) == ".gitattributes"
+}
 
 // Verified says how a site compares with its manifest.
 type Verified struct {
@@ -99,7 +106,7 @@ func (v *Verified) checkOutputs(ctx context.Context, dir string, m *manifest.Man
 		}
 		return err
 	})
-	v.Missing = slices.Sorted(maps.Keys(listed))
+	v.Missing = slices.DeleteFunc(slices.Sorted(maps.Keys(listed)), isForGit)
 	return err
 }
 

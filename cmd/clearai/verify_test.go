@@ -42,3 +42,14 @@ func TestVerifyFoldsTheInputsAgain(t *testing.T) {
 	p.check(os.Remove(log.file))
 	p.expect(0, "verify clearai-site", "1 absent, not checked")
 }
+
+func TestASiteVerifiesWithoutItsDotFiles(t *testing.T) {
+	p := demoProject(t)
+	p.expect(0, "build")
+	for name := range p.files(p.path("clearai-site")) {
+		if strings.Contains("/"+name, "/.") {
+			p.remove("clearai-site/" + name)
+		}
+	}
+	p.expect(0, "verify clearai-site")
+}
