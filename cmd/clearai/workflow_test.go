@@ -28,6 +28,8 @@ type ciRun struct {
 	summary string
 	// site is the folder that would be deployed, if any.
 	site string
+	// page is the review that would be uploaded, if any.
+	page string
 	log  string
 }
 
@@ -143,6 +145,9 @@ func onGitHub(s *ciShell, r *ciRun) {
 		if strings.HasPrefix(step.Uses, "actions/upload-pages-artifact@") {
 			r.site = expand(step.With["path"])
 		}
+		if strings.HasPrefix(step.Uses, "actions/upload-artifact@") {
+			r.page = expand(step.With["path"])
+		}
 		for _, env := range []map[string]string{workflow.Env, step.Env} {
 			for name, value := range env {
 				s.env[name] = expand(value)
@@ -191,16 +196,25 @@ func onGitLab(s *ciShell, r *ciRun) {
 		Variables    map[string]string
 		BeforeScript []string `yaml:"before_script"`
 		Script       []string
+		Rules        []struct{ If string }
 		Pages        struct{ Publish string }
 	}
 	s.decode(".gitlab/clearai.yml", &jobs)
-	maps.Copy(s.env, map[string]string{"CLEARAI_ARCHIVE": r.archive, "CLEARAI_SHA256": r.sha256, "CI_PROJECT_DIR": s.dir, "CI_COMMIT_BEFORE_SHA": r.before})
+	maps.Copy(s.env, map[string]string{"CLEARAI_ARCHIVE": r.archive, "CLEARAI_SHA256": r.sha256, "CI_PROJECT_DIR": s.dir, "CI_COMMIT_BEFORE_SHA": r.before,
+		"CI_DEFAULT_BRANCH": "main", "CI_COMMIT_BRANCH": "main"})
 	names := []string{"clearai-check", "clearai-pages"}
 	if r.pullRequest {
-		s.env["CI_MERGE_REQUEST_DIFF_BASE_SHA"], s.env["CI_COMMIT_BEFORE_SHA"], names = r.before, noCommit, names[:1]
+		// A branch pipeline knows nothing of the merge request.
+		s.run("git update-ref refs/remotes/origin/main " + r.before)
+		s.env["CI_COMMIT_BRANCH"], s.env["CI_COMMIT_BEFORE_SHA"], names = r.branch, noCommit, names[:1]
 	}
 	for _, name := range names {
 		job, shared := jobs[name], jobs[jobs[name].Extends]
+		for _, rule := range job.Rules {
+			if !strings.HasPrefix(rule.If, "$CI_COMMIT_BRANCH ==") {
+				s.t.Errorf("the rule %q of %s may start a merge request pipeline", rule.If, name)
+			}
+		}
 		maps.Copy(s.env, shared.Variables)
 		out, ok := s.try(strings.Join(shared.BeforeScript, "\n") + "\n" + strings.Join(job.Script, "\n"))
 		r.log, r.failed = r.log+out, r.failed || !ok
@@ -208,6 +222,7 @@ func onGitLab(s *ciShell, r *ciRun) {
 			r.site = filepath.Join(s.dir, job.Pages.Publish)
 		}
 	}
+	r.page = filepath.Join(s.dir, "clearai-review.html")
 	r.summary = s.run("cat clearai-summary.md 2>/dev/null || true")
 }
 
@@ -235,7 +250,7 @@ func TestWorkflowStepsRunInAClone(t *testing.T) {
 	}{
 		{name: "first push", run: ciRun{branch: "main", before: noCommit, archive: address, sha256: sum}, deploys: true, summary: "open-conflict"},
 		{name: "base without records", run: ciRun{branch: "main", before: commit("start"), pullRequest: true, archive: archive, sha256: sum}, summary: "gains"},
-		{name: "nothing to compare", run: ciRun{branch: "bare", before: commit("start"), pullRequest: true, archive: archive, sha256: sum}, fails: true, summary: "Not compared"},
+		{name: "nothing saved", run: ciRun{branch: "bare", before: commit("start"), pullRequest: true, archive: archive, sha256: sum}, fails: true, log: "clearai save"},
 		{name: "new error", run: ciRun{branch: "broken", before: commit("v1"), pullRequest: true, archive: archive, sha256: sum}, fails: true, summary: "choose"},
 		{name: "old error", run: ciRun{branch: "later", before: commit("broken"), pullRequest: true, archive: archive, sha256: sum}},
 		{name: "failed gate on main", run: ciRun{branch: "broken", before: commit("v1"), archive: archive, sha256: sum}, fails: true, deploys: true, summary: "broken-anchor"},
@@ -246,12 +261,15 @@ func TestWorkflowStepsRunInAClone(t *testing.T) {
 		for _, test := range tests {
 			t.Run(host+"/"+test.name, func(t *testing.T) {
 				s, r := newCIShell(t), test.run
-				s.env["TMPDIR"], s.env["ORIGIN"] = origin.env["TMPDIR"], origin.dir // shared, so that the graph layout compiles once
+				s.env["ORIGIN"] = origin.dir
 				s.run(`git clone -qb ` + r.branch + ` "$ORIGIN" .`)
 				runOn(s, &r)
 				_, err := os.Stat(r.site + "/manifest.json")
 				if r.failed != test.fails || (err == nil) != test.deploys || !strings.Contains(r.summary, test.summary) || !strings.Contains(r.log, test.log) {
 					t.Errorf("failed: %v, deployed: %q (%v)\nsummary:\n%s\nlog:\n%s", r.failed, r.site, err, r.summary, r.log)
+				}
+				if page, _ := os.ReadFile(r.page); r.pullRequest && !strings.Contains(string(page), "</html>") {
+					t.Errorf("the review's page is %q", page)
 				}
 			})
 		}

@@ -1,4 +1,4 @@
-# Gates pull requests on new findings, and publishes the audit site to Pages.
+# Reviews each change, gates it on new findings, and publishes the audit site to Pages.
 # Pages can be public even when the repository is private.
 name: clearai
 
@@ -32,7 +32,8 @@ jobs:
     steps:
       - uses: actions/checkout@v5
         with:
-          fetch-depth: 0 # all history and tags
+          # All history, tags and branches, entire/checkpoints/v1 among them.
+          fetch-depth: 0
           persist-credentials: false
 
       - name: Install clearai
@@ -59,33 +60,54 @@ jobs:
           if [ "$GITHUB_EVENT_NAME" = pull_request ]; then BEFORE=HEAD^1; fi
           echo "BASE=$(git rev-parse --quiet --verify "$BEFORE^{commit}")" >> "$GITHUB_ENV"
 
-      - name: Gate on new findings
-        run: |
-          clearai -C "$CLEARAI_PROJECT" check ${BASE:+--since "$BASE"} --format markdown | tee -a "$GITHUB_STEP_SUMMARY"
+      - name: Keep the cache between runs
+        uses: actions/cache@v5
+        with:
+          path: ~/.cache/clearai
+          key: clearai-${{ env.CLEARAI_SHA256 }}-${{ github.sha }}
+          restore-keys: clearai-${{ env.CLEARAI_SHA256 }}-
 
-      # Add --fail-on regression to gate on this too.
-      - name: Compare with the base
-        if: ${{ !cancelled() && env.BASE != '' }}
+      # Your own tests plug in here. Their results (JUnit XML, go test -json or TAP)
+      # outrank what the logs say, and a failed test fails the gate.
+      # - name: Test
+      #   continue-on-error: true
+      #   run: |
+      #     echo "RESULTS=$RUNNER_TEMP/results" >> "$GITHUB_ENV"
+      #     go test -json ./... > "$RUNNER_TEMP/results"
+
+      # With no base there is no change to review, and every finding counts.
+      - name: Review the change
         run: |
-          echo >> "$GITHUB_STEP_SUMMARY"
-          status=0
-          clearai -C "$CLEARAI_PROJECT" diff "$BASE" --format markdown | tee -a "$GITHUB_STEP_SUMMARY" || status=$?
-          if [ "$status" -ne 2 ]; then exit "$status"; fi
-          echo "Not compared with the base; the log says why." >> "$GITHUB_STEP_SUMMARY"
+          report=(check)
+          if [ -n "$BASE" ]; then report=(review "$BASE"); fi
+          clearai -C "$CLEARAI_PROJECT" "${report[@]}" ${RESULTS:+--results "$RESULTS"} --format markdown | tee -a "$GITHUB_STEP_SUMMARY"
+
+      - name: Write the review as a page
+        id: page
+        if: ${{ !cancelled() && env.BASE != '' }}
+        run: clearai -C "$CLEARAI_PROJECT" review "$BASE" ${RESULTS:+--results "$RESULTS"} --format html --fail-on never --quiet > "$RUNNER_TEMP/clearai-review.html"
+
+      - name: Upload the review
+        if: ${{ !cancelled() && steps.page.outcome == 'success' }}
+        uses: actions/upload-artifact@v7
+        with:
+          name: clearai-review
+          path: ${{ runner.temp }}/clearai-review.html
 
       # This runs after a failed gate too: the site shows what failed. The flag
       # overrides clearai.yaml.
       - name: Build the site
         id: build
         if: ${{ !cancelled() && steps.install.outcome == 'success' }}
-        run: clearai -C "$CLEARAI_PROJECT" build --transcripts evidence --output "$RUNNER_TEMP/site"
+        run: clearai -C "$CLEARAI_PROJECT" build ${RESULTS:+--results "$RESULTS"} --transcripts evidence --output "$RUNNER_TEMP/site"
 
       - name: Upload the site
         id: upload
         if: ${{ !cancelled() && steps.build.outcome == 'success' && github.ref == format('refs/heads/{0}', github.event.repository.default_branch) }}
-        uses: actions/upload-pages-artifact@v4
+        uses: actions/upload-pages-artifact@v5
         with:
           path: ${{ runner.temp }}/site
+          include-hidden-files: true # the site's manifest lists them
 
   deploy:
     needs: audit
@@ -100,4 +122,4 @@ jobs:
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

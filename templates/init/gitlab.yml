@@ -1,4 +1,4 @@
-# Gates merge requests on new findings, and publishes the audit site to Pages.
+# Reviews each change, gates it on new findings, and publishes the audit site to Pages.
 # Pages can be public even when the repository is private.
 #
 # Set two CI/CD variables, not protected ones, since merge requests need them:
@@ -8,13 +8,21 @@
 
 .clearai:
   image: buildpack-deps:stable-scm
+  # Your own tests plug in here: name the job whose artifacts hold their results
+  # (JUnit XML, go test -json or TAP), and set CLEARAI_RESULTS to that file. The
+  # results outrank what the logs say, and a failed test fails the gate.
   needs: []
   variables:
     # The project's folder in this repository.
     CLEARAI_PROJECT: "{{project}}"
-    # All history and tags.
+    # CLEARAI_RESULTS: $CI_PROJECT_DIR/junit.xml
+    # All history, tags and branches, entire/checkpoints/v1 among them.
     GIT_DEPTH: "0"
     GIT_FETCH_EXTRA_FLAGS: --prune --tags
+  cache:
+    key: clearai
+    paths: [.clearai-cache]
+    when: always
   before_script:
     - |
       : "${CLEARAI_ARCHIVE:?set this variable to the address or path of the release archive}"
@@ -27,36 +35,42 @@
       esac
       echo "$CLEARAI_SHA256  $archive" | sha256sum --check --strict
       tar -xzf "$archive" -C "$tools" --strip-components=1
-      export PATH="$tools:$PATH"
+      export PATH="$tools:$PATH" XDG_CACHE_HOME="$CI_PROJECT_DIR/.clearai-cache"
+      # GitLab keeps only what lies in the checkout, where it must not count as a change.
+      mkdir -p "$XDG_CACHE_HOME"
+      echo '*' > "$XDG_CACHE_HOME/.gitignore"
 
+# This job has no rules, so it joins whichever pipelines the project has. A rule
+# for merge requests would start a pipeline with no other job in it, which would
+# then decide the merge in place of the project's own.
 clearai-check:
   extends: .clearai
   stage: test
-  rules:
-    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
-    - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
   script:
     - |
-      # A first push, a forced one and a manual run have no base.
-      base=${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-${CI_MERGE_REQUEST_DIFF_BASE_SHA:-$CI_COMMIT_BEFORE_SHA}}
-      base=$(git rev-parse --quiet --verify "$base^{commit}" || true)
+      # A branch is compared with where it left its target, and a push to the
+      # default branch with the commit before. A first push, a forced one and a
+      # manual run of the default branch have no base: every finding then counts.
+      base=${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-${CI_MERGE_REQUEST_DIFF_BASE_SHA:-origin/$CI_DEFAULT_BRANCH}}
+      if [ "$CI_COMMIT_BRANCH" = "$CI_DEFAULT_BRANCH" ]; then base=$CI_COMMIT_BEFORE_SHA; fi
+      base=$(git rev-parse --quiet --verify "$base^{commit}") || base=
+      report() { clearai -C "$CLEARAI_PROJECT" "$@" ${CLEARAI_RESULTS:+--results "$CLEARAI_RESULTS"}; }
+      out=$(mktemp -d)
       status=0
-      clearai -C "$CLEARAI_PROJECT" check ${base:+--since "$base"} --format markdown > clearai-summary.md || status=$?
-      clearai -C "$CLEARAI_PROJECT" check ${base:+--since "$base"} --format junit --quiet > clearai-junit.xml || true
       if [ -n "$base" ]; then
-        echo >> clearai-summary.md
-        # Add --fail-on regression to gate on this too.
-        clearai -C "$CLEARAI_PROJECT" diff "$base" --format markdown >> clearai-summary.md || case $? in
-          2) echo "Not compared with the base; the log says why." >> clearai-summary.md ;;
-          *) status=1 ;;
-        esac
+        report review "$base" --format markdown > "$out/clearai-summary.md" || status=$?
+        report review "$base" --format html --fail-on never --quiet > "$out/clearai-review.html" || status=$?
+      else
+        report check --format markdown > "$out/clearai-summary.md" || status=$?
       fi
+      report check ${base:+--since "$base"} --format junit --quiet > "$out/clearai-junit.xml" || status=$?
+      mv "$out"/* .
       cat clearai-summary.md
       exit "$status"
   artifacts:
     when: always
-    expose_as: clearai summary
-    paths: [clearai-summary.md]
+    expose_as: clearai review
+    paths: [clearai-summary.md, clearai-review.html]
     reports:
       junit: clearai-junit.xml
 
@@ -68,7 +82,7 @@ clearai-pages:
   rules:
     - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
   script:
-    - clearai -C "$CLEARAI_PROJECT" build --transcripts evidence --output "$CI_PROJECT_DIR/clearai-site"
+    - clearai -C "$CLEARAI_PROJECT" build ${CLEARAI_RESULTS:+--results "$CLEARAI_RESULTS"} --transcripts evidence --output "$CI_PROJECT_DIR/clearai-site"
   pages:
     publish: clearai-site
   artifacts:
