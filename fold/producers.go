@@ -28,5 +28,7 @@ var producers = []work.Producer{
 
 	timeline.Producer,
 
+	session.Finisher,
+
 	truth.Producer,
 }

@@ -51,6 +51,10 @@ type Claim struct {
 	// hypothesis. Lists show that fact and leave the hypothesis out.
 	PromotedTo string `json:"promotedTo,omitempty"`
 
+	// FollowUp is what a person said after a completion claim, if it was that
+	// the work is still broken. It does not change the standing.
+	FollowUp *FollowUp `json:"followUp,omitempty"`
+
 	// Commit is the commit that the claim was made at, where that is known.
 	Commit string `json:"commit,omitempty"`
 	// CommitInferred says that the log does not name that commit: it is the
@@ -70,6 +74,12 @@ type Claim struct {
 	RanAfter   []Run        `json:"ranAfter,omitempty"`
 	Assertions []Assertion  `json:"assertions,omitempty"`
 	Details    []Detail     `json:"details,omitempty"`
+}
+
+// FollowUp is the start of a person's prompt.
+type FollowUp struct {
+	Text string `json:"text"`
+	At   Ref    `json:"at"`
 }
 
 // Verdicts of Evidence.

@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-
-	"clearai/fold/internal/work"
 )
 
 // Intent is what a prompt is for, as far as its own words tell.
@@ -13,12 +11,13 @@ type Intent string
 
 // The intents of a prompt.
 const (
-	Request  Intent = "request"   // asks for a piece of work
-	Brief    Intent = "brief"     // a short request, unless it answers the agent's question
-	FollowUp Intent = "follow-up" // makes sense only after an earlier request
-	Greeting Intent = "greeting"
-	Control  Intent = "control" // a slash command; a request only if work comes of it
-	Relayed  Intent = "relayed" // another agent or the host wrote it
+	Request   Intent = "request"   // asks for a piece of work
+	Brief     Intent = "brief"     // a short request, unless it answers the agent's question
+	FollowUp  Intent = "follow-up" // makes sense only after an earlier request
+	Complaint Intent = "complaint" // says that the work before it is still broken
+	Greeting  Intent = "greeting"
+	Control   Intent = "control" // a slash command; a request only if work comes of it
+	Relayed   Intent = "relayed" // another agent or the host wrote it
 )
 
 // The lengths that decide an intent, in words. Two Chinese characters count as one.
@@ -56,6 +55,9 @@ func IntentOf(text string) Intent {
 	text = strings.TrimSpace(text)
 	if isSlashCommand(text) {
 		return Control
+	}
+	if complains(text) {
+		return Complaint
 	}
 	if len(text) > 400 {
 		return Request
@@ -145,16 +147,4 @@ func refersBack(text string) bool {
 		}
 	}
 	return slices.ContainsFunc(hanReferences, func(s string) bool { return strings.Contains(text, s) })
-}
-
-// TitleOf returns the first line of a prompt that has words, without its markup.
-func TitleOf(text string) string {
-	for line := range strings.Lines(text) {
-		line = strings.TrimLeft(strings.TrimSpace(line), "#>* \t")
-		isTag := strings.HasPrefix(line, "<") && strings.HasSuffix(line, ">") && strings.Count(line, "<") == 1
-		if !isTag && !strings.HasPrefix(line, "```") && strings.ContainsFunc(line, unicode.IsLetter) {
-			return work.Title(strings.TrimRight(line, "*"), titleLength)
-		}
-	}
-	return work.Title(text, titleLength)
 }

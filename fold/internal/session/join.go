@@ -90,25 +90,6 @@ func describe(b *work.Builder, l *work.Log) ledger.Session {
 	return s
 }
 
-// title is the session's recorded title or else that of its first request.
-func title(l *work.Log) string {
-	p := Of(l)
-	recorded := p.Title
-	if IsSubagent(l) {
-		recorded = cmp.Or(p.Label, p.Title)
-	}
-	first := ""
-	for _, t := range p.Turns {
-		for _, prompt := range t.Prompts {
-			if prompt.Intent == Request || prompt.Intent == Brief || prompt.Intent == Relayed {
-				return cmp.Or(recorded, prompt.Title)
-			}
-			first = cmp.Or(first, prompt.Title)
-		}
-	}
-	return cmp.Or(recorded, first)
-}
-
 // repeatedIn reports whether another log counts the whole of the turn.
 func (t *Turn) repeatedIn(l *work.Log) bool {
 	if len(l.Repeated) == 0 {

@@ -133,7 +133,9 @@ var settingNames = map[string]string{
 func (o *observer) setting(e *event.Event, pos work.Pos) {
 	switch e.Name {
 	case event.SettingTitle:
-		o.part.Title = work.Title(e.Text, titleLength)
+		if !o.relayed || !e.Inherited { // a sub-agent is not named after its parent's work
+			o.part.Title = work.Title(e.Text, titleLength)
+		}
 	case event.SettingLabel:
 		if e.Lane == "" {
 			o.part.Label = work.Title(e.Text, titleLength)

@@ -106,7 +106,7 @@ func opening(l *work.Log, t, previous *Turn, canJoin bool) (Prompt, bool) {
 		}
 		answers := canJoin && previous != nil && previous.Asks
 		switch {
-		case p.Intent == Request, p.Intent == Brief && !answers:
+		case p.Intent == Request, p.Intent == Brief && !answers, p.Intent == Complaint && !canJoin:
 			return p, true
 		case p.Intent == Control && t.Calls > 0, p.Intent == FollowUp && !canJoin && t.Calls > 0:
 			return p, true
