@@ -22,6 +22,11 @@ const (
 
 // Document is one thing that can be found.
 type Document struct {
+	// Key is the thing's key in the ledger, or a file's path. Type is the
+	// untranslated word for Kind. The site needs neither.
+	Key  string `json:"-"`
+	Type string `json:"-"`
+
 	Address string `json:"a"`
 	Kind    string `json:"k"`           // a label
 	Context string `json:"c,omitempty"` // where and when
