@@ -2,6 +2,7 @@ package fold
 
 import (
 	"cmp"
+	"slices"
 
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
@@ -29,78 +30,92 @@ func originalName(in Input) string {
 	return in.Name
 }
 
-// extent is how many events the input's original had.
-func extent(in Input) int {
-	if saved := in.Seen.Header.Saved; saved != nil {
-		return saved.Events
-	}
-	return in.Seen.Events
-}
-
 // isSaved reports whether the input is a copy that `clearai save` made.
 func isSaved(in Input) bool { return in.Seen.Header.Saved != nil }
 
-// reachesFurther reports whether a is the better copy: it ends later, or it is
-// the live original of b, or it holds more.
-func reachesFurther(a, b Input) bool {
-	if a.Seen.End != b.Seen.End {
-		return a.Seen.End > b.Seen.End
+// copiesOf groups the inputs that were read by what they are copies of.
+func copiesOf(inputs []Input) map[identity][]Input {
+	copies := map[identity][]Input{}
+	for _, in := range inputs {
+		if in.Seen != nil {
+			copies[identify(in)] = append(copies[identify(in)], in)
+		}
 	}
-	if isSaved(a) != isSaved(b) {
-		return isSaved(b)
-	}
-	return cmp.Or(cmp.Compare(len(b.Seen.Problems), len(a.Seen.Problems)), cmp.Compare(extent(a), extent(b))) > 0
+	return copies
 }
 
-// choose accounts for every input and returns those to fold: one copy of each.
+// choose accounts for every input and returns those to fold: one copy of each,
+// or one for each way in which a session was continued.
 func (p *Project) choose(inputs []Input) []Input {
-	best := map[identity]Input{}
-	for _, in := range inputs {
-		if in.Seen == nil {
-			continue
-		}
-		id := identify(in)
-		if other, ok := best[id]; !ok || reachesFurther(in, other) {
-			best[id] = in
-		}
+	copies := copiesOf(inputs)
+	ways := make(map[identity][]Input, len(copies))
+	for id, all := range copies {
+		ways[id] = distinct(all)
 	}
 	var chosen []Input
 	for _, in := range inputs {
-		account := ledger.Input{Source: in.Name, SHA256: in.SHA256, State: ledger.InputSkipped, Reason: in.Skipped}
-		if in.Superseded {
-			account.State = ledger.InputSuperseded
+		p.diagnose(in)
+		if in.Seen == nil {
+			p.inputs = append(p.inputs, skipped(in))
+			continue
 		}
-		if in.Faulty {
-			p.faults = append(p.faults, ledger.Diagnostic{Source: in.Name, Line: 1, Message: in.Skipped})
+		id := identify(in)
+		i := slices.IndexFunc(ways[id], func(way Input) bool { return way.Name == in.Name })
+		p.inputs = append(p.inputs, account(in, ways[id][max(i, 0)]))
+		if i > 0 {
+			in = asFork(in, ways[id][:i])
 		}
-		if in.Seen != nil {
-			winner := best[identify(in)]
-			describe(&account, in, winner)
-			if winner.Name == in.Name {
-				chosen = append(chosen, in)
-			}
+		if i >= 0 {
+			in.savedBy = savers(copies[id])
+			chosen = append(chosen, in)
 		}
-		p.inputs = append(p.inputs, account)
 	}
 	return chosen
 }
 
-// describe completes the account of an input that was read.
-func describe(account *ledger.Input, in, winner Input) {
+// diagnose reports an input that cannot be read, and the damage of a saved
+// copy even where a sound one is read in its place.
+func (p *Project) diagnose(in Input) {
+	if in.Faulty {
+		p.faults = append(p.faults, ledger.Diagnostic{Source: in.Name, Line: 1, Message: in.Skipped})
+	}
+	if in.Seen == nil {
+		return
+	}
+	for _, problem := range in.Seen.Problems {
+		if problem.InCopy {
+			p.faults = append(p.faults, ledger.Diagnostic{Source: in.Name, Line: problem.Line, Message: problem.Message})
+		}
+	}
+}
+
+// skipped accounts for an input that was not read.
+func skipped(in Input) ledger.Input {
+	a := ledger.Input{Source: in.Name, SHA256: in.SHA256, State: ledger.InputSkipped, Reason: in.Skipped}
+	if in.Superseded {
+		a.State = ledger.InputSuperseded
+	}
+	if in.Faulty {
+		a.Session = in.Session
+	}
+	return a
+}
+
+// account accounts for an input that was read, given the copy that is folded.
+func account(in, winner Input) ledger.Input {
 	h := in.Seen.Header
-	account.Format = h.Format
+	a := ledger.Input{Source: in.Name, SHA256: in.SHA256, Format: h.Format, State: ledger.InputRead}
 	if h.Content == event.ContentSession {
-		account.Session = h.ID
+		a.Session = h.ID
 	}
 	if h.Saved != nil {
-		account.Original, account.End = h.Saved.Source, in.Seen.End
+		a.Original, a.End = h.Saved.Source, in.Seen.End
 	}
 	switch {
-	case winner.Name != in.Name:
-		account.State, account.Reason = ledger.InputSuperseded, "the same "+h.Content+" is read from "+winner.Name
+	case winner.Name != in.Name && !in.Seen.Damaged():
+		a.State, a.Reason = ledger.InputSuperseded, "the same "+h.Content+" is read from "+winner.Name
 	case len(in.Seen.Problems) > 0:
-		account.State, account.Reason = ledger.InputPartial, in.Seen.Problems[0].Message
-	default:
-		account.State = ledger.InputRead
+		a.State, a.Reason = ledger.InputPartial, in.Seen.Problems[0].Message
 	}
+	return a
 }

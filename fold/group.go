@@ -22,7 +22,7 @@ func group(inputs []Input, readFrom map[string]string) []*work.Workspace {
 			source = in.Name
 		}
 		readFrom[source] = in.Name
-		logs[i] = &work.Log{Observation: in.Seen, Source: source}
+		logs[i] = &work.Log{Observation: in.Seen, Source: source, Repeated: in.repeated, SavedBy: in.savedBy}
 		home[logs[i]] = in.Workspace
 	}
 	slices.SortFunc(logs, func(a, b *work.Log) int {

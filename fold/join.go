@@ -16,6 +16,12 @@ type Input struct {
 	Seen *Observation
 	// Content is what the input is meant to hold, known even when it cannot be read.
 	Content string
+	// Session is the id that it names, known even when it cannot be read.
+	Session string
+
+	// repeated and savedBy become the fields of a work.Log.
+	repeated map[int]bool
+	savedBy  []string
 }
 
 // Project is a set of observed inputs, arranged for the join.
@@ -81,11 +87,9 @@ func (p *Project) Join(answers world.Answers) *ledger.Ledger {
 				l.Key = b.Key(w, "session", l.Header.Agent, l.Header.ID)
 			}
 			for _, problem := range l.Problems {
-				at := ledger.Ref{Source: l.Source, Line: problem.Line}
-				if problem.InCopy {
-					at.Source = p.readFrom[l.Source]
+				if !problem.InCopy { // choose has reported those
+					b.Diagnose(ledger.Ref{Source: l.Source, Line: problem.Line}, problem.Message)
 				}
-				b.Diagnose(at, problem.Message)
 			}
 		}
 	}

@@ -65,7 +65,10 @@ func (o *Observer) Observe(e *event.Event) {
 	s := &o.seen
 	pos := work.Pos{N: s.Events, Line: e.Line, Seq: e.Seq, Time: e.Time, Turn: e.Turn}
 	s.Events++
-	s.LastLine = max(s.LastLine, e.Line)
+	s.Stretches = extend(s.Stretches, e, pos)
+	if e.Kind != event.KindProblem {
+		s.LastLine = max(s.LastLine, e.Line)
+	}
 	switch {
 	case e.Kind == event.KindHeader:
 		s.Header = *e.Header

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"clearai/fold/internal/work"
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
 )
@@ -11,52 +12,131 @@ import (
 // savedState says how far the saved sessions reach; nil when there are none.
 func savedState(inputs []Input) *ledger.Saved {
 	var state ledger.Saved
-	copies := map[identity]Input{}
-	var live []Input
-	for _, in := range inputs {
-		switch {
-		case in.Seen == nil || in.Seen.Header.Content != event.ContentSession:
-		case isSaved(in):
-			copies[identify(in)] = in
-			if state.Last == "" || in.Seen.End > state.Time {
-				state.Last, state.Time = in.Seen.Header.ID, in.Seen.End
+	for id, copies := range copiesOf(inputs) {
+		if id.content != event.ContentSession {
+			continue
+		}
+		if slices.ContainsFunc(copies, isSaved) {
+			state.Sessions++
+		}
+		for _, in := range copies {
+			isLatest := state.Last == "" || in.Seen.End > state.Time || in.Seen.End == state.Time && id.id < state.Last
+			if isSaved(in) && isLatest {
+				state.Last, state.Time = id.id, in.Seen.End
 			}
-		case in.Workspace == event.ProjectWorkspace:
-			live = append(live, in)
+			if isUnsaved(in, copies) {
+				state.Unsaved = append(state.Unsaved, id.id)
+			}
 		}
 	}
-	if len(copies) == 0 {
+	if state.Sessions == 0 {
 		return nil
-	}
-	state.Sessions = len(copies)
-	for _, in := range live {
-		if saved, ok := copies[identify(in)]; !ok || outgrew(in.Seen, saved.Seen) {
-			state.Unsaved = append(state.Unsaved, in.Seen.Header.ID)
-		}
 	}
 	slices.Sort(state.Unsaved)
 	state.Unsaved = slices.Compact(state.Unsaved)
 	return &state
 }
 
-// outgrew reports whether a live log holds more than its saved copy. Lines
-// only break a tie, because a format migration renumbers them.
-func outgrew(live, saved *Observation) bool {
-	return live.End > saved.End || live.End == saved.End && live.LastLine > saved.Header.Saved.Lines
+// isUnsaved reports whether a save would add work from a log to its copies.
+func isUnsaved(in Input, copies []Input) bool {
+	if isSaved(in) || in.NeedsNoSave || in.Workspace != event.ProjectWorkspace {
+		return false
+	}
+	return !slices.ContainsFunc(copies, func(c Input) bool { return isSaved(c) && !c.Seen.Damaged() && Reaches(c.Seen, in.Seen) })
 }
 
-// withCommitsSince returns a copy of state that lists the commits which no
-// saved session can account for.
+// savers lists those who saved any of the copies.
+func savers(copies []Input) []string {
+	var names []string
+	for _, in := range copies {
+		if isSaved(in) {
+			names = append(names, in.Seen.Header.Saved.By...)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// withCommitsSince returns a copy of state that lists the commits which may
+// hold unsaved work: those after the last saved event and after the last
+// commit of saved logs, unless a session accounts for them.
 func withCommitsSince(state *ledger.Saved, commits []ledger.Commit) *ledger.Saved {
 	if state == nil {
 		return nil
 	}
 	s := *state
+	isLog := func(f ledger.CommitFile) bool { return strings.HasPrefix(f.Path, ".clearai/sessions/") }
 	isWork := func(f ledger.CommitFile) bool { return !strings.HasPrefix(f.Path, ".clearai/") }
 	for _, c := range commits {
-		if c.Time > s.Time && slices.ContainsFunc(c.Files, isWork) {
+		switch {
+		case c.Aside:
+		case slices.ContainsFunc(c.Files, isLog):
+			s.CommitsSince = nil
+		case c.Time > s.Time && c.Session == "" && slices.ContainsFunc(c.Files, isWork):
 			s.CommitsSince = append(s.CommitsSince, c.Hash)
 		}
 	}
 	return &s
+}
+
+// KeepOpenTurns makes the trimmer keep the output of the checks in each turn
+// that is not over. A hook saves in the middle of a turn, before the claim
+// that will cite them, and what is saved is not written again.
+func (t *Trimmer) KeepOpenTurns(l *ledger.Ledger) {
+	for _, s := range l.Sessions {
+		if s.Ended != "open" {
+			continue
+		}
+		turn := s.History[len(s.History)-1]
+		for line := turn.At.Line; line <= turn.LastLine; line++ {
+			t.cite(ledger.Ref{Source: s.Source, Line: line})
+		}
+	}
+}
+
+// savedLogs names who saved each session, and takes the support from the
+// claims that a damaged copy bears on. It joins after those that make claims.
+var savedLogs = work.Producer{Name: "saved", Join: func(b *work.Builder) {
+	logs, doubted := map[string]*work.Log{}, map[string]bool{}
+	for _, w := range b.Spaces {
+		for _, l := range w.Logs {
+			logs[l.Key] = l
+			// The lost line may be a sub-agent's edit or failure, which counts for its parent.
+			for above := l; l.Damaged() && above != nil; above = above.Parent {
+				doubted[above.Header.ID] = true
+				if above.Header.Origin != "subagent" {
+					break
+				}
+			}
+		}
+	}
+	for i := range b.Sessions {
+		if l := logs[b.Sessions[i].Key]; l != nil {
+			b.Sessions[i].SavedBy = l.SavedBy
+		}
+	}
+	if len(doubted) > 0 {
+		doubt(b, doubted)
+	}
+}}
+
+// doubt takes the support from the claims that were made in some sessions, or
+// have evidence from them.
+func doubt(b *work.Builder, sessions map[string]bool) {
+	evidence := map[string]bool{}
+	for _, e := range b.Evidence {
+		evidence[e.Key] = sessions[e.At.Session]
+	}
+	for i := range b.Claims {
+		c := &b.Claims[i]
+		rests := sessions[c.At.Session] || slices.ContainsFunc(c.Evidence, func(key string) bool { return evidence[key] })
+		if !rests || c.Standing != ledger.Supported && c.Standing != ledger.Unverified {
+			continue
+		}
+		c.Standing = ledger.Unverified
+		c.Reason = b.Sayf("The saved log behind it is damaged, so a failure or a later change may be missing.")
+		if c.LastCheck != "" {
+			c.LastCheck = ledger.CheckUnknown
+		}
+	}
 }

@@ -9,6 +9,7 @@ import (
 	"clearai/fold"
 	"clearai/fold/ledger"
 	"clearai/ingest"
+	"clearai/ingest/event"
 	"clearai/ingest/world"
 	"clearai/site/internal/cache"
 )
@@ -83,6 +84,9 @@ func (s *state) fold(ctx context.Context, req request) (err error) {
 	for i, in := range s.inputs {
 		s.byName[in.Name] = in
 		observed[i] = fold.Input{Input: in.Input, Content: in.source.Header.Content}
+		if in.Faulty && in.source.Header.Content == event.ContentSession {
+			observed[i].Session = s.rules.NewGate().ID(in.source.Header.ID)
+		}
 		if in.Skipped == "" {
 			observed[i].Seen = in.Seen
 			s.count(in.Redacted)

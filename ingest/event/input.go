@@ -18,6 +18,9 @@ type Input struct {
 	// Faulty marks a skipped input that was meant to be read, so that the
 	// reason is also a diagnostic.
 	Faulty bool
+	// NeedsNoSave marks a session that `clearai save` leaves alone, so that
+	// nobody is reminded to save it.
+	NeedsNoSave bool
 	// SHA256 is the digest of the stored bytes, known once they are read.
 	SHA256 string
 }

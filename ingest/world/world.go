@@ -21,6 +21,8 @@ type Questions struct {
 	Former  []string
 	Symbols []Symbol
 	Commits []string // full or short hashes that a log names
+	// States asks for the state of every file that git does not ignore.
+	States bool
 	// LedgerSlugs name the bypass ledgers of the recorded working directories.
 	LedgerSlugs []string
 	// History asks for the commits made from Since (Unix milliseconds) on.
@@ -50,6 +52,7 @@ type Symbol struct {
 type Answers struct {
 	Files   map[string]File
 	Symbols map[Symbol]bool
+	States  map[string]FileState
 	// Commits maps a hash as asked to its full form, or to "" when the
 	// repositories at hand do not have it.
 	Commits map[string]string

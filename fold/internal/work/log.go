@@ -1,6 +1,8 @@
 package work
 
 import (
+	"slices"
+
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
 	"clearai/ingest/world"
@@ -9,14 +11,29 @@ import (
 // Observation is what was collected from one input alone. It does not depend
 // on the input's name, so it is cached by content.
 type Observation struct {
-	Header   event.Header
-	Events   int   // how many were observed
-	LastLine int   // of the last event
-	Start    int64 // the earliest and latest time of its own events
+	Header    event.Header
+	Events    int   // how many were observed
+	LastLine  int   // of the last event that is no problem
+	Start     int64 // the earliest and latest time of its own events
+	End       int64
+	Problems  []Problem
+	Shared    []SharedEvent
+	Stretches []Stretch
+	Parts     []any
+}
+
+// Damaged reports whether the input is a saved copy that is not as it was saved.
+func (o *Observation) Damaged() bool {
+	return slices.ContainsFunc(o.Problems, func(p Problem) bool { return p.InCopy })
+}
+
+// Stretch is a turn and what follows it, or what comes before the first turn.
+// Copies of one log are compared by their stretches.
+type Stretch struct {
+	First Pos
+	// End and LastLine are the time and the line of its last piece of work.
 	End      int64
-	Problems []Problem
-	Shared   []SharedEvent
-	Parts    []any
+	LastLine int
 }
 
 // Problem is a place that could not be read.
@@ -45,6 +62,8 @@ type Log struct {
 	Children []*Log
 	// Repeated holds the Pos.N of its events that are counted in another log.
 	Repeated map[int]bool
+	// SavedBy lists those who saved a copy of it.
+	SavedBy []string
 }
 
 // Ref returns the reference to a position in the log.

@@ -1,0 +1,197 @@
+package fold
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"clearai/fold/internal/session"
+	"clearai/fold/internal/work"
+	"clearai/ingest/event"
+)
+
+// One session can be at hand several times: as its live log, and as copies that
+// were saved earlier, on another branch or on another machine. They are
+// compared turn by turn, by times, which survive redaction, trimming and an
+// agent's migration of its logs.
+
+// extend adds an event to the stretches of a log.
+func extend(stretches []work.Stretch, e *event.Event, pos work.Pos) []work.Stretch {
+	if len(stretches) == 0 {
+		return []work.Stretch{{}}
+	}
+	if session.StartsTurn(e) {
+		stretches = append(stretches, work.Stretch{First: pos})
+	}
+	if isWork(e) {
+		last := &stretches[len(stretches)-1]
+		last.End = max(last.End, e.Time)
+		if e.Kind != event.KindTurnEnd { // one that a reader inferred moves as the log grows
+			last.LastLine = max(last.LastLine, e.Line)
+		}
+	}
+	return stretches
+}
+
+// isWork reports whether an event is worth saving, and is kept by every setting.
+// Of a turn's messages only the last is always kept, and only the last counts.
+func isWork(e *event.Event) bool {
+	switch e.Kind {
+	case event.KindTurnStart, event.KindTurnEnd, event.KindPrompt, event.KindCall, event.KindResult,
+		event.KindRollback, event.KindGoal, event.KindApproval, event.KindDelivery, event.KindRecord:
+		return !e.Inherited
+	default:
+		return session.IsSpeech(e)
+	}
+}
+
+// stretchID is equal for one stretch in two copies. The count tells apart
+// those that start at one time, as all do in a log with no times.
+type stretchID struct {
+	start int64
+	count int
+}
+
+func stretchIDs(o *Observation) []stretchID {
+	ids, counts := make([]stretchID, len(o.Stretches)), map[int64]int{}
+	for i, s := range o.Stretches {
+		counts[s.First.Time]++
+		ids[i] = stretchID{s.First.Time, counts[s.First.Time]}
+	}
+	return ids
+}
+
+// heldIn says for each stretch of o whether the other copy has all of it.
+func heldIn(other, o *Observation) []bool {
+	others := map[stretchID]work.Stretch{}
+	for i, id := range stretchIDs(other) {
+		others[id] = other.Stretches[i]
+	}
+	held := make([]bool, len(o.Stretches))
+	for i, id := range stretchIDs(o) {
+		theirs, found := others[id]
+		ours, sameLines := o.Stretches[i], other.Header.Format == o.Header.Format && theirs.First.Line == o.Stretches[i].First.Line
+		held[i] = found && (theirs.End > ours.End || theirs.End == ours.End && (!sameLines || theirs.LastLine >= ours.LastLine))
+	}
+	return held
+}
+
+// Reaches reports whether the copy a has every turn of b, each at least as far.
+// What a damaged b seems to hold cannot be relied on, so only its end counts.
+func Reaches(a, b *Observation) bool {
+	if b.Damaged() {
+		return a.End >= b.End
+	}
+	return !slices.Contains(heldIn(a, b), false)
+}
+
+// replaces reports whether b adds nothing to a: a reaches it, and has no more
+// holes in the part that they share.
+func replaces(a, b *Observation) bool {
+	holes := func(o *Observation) (n int) {
+		for _, p := range o.Problems {
+			if p.InCopy || p.Line <= b.LastLine {
+				n++
+			}
+		}
+		return n
+	}
+	return Reaches(a, b) && (b.Damaged() || holes(a) <= holes(b))
+}
+
+// Continuation says where a live log goes on from a saved copy that does not
+// reach it: after which of its lines, and whether the copy went on in another
+// way from there. The line is 0 when they have no beginning in common.
+func Continuation(live, saved *Observation) (after int, branches bool) {
+	if live.Header.Format != saved.Header.Format {
+		return 0, true // a migration renumbers the lines
+	}
+	tip := len(saved.Stretches) - 1
+	at := slices.Index(stretchIDs(live), stretchIDs(saved)[tip])
+	hasTip := at >= 0 && heldIn(live, saved)[tip] && live.Stretches[at].First.Line == saved.Stretches[tip].First.Line
+	if hasTip && !slices.Contains(heldIn(saved, live)[:at], false) {
+		if at+1 < len(live.Stretches) {
+			return min(saved.LastLine, live.Stretches[at+1].First.Line-1), false
+		}
+		return saved.LastLine, false
+	}
+	same := 0
+	for same < len(live.Stretches)-1 && same <= tip && isSameStretch(live.Stretches[same], saved.Stretches[same]) {
+		same++
+	}
+	if same <= 1 { // the first stretch is what precedes the turns
+		return 0, true
+	}
+	return live.Stretches[same].First.Line - 1, true
+}
+
+func isSameStretch(a, b work.Stretch) bool {
+	return a.First.Time == b.First.Time && a.First.Line == b.First.Line && a.End == b.End && a.LastLine == b.LastLine
+}
+
+// Detail ranks the settings of --transcripts by how much they keep.
+func Detail(transcripts string) int {
+	return slices.Index([]string{work.TranscriptsNone, work.TranscriptsEvidence, work.TranscriptsFull}, transcripts)
+}
+
+// Better orders copies that reach equally far: a sound one first, then the
+// live one, then the one that keeps the most.
+func Better(a, b *Observation) int {
+	rank := func(o *Observation) []int {
+		if saved := o.Header.Saved; saved != nil {
+			return []int{len(o.Problems), 1, -Detail(saved.Transcripts), -len(saved.With), -saved.Events}
+		}
+		return []int{len(o.Problems), 0, -o.Events}
+	}
+	return slices.Compare(rank(a), rank(b))
+}
+
+// distinct returns those copies of one input that no other replaces. There are
+// several when a session was continued in different ways; the way whose turns
+// came earlier is first, so that the order holds as they grow.
+func distinct(copies []Input) []Input {
+	if len(copies) == 1 {
+		return copies
+	}
+	var kept []Input
+	for _, c := range slices.SortedStableFunc(slices.Values(copies), func(a, b Input) int { return Better(a.Seen, b.Seen) }) {
+		if !slices.ContainsFunc(kept, func(k Input) bool { return replaces(k.Seen, c.Seen) }) {
+			kept = append(slices.DeleteFunc(kept, func(k Input) bool { return replaces(c.Seen, k.Seen) }), c)
+		}
+	}
+	if kept[0].Seen.Header.Content != event.ContentSession {
+		return kept[len(kept)-1:] // a ledger has no turns that could part
+	}
+	slices.SortStableFunc(kept, func(a, b Input) int {
+		return slices.CompareFunc(a.Seen.Stretches, b.Seen.Stretches, func(a, b work.Stretch) int { return cmp.Compare(a.First.Time, b.First.Time) })
+	})
+	return kept
+}
+
+// asFork turns a later way in which a session was continued into a fork of it.
+// The turns that the earlier ways have are counted there.
+func asFork(way Input, earlier []Input) Input {
+	seen := *way.Seen
+	held := make([]bool, len(seen.Stretches))
+	for _, other := range earlier {
+		for i, has := range heldIn(other.Seen, &seen) {
+			held[i] = held[i] || has
+		}
+	}
+	way.repeated = map[int]bool{}
+	end := seen.Events
+	for i, s := range slices.Backward(seen.Stretches) {
+		for n := s.First.N; held[i] && n < end; n++ {
+			way.repeated[n] = true
+		}
+		end = s.First.N
+	}
+	parted := seen.Stretches[max(0, slices.Index(held, false))].First.Time
+	h := &seen.Header
+	if h.Origin != "subagent" {
+		h.Parent, h.Origin = h.ID, "fork"
+	}
+	h.ID += "~" + strconv.FormatInt(parted, 36)
+	way.Seen = &seen
+	return way
+}
