@@ -27,25 +27,25 @@ func TestServeRebuildsAsALogGrowsAndStopsOnInterrupt(t *testing.T) {
 		t.Fatalf("it serves %s", url)
 	}
 	client := http.Client{Timeout: 2 * time.Minute}
-	stream, err := client.Get(url + "_clearai/events")
-	p.check(err)
-	defer stream.Body.Close()
-	events := bufio.NewScanner(stream.Body)
-	events.Scan()
+	get := func(address string) string {
+		response, err := client.Get(url + address)
+		p.check(err)
+		defer response.Body.Close()
+		body, err := io.ReadAll(response.Body)
+		p.check(err)
+		return string(body)
+	}
+	first := get("_clearai/build")
 
 	log.ask("Add a cooling curve for stoneware to cool.go.").answer("Which cone?")
-	for page := ""; !strings.Contains(page, "cooling curve for stoneware"); {
-		if !events.Scan() {
-			t.Fatalf("no reload came: %v", events.Err())
+	for start := time.Now(); get("_clearai/build") == first || !strings.Contains(get(""), "cooling curve for stoneware"); {
+		if time.Since(start) > client.Timeout {
+			t.Fatal("the site was not built again")
 		}
-		response, err := client.Get(url)
-		p.check(err)
-		body, err := io.ReadAll(response.Body)
-		response.Body.Close()
-		p.check(err)
-		if page = string(body); !strings.Contains(page, "/_clearai/reload.js") {
-			t.Fatal("the page does not reload")
-		}
+		time.Sleep(50 * time.Millisecond)
+	}
+	if !strings.Contains(get(""), "/_clearai/reload.js") {
+		t.Fatal("the page does not reload")
 	}
 	p.check(cmd.Process.Signal(os.Interrupt))
 	_ = cmd.Wait()

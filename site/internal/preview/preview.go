@@ -4,6 +4,7 @@ package preview
 
 import (
 	"bytes"
+	_ "embed"
 	"fmt"
 	"io/fs"
 	"net"
@@ -12,51 +13,39 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
+	"sync/atomic"
 	"time"
 )
 
 const (
 	scriptPath = "/_clearai/reload.js"
-	eventsPath = "/_clearai/events"
+	buildPath  = "/_clearai/build"
 )
 
-// script reloads the page once the server names another build than the page's.
-const script = `const build = document.currentScript.dataset.build;
-new EventSource("` + eventsPath + `").onmessage = (event) => {
-  if (event.data !== build) location.reload();
-};
-`
+// script asks for the build's number now and then. A connection that stayed open
+// would be quicker, but a browser allows only six of them to one server.
+//
+//go:embed reload.js
+var script string
 
 // Server is the http.Handler for one site.
 type Server struct {
 	dir string
 
-	mu      sync.Mutex
-	build   int64
-	changed chan struct{} // closed when build changes
+	// build names the site that is served. A page reloads when it changes.
+	build atomic.Int64
 }
 
 // New returns the server for the site in dir.
 func New(dir string) *Server {
+	s := &Server{dir: dir}
 	// Starting from the clock makes open pages reload after a restart too.
-	return &Server{dir: dir, build: time.Now().UnixMilli(), changed: make(chan struct{})}
+	s.build.Store(time.Now().UnixMilli())
+	return s
 }
 
 // Reload makes every open page load again.
-func (s *Server) Reload() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.build++
-	close(s.changed)
-	s.changed = make(chan struct{})
-}
-
-func (s *Server) current() (int64, <-chan struct{}) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.build, s.changed
-}
+func (s *Server) Reload() { s.build.Add(1) }
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	// A web page could otherwise read the site through a name that it points here.
@@ -70,8 +59,8 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case scriptPath:
 		w.Header().Set("Content-Type", "text/javascript")
 		fmt.Fprint(w, script)
-	case eventsPath:
-		s.serveEvents(w, r)
+	case buildPath:
+		fmt.Fprint(w, s.build.Load())
 	default:
 		s.serveFile(w, r)
 	}
@@ -84,29 +73,13 @@ func isLoopback(host string) bool {
 	return host == "localhost" || net.ParseIP(host).IsLoopback()
 }
 
-func (s *Server) serveEvents(w http.ResponseWriter, r *http.Request) {
-	w.Header().Set("Content-Type", "text/event-stream")
-	for {
-		build, changed := s.current()
-		fmt.Fprintf(w, "data: %d\n\n", build)
-		if http.NewResponseController(w).Flush() != nil {
-			return
-		}
-		select {
-		case <-changed:
-		case <-r.Context().Done():
-			return
-		}
-	}
-}
-
 func (s *Server) serveFile(w http.ResponseWriter, r *http.Request) {
 	name := r.URL.Path
 	if strings.HasSuffix(name, "/") {
 		name += "index.html"
 	}
 	name = strings.TrimPrefix(path.Clean("/"+name), "/")
-	build, _ := s.current() // before reading, so that a page is never newer on paper than in fact
+	build := s.build.Load() // before reading, so that a page is never newer on paper than in fact
 	data, err := s.read(name)
 	if err != nil {
 		http.NotFound(w, r)
