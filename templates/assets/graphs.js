@@ -37,12 +37,6 @@
       frame.classList.remove("moved");
     };
 
-    /** @type {(text: string, label: string, act: () => void) => HTMLElement} */
-    const button = (text, label, act) => {
-      const element = make("button", { type: "button", class: "button", "aria-label": label, title: label }, text);
-      element.addEventListener("click", act);
-      return element;
-    };
     frame.classList.add("movable");
     frame.append(make("div", { class: "zoom" },
       button("+", say("zoom-in"), () => zoom(zoomStep)),

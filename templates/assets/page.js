@@ -24,6 +24,49 @@ function make(tag, attributes = {}, ...children) {
   return element;
 }
 
+/**
+ * Makes a button that shows a sign and is named by a label.
+ * @param {string} text
+ * @param {string} label
+ * @param {() => void} act
+ */
+function button(text, label, act) {
+  const element = make("button", { type: "button", class: "button", "aria-label": label, title: label }, text);
+  element.addEventListener("click", act);
+  return element;
+}
+
+/**
+ * Returns a parameter of the page's address.
+ * @param {string} name
+ */
+function parameter(name) {
+  return new URLSearchParams(location.search).get(name) ?? "";
+}
+
+/**
+ * Keeps values in the address, so that a link, a reload and Back show the same.
+ * @param {Record<string, string>} values an empty one is removed
+ */
+function setParameters(values) {
+  const address = new URL(location.href);
+  for (const [name, value] of Object.entries(values)) {
+    if (value) address.searchParams.set(name, value);
+    else address.searchParams.delete(name);
+  }
+  history.replaceState(null, "", address);
+}
+
+/**
+ * Unfolds an element and brings it into view.
+ * @param {Element} element
+ */
+function reveal(element) {
+  for (let fold = element.closest("details"); fold; fold = fold.parentElement?.closest("details") ?? null) fold.open = true;
+  if (element.matches(".line, .result, tr")) for (const fold of element.querySelectorAll("details")) fold.open = true;
+  element.scrollIntoView();
+}
+
 /** @param {() => void} start */
 function whenReady(start) {
   document.addEventListener("DOMContentLoaded", start);
@@ -58,11 +101,8 @@ function whenReady(start) {
   // Unfolds what the address points to, or follows it to the page that it moved to.
   const revealTarget = () => {
     const target = document.getElementById(location.hash.slice(1));
-    if (!target) return;
-    if (target instanceof HTMLAnchorElement && target.closest(".forward")) return location.replace(target.href);
-    for (let fold = target.closest("details"); fold; fold = fold.parentElement?.closest("details") ?? null) fold.open = true;
-    if (target.matches(".line, .result, tr")) for (const fold of target.querySelectorAll("details")) fold.open = true;
-    target.scrollIntoView();
+    if (target instanceof HTMLAnchorElement && target.closest(".forward")) location.replace(target.pathname + location.search + target.hash);
+    else if (target) reveal(target);
   };
 
   whenReady(() => {
@@ -71,7 +111,7 @@ function whenReady(start) {
     unfold?.addEventListener("click", () => {
       const open = unfold.ariaPressed !== "true";
       unfold.ariaPressed = String(open);
-      for (const fold of document.querySelectorAll("details")) fold.open = open;
+      for (const fold of document.querySelectorAll("details")) fold.open = open && fold.id !== "outline";
     });
     const current = document.querySelector("nav [aria-current]");
     if (current instanceof HTMLElement) current.parentElement?.scrollTo(current.offsetLeft - 80, 0);

@@ -97,24 +97,65 @@
   }
 
   /**
+   * Returns a pattern that splits a text at the words, and keeps them.
+   * @param {string[]} words
+   */
+  const patternOf = (words) => new RegExp(`(${words.map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|")})`, "i");
+
+  /** @type {(text: string, pattern: RegExp) => (string | HTMLElement)[]} */
+  const withMarks = (text, pattern) => text.split(pattern).map((piece, i) => (i % 2 ? make("mark", {}, piece) : piece));
+
+  /**
    * Returns the part of a text round the first word, with the words marked.
    * @param {string} text
    * @param {string[]} words
    */
   const marked = (text, words) => {
-    const pattern = new RegExp(`(${words.map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|")})`, "i");
+    const pattern = patternOf(words);
     const start = text.length > snippetLength ? Math.max(text.search(pattern) - 60, 0) : 0;
     const shown = (start ? "…" : "") + text.slice(start, start + snippetLength) + (start + snippetLength < text.length ? "…" : "");
-    return shown.replace(/\*\*|`|^#+ |^[|: -]{5,}$/gm, "").split(pattern).map((piece, i) => (i % 2 ? make("mark", {}, piece) : piece));
+    return withMarks(shown.replace(/\*\*|`|^#+ |^[|: -]{5,}$/gm, ""), pattern);
   };
 
-  /** @type {(doc: Doc, words: string[]) => HTMLElement} */
-  const resultOf = (doc, words) => {
+  /** @type {(doc: Doc, query: string) => HTMLElement} */
+  const resultOf = (doc, query) => {
+    const words = wordsOf(query);
     const about = make("span", { class: "meta" }, make("span", {}, doc.k), make("span", {}, doc.c ?? ""));
     if (doc.s) about.prepend(make("span", { class: `badge ${doc.o}` }, doc.s));
     const title = make("b", {}, ...marked(doc.h ?? "", words));
     const text = make("span", { class: doc.h ? "gist" : "" }, ...marked(doc.t ?? "", words));
-    return make("li", {}, make("a", { href: siteRoot() + doc.a }, about, title, text));
+    const address = doc.a.replace(/#|$/, (hash) => `?${new URLSearchParams({ mark: query })}${hash}`);
+    return make("li", {}, make("a", { href: siteRoot() + address }, about, title, text));
+  };
+
+  /**
+   * Marks the words of a query on the page that a result led to, and shows the
+   * text that holds the most of them.
+   * @param {Element} within
+   * @param {string[]} words
+   */
+  const markWords = (within, words) => {
+    const pattern = patternOf(words);
+    const walker = document.createTreeWalker(within, NodeFilter.SHOW_TEXT);
+    const texts = [];
+    while (walker.nextNode()) texts.push(/** @type {Text} */ (walker.currentNode));
+    let best, most = 0;
+    for (const text of texts.filter((each) => pattern.test(each.data) && !each.parentElement?.closest("svg, select, .unseen, .number"))) {
+      const held = words.filter((word) => text.data.toLowerCase().includes(word)).length;
+      // One element takes the text's place, which a flex or grid parent needs.
+      const pieces = make("span", {}, ...withMarks(text.data, pattern));
+      text.replaceWith(pieces);
+      if (held > most) [best, most] = [pieces.querySelector("mark"), held];
+    }
+    if (!best) return;
+    const mark = best;
+    const bring = () => {
+      reveal(mark);
+      mark.scrollIntoView({ block: "center", inline: "nearest" });
+    };
+    bring();
+    // The browser goes to the address's own target once more when the page has loaded.
+    addEventListener("load", () => requestAnimationFrame(bring));
   };
 
   /**
@@ -122,30 +163,28 @@
    * @param {string} query
    */
   const panelFor = (query) => {
-    const words = wordsOf(query);
     const status = make("p", { role: "status" }, say("searching"));
     const list = make("ol", { class: "rows" });
     const more = make("button", { type: "button", class: "button", hidden: "" }, say("more"));
-    const panel = make("section", { class: "results" }, make("h1", {}, say("results")), status, list, more);
-    const hits = find(words, () => panel.isConnected);
+    const element = make("section", { class: "results" }, make("h1", {}, say("results")), status, list, more);
+    const hits = find(wordsOf(query), () => element.isConnected);
     const fill = async () => {
-      more.hidden = true;
-      for (let n = 0; n < resultsAtOnce; n++) {
+      const before = list.children.length;
+      let done = false;
+      while (!done && list.children.length < before + resultsAtOnce) {
         const hit = await hits.next();
-        if (!panel.isConnected) return;
-        if (hit.done) {
-          status.textContent = list.children.length ? say("found", list.children.length) : say("none", query);
-          return;
-        }
-        list.append(resultOf(hit.value, words));
+        if (hit.done) done = true;
+        else list.append(resultOf(hit.value, query));
       }
-      status.textContent = say("found-some", list.children.length);
-      more.hidden = false;
+      const count = list.children.length;
+      // The first new result stands where the button stood.
+      if (document.activeElement === more) list.children[Math.min(before, count - 1)]?.querySelector("a")?.focus({ preventScroll: true });
+      more.hidden = done;
+      status.textContent = !done ? say("found-some", count) : count ? say("found", count) : say("none", query);
     };
     const tryFill = () => fill().catch(() => (status.textContent = say("failed")));
     more.addEventListener("click", tryFill);
-    tryFill();
-    return panel;
+    return { query, element, filled: tryFill() };
   };
 
   whenReady(() => {
@@ -153,50 +192,73 @@
     const main = document.querySelector("main");
     if (!(input instanceof HTMLInputElement) || !main) return;
 
-    const show = (/** @type {string} */ query) => {
-      const searching = wordsOf(query).length > 0;
-      main.querySelector(".results")?.remove();
-      main.classList.toggle("searching", searching);
-      if (searching) main.append(panelFor(query.trim()));
-    };
-    // The query is kept in the address, so that Back returns to the results.
-    const fromAddress = () => {
-      input.value = new URLSearchParams(location.search).get("q") ?? "";
-      show(input.value);
-    };
-    const fromInput = () => {
-      const address = new URL(location.href);
-      address.search = input.value ? `?q=${encodeURIComponent(input.value)}` : "";
-      history.replaceState(null, "", address);
-      show(input.value);
-    };
+    /** @type {ReturnType<typeof panelFor> | undefined} */
+    let panel;
+    /** @type {{focus: Element | null, top: number} | undefined} Where the reader was before searching. */
+    let origin;
     let typing = 0;
-    input.addEventListener("input", () => {
+
+    const show = () => {
       clearTimeout(typing);
-      typing = setTimeout(fromInput, 120);
-    });
-    fromAddress();
+      const query = wordsOf(input.value).length ? input.value.trim() : "";
+      setParameters({ q: input.value });
+      if (query === (panel?.query ?? "")) return;
+      if (!origin || (!panel && origin.focus === input)) origin = { focus: input, top: scrollY };
+      panel?.element.remove();
+      panel = query ? panelFor(query) : undefined;
+      main.classList.toggle("searching", Boolean(panel));
+      if (panel) main.append(panel.element);
+      scrollTo(0, panel ? 0 : origin.top);
+    };
+    const showSoon = () => {
+      clearTimeout(typing);
+      typing = setTimeout(show, 120);
+    };
+    const close = () => {
+      const { focus, top } = origin ?? { focus: input, top: scrollY };
+      input.value = "";
+      show();
+      origin = undefined;
+      input.blur();
+      if (focus instanceof HTMLElement) focus.focus({ preventScroll: true });
+      scrollTo(0, top);
+    };
+    // The results may still be those of an earlier query, or not be loaded yet.
+    const withFirstResult = async (/** @type {(link: HTMLElement) => void} */ act) => {
+      show();
+      const asked = panel;
+      await asked?.filled;
+      const link = asked?.element.querySelector("a");
+      if (link?.isConnected) act(link);
+    };
+
+    // While an input method composes, the field holds letters that are not the query.
+    input.addEventListener("compositionstart", () => clearTimeout(typing));
+    input.addEventListener("compositionend", showSoon);
+    input.addEventListener("input", (event) => (event instanceof InputEvent && event.isComposing) || showSoon());
+    input.addEventListener("blur", () => panel || (origin = undefined));
 
     document.addEventListener("keydown", (event) => {
-      const stops = [input, ...main.querySelectorAll(".results a")];
+      // Safari ends a composition before the key that ended it, and gives that key the code 229.
+      if (event.isComposing || event.keyCode === 229) return;
+      const stops = [input, ...main.querySelectorAll(".results :is(a, button:not([hidden]))")].filter((stop) => stop instanceof HTMLElement);
       const at = stops.findIndex((stop) => stop === event.target);
       const inField = event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement;
-      /** @type {Element | undefined} */
-      let next;
-      if (event.isComposing) return;
-      if ((event.key === "/" && !inField) || (event.key === "k" && (event.ctrlKey || event.metaKey))) next = input;
-      else if (at >= 0 && event.key === "ArrowDown") next = stops[at + 1];
-      else if (at > 0 && event.key === "ArrowUp") next = stops[at - 1];
-      else if (at === 0 && event.key === "Enter" && stops[1] instanceof HTMLElement) stops[1].click();
-      else if (event.key === "Escape" && input.value) {
-        input.value = "";
-        fromInput();
-        next = input;
-      }
-      if (next instanceof HTMLElement) {
-        event.preventDefault();
-        next.focus();
-      }
+      if ((event.key === "/" && !inField) || (event.key === "k" && (event.ctrlKey || event.metaKey))) {
+        origin ??= { focus: document.activeElement, top: scrollY };
+        input.focus();
+      } else if (at === 0 && event.key === "Enter") withFirstResult((link) => link.click());
+      else if (at === 0 && event.key === "ArrowDown") withFirstResult((link) => link.focus());
+      else if (at > 0 && event.key === "ArrowDown") stops[at + 1]?.focus();
+      else if (at > 0 && event.key === "ArrowUp") stops[at - 1]?.focus();
+      else if (event.key === "Escape" && (panel || at === 0)) close();
+      else return;
+      event.preventDefault();
     });
+
+    input.value = parameter("q");
+    if (input.value) show();
+    const sought = wordsOf(parameter("mark"));
+    if (sought.length) markWords(document.getElementById(location.hash.slice(1)) ?? main, sought);
   });
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
+	"regexp"
 	"strings"
 
 	"clearai/render/internal/view"
@@ -14,7 +15,7 @@ import (
 func WriteAssets(v *view.View, out view.Output) error {
 	err := errors.Join(
 		bundle(out, "assets/site.css", nil, "base.css", "frame.css", "status.css", "parts.css", "pages.css", "charts.css", "transcript.css", "print.css"),
-		bundle(out, "assets/site.js", scriptLabels(v), "page.js", "tables.js", "search.js", "graphs.js"),
+		bundle(out, "assets/site.js", scriptLabels(v), "page.js", "tables.js", "search.js", "graphs.js", "transcript.js"),
 		bundle(out, "assets/icon.svg", nil, "icon.svg"),
 	)
 	if len(v.Stylesheet) > 0 {
@@ -46,13 +47,15 @@ func scriptLabels(v *view.View) []byte {
 }
 
 // bundle appends built-in files to all, so that a page makes one request for them.
+// Comments and indentation, a third of a script, are left out.
 func bundle(out view.Output, address string, all []byte, names ...string) error {
+	remarks := regexp.MustCompile(`(?m)^ *//.*\n|(?s:/\*.*?\*/\n?)|^ +`)
 	for _, name := range names {
 		data, err := fs.ReadFile(templates.FS, "assets/"+name)
 		if err != nil {
 			return err
 		}
-		all = append(all, data...)
+		all = append(all, remarks.ReplaceAll(data, nil)...)
 	}
 	return out.Write(address, all)
 }

@@ -104,8 +104,7 @@ func (l *Layout) render(key frameKey) frame {
 	return frame{html[:title], html[title:content], html[content:]}
 }
 
-// Pager appends the links between the parts of a long page. With the number
-// of parts unknown, last is the next one, or n itself on the final part.
+// Pager appends the links between the parts of a long page.
 func Pager(b *markup.Buffer, v *view.View, n, last int, address func(int) string) {
 	b.Raw(`<p class="pager">`)
 	if n > 1 {

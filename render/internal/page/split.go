@@ -2,6 +2,7 @@ package page
 
 import (
 	"bytes"
+	"fmt"
 	"path"
 	"strconv"
 	"strings"
@@ -43,6 +44,7 @@ type splitter struct {
 	// uncut counts the open elements that must stay whole; head is where the
 	// open thead began.
 	uncut, head int
+	tables      int // how many have begun
 }
 
 func split(html []byte) []part {
@@ -103,6 +105,11 @@ func (s *splitter) tag(html []byte, from, to int) {
 		}
 		if name == "thead" {
 			s.head = from
+		}
+		if name == "table" {
+			// By this number, assets/tables.js finds the table's rows in the other parts.
+			tag = fmt.Appendf(nil, `%s data-table="%d">`, tag[:len(tag)-1], s.tables)
+			s.tables++
 		}
 		if !isVoid(name) && !bytes.HasSuffix(tag, []byte("/>")) {
 			s.open = append(s.open, openElement{name, tag})
@@ -197,6 +204,7 @@ func homesOf(parts []part) map[string]int {
 // to anchors that have moved to a later one.
 func (s *site) writePart(b *markup.Buffer, p page, parts []part, homes map[string]int, i int) {
 	address := func(n int) string { return path.Base(partAddress(p.Address, n)) }
+	b.Raw(`<span id="parts" data-stem="`).Attr(strings.TrimSuffix(address(1), ".html")).Raw(`" data-part="`).Int(i + 1).Raw(`" data-count="`).Int(len(parts)).Raw(`"></span>`)
 	if i > 0 {
 		b.Raw(`<header class="head"><h1>`).Text(markup.Clip(p.Title, 200)).Raw("</h1></header>\n")
 		layout.Pager(b, s.View, i+1, len(parts), address)

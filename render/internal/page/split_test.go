@@ -15,7 +15,8 @@ func TestATableIsCutBetweenRowsAndKeepsItsHead(t *testing.T) {
 	row := "<tr><td>" + strings.Repeat("x", 1000) + "<br></td></tr>"
 	page := strings.Replace(open, "<section", `<section id="top"`, 1) + strings.Repeat(row, 500) + `<tr id="last"></tr></tbody></table></section>`
 	parts := split([]byte(page))
-	if len(parts) != 2 || !bytes.HasSuffix(parts[0].html, []byte(row+"</tbody></table></section>")) || !bytes.HasPrefix(parts[1].html, []byte(open+row)) {
+	numbered := strings.Replace(open, `"list"`, `"list" data-table="0"`, 1)
+	if len(parts) != 2 || !bytes.HasSuffix(parts[0].html, []byte(row+"</tbody></table></section>")) || !bytes.HasPrefix(parts[1].html, []byte(numbered+row)) {
 		t.Fatalf("%d parts; the last starts with %.120s", len(parts), parts[len(parts)-1].html)
 	}
 	if homes := homesOf(parts); homes["top"] != 0 || homes["last"] != 1 {

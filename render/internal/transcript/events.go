@@ -44,7 +44,7 @@ func (w *writer) openLine(n *entry) {
 		w.Raw(`<div class="line gap"`)
 	case n.Lane != "":
 		if n.Lane != w.lane {
-			w.Raw(`<p class="lane-name">`).Text(w.v.T("transcript.lane", markup.Clip(n.Lane, 80))).Raw("</p>")
+			w.Raw(`<p class="lane-name">`).Text(w.v.T("transcript.lane", markup.Clip(w.lanes[n.Lane], 80))).Raw("</p>")
 		}
 		w.lane = n.Lane
 		w.Raw(`<div class="line lane"`)

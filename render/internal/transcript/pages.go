@@ -1,7 +1,8 @@
 package transcript
 
 import (
-	"path"
+	"bytes"
+	"slices"
 	"sync"
 
 	"clearai/render/internal/layout"
@@ -12,11 +13,14 @@ import (
 
 // A page ends between two lines once it has reached pageSize, and inside one
 // once it has reached pageLimit. No single piece is larger than
-// markdown.MaxOutput, which keeps a page under layout.MaxPage.
+// markdown.MaxOutput, which leaves room for the frame under layout.MaxPage.
 const (
 	pageSize  = 400 << 10
-	pageLimit = layout.MaxPage - markdown.MaxOutput - 64<<10
+	pageLimit = layout.MaxPage - markdown.MaxOutput - 160<<10
 	textPiece = 32 << 10 // escaping makes it at most seven times as long
+	// maxFinished is how many pages wait for the end of the log, which tells
+	// their number and the outline. It bounds the memory of a very long session.
+	maxFinished = 24
 )
 
 var buffers = sync.Pool{New: func() any { return new([]byte) }}
@@ -32,9 +36,20 @@ type pages struct {
 	starts []int // the first line of each page so far
 	line   int   // the highest line that has an anchor
 	open   []element
+	// finished are the pages that are not written yet. The first always waits.
+	finished []body
+	outline  outline
+	// ownLine is the first line that is not taken over from another session.
+	ownLine int
 	// whole forbids cuts, while lines are written out of order.
 	whole bool
 	err   error
+}
+
+// body is the conversation on page n, from 1.
+type body struct {
+	n    int
+	html []byte
 }
 
 // element is an open element: how to continue it on a new page, and how to end it.
@@ -55,8 +70,13 @@ func (p *pages) cutAt(size int) {
 	if len(p.B) < size || p.whole {
 		return
 	}
-	p.end(true)
+	p.closeAll()
+	p.finished = append(p.finished, body{len(p.starts), bytes.Clone(p.B)})
 	p.begin()
+	if len(p.finished) > maxFinished {
+		p.writePage(p.finished[1], false)
+		p.finished = slices.Delete(p.finished, 1, 2)
+	}
 }
 
 // long appends text of any length, piece by piece, with write.
@@ -69,60 +89,29 @@ func (p *pages) long(text string, write func(*markup.Buffer, string) *markup.Buf
 	}
 }
 
-func (p *pages) pager(last int) {
-	layout.Pager(&p.Buffer, p.v, len(p.starts), last, func(n int) string { return path.Base(p.subject.Session.transcript(n)) })
-}
-
 // begin starts a page. A line that is continued on it belongs to the page
 // before, so this one starts with the line after.
 func (p *pages) begin() {
 	p.starts = append(p.starts, p.line+1)
-	v, s, n := p.v, p.subject, len(p.starts)
 	p.B = p.B[:0]
-	layout.Of(v).Open(&p.Buffer, s.Session.transcript(n), "sessions", v.T("transcript.of", s.Session.Title))
-	p.Raw(`<header class="head"><p class="eyebrow">`).Text(v.T("transcript")).Raw("</p><h1>").Text(s.Session.Title).Raw(`</h1><p class="meta">`)
-	for _, fact := range []string{v.T("agent." + markup.Clip(s.Agent, 80)), v.DateTime(s.Start)} {
-		if fact != "" {
-			p.Raw("<span>").Text(fact).Raw("</span> ")
-		}
-	}
-	p.Raw(`<span class="path">`).Text(markup.Clip(s.Source, 400)).Raw(`</span></p><p class="actions">`)
-	p.button(s.Session.summary(), "transcript.summary")
-	if s.Parent.Key != "" {
-		p.button(s.Parent.summary(), "transcript.parent")
-	}
-	p.Raw(`<button type="button" class="button scripted" data-unfold aria-pressed="false">`).Text(v.T("transcript.unfold")).Raw("</button></p></header>\n")
-	if v.Transcripts == "evidence" {
-		p.Raw(`<p class="notice">`).Text(v.T("transcript.evidence")).Raw("</p>\n")
-	}
-	if n > 1 {
-		p.pager(n)
-	}
-	p.Raw(`<div class="transcript">` + "\n")
 	for _, e := range p.open {
 		p.Raw(e.again)
 	}
 }
 
-func (p *pages) button(address, label string) {
-	p.Raw(`<a class="button" href="../`).Attr(address).Raw(`">`).Text(p.v.T(label)).Raw("</a> ")
+func (p *pages) closeAll() {
+	for _, e := range slices.Backward(p.open) {
+		p.Raw(e.end)
+	}
 }
 
-// end writes the page out.
-func (p *pages) end(more bool) {
-	for i := len(p.open) - 1; i >= 0; i-- {
-		p.Raw(p.open[i].end)
+// end writes the pages that are left, and returns the size of the conversation, roughly.
+func (p *pages) end() int {
+	p.closeAll()
+	for _, page := range append(p.finished, body{len(p.starts), p.B}) {
+		p.writePage(page, true)
 	}
-	p.Raw("</div>\n")
-	n := len(p.starts)
-	if more {
-		p.pager(n + 1)
-	} else if n > 1 {
-		p.pager(n)
-	}
-	address := p.subject.Session.transcript(n)
-	layout.Of(p.v).Close(&p.Buffer, address, "sessions")
-	p.write(address, p.B)
+	return (len(p.starts)-1)*pageSize + min(len(p.B), pageSize-1)
 }
 
 func (p *pages) write(address string, data []byte) {

@@ -39,7 +39,12 @@ func (w *writer) tool(n *entry) {
 	} else {
 		w.Text(cmp.Or(n.caller.tool, "?"))
 	}
-	w.Raw("</b> <code>").Text(n.caller.summary).Raw("</code> ")
+	// A result whose call the log lacks is known by its first words.
+	summary := n.caller.summary
+	if summary == "" {
+		summary = firstLine(n.Text)
+	}
+	w.Raw("</b> <code>").Text(summary).Raw("</code> ")
 	if result != nil {
 		w.outcome(result.Result)
 	}
@@ -68,15 +73,37 @@ func (w *writer) summary(c *event.Call) string {
 	case !strings.HasPrefix(c.Args, "{"):
 		return firstLine(c.Args)
 	}
-	first := ""
-	gjson.Parse(c.Args).ForEach(func(key, value gjson.Result) bool {
-		described := key.Str == "description"
-		if value.Type == gjson.String && (first == "" || described) {
-			first = value.Str
+	args := gjson.Parse(c.Args)
+	for _, path := range tellingArguments {
+		if value := args.Get(path); value.Type == gjson.String && value.Str != "" {
+			return firstLine(value.Str + w.searchedIn(c, args))
 		}
-		return !described
+	}
+	return firstLine(firstString(args, 3))
+}
+
+// tellingArguments are those that say best what a call is for, as gjson paths.
+var tellingArguments = []string{"questions.0.question", "question", "pattern", "query", "queries.0", "subject", "title", "description", "url"}
+
+// searchedIn returns the folder that a search names, to follow its pattern.
+func (w *writer) searchedIn(c *event.Call, args gjson.Result) string {
+	if folder := args.Get("path").Str; c.Action == event.ActionSearch && folder != "" && folder != w.subject.Dir {
+		return " · " + w.relative(folder)
+	}
+	return ""
+}
+
+// firstString returns the first text in a JSON value, down to some depth.
+func firstString(value gjson.Result, depth int) string {
+	if value.Type != gjson.JSON || depth == 0 {
+		return value.Str
+	}
+	first := ""
+	value.ForEach(func(_, member gjson.Result) bool {
+		first = firstString(member, depth-1)
+		return first == ""
 	})
-	return firstLine(first)
+	return first
 }
 
 // relative shortens a path that lies in the session's directory.

@@ -30,8 +30,10 @@ type subject struct {
 	Dir      string
 	Start    int64
 	Repeated [][2]int
-	Parent   related
-	Children []related
+	// OutputTokens is how much the model wrote.
+	OutputTokens int64
+	Parent       related
+	Children     []related
 	// Cited are the lines that the ledger refers to, in order.
 	Cited []int
 }
@@ -95,7 +97,7 @@ func subjectsOf(v *view.View) []subject {
 		s := &v.Sessions[i]
 		subjects[i] = subject{
 			Session: relate(s), Agent: s.Agent, Source: s.Source, Dir: s.Dir, Start: s.Start,
-			Repeated: s.Repeated, Children: children[s.ID], Cited: cited[s.Source],
+			Repeated: s.Repeated, OutputTokens: s.OutputTokens, Children: children[s.ID], Cited: cited[s.Source],
 		}
 		if parent := v.Session(s.Parent); parent != nil {
 			subjects[i].Parent = relate(parent)

@@ -99,7 +99,8 @@ func (w *window) answered(n *entry) {
 		w.pending--
 	}
 	delete(w.waiting, n.Result.Call)
-	if n.Result.Outcome == event.Running || n.Result.Placeholder {
+	// A job can be reported more than once: first that it ended, then with its output.
+	if n.Result.Outcome == event.Running || n.Result.Placeholder || n.Result.Late {
 		w.remember(n.Result.Call, n.caller)
 	}
 }

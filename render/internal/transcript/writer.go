@@ -3,11 +3,10 @@ package transcript
 import (
 	"cmp"
 	"context"
+	"hash/maphash"
 	"iter"
 	"math"
 	"slices"
-	"sort"
-	"strconv"
 	"strings"
 
 	"clearai/ingest/event"
@@ -30,6 +29,9 @@ type writer struct {
 	unshown  map[string]*related
 	borrowed bool // whether the events are another session's
 	lane     string
+	lanes    map[string]string // the name of each
+	commands map[uint64]bool   // those that are indexed, by their hash
+	omitted  omitted
 	images   map[string]bool // the files that are written
 }
 
@@ -63,6 +65,8 @@ func write(ctx context.Context, v *view.View, s *subject, events iter.Seq2[*even
 		children: slices.DeleteFunc(slices.Clone(s.Children), func(c related) bool { return c.Line == 0 }),
 		unshown:  map[string]*related{},
 		images:   map[string]bool{},
+		lanes:    map[string]string{},
+		commands: map[uint64]bool{},
 	}
 	defer func() { *buffer = w.B; buffers.Put(buffer) }()
 	slices.SortStableFunc(w.children, func(a, b related) int { return a.Line - b.Line })
@@ -79,18 +83,26 @@ func write(ctx context.Context, v *view.View, s *subject, events iter.Seq2[*even
 	}
 	w.catchUp(math.MaxInt)
 	w.flush()
-	w.end(false)
+	w.writeSpares(w.end() + w.omitted.size(s))
 	shards, err := w.search.Close()
 	return note{Starts: w.starts, Shards: shards}, cmp.Or(w.err, err)
 }
 
 func (w *writer) take(e *event.Event) {
+	w.omitted.add(e)
 	if !visible(e) {
 		return
+	}
+	if e.Lane != "" && w.lanes[e.Lane] == "" {
+		// A lane bears the id of the call that started it, where the log shows that call.
+		w.lanes[strings.Clone(e.Lane)] = strings.Clone(cmp.Or(w.waiting[e.Lane].summary, firstLine(e.Text), e.Lane))
 	}
 	if e.Line > w.last {
 		w.catchUp(e.Line)
 		w.foldBorrowed(e)
+		if w.ownLine == 0 && !w.borrowed && e.Kind != event.KindSetting {
+			w.ownLine = e.Line
+		}
 	}
 	if w.full() || e.Line > w.last && (w.pending == 0 || e.Kind == event.KindTurnStart) {
 		w.flush()
@@ -193,8 +205,12 @@ func (w *writer) flush() {
 		w.entries()
 	}
 	for _, n := range w.held {
-		if (n.Kind == event.KindPrompt || n.Kind == event.KindMessage) && n.Text != "" && !w.borrowed {
-			w.index(n)
+		if w.borrowed {
+			break
+		}
+		w.index(n)
+		if n.Kind == event.KindPrompt && n.Lane == "" && n.anchor > 0 {
+			w.outline.add(n.anchor, n.Text)
 		}
 	}
 	w.empty()
@@ -216,16 +232,26 @@ func (w *writer) writeOnOnePage() bool {
 	return true
 }
 
-// index makes a prompt or a message searchable, once its page is known.
+var commandSeed = maphash.MakeSeed()
+
+// index makes an event searchable, once its page is known. A command that is
+// repeated is found at its first run.
 func (w *writer) index(n *entry) {
-	address := w.subject.Session.transcript(sort.SearchInts(w.starts, n.anchor+1))
-	if n.anchor > 0 {
-		address += "#L" + strconv.Itoa(n.anchor)
+	kind, text := search.OfEvent(n.Event)
+	if text == "" {
+		return
+	}
+	if n.Call != nil {
+		hash := maphash.String(commandSeed, text)
+		if w.commands[hash] {
+			return
+		}
+		w.commands[hash] = true
 	}
 	w.search.Add(search.Document{
-		Address: address,
-		Kind:    w.v.T("search." + string(n.Kind)),
+		Address: "transcripts/" + w.linkTo(n.anchor),
+		Kind:    w.v.T("search." + kind),
 		Context: strings.TrimSuffix(markup.Clip(w.subject.Session.Title, 60)+" · "+w.v.Date(n.Time), " · "),
-		Text:    strings.Clone(n.Text),
+		Text:    strings.Clone(text),
 	})
 }
