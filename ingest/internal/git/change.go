@@ -3,64 +3,160 @@ package git
 import (
 	"bytes"
 	"cmp"
-	"path"
+	"fmt"
+	"maps"
+	"os"
 	"slices"
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 	"github.com/go-git/go-git/v5/plumbing/object"
-	anchored "github.com/rogpeppe/go-internal/diff"
 
 	"clearai/ingest/world"
 )
 
-// The bounds on what is shown of one commit.
 const (
-	maxListed     = 300       // files that are named
-	maxCompared   = 40        // files that are compared line by line
-	maxBlob       = 512 << 10 // bytes of a file that is compared
-	maxFileDiff   = 6 << 10
-	maxCommitDiff = 24 << 10
-	maxDepth      = 200 // of folders
+	maxBlob  = 512 << 10 // bytes of a file that is compared
+	maxTexts = 64 << 20  // bytes of all the files of one comparison
+	maxDepth = 200       // of folders
 )
+
+// Detail says how closely two states are compared.
+type Detail struct {
+	// Files is the most files that are listed.
+	Files int
+	// Lines asks for their texts and diffs, and not only their names.
+	Lines bool
+}
 
 // pair is one path in two trees. An absent side is the zero entry.
 type pair struct {
 	path, from    string
 	before, after object.TreeEntry
+	// uncommitted says that after is in the working tree only.
+	uncommitted bool
 }
 
-// compare fills in what a commit changed from its first parent.
-func (w *walk) compare(c *world.Commit, n *node, depth int, known *world.Commit) {
-	var before plumbing.Hash
-	if len(n.ParentHashes) > 0 {
-		parent := w.node(n.ParentHashes[0])
-		if parent == nil {
-			return
+// Compare returns what differs between two commits, given by their hashes. An
+// empty base stands for no files at all.
+func (r *Repo) Compare(base, head string, detail Detail) (world.Comparison, error) {
+	unlock := r.lock()
+	pairs, err := r.pairsBetween(base, head)
+	c := describePairs(pairs, detail, r.texts)
+	unlock() // comparing lines needs no store, so several commits can be compared at once
+	return withDiffs(c), err
+}
+
+// CompareWorkTree returns what differs between a commit and the working tree.
+func (r *Repo) CompareWorkTree(project, base string, detail Detail) (world.Comparison, error) {
+	files, err := WorkFiles(project)
+	if err != nil {
+		return world.Comparison{}, err
+	}
+	root, err := os.OpenRoot(project)
+	if err != nil {
+		return world.Comparison{}, err
+	}
+	defer root.Close()
+	defer r.lock()()
+	pairs, err := r.pairsWith(base, files)
+	texts := func(p pair) (before, after string, ok bool) {
+		if !p.uncommitted || p.after.Hash.IsZero() {
+			return r.texts(p)
 		}
-		before = parent.folder
+		before, okBefore := r.text(p.before)
+		after, okAfter := workText(root, p)
+		if !strings.Contains(before, "\r\n") { // git may take them out again when the file is added
+			after = strings.ReplaceAll(after, "\r\n", "\n")
+		}
+		return before, after, okBefore && okAfter
 	}
-	if known != nil && known.Depth == depth {
-		c.Files, c.Unlisted, c.Depth = slices.Clone(known.Files), known.Unlisted, depth
-		return
+	return withDiffs(describePairs(pairs, detail, texts)), err
+}
+
+func (r *Repo) pairsBetween(base, head string) ([]pair, error) {
+	before, err := r.folderAt(base)
+	if err != nil {
+		return nil, err
 	}
-	pairs, err := w.differences(nil, "", before, n.folder)
-	if err != nil { // a partial clone lacks old trees
-		return
+	after, err := r.folderAt(head)
+	if err != nil {
+		return nil, err
 	}
+	return r.differences(nil, "", before, after)
+}
+
+// folderAt returns the tree of the project's folder in a revision; the zero hash for "".
+func (r *Repo) folderAt(revision string) (plumbing.Hash, error) {
+	if revision == "" {
+		return plumbing.ZeroHash, nil
+	}
+	c, err := r.resolve(revision)
+	if err != nil {
+		return plumbing.ZeroHash, err
+	}
+	return r.root(c)
+}
+
+// pairsWith returns the files that differ between a commit and the working tree.
+func (r *Repo) pairsWith(base string, files []WorkFile) ([]pair, error) {
+	inBase, err := r.pairsBetween("", base)
+	if err != nil {
+		return nil, fmt.Errorf("the files of %s are not in this clone: %w", base, err)
+	}
+	committed, err := r.pairsBetween(base, "HEAD")
+	if err != nil {
+		return nil, err
+	}
+	byPath, inHead := map[string]pair{}, map[string]plumbing.Hash{}
+	for _, p := range inBase {
+		byPath[p.path] = pair{path: p.path, before: p.after}
+	}
+	for _, p := range slices.Concat(inBase, committed) {
+		inHead[p.path] = p.after.Hash
+	}
+	for _, f := range files {
+		byPath[f.Path] = pair{path: f.Path, before: byPath[f.Path].before, after: object.TreeEntry{Hash: f.Hash, Mode: f.Mode}}
+	}
+	var pairs []pair
+	for _, name := range slices.Sorted(maps.Keys(byPath)) {
+		if p := byPath[name]; p.before.Hash != p.after.Hash {
+			p.uncommitted = p.after.Hash != inHead[name]
+			pairs = append(pairs, p)
+		}
+	}
+	return pairs, nil
+}
+
+// describePairs lists the changed files, with their texts if lines are asked for.
+func describePairs(pairs []pair, detail Detail, texts func(pair) (before, after string, ok bool)) world.Comparison {
 	pairs = joinRenames(pairs)
-	c.Depth, c.Unlisted = depth, max(0, len(pairs)-maxListed)
-	compared, room := 0, maxCommitDiff
-	for _, p := range pairs[:min(len(pairs), maxListed)] {
-		change := world.Change{Path: validText(p.path), From: validText(p.from), Status: p.status(), Cut: p.before.Hash != p.after.Hash}
-		if change.Cut && depth > world.DepthNames && compared < maxCompared && !isSavedLog(p.path) {
-			compared++
-			w.compareLines(&change, p, depth, min(room, maxFileDiff))
-			room -= len(change.Diff)
+	c := world.Comparison{Unlisted: max(0, len(pairs)-detail.Files)}
+	room := maxTexts
+	for _, p := range pairs[:len(pairs)-c.Unlisted] {
+		change := world.Change{
+			Path: validText(p.path), From: validText(p.from), Status: p.status(),
+			Uncounted: p.before.Hash != p.after.Hash, Uncommitted: p.uncommitted,
 		}
+		if change.Uncounted && detail.Lines && room > 0 && !isSavedLog(p.path) {
+			if before, after, ok := texts(p); ok {
+				change.Before, change.After, change.Uncounted = before, after, false
+				room -= len(before) + len(after)
+			}
+		}
+		change.Cut = change.Uncounted
 		c.Files = append(c.Files, change)
 	}
+	return c
+}
+
+func withDiffs(c world.Comparison) world.Comparison {
+	c.Files = joinSimilar(c.Files)
+	for i := range c.Files {
+		compareLines(&c.Files[i])
+	}
+	return c
 }
 
 func isSavedLog(path string) bool { return strings.HasPrefix(path, ".clearai/") }
@@ -68,13 +164,13 @@ func isSavedLog(path string) bool { return strings.HasPrefix(path, ".clearai/") 
 func (p pair) status() string {
 	switch {
 	case p.from != "":
-		return "renamed"
+		return world.FileRenamed
 	case p.before.Hash.IsZero():
-		return "added"
+		return world.FileAdded
 	case p.after.Hash.IsZero():
-		return "deleted"
+		return world.FileDeleted
 	}
-	return "modified"
+	return world.FileModified
 }
 
 // differences appends the files that differ between two trees. It opens only
@@ -155,46 +251,31 @@ func joinRenames(pairs []pair) []pair {
 	return append(work, saved...)
 }
 
-// compareLines counts the lines that changed and, when diffs are wanted, keeps
-// as many whole lines of the diff as there is room for.
-func (s *store) compareLines(change *world.Change, p pair, depth, room int) {
+func (s *store) texts(p pair) (before, after string, ok bool) {
 	before, okBefore := s.text(p.before)
 	after, okAfter := s.text(p.after)
-	if !okBefore || !okAfter {
-		return
-	}
-	// An anchored diff takes n log n time at worst, and stays close to git's on
-	// large changes, where a bounded Myers search gives up and replaces the rest.
-	diff := string(anchored.Diff("a", before, "b", after))
-	diff = diff[max(0, strings.Index(diff, "@@")):]
-	change.Added, change.Removed = strings.Count(diff, "\n+"), strings.Count(diff, "\n-")
-	if depth < world.DepthDiffs || holdsSecrets(p.path, before) || holdsSecrets(p.path, after) {
-		return
-	}
-	if change.Cut = len(diff) > room; change.Cut {
-		diff = diff[:strings.LastIndexByte(diff[:max(room, 0)], '\n')+1]
-	}
-	if strings.Count(diff, "\n") > 1 {
-		change.Diff = validText(strings.Clone(diff))
-	}
+	return before, after, okBefore && okAfter
 }
 
 // text returns a file's content, unless it is large, binary or not at hand.
-func (s *store) text(e object.TreeEntry) ([]byte, bool) {
+func (s *store) text(e object.TreeEntry) (string, bool) {
 	if e.Hash.IsZero() {
-		return nil, true
+		return "", true
 	}
 	if size, err := s.size(e.Hash); err != nil || size > maxBlob || e.Mode == filemode.Submodule {
-		return nil, false
+		return "", false
 	}
-	data, err := s.blob(e.Hash)
-	return data, err == nil && bytes.IndexByte(data, 0) < 0
+	return asText(s.blob(e.Hash))
 }
 
-// holdsSecrets reports whether a file's diff must not be shown at all. A hunk
-// from the middle of a key has nothing that redaction could know it by.
-func holdsSecrets(file string, content []byte) bool {
-	name := strings.ToLower(path.Base(file))
-	return name == ".env" || strings.HasPrefix(name, ".env.") || bytes.Contains(content, []byte("PRIVATE KEY-----")) ||
-		bytes.Contains(content, []byte("PRIVATE KEY BLOCK-----"))
+// workText is text for the side of a pair that lies in the working tree.
+func workText(root *os.Root, p pair) (string, bool) {
+	if info, err := root.Lstat(p.path); err != nil || info.Size() > maxBlob {
+		return "", false
+	}
+	return asText(readWorkFile(root, p.path, p.after.Mode))
+}
+
+func asText(data []byte, err error) (string, bool) {
+	return string(data), err == nil && bytes.IndexByte(data, 0) < 0
 }

@@ -15,10 +15,8 @@ import (
 )
 
 const (
-	// maxCommits bounds a history, and detailedCommits the newest part of it
-	// whose files are compared line by line.
-	maxCommits      = 10000
-	detailedCommits = 500
+	// maxCommits bounds a history.
+	maxCommits = 10000
 	// lookBack is how far past Since the last earlier change to the project is
 	// sought. skew is how many old commits may hide a new one made with a wrong clock.
 	lookBack = 2000
@@ -32,8 +30,7 @@ type Query struct {
 	Since     int64    // Unix milliseconds
 	Named     []string // full hashes that are wanted wherever they are
 	NamedOnly bool     // and no others
-	Diffs     bool
-	Known     map[string]*world.Commit // by hash; see world.Questions
+	Tip       string   // the commit to start from in place of HEAD
 }
 
 // Expand returns the full form of each hash that names exactly one commit.
@@ -55,16 +52,16 @@ func (r *Repo) Shallow() bool {
 	return r.isShallow()
 }
 
-// History returns, oldest first, the commits that touch the project's folder
-// and lead to HEAD or to one of ClearAI's worldlines. Other branches are left
-// out: they differ from clone to clone, and may not be meant for publishing.
-// With an error it still returns what could be read.
+// History returns, oldest first and without their files, the commits that touch
+// the project's folder and lead to HEAD or to one of ClearAI's worldlines. Other
+// branches are left out: they differ from clone to clone, and may not be meant
+// for publishing. With an error it still returns what could be read.
 func (r *Repo) History(ctx context.Context, q Query) ([]world.Commit, error) {
 	defer r.lock()()
 	w := &walk{Repo: r, since: q.Since - q.Since%1000, seen: map[plumbing.Hash]*node{}}
 	labels, worldlines, err := r.labels()
 	if !q.NamedOnly {
-		if head, err := r.named("HEAD"); err == nil { // a new repository has no commit yet
+		if head, err := r.named(cmp.Or(q.Tip, "HEAD")); err == nil { // a new repository has no commit yet
 			w.descend(ctx, w.node(head.Hash), false)
 		}
 		for _, h := range worldlines {
@@ -78,27 +75,15 @@ func (r *Repo) History(ctx context.Context, q Query) ([]world.Commit, error) {
 
 	ordered := w.ordered()
 	commits := make([]world.Commit, 0, len(ordered))
-	for i, n := range ordered {
+	for _, n := range ordered {
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
 		c := n.describe()
 		c.Refs = labels[n.Hash]
-		w.compare(&c, n, q.depth(len(ordered)-i), q.Known[c.Hash])
 		commits = append(commits, c)
 	}
 	return commits, cmp.Or(err, w.problem)
-}
-
-// depth says how closely to compare the commit that is the nth from the newest.
-func (q Query) depth(n int) int {
-	switch {
-	case n > detailedCommits:
-		return world.DepthNames
-	case q.Diffs:
-		return world.DepthDiffs
-	}
-	return world.DepthCounts
 }
 
 // labels returns the tags and worldline branches of each commit, and the tips
@@ -143,6 +128,7 @@ func (n *node) describe() world.Commit {
 	c := world.Commit{
 		Hash: n.Hash.String(), Author: validText(n.Author.Name), Time: max(0, n.Author.When.UnixMilli()),
 		Subject: strings.TrimSpace(subject), Body: strings.TrimSpace(body), Aside: n.aside,
+		Committed: max(0, n.Committer.When.UnixMilli()),
 	}
 	for _, p := range n.ParentHashes {
 		c.Parents = append(c.Parents, p.String())

@@ -1,0 +1,151 @@
+package git
+
+import (
+	"cmp"
+	"container/heap"
+	"context"
+	"errors"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/go-git/go-git/v5/plumbing"
+
+	"clearai/ingest/world"
+)
+
+// ErrNoDefaultBranch says that none of the usual names is a branch here.
+var ErrNoDefaultBranch = errors.New("found no default branch: there is no origin/HEAD, main, master or trunk")
+
+// DefaultBranch returns the branch that changes are merged into. Of its local
+// and its remote copy it takes the one that HEAD parted from last, but on the
+// branch itself the remote one, so that what is not pushed yet is a change.
+func (r *Repo) DefaultBranch() (string, error) {
+	defer r.lock()()
+	names := []string{"main", "master", "trunk"}
+	if ref, err := r.own.Reference("refs/remotes/origin/HEAD"); err == nil && ref.Type() == plumbing.SymbolicReference {
+		names = slices.Insert(names, 0, strings.TrimPrefix(ref.Target().String(), "refs/remotes/origin/"))
+	}
+	for _, name := range names {
+		_, errLocal := r.named("refs/heads/" + name)
+		_, errRemote := r.named("refs/remotes/origin/" + name)
+		switch {
+		case errLocal != nil && errRemote != nil:
+			continue
+		case errRemote != nil, errLocal == nil && r.branch() != name && r.partedAt(name) > r.partedAt("origin/"+name):
+			return name, nil
+		}
+		return "origin/" + name, nil
+	}
+	return "", ErrNoDefaultBranch
+}
+
+// partedAt returns the time of the last commit that a branch has in common with HEAD, or 0.
+func (r *Repo) partedAt(branch string) int64 {
+	c, err := r.mergeBase(branch, "HEAD")
+	if err != nil {
+		return 0
+	}
+	return c.Committer.When.Unix()
+}
+
+// branch returns the name of the checked-out branch; "" when HEAD is detached.
+func (s *store) branch() string {
+	ref, err := s.own.Reference(plumbing.HEAD)
+	if err != nil || ref.Type() != plumbing.SymbolicReference {
+		return ""
+	}
+	return validText(ref.Target().Short())
+}
+
+// Range returns the commits that lead to head and not to base. Both are
+// revisions, and an empty head is the working tree.
+func (r *Repo) Range(ctx context.Context, base, head string) (world.Range, error) {
+	defer r.lock()()
+	from, err := r.resolve(base)
+	if err != nil {
+		return world.Range{}, err
+	}
+	to, err := r.resolve(cmp.Or(head, "HEAD"))
+	if err != nil {
+		return world.Range{}, err
+	}
+	w := &walk{Repo: r, seen: map[plumbing.Hash]*node{}}
+	span := w.between(ctx, w.node(from.Hash), w.node(to.Hash))
+	if head == "" {
+		span.Head = ""
+	}
+	if head == "" || head == "HEAD" {
+		span.Branch = r.branch()
+	} else if _, err := r.named("refs/heads/" + head); err == nil {
+		span.Branch = head
+	}
+	return span, ctx.Err()
+}
+
+// Merged returns, oldest first, the changes that were merged on the way to a
+// commit: the newest few since a time. isMerge says which commits of the line
+// of first parents are such changes.
+func (r *Repo) Merged(ctx context.Context, tip string, since int64, few int, isMerge func(world.Commit) bool) ([]world.Range, error) {
+	defer r.lock()()
+	w := &walk{Repo: r, seen: map[plumbing.Hash]*node{}}
+	var merged []world.Range
+	n := w.node(plumbing.NewHash(tip))
+	for steps := 0; n != nil && len(n.ParentHashes) > 0 && len(merged) < few && steps < maxCommits; steps++ {
+		c, parent := n.describe(), w.node(n.ParentHashes[0])
+		if parent == nil || c.Committed < since-since%1000 {
+			break
+		}
+		if isMerge(c) && w.touches(n) {
+			merged = append(merged, w.between(ctx, parent, n))
+		}
+		n = parent
+	}
+	slices.Reverse(merged)
+	return merged, ctx.Err()
+}
+
+// between walks back from both commits at once, newest first, until only
+// ancestors of the base are left.
+func (w *walk) between(ctx context.Context, base, head *node) world.Range {
+	var queue byTime
+	inBase := map[*node]bool{} // has an entry for each commit that was reached
+	waiting := 0               // counts the queued commits that were not known to be in the base
+	wasNew := map[*node]bool{}
+	push := func(n *node, old bool) {
+		if known, reached := inBase[n]; n == nil || reached && (known || !old) {
+			return
+		}
+		inBase[n] = old
+		heap.Push(&queue, n)
+		if !old {
+			wasNew[n] = true
+			waiting++
+		}
+	}
+	push(base, true)
+	push(head, false)
+	var found []*node
+	oldest := int64(math.MaxInt64)
+	// A commit of the same second as one that was found may still be its child.
+	for len(queue) > 0 && (waiting > 0 || queue[0].Committer.When.Unix() >= oldest) && len(found) < maxCommits && ctx.Err() == nil {
+		n := heap.Pop(&queue).(*node)
+		if wasNew[n] {
+			delete(wasNew, n)
+			waiting--
+		}
+		if !inBase[n] {
+			found, oldest = append(found, n), min(oldest, n.Committer.When.Unix())
+		}
+		for _, parent := range n.ParentHashes {
+			push(w.node(parent), inBase[n])
+		}
+	}
+	span := world.Range{Base: base.Hash.String(), Head: head.Hash.String(), BaseTime: base.Committer.When.UnixMilli()}
+	for _, n := range slices.Backward(found) {
+		if !inBase[n] && w.touches(n) {
+			span.Commits = append(span.Commits, n.describe())
+		}
+	}
+	return span
+}
