@@ -18,18 +18,18 @@ import (
 
 // Answer answers questions from the project's working tree, or from
 // o.Revision, and from its git repository and bypass ledgers. It opens nothing
-// outside the project because a question names it. Diffs are included only
-// when they are asked for. A revision has no history: it is folded only to be
-// compared, and a comparison does not look at commits.
-func Answer(ctx context.Context, o Options, q world.Questions, diffs bool) (world.Answers, error) {
+// outside the project because a question names it. A revision has no history
+// unless q.Tip asks for it: it is mostly folded only to be compared, and a
+// comparison does not look at commits.
+func Answer(ctx context.Context, o Options, q world.Questions) (world.Answers, error) {
 	var a world.Answers
 	if len(q.Files)+len(q.Digests)+len(q.Patterns)+len(q.Symbols) > 0 {
 		if err := answerFiles(ctx, o, q, &a); err != nil {
 			return a, err
 		}
 	}
-	if o.Revision == "" && (q.History || len(q.Commits) > 0) {
-		answerHistory(ctx, o, q, diffs, &a)
+	if (o.Revision == "" || q.Tip != "") && (q.History || len(q.Commits) > 0) {
+		answerHistory(ctx, o, q, &a)
 	}
 	return a, ctx.Err()
 }
@@ -79,11 +79,8 @@ func answerDeleted(o Options, work fs.FS, names []string, a *world.Answers) erro
 
 // answerHistory reads the workspace's repository and then the bypass ledgers.
 // One that cannot be read is a problem to report, not a reason to stop.
-func answerHistory(ctx context.Context, o Options, q world.Questions, diffs bool, a *world.Answers) {
-	query := git.Query{Since: q.Since, NamedOnly: !q.History, Diffs: diffs, Known: map[string]*world.Commit{}}
-	for i := range q.Known {
-		query.Known[q.Known[i].Hash] = &q.Known[i]
-	}
+func answerHistory(ctx context.Context, o Options, q world.Questions, a *world.Answers) {
+	query := git.Query{Since: q.Since, NamedOnly: !q.History, Tip: q.Tip}
 	read := func(name string, repo *git.Repo, err error) {
 		if err == nil {
 			a.Shallow = a.Shallow || name == world.RepoWorkspace && repo.Shallow()
@@ -101,6 +98,7 @@ func answerHistory(ctx context.Context, o Options, q world.Questions, diffs bool
 	}
 	repo, err := git.Open(o.Project)
 	read(world.RepoWorkspace, repo, err)
+	query.Tip = ""
 	for _, dir := range bypassLedgers(o, q.LedgerSlugs) {
 		repo, err := git.OpenDir(dir)
 		read(world.RepoLedger, repo, err)

@@ -38,7 +38,7 @@ func TestAnswerFromTheWorkingTree(t *testing.T) {
 	for s := range symbols {
 		q.Symbols = append(q.Symbols, s)
 	}
-	a, err := Answer(t.Context(), Options{Project: project}, q, false)
+	a, err := Answer(t.Context(), Options{Project: project}, q)
 	want := map[string]world.File{
 		"src": {Exists: true}, "nope": {}, "abc/below": {}, "**/ramp.go": {Exists: true}, "**/gone.go": {},
 		"abc": {Exists: true, SHA256: "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad"},

@@ -48,7 +48,7 @@ func Check(ctx context.Context, o CheckOptions, w io.Writer) (Checked, error) {
 	if err != nil {
 		return Checked{}, fmt.Errorf("--since: %w", err)
 	}
-	s, err := base.run.load(ctx, request{})
+	s, err := base.run.load(ctx, request{withoutDiffs: true})
 	if err != nil {
 		return Checked{}, err
 	}

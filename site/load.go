@@ -23,6 +23,8 @@ type state struct {
 	project *fold.Project
 	answers world.Answers
 	ledger  *ledger.Ledger
+	// compared holds the comparisons of the history's commits, by hash.
+	compared map[string]comparison
 	// redacted counts the removed values by kind.
 	redacted map[string]int
 }
@@ -43,6 +45,10 @@ type request struct {
 	tablesOnly bool
 	// seen, when set, keeps sessions by content from one revision to the next.
 	seen map[string]entry
+	// withoutDiffs leaves the commits' files unread, for a command that shows no commit.
+	withoutDiffs bool
+	// tip is the commit at which the history ends, when that is not HEAD.
+	tip string
 }
 
 // load reads and folds the project. A project with no input gives an empty
@@ -97,7 +103,7 @@ func (s *state) fold(ctx context.Context, req request) (err error) {
 		if req.own {
 			questions.History, questions.Commits = false, nil
 		}
-		if err := s.ask(ctx, req.revision, questions); err != nil {
+		if err := s.ask(ctx, req, questions); err != nil {
 			return err
 		}
 	}

@@ -52,3 +52,11 @@ type Range struct {
 	// Commits have no files. They are ordered by time, and the head is the last.
 	Commits []Commit
 }
+
+// FirstParent returns the hash that the commit is compared with; "" for the first commit.
+func (c *Commit) FirstParent() string {
+	if len(c.Parents) == 0 {
+		return ""
+	}
+	return c.Parents[0]
+}

@@ -28,10 +28,8 @@ type Questions struct {
 	// History asks for the commits made from Since (Unix milliseconds) on.
 	History bool
 	Since   int64
-	// Known is the History of an earlier answer about the same project, redacted
-	// or not. The caller may set it to spare the work of comparing those commits
-	// again; the answer is the same.
-	Known []Commit
+	// Tip is the commit at which the history ends, when that is not HEAD.
+	Tip string
 }
 
 // LedgerSlug names the bypass ledger of a working directory, spelled exactly
@@ -87,14 +85,6 @@ const (
 	RepoLedger    = "ledger"
 )
 
-// How closely a commit's files were compared, for Commit.Depth.
-const (
-	DepthUnknown = iota // its parent is not at hand
-	DepthNames          // which files changed
-	DepthCounts         // and by how many lines
-	DepthDiffs          // and how
-)
-
 // Commit is one commit of the workspace's repository or of a bypass ledger.
 type Commit struct {
 	Hash    string
@@ -102,25 +92,17 @@ type Commit struct {
 	Parents []string
 	Refs    []string
 	Author  string
-	Time    int64
-	Subject string
-	Body    string
-	Files   []Change
-	Depth   int
-	// Unlisted counts the changed files that Files leaves out.
-	Unlisted int
+	// Time is the author's. Committed is later after an amendment or a rebase.
+	Time, Committed int64
+	Subject         string
+	Body            string
+	// Comparison is with its first parent. Ingest leaves it empty, and the caller
+	// fills it in if the commit's files are to be shown.
+	Comparison
+	// Orphaned says that its first parent is not at hand.
+	Orphaned bool
 	// Aside marks a commit that the checked-out one does not descend from.
 	Aside bool
-}
-
-// Change is what a commit did to one file.
-type Change struct {
-	Path           string
-	From           string // the path before a rename
-	Status         string // added, modified, deleted or renamed
-	Added, Removed int
-	Diff           string // unified and bounded
-	Cut            bool   // the diff is incomplete
 }
 
 // Tag is a git tag of a commit at which the project's folder exists.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unique"
 
 	"clearai/fold/internal/work"
 	"clearai/fold/ledger"
@@ -108,7 +109,7 @@ func (o *observer) usage(e *event.Event, pos work.Pos) {
 		return
 	}
 	o.model(e.Usage.Model)
-	u := Usage{pos.N, pos.Time, e.Usage.Input, e.Usage.Output, e.Usage.CacheRead, e.Usage.CacheWrite}
+	u := Usage{pos.N, pos.Time, e.Usage.Input, e.Usage.Output, e.Usage.CacheRead, e.Usage.CacheWrite, unique.Make(e.Usage.Model).Value()}
 	if i, ok := o.usages[e.ID]; ok && e.ID != "" {
 		o.part.Usages[i] = u
 		return

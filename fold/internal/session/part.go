@@ -167,6 +167,7 @@ type Usage struct {
 	N                                    int
 	Time                                 int64
 	Input, Output, CacheRead, CacheWrite int64
+	Model                                string
 }
 
 // Of returns the log's part; an empty one for a log that is no session.

@@ -187,7 +187,7 @@ func report(b *work.Builder, w *work.Workspace, unresolved []ledger.Commit) {
 		why = b.Sayf("the project has no git repository and no bypass ledger")
 	case w.World.Shallow:
 		why = b.Sayf("this clone is shallow; fetch the rest with `git fetch --unshallow`")
-		if slices.ContainsFunc(w.World.History, func(c world.Commit) bool { return c.Depth == world.DepthUnknown }) {
+		if slices.ContainsFunc(w.World.History, func(c world.Commit) bool { return c.Orphaned }) {
 			b.Find(w, ledger.Finding{Rule: ruleHistory, Message: b.Sayf("The timeline may lack commits: %s.", why), At: ledger.Ref{Source: ".git"}}, "shallow")
 		}
 	}

@@ -7,8 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"reflect"
-	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -54,12 +52,7 @@ func (f *fixture) git(args ...string) string {
 // commit writes names and contents, a minute after the last commit.
 func (f *fixture) commit(subject string, files ...string) string {
 	f.Helper()
-	for pair := range slices.Chunk(files, 2) {
-		name := filepath.Join(f.dir, pair[0])
-		if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o777), os.WriteFile(name, []byte(pair[1]), 0o666)); err != nil {
-			f.Fatal(err)
-		}
-	}
+	f.put(files...)
 	f.minute++
 	f.git("add", "-A")
 	f.git("commit", "--allow-empty", "-m", subject)
@@ -91,6 +84,14 @@ func history(t testing.TB, dir string, q Query) []world.Commit {
 	if err != nil {
 		t.Fatal(err)
 	}
+	for i, c := range commits {
+		if !c.Orphaned {
+			commits[i].Comparison, err = r.Compare(c.FirstParent(), c.Hash, Detail{Files: 10, Lines: true})
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
 	return commits
 }
 
@@ -117,7 +118,7 @@ func TestHistoryInEveryKindOfRepository(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			project := filepath.Join(prepare(story(t), filepath.Join(t.TempDir(), "other")), "kiln")
-			commits := history(t, project, Query{Diffs: true})
+			commits := history(t, project, Query{})
 			if got := outline(commits); got != want {
 				t.Fatalf("got\n%swant\n%s", got, want)
 			}
@@ -140,7 +141,7 @@ func TestShallowClone(t *testing.T) {
 	f := story(t)
 	f.git("clone", "--depth", "1", "file://"+filepath.ToSlash(f.dir), clone)
 	commits := history(t, clone, Query{})
-	if len(commits) != 1 || commits[0].Depth != world.DepthUnknown || len(commits[0].Files) != 0 {
+	if len(commits) != 1 || !commits[0].Orphaned || len(commits[0].Files) != 0 {
 		t.Errorf("a commit with its parent cut off must not seem to add every file: %+v", commits)
 	}
 	for _, revision := range []string{"v1", "HEAD~1"} {
@@ -208,24 +209,16 @@ func TestHistoryIsBounded(t *testing.T) {
 	f.git("checkout", "-b", "private")
 	f.commit("Not for publishing", "a", "4\n")
 	f.git("checkout", "main")
-	f.commit("Large", ".env", "A=b\n", "big", strings.Repeat("a line\n", 5000), "bin", "\x00", "key", "-----BEGIN PRIVATE KEY-----\n")
-	q := Query{Since: (epoch + 60*4) * 1000, Named: []string{first}, Diffs: true}
+	f.commit("Large", "big", strings.Repeat("a line\n", maxBlob), "bin", "\x00")
+	q := Query{Since: (epoch + 60*4) * 1000, Named: []string{first}}
 	commits := history(t, f.dir, q)
 	if len(commits) != 3 || commits[0].Subject != "Oldest" || commits[1].Subject != "Base" || commits[0].Aside {
 		t.Fatalf("got\n%s", outline(commits))
 	}
 	for _, file := range commits[2].Files {
-		if shown := file.Diff != ""; !file.Cut || shown != (file.Path == "big") || len(file.Diff) > maxFileDiff || shown && (file.Added != 5000 || !strings.HasSuffix(file.Diff, "line\n")) {
-			t.Errorf("%s: cut %v, +%d, %d bytes", file.Path, file.Cut, file.Added, len(file.Diff))
+		if !file.Cut || !file.Uncounted || file.Diff != "" {
+			t.Errorf("%s was compared", file.Path)
 		}
-	}
-	q.Known = map[string]*world.Commit{commits[2].Hash: &commits[2]}
-	if again := history(t, f.dir, q); !reflect.DeepEqual(again, commits) {
-		t.Error("known commits changed the answer")
-	}
-	q.Diffs = false
-	if again := history(t, f.dir, q); again[2].Files[1].Diff != "" {
-		t.Error("a known diff was given though none was asked for")
 	}
 }
 
@@ -245,7 +238,7 @@ func BenchmarkHistory(b *testing.B) {
 			}
 			for b.Loop() {
 				latest.store = nil
-				if got := len(history(b, f.dir, Query{Diffs: true})); got != n {
+				if got := len(history(b, f.dir, Query{})); got != n {
 					b.Fatalf("%d commits", got)
 				}
 			}

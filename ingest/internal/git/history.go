@@ -81,6 +81,7 @@ func (r *Repo) History(ctx context.Context, q Query) ([]world.Commit, error) {
 		}
 		c := n.describe()
 		c.Refs = labels[n.Hash]
+		c.Orphaned = len(n.ParentHashes) > 0 && w.node(n.ParentHashes[0]) == nil
 		commits = append(commits, c)
 	}
 	return commits, cmp.Or(err, w.problem)

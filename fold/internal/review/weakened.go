@@ -1,0 +1,107 @@
+package review
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"clearai/fold/internal/weaken"
+	"clearai/fold/ledger"
+	"clearai/ingest/event"
+	"clearai/ingest/world"
+)
+
+// Weakened returns the tests that a diff skips, removes or leaves with fewer
+// assertions. A test that moved, or went with the code that it tested, is not
+// among them. The files have their texts, which are quoted only through redact.
+func Weakened(files []world.Change, redact func(string) string) []ledger.TestChange {
+	gone := sync.OnceValue(func() map[string]bool { return removedNames(files) })
+	var changes []event.Change
+	for _, f := range files {
+		if !weaken.MayHoldTests(f.Path) {
+			if weaken.IsTestFile(f.From) { // no runner finds it under its new name
+				changes = append(changes, event.Change{Path: f.From, How: event.ChangeRemoved})
+			}
+			continue
+		}
+		before := redact(f.Before)
+		lines := strings.Split(before, "\n")
+		wentWithCode := func(test event.TestEdit) bool { return test.Removed && mentions(bodyAt(lines, test.Line), gone()) }
+		change := event.Change{Path: f.Path, Tests: slices.DeleteFunc(weaken.Compare(f.Path, before, redact(f.After)), wentWithCode)}
+		if f.Status == world.FileDeleted {
+			change.How = event.ChangeRemoved
+		}
+		if len(change.Tests) > 0 {
+			changes = append(changes, change)
+		}
+	}
+	return slices.DeleteFunc(weaken.Net(changes), func(t ledger.TestChange) bool { return !t.Weakens() })
+}
+
+// definition matches a line that defines a name which other files can use.
+var definition = sync.OnceValue(func() *regexp.Regexp {
+	const modifiers = `(?:(?:export|default|pub(?:\(\w+\))?|public|protected|private|static|final|abstract|async) +)`
+	return regexp.MustCompile(`^\s*` + modifiers + `*(?:func(?: \([^)]*\))?|def|function\*?|fn|class|module|struct|enum|trait|interface) +(?:self\.)?(\w+)` +
+		`|^` + modifiers + `*(?:type|const|var|let) +(\w+)` +
+		`|^\s*` + modifiers + `+[\w<>\[\], ]+ (\w+)\(`)
+})
+
+// removedNames returns the names that the code defined and no changed file defines any more.
+func removedNames(files []world.Change) map[string]bool {
+	names := map[string]bool{}
+	for _, f := range files {
+		if !weaken.IsTestFile(f.Path) {
+			for _, name := range definedIn(f.Diff, '-') {
+				names[name] = true
+			}
+		}
+	}
+	for _, f := range files {
+		for _, name := range definedIn(f.Diff, '+') {
+			delete(names, name)
+		}
+	}
+	return names
+}
+
+// definedIn returns the names that the removed or the added lines of a diff define.
+func definedIn(diff string, sign byte) []string {
+	var names []string
+	for line := range strings.Lines(diff) {
+		if line[0] != sign {
+			continue
+		}
+		if groups := definition().FindStringSubmatch(line[1:]); groups != nil {
+			names = append(names, strings.Join(groups[1:], ""))
+		}
+	}
+	return names
+}
+
+// bodyEnd matches a line that closes a function, or begins the next one in Python.
+var bodyEnd = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*(?:\}|end\b|(?:async )?def |class |@)`) })
+
+// bodyAt returns the lines of the test that begins at a line number.
+func bodyAt(lines []string, number int) []string {
+	indent := func(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
+	body := lines[min(max(number, 1), len(lines))-1:]
+	for i, line := range body[1:] {
+		if indent(line) <= indent(body[0]) && bodyEnd().MatchString(line) {
+			return body[:i+1]
+		}
+	}
+	return body
+}
+
+func mentions(lines []string, names map[string]bool) bool {
+	for _, line := range lines {
+		for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+			if names[word] {
+				return true
+			}
+		}
+	}
+	return false
+}
