@@ -30,7 +30,7 @@ func (r *run) newReader(req request) *reader {
 	if r.NoCache || req.revision != "" || req.only != nil || req.own {
 		root = ""
 	}
-	settings := digest(r.toolIdentity(), r.config.Redact, r.config.Checks, r.config.Timezone, r.ExcludePaths, r.Reasoning, r.SystemPrompts)
+	settings := digest(r.toolIdentity(), r.config.Redact, r.config.Checks, r.config.Timezone, r.ExcludePaths, r.Reasoning, r.SystemPrompts, r.Images)
 	scope := digest(slices.Sorted(slices.Values(r.Paths)), r.All)
 	c := cache.Open(root, digest(r.Project), settings, scope)
 	index := sync.OnceValue(func() *index { return loadIndex(c) })

@@ -85,6 +85,7 @@ func (r *run) applyConfig() (err error) {
 	}
 	r.Jobs = cmp.Or(r.Jobs, runtime.GOMAXPROCS(0))
 	r.Reasoning = r.Reasoning || c.Reasoning
+	r.Images = r.Images || c.Images
 	r.SystemPrompts = r.SystemPrompts || c.SystemPrompts
 	r.ExcludeSessions = slices.Concat(r.ExcludeSessions, c.Exclude.Sessions)
 	r.ExcludePaths = slices.Concat(r.ExcludePaths, c.Exclude.Paths)
@@ -126,10 +127,9 @@ func (r *run) ingestOptions(revision string) ingest.Options {
 	return o
 }
 
-// want asks for images whatever is published, so that one cache serves all
-// settings; the trimmer drops them again.
+// want names the parts of a log that are read only when the user asks for them.
 func (r *run) want() ingest.Want {
-	return ingest.Want{Reasoning: r.Reasoning, SystemPrompts: r.SystemPrompts, Images: true}
+	return ingest.Want{Reasoning: r.Reasoning, SystemPrompts: r.SystemPrompts, Images: r.Images}
 }
 
 // observeOptions are the only settings that an observation may depend on.

@@ -26,6 +26,7 @@ type Options struct {
 	Transcripts   string
 	Reasoning     bool
 	SystemPrompts bool
+	Images        bool
 	Lang          string
 
 	NoCache bool

@@ -58,6 +58,7 @@ func (a *app) contentFlags(cmd *cobra.Command, defaultTranscripts string) {
 	choiceFlag(cmd, &o.Transcripts, "transcripts", "how much of the logs to keep: full, evidence or none (default "+defaultTranscripts+")", "full", "evidence", "none")
 	cmd.Flags().BoolVar(&o.Reasoning, "reasoning", false, "keep the model's reasoning in full transcripts")
 	cmd.Flags().BoolVar(&o.SystemPrompts, "system-prompts", false, "keep system prompts in full transcripts")
+	cmd.Flags().BoolVar(&o.Images, "images", false, "keep images in full transcripts; they cannot be redacted")
 }
 
 // choiceFlag adds a flag whose values the shell completes. Its default is the

@@ -22,6 +22,7 @@ type Config struct {
 	Transcripts   string `yaml:"transcripts"`
 	Reasoning     bool   `yaml:"reasoning"`
 	SystemPrompts bool   `yaml:"systemPrompts"`
+	Images        bool   `yaml:"images"`
 	Save          Save   `yaml:"save"`
 	Redact        Redact `yaml:"redact"`
 
