@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"html/template"
 	"slices"
-	"time"
 
 	"clearai/fold/ledger"
 	"clearai/render/internal/markup"
@@ -94,65 +93,38 @@ func rankRows(tallies []ledger.Tally) template.HTML {
 	return trusted(b.B)
 }
 
-// period is a column of the plots: a day, several days, or a session.
-type period struct {
-	label  string
-	counts []ledger.Counts
-}
-
-// maxColumns is as many as a phone can show.
-const maxColumns = 60
-
 // periods spreads the project's days along a time axis. With too few days to
 // show a course, it returns the latest sessions.
-func (s *site) periods() (unit string, periods []period) {
-	days := s.Activity.Days
-	if len(days) >= 3 {
-		day := func(d ledger.Day) int64 {
-			t, _ := time.Parse(time.DateOnly, d.Date)
-			return t.Unix() / 86400
-		}
-		start := day(days[0])
-		span := max(day(days[len(days)-1])-start, 0)
-		step := span/maxColumns + 1
-		for i := range span/step + 1 {
-			periods = append(periods, period{label: time.Unix((start+i*step)*86400, 0).UTC().Format(time.DateOnly)})
-		}
-		for _, d := range days {
-			p := &periods[min(max(day(d)-start, 0), span)/step]
-			p.counts = append(p.counts, d.Counts)
-		}
-		if step == 1 {
-			return s.T("activity.daily"), periods
-		}
-		return s.T("activity.days", step), periods
+func (s *site) periods() (unit string, periods []period[ledger.Day]) {
+	if days := s.Activity.Days; len(days) >= 3 {
+		return byDays(s.View, days, func(d ledger.Day) string { return d.Date })
 	}
 	for _, x := range s.Sessions[max(len(s.Sessions)-maxColumns, 0):] {
-		periods = append(periods, period{markup.Clip(s.SessionTitle(&x), 28), []ledger.Counts{x.Counts}})
+		periods = append(periods, period[ledger.Day]{markup.Clip(s.SessionTitle(&x), 28), []ledger.Day{{Counts: x.Counts}}})
 	}
 	return s.T("activity.sessions"), periods
 }
 
 func (s *site) activity() []page {
 	unit, periods := s.periods()
-	plots := []plot{
-		{"tokens", []series{
-			{"first", "input", func(c ledger.Counts) int64 { return c.InputTokens }},
-			{"second", "output", func(c ledger.Counts) int64 { return c.OutputTokens }},
+	plots := []plot[ledger.Day]{
+		{"tokens", []series[ledger.Day]{
+			{"first", "input", func(c ledger.Day) int64 { return c.InputTokens }},
+			{"second", "output", func(c ledger.Day) int64 { return c.OutputTokens }},
 		}},
-		{"calls", []series{
-			{"first", "sound", func(c ledger.Counts) int64 { return int64(max(c.ToolCalls-c.ToolErrors, 0)) }},
-			{"bad", "failed", func(c ledger.Counts) int64 { return int64(c.ToolErrors) }},
+		{"calls", []series[ledger.Day]{
+			{"first", "sound", func(c ledger.Day) int64 { return int64(max(c.ToolCalls-c.ToolErrors, 0)) }},
+			{"bad", "failed", func(c ledger.Day) int64 { return int64(c.ToolErrors) }},
 		}},
-		{"turns", []series{{"first", "turns", func(c ledger.Counts) int64 { return int64(c.Turns) }}}},
-		{"compactions", []series{
-			{"first", "automatic", func(c ledger.Counts) int64 { return int64(c.Compactions - c.ManualCompactions) }},
-			{"second", "by-hand", func(c ledger.Counts) int64 { return int64(c.ManualCompactions) }},
+		{"turns", []series[ledger.Day]{{"first", "turns", func(c ledger.Day) int64 { return int64(c.Turns) }}}},
+		{"compactions", []series[ledger.Day]{
+			{"first", "automatic", func(c ledger.Day) int64 { return int64(c.Compactions - c.ManualCompactions) }},
+			{"second", "by-hand", func(c ledger.Day) int64 { return int64(c.ManualCompactions) }},
 		}},
 	}
 	var b markup.Buffer
 	for _, p := range plots {
-		s.plot(&b, p, unit, periods)
+		p.draw(&b, s.View, unit, periods)
 	}
 	return s.section("activity", struct {
 		Use   usage

@@ -1,7 +1,6 @@
 package page
 
 import (
-	"cmp"
 	"html/template"
 	"slices"
 
@@ -61,26 +60,33 @@ func standingAddress(standing string) string { return "claims-" + standing + ".h
 
 // claimCounts counts all claims by standing, with the addresses of their lists.
 func (s *site) claimCounts() []count {
-	counts := tallyClaims(pointers(s.Claims))
+	counts := tallyClaims(s.listed)
 	for i := range counts {
 		counts[i].Address = standingAddress(counts[i].Word)
 	}
 	return counts
 }
 
+// notSupported names the list of the claims of every other standing.
+const notSupported = "not-supported"
+
 func (s *site) claimLists() []page {
-	all := count{N: len(s.Claims), Address: view.SectionPage("claims")}
-	counts := append([]count{all}, s.claimCounts()...)
+	standings := s.claimCounts()
+	all := count{Word: "all", N: len(s.listed), Address: view.SectionPage("claims")}
+	open := count{Word: notSupported, N: all.N - counted(standings, string(ledger.Supported)), Address: standingAddress(notSupported)}
+	counts := append([]count{all, open}, standings...)
 	var pages []page
 	for _, shown := range counts {
 		list := claimList{Title: s.T("nav.claims"), Lede: s.T("claims.lede")}
 		if shown != all {
-			list.Lede = s.T("meaning." + shown.Word)
+			list.Title, list.Lede = s.T("claims.of", s.T("standing."+shown.Word)), s.T("meaning."+shown.Word)
 		}
 		for _, c := range counts {
-			list.Tabs = append(list.Tabs, tab{c, s.T("standing." + cmp.Or(c.Word, "all")), c == shown})
+			list.Tabs = append(list.Tabs, tab{c, s.T("standing." + c.Word), c == shown})
 		}
-		list.Rows = s.claimTable(func(c *ledger.Claim) bool { return shown == all || string(c.Standing) == shown.Word })
+		list.Rows = s.claimTable(func(c *ledger.Claim) bool {
+			return shown == all || string(c.Standing) == shown.Word || shown == open && c.Standing != ledger.Supported
+		})
 		pages = append(pages, page{shown.Address, "claims", list.Title, "claims", list})
 	}
 	return pages
@@ -98,16 +104,16 @@ type claimRows struct{ rows [][]byte }
 func (s *site) claimTable(keep func(*ledger.Claim) bool) template.HTML {
 	rows := view.Once(s.View, func(*view.View) *claimRows {
 		all := &claimRows{}
-		for i := range s.Claims {
+		for _, c := range s.listed {
 			b := markup.Buffer{B: make([]byte, 0, 768)}
-			linker{site: s}.claimRow(&b, &s.Claims[i])
+			linker{site: s}.claimRow(&b, c)
 			all.rows = append(all.rows, b.B)
 		}
 		return all
 	}).rows
 	var table []byte
 	for i := range slices.Backward(rows) {
-		if keep(&s.Claims[i]) {
+		if keep(s.listed[i]) {
 			table = append(table, rows[i]...)
 		}
 	}
@@ -117,11 +123,12 @@ func (s *site) claimTable(keep func(*ledger.Claim) bool) template.HTML {
 func (l linker) claimRow(b *markup.Buffer, c *ledger.Claim) {
 	l.standing(b.Raw("<tr><td>"), c.Standing)
 	l.link(b.Raw(`</td><td class="main">`), c.Key)
+	l.claimNotes(b, l.things[c.Key])
 	if task := l.things[c.Task]; task != nil {
 		inline(b.Raw(`<small class="within">`), markup.Clip(task.title, 100))
 		b.Raw("</small>")
 	}
-	b.Raw("</td><td>").Text(l.T(l.things[c.Key].kind)).Raw("</td><td>").Text(c.Level).Raw("</td><td>")
+	b.Raw("</td><td>").Text(l.claimKind(l.things[c.Key])).Raw("</td><td>").Text(c.Level).Raw("</td><td>")
 	l.tally(b, tally("verdict", verdicts, c.Evidence, func(key string) string {
 		if e := l.EvidenceOf[key]; e != nil {
 			return e.Verdict
@@ -142,6 +149,8 @@ type conflictData struct {
 type position struct {
 	Value  string
 	Claims []claimData
+	// Files are where a person can retract its facts.
+	Files []string
 }
 
 func (s *site) conflictPages() []page {
@@ -159,6 +168,9 @@ func (s *site) conflictPages() []page {
 			for _, key := range side.Claims {
 				if claim := s.ClaimOf[key]; claim != nil {
 					p.Claims = append(p.Claims, s.claimData(claim))
+					if claim.Kind == ledger.ClaimFact {
+						p.Files = append(p.Files, "clear/knowledge/facts/"+markup.Clip(claim.ID, 80)+".json")
+					}
 				}
 			}
 			d.Positions = append(d.Positions, p)

@@ -59,6 +59,8 @@ func (l linker) funcs() template.FuncMap {
 		"run":      html(l.run),
 		"status":   html(l.status),
 		"standing": html(l.standing),
+		"followUp": html(l.followUp),
+		"lineKey":  func(svg template.HTML) template.HTML { return trusted(graph.Legend(l.View, string(svg))) },
 		"prose":    html(prose),
 		"inline":   html(inline),
 		"outside":  html(outside),
@@ -170,13 +172,41 @@ func (l linker) claims(b *markup.Buffer, keys []string) {
 		t := l.things[key]
 		l.standing(b.Raw("<li>"), ledger.Standing(t.status))
 		l.link(b.Raw(" <span>"), key)
-		b.Raw("</span> <small>").Text(l.T(t.kind))
+		l.claimNotes(b, t)
+		b.Raw("</span> <small>").Text(l.claimKind(t))
 		if t.level != "" {
 			b.Raw(" · ").Text(t.level)
 		}
 		b.Raw("</small></li>\n")
 	}
 	b.Raw("</ul>")
+}
+
+// claimKind says what a claim is. For a completion claim, its last check says more.
+func (l linker) claimKind(t *thing) string {
+	if t.lastCheck != "" {
+		return l.T("last-check." + string(t.lastCheck))
+	}
+	return l.T(t.kind)
+}
+
+// claimNotes appends what a claim must not be read without: its scope, and a
+// person's word that the work is still broken.
+func (l linker) claimNotes(b *markup.Buffer, t *thing) {
+	if t.scope != "" {
+		b.Raw(`<small class="aside-note">`).Text(l.T("claim.scope", markup.Clip(t.scope, titleWidth))).Raw("</small>")
+	}
+	if t.followUp != nil {
+		b.Raw(`<small class="aside-note follow-up">`).Text(l.T("claim.follow-up", t.followUp.Text)).Raw("</small>")
+	}
+}
+
+// followUp appends a person's word that the work is still broken, with its place in the log.
+func (l linker) followUp(b *markup.Buffer, f *ledger.FollowUp) {
+	if f != nil {
+		l.log(b.Raw(`<p class="callout is-warning">`).Text(l.T("claim.follow-up", f.Text)).Raw(" "), f.At)
+		b.Raw("</p>")
+	}
 }
 
 func (l linker) details(b *markup.Buffer, details []ledger.Detail) {

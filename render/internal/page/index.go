@@ -13,11 +13,17 @@ type thing struct {
 	address, title string
 	kind           string // a label's key
 	status, level  string // for a claim, its standing
+	scope          string
+	lastCheck      ledger.LastCheck
+	followUp       *ledger.FollowUp
 }
 
 // index holds the look-ups that the ledger does not.
 type index struct {
 	things map[string]*thing // by key
+	// listed are the claims that lists show and count. A hypothesis that a fact
+	// restates is not among them.
+	listed []*ledger.Claim
 
 	// By session id.
 	sessionTasks    map[string][]*ledger.Task
@@ -46,12 +52,14 @@ type index struct {
 const titleWidth = 200
 
 func newIndex(v *view.View) *index {
+	listed := filter(pointers(v.Claims), func(c *ledger.Claim) bool { return c.PromotedTo == "" })
 	x := &index{
+		listed: listed,
 		things: make(map[string]*thing, len(v.Claims)+len(v.Tasks)+len(v.Evidence)),
 		linked: map[string]bool{},
 
 		sessionTasks:    groupBy(pointers(v.Tasks), func(t *ledger.Task) string { return t.Session }),
-		sessionClaims:   groupBy(pointers(v.Claims), func(c *ledger.Claim) string { return c.Session }),
+		sessionClaims:   groupBy(listed, func(c *ledger.Claim) string { return c.Session }),
 		sessionFindings: groupBy(pointers(v.Findings), func(f *ledger.Finding) string { return f.At.Session }),
 		children:        groupBy(pointers(v.Sessions), func(s *ledger.Session) string { return s.Parent }),
 		taskClaims:      groupBy(pointers(v.Claims), func(c *ledger.Claim) string { return c.Task }),
@@ -59,7 +67,7 @@ func newIndex(v *view.View) *index {
 	}
 	// What no session at hand recorded is kept under "".
 	x.sessionTasks[""] = filter(pointers(v.Tasks), func(t *ledger.Task) bool { return v.Session(t.Session) == nil })
-	x.sessionClaims[""] = filter(pointers(v.Claims), func(c *ledger.Claim) bool { return v.Session(c.Session) == nil })
+	x.sessionClaims[""] = filter(listed, func(c *ledger.Claim) bool { return v.Session(c.Session) == nil })
 	x.addWork(v)
 	x.addClaims(v)
 	x.addHistory(v)
@@ -126,7 +134,10 @@ func (x *index) addClaims(v *view.View) {
 		if c.Inferred {
 			kind = "claim.inferred-kind"
 		}
-		x.add(c.Key, thing{address: address, title: cmp.Or(c.Text, c.ID), kind: kind, status: string(c.Standing), level: c.Level})
+		x.add(c.Key, thing{
+			address: address, title: cmp.Or(c.Text, c.ID), kind: kind, status: string(c.Standing), level: c.Level,
+			scope: c.Scope, lastCheck: c.LastCheck, followUp: c.FollowUp,
+		})
 		x.noteLinks(c.Details)
 		for _, key := range c.Evidence {
 			if e := v.EvidenceOf[key]; e != nil && x.things[key] == nil {

@@ -12,10 +12,12 @@ import (
 
 // How much the overview shows before it links to a full list.
 const (
-	overviewSessions = 8
-	overviewTasks    = 4
-	overviewClaims   = 4
-	overviewFindings = 6
+	overviewSessions  = 8
+	overviewTasks     = 4
+	overviewClaims    = 4
+	overviewFindings  = 5
+	overviewChanges   = 8
+	overviewLooseEnds = 4
 )
 
 type overview struct {
@@ -27,16 +29,20 @@ type overview struct {
 	Standings, Severities, Promises                      []count
 	Errors, Warnings                                     int
 
+	Changes   *changesInBrief // nil without git history
+	Attention attention
+
 	Cards        []card
 	MoreSessions int
 	Orphans      agents
 	// Loose is the work that no session at hand recorded.
 	Loose *card
 
-	Findings     []*ledger.Finding
-	MoreFindings int
-	Diagnostics  int
-	Saved        *ledger.Saved
+	// Notes are shown when no finding calls for action.
+	Notes       []*ledger.Finding
+	MoreNotes   int
+	Diagnostics int
+	Saved       *ledger.Saved
 }
 
 // card is a session in brief.
@@ -51,14 +57,13 @@ type card struct {
 
 func (s *site) overview() []page {
 	o := overview{
-		Title: layout.SiteTitle(s.View), Sessions: len(s.Sessions), Tasks: len(s.Tasks), Files: len(s.files(changedFiles)), Claims: len(s.Claims),
+		Title: layout.SiteTitle(s.View), Sessions: len(s.Sessions), Tasks: len(s.Tasks), Files: len(s.files(changedFiles)), Claims: len(s.listed),
 		Standings: s.claimCounts(), Severities: s.findingCounts(), Promises: s.rowCounts(),
-		Diagnostics: len(s.Diagnostics), Saved: s.Saved,
+		Diagnostics: len(s.Diagnostics), Saved: s.Saved, Changes: s.changesInBrief(), Attention: s.attention(),
 	}
 	o.Supported, o.Errors, o.Warnings = counted(o.Standings, string(ledger.Supported)), counted(o.Severities, ledger.Error), counted(o.Severities, ledger.Warning)
-	o.Findings, o.MoreFindings = first(filter(pointers(s.Findings), pressing), overviewFindings)
-	if len(o.Findings) == 0 {
-		o.Findings, o.MoreFindings = first(filter(pointers(s.Findings), func(f *ledger.Finding) bool { return f.Waiver == nil }), overviewFindings)
+	if len(o.Attention.Findings) == 0 {
+		o.Notes, o.MoreNotes = first(filter(pointers(s.Findings), func(f *ledger.Finding) bool { return f.Waiver == nil }), overviewFindings)
 	}
 	for _, x := range pointers(s.Sessions) {
 		if subordinate(x) {
@@ -83,7 +88,7 @@ func (s *site) overview() []page {
 	o.MoreSessions = len(families) - len(o.Cards)
 	if len(s.sessionTasks[""])+len(s.sessionClaims[""]) > 0 {
 		o.Loose = &card{}
-		o.Loose.Work, o.Loose.MoreWork = first(s.workOf("", 2*overviewClaims), overviewTasks)
+		o.Loose.Work, o.Loose.MoreWork = first(s.worstFirst(s.workOf("", 2*overviewClaims)), overviewTasks)
 	}
 	return []page{{view.SectionPage("index"), "index", "", "index", o}}
 }
@@ -96,11 +101,19 @@ func (s *site) idle(f family) bool {
 
 func (s *site) card(f family) card {
 	c := card{Session: f.session, Agents: f.Agents, Transcript: s.LogLine(ledger.Ref{Source: f.session.Source})}
-	c.Work, c.MoreWork = first(s.workOf(c.ID, overviewClaims), overviewTasks)
+	c.Work, c.MoreWork = first(s.worstFirst(s.workOf(c.ID, overviewClaims)), overviewTasks)
 	if turns := c.History; len(c.Work) == 0 && len(turns) > 0 {
 		c.Answer = gist(turns[len(turns)-1].Answer)
 	}
 	return c
+}
+
+// worstFirst orders a card's tasks by their worst claims, so that a short card
+// hides none of those. Tasks with no claim come last.
+func (s *site) worstFirst(all []work) []work {
+	claimed := filter(all, func(w work) bool { return len(w.Claims) > 0 })
+	slices.SortStableFunc(claimed, func(a, b work) int { return graver(s.ClaimOf[a.Claims[0]], s.ClaimOf[b.Claims[0]]) })
+	return append(claimed, filter(all, func(w work) bool { return len(w.Claims) == 0 })...)
 }
 
 func counted(counts []count, word string) int {

@@ -54,7 +54,7 @@ func TestPlotsKeepEmptyDaysAndBinLongSpans(t *testing.T) {
 	for last, want := range map[string][2]int{"2026-03-10": {10, 1}, "2026-08-27": {60, 2}} {
 		l := &ledger.Ledger{Activity: ledger.Activity{Days: []ledger.Day{{Date: "2026-03-01"}, {Date: "2026-03-02"}, {Date: last}}}}
 		_, periods := (&site{View: view.New(l, view.Options{Zone: time.UTC})}).periods()
-		if got := [2]int{len(periods), len(periods[0].counts)}; got != want || len(periods[len(periods)-1].counts) != 1 {
+		if got := [2]int{len(periods), len(periods[0].members)}; got != want || len(periods[len(periods)-1].members) != 1 {
 			t.Errorf("until %s: %v columns and days in the first, want %v", last, got, want)
 		}
 	}

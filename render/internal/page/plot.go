@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
-	"clearai/fold/ledger"
 	"clearai/render/internal/markup"
 	"clearai/render/internal/view"
 )
@@ -14,28 +14,62 @@ import (
 // Plots have no viewBox and measure their width in percent, so that they fill
 // any screen while their text keeps its size.
 
-// plot is columns of stacked series. Its labels are activity.<name>.
-type plot struct {
+// plot is columns of stacked series, which sum up things of type T. Its labels
+// are activity.<name>.
+type plot[T any] struct {
 	name   string
-	series []series
+	series []series[T]
 }
 
-type series struct {
+type series[T any] struct {
 	class, name string
-	value       func(ledger.Counts) int64
+	value       func(T) int64
 }
 
-func (s series) of(p period) (sum int64) {
-	for _, c := range p.counts {
-		sum += s.value(c)
+func (s series[T]) of(p period[T]) (sum int64) {
+	for _, member := range p.members {
+		sum += s.value(member)
 	}
 	return sum
 }
 
+// period is a column of a plot: a day, several days, or a session.
+type period[T any] struct {
+	label   string
+	members []T
+}
+
+// maxColumns is as many as a phone can show.
+const maxColumns = 60
+
+// byDays spreads a list that is not empty along a time axis, by dates such as 2026-03-01.
+func byDays[T any](v *view.View, list []T, date func(T) string) (unit string, periods []period[T]) {
+	const day = 24 * 60 * 60
+	days := make([]int64, len(list))
+	for i, member := range list {
+		t, _ := time.Parse(time.DateOnly, date(member))
+		days[i] = t.Unix() / day
+	}
+	start := slices.Min(days)
+	span := slices.Max(days) - start
+	step := span/maxColumns + 1
+	for i := range span/step + 1 {
+		periods = append(periods, period[T]{label: time.Unix((start+i*step)*day, 0).UTC().Format(time.DateOnly)})
+	}
+	for i, member := range list {
+		p := &periods[(days[i]-start)/step]
+		p.members = append(p.members, member)
+	}
+	if step == 1 {
+		return v.T("activity.daily"), periods
+	}
+	return v.T("activity.days", step), periods
+}
+
 const plotTop, plotBase = 18, 138
 
-// plot appends a figure, unless it would be empty.
-func (s *site) plot(b *markup.Buffer, p plot, unit string, periods []period) {
+// draw appends a figure, unless it would be empty.
+func (p plot[T]) draw(b *markup.Buffer, v *view.View, unit string, periods []period[T]) {
 	totals := make([]int64, len(periods)+1)
 	for i, period := range periods {
 		for _, series := range p.series {
@@ -46,9 +80,9 @@ func (s *site) plot(b *markup.Buffer, p plot, unit string, periods []period) {
 	if peak <= 0 {
 		return
 	}
-	top, title := roundUp(peak), s.T("activity."+p.name)
+	top, title := roundUp(peak), v.T("activity."+p.name)
 	b.Raw(`<figure class="chart"><figcaption><b>`).Text(title).Raw("</b> ").Text(unit).Raw(`</figcaption><svg width="100%" height="158" role="img" aria-label="`)
-	b.Attr(s.T("activity.peak", title, peak, periods[slices.Index(totals, peak)].label)).Raw(`">`)
+	b.Attr(v.T("activity.peak", title, peak, periods[slices.Index(totals, peak)].label)).Raw(`">`)
 	for i, value := range []int64{top, top / 2, 0} {
 		y := plotTop + i*(plotBase-plotTop)/2
 		b.Raw(`<line x2="100%" y1="`).Int(y).Raw(`" y2="`).Int(y).Raw(`"/>`)
@@ -58,7 +92,7 @@ func (s *site) plot(b *markup.Buffer, p plot, unit string, periods []period) {
 	}
 	b.Raw(`<svg x="10%" width="90%">`)
 	for i, period := range periods {
-		s.column(b, p, period, i, len(periods), top)
+		p.column(b, v, period, i, len(periods), top)
 	}
 	b.Raw(`<text y="154">`).Text(periods[0].label).Raw("</text>")
 	if len(periods) > 1 {
@@ -66,13 +100,13 @@ func (s *site) plot(b *markup.Buffer, p plot, unit string, periods []period) {
 	}
 	b.Raw(`</svg></svg><p class="key">`)
 	for _, series := range p.series {
-		b.Raw(`<span class="`).Raw(series.class).Raw(`">`).Text(s.T("activity." + series.name)).Raw("</span> ")
+		b.Raw(`<span class="`).Raw(series.class).Raw(`">`).Text(v.T("activity." + series.name)).Raw("</span> ")
 	}
 	b.Raw("</p></figure>\n")
 }
 
 // column appends the i-th of n stacks, in a plot that reaches up to top.
-func (s *site) column(b *markup.Buffer, p plot, period period, i, n int, top int64) {
+func (p plot[T]) column(b *markup.Buffer, v *view.View, period period[T], i, n int, top int64) {
 	// In hundredths of a column's share: few columns do not grow to fill theirs.
 	width := min(76, 9*n)
 	y := plotBase
@@ -85,7 +119,7 @@ func (s *site) column(b *markup.Buffer, p plot, period period, i, n int, top int
 		y -= height
 		b.Raw(`<rect class="`).Raw(series.class).Raw(`" x="`).Raw(percent(i*100+(100-width)/2, n*100)).Raw(`" width="`).Raw(percent(width, n*100))
 		b.Raw(`" y="`).Int(y).Raw(`" height="`).Int(height).Raw(`"><title>`)
-		b.Text(period.label + " · " + s.T("activity."+series.name) + ": " + view.Number(value)).Raw("</title></rect>")
+		b.Text(period.label + " · " + v.T("activity."+series.name) + ": " + view.Number(value)).Raw("</title></rect>")
 	}
 }
 

@@ -114,8 +114,8 @@ type work struct {
 	MoreClaims        int
 }
 
-// workOf returns what a session worked on, latest first. With more than
-// maxClaims claims in a task, those that most need reading are kept.
+// workOf returns what a session worked on, latest first. Each task has up to
+// maxClaims of its claims, the worst first.
 func (s *site) workOf(id string, maxClaims int) []work {
 	tasks, claims := slices.Clone(s.sessionTasks[id]), map[*ledger.Task][]*ledger.Claim{}
 	for _, t := range tasks {
@@ -135,11 +135,7 @@ func (s *site) workOf(id string, maxClaims int) []work {
 			w = work{Key: t.Key, Kind: t.Kind, Status: t.Status, Files: len(t.Files), Result: gist(t.Result)}
 		}
 		made := latestFirst(claims[t])
-		if len(made) > maxClaims {
-			slices.SortStableFunc(made, func(a, b *ledger.Claim) int {
-				return slices.Index(gravity, a.Standing) - slices.Index(gravity, b.Standing)
-			})
-		}
+		slices.SortStableFunc(made, graver)
 		w.Claims, w.MoreClaims = first(keysOf(made), maxClaims)
 		all = append(all, w)
 	}

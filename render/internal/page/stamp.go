@@ -21,7 +21,11 @@ func (s *site) stamp(pages []page) string {
 }
 
 func (t *thing) addTo(d *stamp.Digest) {
-	if t != nil {
-		d.Text(t.address, t.title, t.kind, t.status, t.level)
+	if t == nil {
+		return
+	}
+	d.Text(t.address, t.title, t.kind, t.status, t.level, t.scope, string(t.lastCheck))
+	if t.followUp != nil {
+		d.Text(t.followUp.Text)
 	}
 }

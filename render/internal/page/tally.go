@@ -2,6 +2,7 @@ package page
 
 import (
 	"slices"
+	"strings"
 
 	"clearai/fold/ledger"
 	"clearai/render/internal/markup"
@@ -41,15 +42,37 @@ func tally[T any, W ~string](group string, order []W, list []T, word func(T) W) 
 	return counts
 }
 
+// tallyClaims counts claims by standing. A hypothesis that a fact restates does not count.
 func tallyClaims(claims []*ledger.Claim) []count {
+	claims = filter(claims, func(c *ledger.Claim) bool { return c.PromotedTo == "" })
 	return tally("standing", standings, claims, func(c *ledger.Claim) ledger.Standing { return c.Standing })
+}
+
+// graver orders claims by how much they need reading. One that a person has
+// disputed comes before the others of its standing, and before any unverified one.
+func graver(a, b *ledger.Claim) int {
+	rank := func(c *ledger.Claim) int {
+		if c.FollowUp != nil {
+			return 2*min(slices.Index(gravity, c.Standing), slices.Index(gravity, ledger.Unverified)) - 1
+		}
+		return 2 * slices.Index(gravity, c.Standing)
+	}
+	return rank(a) - rank(b)
+}
+
+// tone returns the class of a count's mark.
+func (c count) tone() string {
+	if verdict, ok := strings.CutPrefix(c.Word, "verdict-"); ok {
+		return markup.Tone(view.VerdictTone(ledger.Backing(verdict)))
+	}
+	return markup.Tone(c.Word)
 }
 
 // tally appends counts as marks with numbers, for a table's cell.
 func (l linker) tally(b *markup.Buffer, counts []count) {
 	for _, c := range counts {
 		label := l.T(c.Group + "." + c.Word)
-		b.Raw(`<span class="badge bare `).Raw(markup.Tone(c.Word)).Raw(`" title="`).Attr(label).Raw(`">`).Int(c.N)
+		b.Raw(`<span class="badge bare `).Raw(c.tone()).Raw(`" title="`).Attr(label).Raw(`">`).Int(c.N)
 		b.Raw(`<span class="unseen"> `).Text(label).Raw("</span></span> ")
 	}
 }
@@ -65,7 +88,7 @@ func (l linker) legend(b *markup.Buffer, counts []count) {
 	}
 	b.Raw(`<svg class="share" width="100%" height="8" aria-hidden="true">`)
 	for _, c := range counts {
-		b.Raw(`<rect class="`).Raw(markup.Tone(c.Word)).Raw(`" height="8" x="`).Raw(percent(before, total))
+		b.Raw(`<rect class="`).Raw(c.tone()).Raw(`" height="8" x="`).Raw(percent(before, total))
 		b.Raw(`" width="`).Raw(percent(c.N, total)).Raw(`"/>`)
 		before += c.N
 	}
@@ -80,7 +103,7 @@ func (l linker) counts(b *markup.Buffer, counts []count) {
 		if c.Address != "" {
 			l.open(b, "", c.Address)
 		}
-		b.Raw(`<span class="badge bare `).Raw(markup.Tone(c.Word)).Raw(`">`).Text(l.T(c.Group + "." + c.Word))
+		b.Raw(`<span class="badge bare `).Raw(c.tone()).Raw(`">`).Text(l.T(c.Group + "." + c.Word))
 		b.Raw(" <b>").Raw(view.Number(int64(c.N))).Raw("</b></span>")
 		if c.Address != "" {
 			b.Raw("</a>")

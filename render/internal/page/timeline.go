@@ -51,14 +51,27 @@ func (l linker) commitRow(b *markup.Buffer, c *ledger.Commit) {
 		return
 	}
 	l.numberCell(b, "files", int64(len(c.Files)+c.Unlisted))
-	added, removed := 0, 0
+	l.lineCounts(b.Raw(`<td class="num">`), c)
+	b.Raw("</td></tr>\n")
+}
+
+// lineCounts appends the lines that a commit added and removed, and says when
+// some of its files were not counted.
+func (l linker) lineCounts(b *markup.Buffer, c *ledger.Commit) {
+	added, removed, uncounted := 0, 0, c.Unlisted
 	for _, f := range c.Files {
 		added, removed = added+f.Added, removed+f.Removed
+		if f.Cut && f.Added+f.Removed == 0 {
+			uncounted++
+		}
 	}
-	if b.Raw(`<td class="num">`); added+removed > 0 {
-		b.Raw(`<span class="added">+`).Int(added).Raw(`</span> <span class="removed">−`).Int(removed).Raw("</span>")
+	if added+removed == 0 {
+		return
 	}
-	b.Raw("</td></tr>\n")
+	b.Raw(`<span class="added">+`).Raw(view.Number(int64(added))).Raw(`</span> <span class="removed">−`).Raw(view.Number(int64(removed))).Raw("</span>")
+	if uncounted > 0 {
+		b.Raw(` <small>`).Text(l.T("commit.partial", uncounted)).Raw("</small>")
+	}
 }
 
 // commitTags appends a commit's role and the refs that point to it.
@@ -77,12 +90,13 @@ func (l linker) commitTags(b *markup.Buffer, c *ledger.Commit) {
 }
 
 func (s *site) commitPage(c *ledger.Commit) page {
-	var tags markup.Buffer
+	var tags, lines markup.Buffer
+	linker{s, "../"}.lineCounts(&lines, c)
 	linker{s, "../"}.commitTags(&tags, c)
 	heading := markup.Clip(cmp.Or(c.Subject, c.Hash), titleWidth)
 	return page{view.CommitPage(c), "timeline", heading, "commit", struct {
 		*ledger.Commit
-		Heading string
-		Tags    template.HTML
-	}{c, heading, trusted(tags.B)}}
+		Heading     string
+		Tags, Lines template.HTML
+	}{c, heading, trusted(tags.B), trusted(lines.B)}}
 }

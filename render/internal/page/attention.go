@@ -1,0 +1,121 @@
+package page
+
+import (
+	"cmp"
+	"slices"
+
+	"clearai/fold/ledger"
+	"clearai/render/internal/markup"
+	"clearai/render/internal/view"
+)
+
+// attention is what the overview says needs its reader.
+type attention struct {
+	Findings     []*ledger.Finding
+	MoreFindings int
+	Groups       []looseEnds
+}
+
+// looseEnds is work that was left in one way, though no rule reports it.
+type looseEnds struct {
+	Name, Summary string
+	Latest        []brieflyTold
+	More          int
+	Address       string // of a list that has them all
+}
+
+// brieflyTold is a change, a request or a session in one line.
+type brieflyTold struct {
+	Address, Title, Note string
+	Status, Label        string // the word that gives the mark, and what it says
+	Time                 int64
+}
+
+func (s *site) attention() attention {
+	var a attention
+	a.Findings, a.MoreFindings = first(filter(pointers(s.Findings), pressing), overviewFindings)
+	add := func(name, address string, all []brieflyTold) {
+		if len(all) == 0 {
+			return
+		}
+		slices.SortStableFunc(all, func(a, b brieflyTold) int { return cmp.Compare(b.Time, a.Time) })
+		group := looseEnds{Name: name, Summary: s.T("attention."+name, len(all)), Address: address}
+		group.Latest, group.More = first(all, overviewLooseEnds)
+		a.Groups = append(a.Groups, group)
+	}
+	add("unbacked", view.SectionPage("reviews"), s.unbackedChanges())
+	add("unchecked", standingAddress(notSupported), s.uncheckedWork())
+	add("errors", view.SectionPage("sessions"), s.endedInError())
+	return a
+}
+
+// unbackedChanges returns the changes of the last week whose record speaks
+// against them, or shows edits and no pass after them.
+func (s *site) unbackedChanges() []brieflyTold {
+	var all []brieflyTold
+	for _, r := range latestFirst(lastWeek(s.merged())) {
+		if r.Verdict == ledger.VerdictFailing || r.Verdict == ledger.VerdictWeakened || r.Verdict == ledger.VerdictUnchecked {
+			all = append(all, s.tellChange(r))
+		}
+	}
+	return all
+}
+
+// uncheckedWork returns the requests whose last completion claim has no pass
+// behind it, or was disputed. A supported claim later in the session ends the
+// first doubt, since its checks ran over the earlier work too.
+func (s *site) uncheckedWork() []brieflyTold {
+	var all []brieflyTold
+	seen, checkedLater := map[string]bool{}, map[string]bool{}
+	for _, c := range slices.Backward(s.listed) {
+		request := cmp.Or(c.Task, c.Key)
+		if c.Kind != ledger.ClaimCompletion || c.Standing == ledger.Withdrawn || seen[request] {
+			continue
+		}
+		seen[request] = true
+		supported := c.Standing == ledger.Supported
+		checkedLater[c.Session] = checkedLater[c.Session] || supported
+		reported := slices.ContainsFunc(s.findings[c.Key], func(f *ledger.Finding) bool { return f.Severity != ledger.Note })
+		if !reported && (c.FollowUp != nil || !checkedLater[c.Session]) {
+			all = append(all, s.tellClaim(c))
+		}
+	}
+	return all
+}
+
+// tellClaim names a claim by its request, since "Fixed." says nothing alone.
+func (s *site) tellClaim(c *ledger.Claim) brieflyTold {
+	claim := s.things[c.Key]
+	told := brieflyTold{
+		Address: claim.address, Title: cmp.Or(s.things[c.Task], claim).title, Time: c.At.Time,
+		Note:   s.T("attention.claimed", markup.Clip(claim.title, 100), linker{site: s}.claimKind(claim)),
+		Status: string(c.Standing), Label: s.T("standing." + string(c.Standing)),
+	}
+	if c.FollowUp != nil {
+		told.Status, told.Label = ledger.Warning, s.T("attention.disputed")
+		told.Note += " · " + s.T("claim.follow-up", markup.Clip(c.FollowUp.Text, 100))
+	}
+	return told
+}
+
+// endedInError returns the requests whose last turn ended in an error, and the
+// sessions that did so outside any request.
+func (s *site) endedInError() []brieflyTold {
+	const failed = "error"
+	var all []brieflyTold
+	tell := func(key string, time int64) {
+		t := s.things[key]
+		all = append(all, brieflyTold{Address: t.address, Title: t.title, Status: failed, Label: s.T("status." + failed), Time: time})
+	}
+	for _, t := range slices.Backward(s.Tasks) {
+		if t.Status == failed {
+			tell(t.Key, max(t.End, t.At.Time))
+		}
+	}
+	for _, x := range slices.Backward(s.Sessions) {
+		if last := len(x.History) - 1; x.Ended == failed && last >= 0 && x.History[last].Task == "" {
+			tell(x.Key, x.End)
+		}
+	}
+	return all
+}
