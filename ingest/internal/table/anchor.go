@@ -171,12 +171,15 @@ type segmentReader struct {
 	anchors []event.Anchor
 	starts  []int
 	words   []token
-	prose   bool // the segment has begun to read as a sentence
+	// sentence says that the segment has ordinary words, so that it is no mere list of places.
+	sentence bool
+	prose    bool // the segment has begun to read as a sentence
 }
 
 func (s *segmentReader) read() []event.Anchor {
 	s.words = tokens(s.text)
 	s.prose = !s.handWritten && slices.ContainsFunc(s.words, func(t token) bool { return !t.code && isStopWord(t.text) })
+	s.sentence = s.prose || s.handWritten && isSentence(s.words)
 	var orphans []string // symbols before any path
 	for i, t := range s.words {
 		if a, ok := s.pathAt(i); ok {
@@ -205,6 +208,16 @@ func (s *segmentReader) read() []event.Anchor {
 		}
 	}
 	return s.anchors
+}
+
+// isSentence reports whether a hand-written segment has a word that is neither a
+// place nor a name in the code. One such word after a bare path is its symbol.
+func isSentence(words []token) bool {
+	return slices.ContainsFunc(words, func(t token) bool {
+		_, isPath := parsePath(t.text)
+		isSymbol := looksLikeCode(t.text) || t.called || len(words) == 2 && t == words[1] && !words[0].code && isASCII(t.text)
+		return !t.code && !isPath && !isSymbol && strings.ContainsFunc(t.text, unicode.IsLetter)
+	})
 }
 
 func tidy(text string) string {
@@ -243,10 +256,10 @@ func (s *segmentReader) pathAt(i int) (event.Anchor, bool) {
 	}
 	a.Short = s.handWritten || !strings.Contains(a.Path, "/") && s.kind != kindCode
 	if s.handWritten {
-		for strings.HasPrefix(a.Path, "../") { // a link from the page's own folder
-			a.Path = a.Path[len("../"):]
-		}
+		a.Path = withoutParents(a.Path)
 	}
+	// A sentence that opens with a whole path is about that file.
+	a.Passing = s.sentence && (i > 0 || !strings.Contains(a.Path, "/"))
 	if s.kind == kindDoc || kindOfPath(a.Path) == kindDoc {
 		a.Symbols = nil // a fragment is not spelled as its heading is
 	}

@@ -59,6 +59,23 @@ func TestAnchors(t *testing.T) {
 	}
 }
 
+func TestNamesInPassing(t *testing.T) {
+	for field, want := range map[string]string{
+		"`src/a.go` writes a temporary `app.yml`": "app.yml", "见 `src/a.go`": "src/a.go",
+		"`src/a.go` `Run`, `b.go`": "", "src/a.go total": "", "`b.go` (the loop)": "",
+	} {
+		got := ""
+		for _, a := range parseAnchors(kindEvidence, field, true) {
+			if a.Passing {
+				got += a.Path
+			}
+		}
+		if got != want {
+			t.Errorf("%s: %q is in passing, want %q", field, got, want)
+		}
+	}
+}
+
 func FuzzAnchors(f *testing.F) {
 	for _, c := range anchorCases {
 		f.Add(c.field, c.handWritten)

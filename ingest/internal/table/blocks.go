@@ -198,3 +198,13 @@ func (t tableLine) cell(i int) string {
 	}
 	return t.cells[i]
 }
+
+// filled counts the cells that are not empty.
+func (t tableLine) filled() (n int) {
+	for _, c := range t.cells {
+		if c != "" {
+			n++
+		}
+	}
+	return n
+}

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -19,6 +20,8 @@ func headerRole(name string) role {
 		return roleOrdinal
 	case has(" id ids ") || containsAny(name, "编号") || strings.HasSuffix(name, "id") && !isASCII(name):
 		return roleID
+	case isFiner(name):
+		return roleQualifier
 	case has(" expected ") || containsAny(name, "预期", "期望"):
 		return roleOther
 	case has(" status state result verdict outcome progress ") || containsAny(name, "状态", "结论", "结果", "进度", "完成度", "情况"):
@@ -42,14 +45,25 @@ func headerRole(name string) role {
 	return roleOther
 }
 
+// isFiner reports whether a column's name says that it divides another's cells.
+func isFiner(name string) bool {
+	name = strings.TrimSuffix(strings.ReplaceAll(keyOf(name), "_", ""), "s")
+	finer, isSub := strings.CutPrefix(name, "sub")
+	return isSub && among(" feature command item task function capability type requirement category ", finer) ||
+		among(" variant option flag 子功能 子特性 子项 子命令 子任务 二级功能 细项 ", name)
+}
+
 // layout is what each column of a table is for.
 type layout struct {
 	names []string // as written
+	keys  []string // as the names of fields
 	roles []role
 	// statuses are the columns that hold one. A grid has one for each
 	// implementation; a record of evidence has none.
 	statuses []int
 	title    int
+	// described are the further columns that may say what a row is about.
+	described []int
 }
 
 // layOut reads a table's header, and its cells where the header does not tell.
@@ -58,6 +72,7 @@ func layOut(rows []tableLine, l legend) layout {
 	for _, header := range rows[0].cells {
 		name := strings.TrimRight(plain(header), ":：")
 		t.names, t.roles = append(t.names, name), append(t.roles, headerRole(canonical(name)))
+		t.keys = append(t.keys, cmp.Or(keyOf(name), "column"))
 	}
 	t.findStatuses(rows[1:], l)
 	hasID := false
@@ -72,7 +87,31 @@ func layOut(rows []tableLine, l legend) layout {
 		}
 	}
 	t.findTitle()
+	for i, r := range t.roles {
+		if r == roleOther && t.describes(i) {
+			t.described = append(t.described, i)
+		}
+		// To the left of the status, "Check" is more often what is checked.
+		if cited := keyRole(t.keys[i]); r == roleOther && (cited == roleCheck || cited == roleClaim || cited == roleFact) && t.isAfterStatus(i) {
+			t.roles[i] = cited
+		}
+	}
 	return t
+}
+
+func (t *layout) isAfterStatus(column int) bool { return len(t.statuses) > 0 && column > t.statuses[0] }
+
+// describes reports whether a column may say what a row is about, and not how
+// it is doing: a change there makes it another row.
+func (t *layout) describes(column int) bool {
+	name := canonical(t.names[column])
+	switch {
+	case column < t.title, isRemark(name):
+		return false
+	case containsAny(name, "owner", "assignee", "priority", "date", "since", "updated", "effort", "optional", "required", "负责", "优先级", "日期", "时间"):
+		return false
+	}
+	return !t.isAfterStatus(column) || among(" platform os version target backend mode 平台 版本 ", name)
 }
 
 func (t *layout) findStatuses(body []tableLine, l legend) {
@@ -97,7 +136,7 @@ func (t *layout) findStatuses(body []tableLine, l legend) {
 			if known > 2*most { // a later column must be far better to take the place
 				named, most = i, known
 			}
-		case r == roleBlocks, containsAny(name, "optional", "required", "mandatory", "default", "可选", "必需", "必须", "必填", "默认"):
+		case r == roleBlocks, r == roleQualifier, containsAny(name, "optional", "required", "mandatory", "default", "可选", "必需", "必须", "必填", "默认"):
 		case short > 0 && short*10 >= filled*6 && (i > 0 || len(t.roles) > 1 && name == ""):
 			t.statuses = append(t.statuses, i)
 		}
@@ -112,8 +151,13 @@ func (t *layout) findStatuses(body []tableLine, l legend) {
 func (t *layout) findTitle() {
 	t.title = slices.Index(t.roles, roleTitle)
 	first := slices.IndexFunc(t.roles, func(r role) bool { return r != roleID && r != roleOrdinal && r != roleStatus })
+	finer := slices.Index(t.roles, roleQualifier)
 	switch {
 	case t.title >= 0 || first < 0:
+	case finer == first:
+		t.title = first
+	case finer > first && t.roles[finer-1] != roleStatus:
+		t.title = finer - 1
 	case slices.Contains(t.roles, roleID):
 		if i := slices.Index(t.roles, roleOther); i >= 0 && !containsAny(canonical(t.names[i]), "note", "comment", "remark", "备注") {
 			t.title = i
@@ -128,10 +172,12 @@ func (t *layout) findTitle() {
 			t.roles[i] = roleTitle
 		} else if r == roleTitle {
 			t.roles[i] = roleOther
+		} else if r == roleQualifier && i < t.title {
+			t.roles[i] = roleGroup
 		}
 	}
 }
 
 func isRemark(name string) bool {
-	return containsAny(canonical(name), "note", "comment", "remark", "description", "说明", "备注", "描述")
+	return containsAny(canonical(name), "note", "comment", "remark", "description", "detail", "说明", "备注", "描述")
 }

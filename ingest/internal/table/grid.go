@@ -34,22 +34,59 @@ func readGrid(lines []tableLine, heading string, l legend) []event.Row {
 		g.legend = maps.Clone(l)
 		g.legend["-"] = event.RowMissing
 	}
-	var rows []event.Row
+	var body []bodyLine
 	for _, line := range lines[1:] {
 		if !g.isSection(line) {
-			rows = append(rows, g.rowsOf(line)...)
+			cells, group := g.cellsOf(line)
+			body = append(body, bodyLine{line, cells, group})
 		}
+	}
+	g.tellApart(body)
+	var rows []event.Row
+	for _, line := range body {
+		rows = append(rows, g.rowsOf(line)...)
 	}
 	return rows
 }
 
+// bodyLine is a line of the table, with a value for each column.
+type bodyLine struct {
+	tableLine
+	values []cell
+	group  string
+}
+
+// tellApart completes the titles that repeat, with the describing cells in
+// which those lines differ: "index v1" and "index v2".
+func (g *grid) tellApart(body []bodyLine) {
+	if g.title < 0 || slices.Contains(g.roles, roleID) {
+		return
+	}
+	for _, column := range g.described {
+		namesakes := map[string][]*cell{}
+		for _, line := range body {
+			name := line.group
+			for _, c := range line.values {
+				if c.role == roleTitle || c.role == roleQualifier {
+					name += "\x00" + c.text
+				}
+			}
+			namesakes[name] = append(namesakes[name], &line.values[column])
+		}
+		for _, cells := range namesakes {
+			if slices.ContainsFunc(cells, func(c *cell) bool { return c.text != cells[0].text }) {
+				for _, c := range cells {
+					c.role = roleQualifier
+				}
+			}
+		}
+	}
+}
+
 // withoutCaption drops the lines above the header that hold at most a title.
 func withoutCaption(lines []tableLine) []tableLine {
-	filled := func(t tableLine) int {
-		return len(slices.DeleteFunc(slices.Clone(t.cells), func(c string) bool { return c == "" }))
-	}
 	for i, line := range lines[:min(len(lines), 4)] {
-		if filled(line) > 1 {
+		if line.filled() > 1 {
 			if namesStatus(line) {
 				return lines[i:]
 			}
@@ -95,16 +132,21 @@ func (g *grid) isSection(line tableLine) bool {
 }
 
 // rowsOf returns a line's row, or one for each status column of a grid.
-func (g *grid) rowsOf(line tableLine) []event.Row {
-	cells, group := g.cellsOf(line)
-	base, filled := newRow(line.number, cells, g.legend)
+func (g *grid) rowsOf(line bodyLine) []event.Row {
+	base, filled := newRow(line.number, line.values, g.legend)
 	if !filled || base.Title == "" {
 		return nil
 	}
-	base.Group = group
+	base.Group = line.group
+	hasEvidence := len(base.Anchors) > 0
+	for i, c := range line.values {
+		if c.code == "" { // a link is an anchor in whichever column it stands
+			base.Anchors = withLinks(base.Anchors, line.cell(i))
+		}
+	}
 	if len(g.statuses) == 0 {
 		base.RawStatus, base.Status = listed, event.RowImplemented
-		if len(base.Anchors) == 0 {
+		if !hasEvidence {
 			base.RawStatus, base.Status = "", event.RowUnknown
 		}
 		return []event.Row{base}
@@ -115,9 +157,10 @@ func (g *grid) rowsOf(line tableLine) []event.Row {
 		row.RawStatus = plain(line.cell(i))
 		row.Status = g.legend.status(row.RawStatus)
 		if len(g.statuses) > 1 {
-			row.Title += " (" + g.names[i] + ")"
-			if row.ID != "" {
-				row.ID += " (" + g.names[i] + ")"
+			for _, name := range []*string{&row.ID, &row.Title, &row.Feature} {
+				if *name != "" {
+					*name += " (" + g.names[i] + ")"
+				}
 			}
 		}
 		rows[n] = row
@@ -125,30 +168,52 @@ func (g *grid) rowsOf(line tableLine) []event.Row {
 	return rows
 }
 
-// cellsOf returns a line's values other than its statuses, and its group.
+// cellsOf returns a value for each column of a line, and its group. Statuses
+// and groups are no values of the row, and get roleNone.
 func (g *grid) cellsOf(line tableLine) (cells []cell, group string) {
 	groups := []string{g.heading, g.section}
 	for i, r := range g.roles {
-		c := cell{name: cmp.Or(keyOf(g.names[i]), "column"), role: r, text: plain(line.cell(i))}
+		c := cell{name: g.keys[i], role: r, text: plain(line.cell(i)), markdown: line.cell(i)}
 		switch {
 		case r == roleStatus:
+			c.role = roleNone
 			// A soul map's last column holds both the tests and the status.
-			if code := withCode(line.cell(i)); containsAny(canonical(g.names[i]), "test", "测试", "evidence", "证据") && strings.Contains(code, "`") {
-				cells = append(cells, cell{name: c.name, role: roleTest, text: c.text, code: onlyCode(code)})
+			if containsAny(c.name, "test", "测试", "evidence", "证据") && strings.Contains(withCode(c.markdown), "`") {
+				c.role, c.code = roleTest, onlyCode(withCode(c.markdown))
 			}
-			continue
 		case r == roleGroup || i == 0 && i < g.title && r == roleOther:
 			g.above[i] = cmp.Or(c.text, g.above[i])
 			groups = append(groups, g.above[i])
-			continue
+			c.role = roleNone
 		case r == roleCode || r == roleTest || r == roleDoc || r == roleEvidence:
-			if c.code = withCode(line.cell(i)); len(c.text) < 16 && g.legend.recognise(c.text) != "" && !strings.ContainsAny(c.text, "./") {
-				c.role = roleOther // a tick under "Tests"
+			c.code = withCode(c.markdown)
+			if len(c.text) < 16 && g.legend.recognise(c.text) != "" && !strings.ContainsAny(c.code, "./") {
+				c.role, c.code = roleOther, "" // a tick under "Tests"
 			}
 		}
 		cells = append(cells, c)
 	}
+	if g.title >= 0 {
+		g.completeTitle(cells)
+	}
 	return cells, joinGroups(groups)
+}
+
+// completeTitle fills an empty title. Beside a sub-feature it continues the one
+// above, as a merged cell does; beside a group, the line is about the group itself.
+func (g *grid) completeTitle(cells []cell) {
+	title := &cells[g.title]
+	isFiner := g.title+1 < len(cells) && cells[g.title+1].text != "" && (g.roles[g.title+1] == roleQualifier || slices.Contains(g.described, g.title+1))
+	hasStatus := slices.ContainsFunc(g.statuses, func(i int) bool { return cells[i].text != "" })
+	switch {
+	case title.text != "":
+		g.above[g.title] = title.text
+	case !hasStatus || slices.Contains(g.roles, roleID):
+	case isFiner:
+		title.text = g.above[g.title]
+	case g.title > 0 && cells[g.title-1].role == roleNone && g.roles[g.title-1] != roleStatus:
+		title.text = cells[g.title-1].text
+	}
 }
 
 // onlyCode keeps the segments of a cell that hold code.

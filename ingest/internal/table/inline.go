@@ -122,7 +122,7 @@ func linkAsCode(text, target string) string {
 	if u.Scheme != "" || u.Host != "" {
 		return target
 	}
-	file := "`" + strings.ToValidUTF8(strings.TrimPrefix(u.Path, "/"), "\uFFFD") + "`"
+	file := "`" + strings.TrimPrefix(linkedPath(target), "/") + "`"
 	if a, ok := parsePath(strings.Trim(text, "`")); ok && len(a.Symbols) > 0 {
 		return file + " `" + strings.Join(a.Symbols, " ") + "`"
 	} else if !ok && strings.HasPrefix(text, "`") {

@@ -12,9 +12,13 @@ import (
 // page collects the rows of each kind that a Markdown page may hold.
 type page struct {
 	legend   legend
+	title    string
 	heading  string
-	headings [7]string // by level
-	parents  []block   // the list items above the current one
+	headings [7]string       // by level
+	repeated map[string]bool // the headings that occur more than once
+	// outer holds the line of each heading and, for a repeated one, those above it.
+	outer   []outerHeading
+	parents []block // the list items above the current one
 
 	// stated rows have a status of their own, in a table or a check box. The
 	// other kinds are guesses from a page's shape, and count only without those.
@@ -24,14 +28,15 @@ type page struct {
 }
 
 func (d *document) readMarkdown(text string) error {
-	l, blocks := findLegend(splitBlocks(text))
-	p := page{legend: l}
+	l, blocks := findLegend(splitBlocks(withInlineLinks(text)))
+	p := page{legend: l, repeated: repeatedHeadings(blocks)}
 	d.Markdown = true
 	for i, b := range blocks {
 		switch b.kind {
 		case blockHeading:
-			if p.enter(b); b.level == 1 && d.Title == "" {
-				d.Title = p.heading
+			p.enter(b)
+			if b.level == 1 && p.title == "" {
+				p.title, d.Title = p.heading, p.heading
 			}
 			p.readSection(b, blocks[i+1:])
 		case blockTable:
@@ -61,6 +66,7 @@ func (d *document) readMarkdown(text string) error {
 		return &problem{1, "it has no table with a status column (such as Status or 状态), no checklist and no list of known gaps"}
 	}
 	slices.SortStableFunc(d.Rows, func(a, b event.Row) int { return cmp.Compare(a.Line, b.Line) })
+	p.addOuterHeadings(d.Rows)
 	d.addDetails(p.restated)
 	return nil
 }
@@ -77,6 +83,40 @@ func (p *page) enter(heading block) {
 	p.heading, p.parents = strings.ReplaceAll(plain(heading.text), "\n", " "), nil
 	p.headings[heading.level] = p.heading
 	clear(p.headings[heading.level+1:])
+	outer := outerHeading{line: heading.line}
+	if p.repeated[heading.text] && heading.level > 1 {
+		outer.text = joinGroups(slices.Clone(p.headings[1:heading.level]))
+		outer.text = strings.TrimPrefix(outer.text, p.title+" › ")
+	}
+	p.outer = append(p.outer, outer)
+}
+
+type outerHeading struct {
+	line int
+	text string
+}
+
+func repeatedHeadings(blocks []block) map[string]bool {
+	repeated := map[string]bool{}
+	for _, b := range blocks {
+		if b.kind == blockHeading {
+			_, seen := repeated[b.text]
+			repeated[b.text] = seen
+		}
+	}
+	return repeated
+}
+
+// addOuterHeadings tells "Files" under "Linux" from "Files" under "Windows".
+// The rows are in the order of their lines.
+func (p *page) addOuterHeadings(rows []event.Row) {
+	current, rest := "", p.outer
+	for i := range rows {
+		for len(rest) > 0 && rest[0].line < rows[i].Line {
+			current, rest = rest[0].text, rest[1:]
+		}
+		rows[i].Outer = current
+	}
 }
 
 // group names the current section. The page's title names none.
@@ -108,7 +148,7 @@ func (p *page) readItem(b block) {
 		groups = append(groups, parent.text)
 	}
 	text := strings.ReplaceAll(b.text, "\n", " ")
-	row := event.Row{Line: b.line, Group: joinGroups(groups)}
+	row := event.Row{Line: b.line, Group: joinGroups(groups), Anchors: withLinks(nil, text)}
 	first, size := utf8.DecodeRuneInString(text)
 	if box, rest, ok := checkBox(text); ok {
 		text = rest

@@ -14,7 +14,9 @@ const (
 	roleOther       role = ""
 	roleID          role = "id"
 	roleOrdinal     role = "ordinal" // a row's number, which changes as rows are added
+	roleNone        role = "none"    // a cell that is no value of its row
 	roleTitle       role = "title"
+	roleQualifier   role = "qualifier" // it completes the title, as a sub-feature does
 	roleGroup       role = "group"
 	roleStatus      role = "status"
 	roleCode        role = kindCode
@@ -76,6 +78,9 @@ type cell struct {
 	// code is text with its backticks and the targets of its links, for a
 	// hand-written cell.
 	code string
+	// markdown is a hand-written cell as it was typed.
+	markdown string
+	line     int // 0 if it is not known
 }
 
 // newRow builds a row from its values. It reports false for an empty one.
@@ -85,7 +90,7 @@ func newRow(line int, cells []cell, l legend) (event.Row, bool) {
 	for _, c := range cells {
 		filled = filled || c.text != ""
 		switch c.role {
-		case roleOrdinal:
+		case roleOrdinal, roleNone:
 		case roleID:
 			row.ID = c.text
 		case roleStatus:
@@ -95,6 +100,12 @@ func newRow(line int, cells []cell, l legend) (event.Row, bool) {
 		}
 	}
 	row.Title = cmp.Or(row.Title, row.ID)
+	for _, c := range cells {
+		if c.role == roleQualifier && strings.Trim(c.text, "-—–/") != "" {
+			row.Feature = cmp.Or(row.Feature, row.Title)
+			row.Title += " " + c.text
+		}
+	}
 	return row, filled
 }
 
@@ -106,11 +117,14 @@ func apply(row *event.Row, c cell) string {
 			row.Title = c.text
 		}
 		return event.FieldTitle
+	case roleQualifier:
+		return event.FieldQualifier
 	case roleGroup:
 		row.Group = cmp.Or(row.Group, c.text)
 		return event.FieldGroup
 	case roleCode, roleTest, roleDoc, roleEvidence:
-		row.Anchors = append(row.Anchors, parseAnchors(string(c.role), cmp.Or(c.code, c.text), c.code != "")...)
+		anchors := parseAnchors(string(c.role), cmp.Or(c.code, c.text), c.code != "")
+		row.Anchors = append(row.Anchors, withLinks(anchors, cmp.Or(c.markdown, c.text))...)
 		return event.FieldAnchor
 	case roleMismatch:
 		if !isNothing(c.text) {

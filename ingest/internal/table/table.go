@@ -1,5 +1,5 @@
 // Package table reads truth tables: ClearAI's JSON and the Markdown made from
-// it, our own YAML form, and the status pages that people write by hand.
+// it, our own YAML form, spreadsheets, and the status pages that people write by hand.
 package table
 
 import (
@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"path"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
@@ -26,15 +25,8 @@ var (
 	errTooManyRows = fmt.Errorf("it has more than %d rows, the limit for a truth table", maxRows)
 )
 
-// The forms of a table.
-const (
-	formJSON     = "JSON"
-	formYAML     = "YAML"
-	formMarkdown = "Markdown"
-)
-
 // Format reads a truth table. It must be tried after the formats of logs.
-var Format = format.Format{Name: "truth table", Sniff: sniff, Read: read, Expects: isTableName}
+var Format = format.Format{Name: "truth table", Sniff: sniff, Read: read, Expects: IsNamed}
 
 // document is a table and what could not be read of it.
 type document struct {
@@ -44,6 +36,9 @@ type document struct {
 	// ours says that the rows are under our key or ClearAI's, and statusColumn
 	// that a page has a column that is headed as a status.
 	ours, statusColumn bool
+	// strict says that it is in our own form, where a status that is not
+	// understood is a slip of the pen.
+	strict bool
 }
 
 func (d *document) report(line int, text string) {
@@ -54,72 +49,70 @@ func (d *document) header() event.Header {
 	return event.Header{Content: event.ContentTable, Format: d.form + " truth table"}
 }
 
-func formOfName(name string) string {
-	switch extension(name) {
-	case "json":
-		return formJSON
-	case "yaml", "yml":
-		return formYAML
-	case "md", "markdown":
-		return formMarkdown
-	}
-	return ""
-}
-
-// isTableName reports whether a name such as truth-table.zh-CN.md promises a
-// table. truth-table.schema.json and truth-table.test.mjs do not.
-func isTableName(name string) bool {
-	name = strings.ToLower(name)
-	return strings.HasPrefix(name, "truth-table.") && formOfName(name) != "" && !strings.Contains(name, ".schema.")
-}
-
 func sniff(in format.Input) (event.Header, bool) {
 	name := path.Base(in.Path)
-	promised := isTableName(name)
-	if !in.Direct && formOfName(name) == "" {
+	promised := IsNamed(name)
+	// In a folder, a sheet with a status column is more likely data than promises.
+	if !in.Direct && !promised && (!HasForm(name) || formOfName(name) == formCSV) {
 		return event.Header{}, false
 	}
 	text, err := load(in, promised)
-	if !promised && !mayBeTable(name, text, in.Direct) {
+	d := &document{form: formOf(name, text)}
+	if isLog := strings.Count(text, "}\n{") > 1; !promised && (isLog && d.form != formMarkdown || !in.Direct && !mentionsStatus(text)) {
 		return event.Header{}, false
 	}
-	d := &document{form: formOf(name, text)}
 	if err == nil {
 		d, err = parse(name, text)
 	}
 	h := d.header()
-	if err != nil {
-		h.Unsupported = "it cannot be read as a " + h.Format + ": " + err.Error()
-		return h, promised || in.Direct && (d.form != formMarkdown || formOfName(name) == formMarkdown) || strings.Contains(text, schemaName)
+	if err == nil {
+		return h, promised || in.Direct || d.convinces()
 	}
-	return h, promised || in.Direct && d.form == formMarkdown || d.convinces(in.Direct)
+	h.Unsupported = "it cannot be read as a " + h.Format + ": " + err.Error()
+	// Any other file that was given by mistake is better described by what it seems to be.
+	isMeant := HasForm(name) || d.form != formMarkdown
+	if d.form == formJSON {
+		isMeant = mentionsStatus(text) && !errors.Is(err, errNoRows)
+	}
+	return h, promised || in.Direct && isMeant || strings.Contains(text, schemaName)
+}
+
+// IsLikely reports whether a file that nobody has named as a table seems to be one.
+func IsLikely(in format.Input) bool {
+	text, err := load(in, false)
+	if err != nil || !mentionsStatus(text) {
+		return false
+	}
+	d, err := parse(in.Path, text)
+	known := d.known()
+	return err == nil && (d.convinces() || known > 2 && known*2 > len(d.Rows))
 }
 
 const schemaName = `"clearai-truth-table/`
 
-// mayBeTable spares most files the parser.
-func mayBeTable(name, text string, direct bool) bool {
-	if formOf(name, text) == formMarkdown {
-		return direct || containsAny(strings.ToLower(text), "status", "状态", "结论", "known", "已知")
-	}
-	lower := strings.ToLower(text)
-	isLog := strings.Count(text, "}\n{") > 1
-	return !isLog && slices.ContainsFunc(rowLists, func(key string) bool { return strings.Contains(lower, key) }) && strings.Contains(lower, "status")
+// mentionsStatus spares most files the parser.
+func mentionsStatus(text string) bool {
+	return containsAny(strings.ToLower(text), "status", "状态", "结论", "known", "已知", "passes")
 }
 
-// convinces reports whether a file that is not named as a table is surely one.
-// In a folder, a page with a to-do list or a few ticks is not.
-func (d *document) convinces(direct bool) bool {
-	known := 0
+// known counts the rows that state a status in words or marks.
+func (d *document) known() (n int) {
 	for _, row := range d.Rows {
 		if row.Status != event.RowUnknown && row.RawStatus != listed && !strings.HasPrefix(row.RawStatus, "[") {
-			known++
+			n++
 		}
 	}
+	return n
+}
+
+// convinces reports whether a file that was met in a folder is surely a table.
+// A page with a to-do list or a few ticks is not.
+func (d *document) convinces() bool {
+	known := d.known()
 	if d.Markdown {
 		return d.statusColumn && known >= 2 && known*2 > len(d.Rows) || namesGaps(canonical(d.Title))
 	}
-	return direct || known*2 > len(d.Rows) && d.ours
+	return known*2 > len(d.Rows) && d.ours
 }
 
 // load returns the input's text. Unless all is wanted, it stops early in what
@@ -135,6 +128,10 @@ func load(in format.Input, all bool) (string, error) {
 		line := lines.Line()
 		if line.Problem != "" {
 			return b.String(), &problem{line.Number, line.Problem}
+		}
+		if line.Mended {
+			b.Write(line.Bytes)
+			return b.String(), &problem{line.Number, "it is not UTF-8; save the file again as UTF-8"}
 		}
 		if b.Len()+len(line.Bytes) > maxBytes {
 			b.Write(line.Bytes[:maxBytes-min(b.Len(), maxBytes)])
@@ -153,7 +150,10 @@ func load(in format.Input, all bool) (string, error) {
 func formOf(name, text string) string {
 	start, named := strings.TrimSpace(text), formOfName(name)
 	lower := "\n" + strings.ToLower(text)
+	first, _, _ := strings.Cut(start, "\n")
 	switch {
+	case named == formCSV && !strings.Contains(text, "\n|"):
+		return named
 	case strings.HasPrefix(start, "{") && named != formYAML && !strings.HasPrefix(start, "{{") && !strings.HasPrefix(start, "{%"):
 		return formJSON
 	case named == formMarkdown && strings.Contains(text, "|"), named == formYAML && !strings.Contains(text, "\n|"):
@@ -162,6 +162,8 @@ func formOf(name, text string) string {
 		return formYAML
 	case named == formJSON && !strings.Contains(text, "\n|"):
 		return named
+	case named == "" && !strings.Contains(text, "|") && isSheetHeader(first):
+		return formCSV
 	}
 	return formMarkdown
 }
@@ -173,18 +175,15 @@ func parse(name, text string) (*document, error) {
 	if line := conflictLine(text); line > 0 {
 		return d, &problem{line, "it holds the markers of an unfinished git merge"}
 	}
-	var root node
 	var err error
 	switch d.form {
 	case formMarkdown:
 		err = d.readMarkdown(text)
-	case formJSON:
-		root, err = parseJSON(text)
+	case formCSV:
+		err = d.readSheet(text)
 	default:
-		root, err = parseYAML(text)
-	}
-	if err == nil && !d.Markdown {
-		err = d.readTree(root)
+		d.strict = d.form == formYAML && IsNamed(path.Base(name))
+		err = d.readTree(text)
 	}
 	if err == nil && len(d.Rows) > maxRows {
 		err = errTooManyRows

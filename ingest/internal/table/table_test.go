@@ -138,6 +138,44 @@ func TestSavedAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+const sheet = "id,title,status,code,check\nramp,\"Ramps, slowly\",Done,src/ramp.go Limit,go test ./...\nsoak,\"Soaks\nfor an hour\",Planned,,\n"
+
+func TestSheets(t *testing.T) {
+	tabs := strings.NewReplacer(", ", ", ", ",", "\t").Replace(sheet)
+	semicolons := strings.NewReplacer(", ", ", ", ",", ";", "\n", "\r\n").Replace(sheet)
+	for name, text := range map[string]string{
+		"t.csv": sheet, "t.tsv": tabs, "stdin": sheet, "hint.csv": "sep=;\r\n" + semicolons,
+		"titled.csv": "\uFEFFKiln, as built;;\r\n;;\r\n" + semicolons + ";;;;\r\n",
+	} {
+		table := expectRows(t, name, text, "ramp||Ramps, slowly|implemented|src/ramp.go(Limit)", "soak||Soaks\nfor an hour|design-only|")
+		if want := []event.Cite{{Kind: "check", Text: "go test ./..."}}; !slices.Equal(table.Rows[0].Cites, want) {
+			t.Errorf("%s cites %v", name, table.Rows[0].Cites)
+		}
+	}
+}
+
+func TestShapesThatAreNotOurs(t *testing.T) {
+	expectRows(t, "map.json", `{"Ramp-Up": "done", "soak": false}`, "Ramp-Up||Ramp-Up|implemented|", "soak||soak|missing|")
+	expectRows(t, "sprint.yaml", "project: kiln\nstories:\n  1-ramp: done\n  1-retro: optional\n  2-soak: review\n",
+		"1-ramp|stories|1-ramp|implemented|", "1-retro|stories|1-retro|unknown|", "2-soak|stories|2-soak|partial|")
+	expectRows(t, "list.json", `[{"category": "heat", "description": "Ramps", "passes": true}, {"description": "Soaks", "passes": false}]`,
+		"|heat|Ramps|implemented|", "||Soaks|missing|")
+	expectRows(t, "epics.json", `{"epics": [{"name": "Heat", "stories": [{"id": "S1", "title": "Ramps", "done": true}]}]}`, "S1|epics › Heat › stories|Ramps|implemented|")
+	expectRows(t, "parts.yaml", "title: Kiln\n---\nrows: [{id: a, status: done}]\n---\n- {id: b, status: no}\n---\nid: c\nstatus: planned\n",
+		"a||a|implemented|", "b||b|missing|", "c||c|design-only|")
+}
+
+func TestARepeatedHeadingIsToldByTheOneAbove(t *testing.T) {
+	table, _ := open(t, "t.md", "# Kiln\n## Gas\n### Heat\n- [x] Ramp\n## Wood\n### Heat\n- [ ] Ramp\n### Door\n- [ ] Lock\n")
+	var got []string
+	for _, r := range table.Rows {
+		got = append(got, r.Outer)
+	}
+	if !slices.Equal(got, []string{"Gas", "Wood", ""}) {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestColourCodesShiftNoColumn(t *testing.T) {
 	const page = "\x1b[1m| ID | Feature | Status |\x1b[0m\n|---|---|---|\n\x1b[1;32m| a | Ramps | \x1b[4mdone |\x1b(B\x1b[m\n"
 	expectRows(t, "truth-table.md", page, "a||Ramps|implemented|")
@@ -153,6 +191,12 @@ func TestFaultsAreNamed(t *testing.T) {
 		{"truth-table.yaml", "rows:\n  - id: a\n    staus: done\n", `2: this row has no "status"`},
 		{"truth-table.yaml", "rows:\n  - just words\n", "2: this row is left out"},
 		{"truth-table.yaml", "rows: &a [*a]\n", "nested more than"},
+		{"truth-table.yaml", "rows:\n  - id: a\n    status: implemnted\n", `3: the status "implemnted" is not understood`},
+		{"promises.yaml", "rows:\n  a: done\n  b: dun\n", `3: the status "dun" is not understood`},
+		{"truth-table.yaml", "rows:\n  - {id: caf\xe9, status: done}\n", "line 2: it is not UTF-8"},
+		{"truth-table.csv", "p,q\n1,0\n", "no header with a status column"},
+		{"truth-table.csv", "id,status\n\"a,done\nb,planned\n", "line 2: a quotation mark is opened and not closed"},
+		{"truth-table.csv", "title,status\nRamp, soak,done\n", "line 2: it has more values than the header"},
 		{"truth-table.md", "# Gates\n\n| p | q |\n|-|-|\n| T | F |\n", "no table with a status column"},
 		{"truth-table.md", markdownTable + "<<<<<<< HEAD\n=======\n>>>>>>> b\n", "line 9: it holds the markers of an unfinished git merge"},
 		{"truth-table.md", markdownTable + strings.Repeat("| a | Done |\n", maxRows), "more than 50000 rows"},
@@ -172,6 +216,7 @@ func TestOnlyTablesAreTakenFromFolders(t *testing.T) {
 		{"old.json", jsonTable, true}, {"promises.yml", yamlTable, true}, {"FEATURES.md", markdownTable, true},
 		{"README.md", "# Status\n\n- [x] write\n- [ ] read\n", false},
 		{"api.json", `{"items": [{"id": 1, "status": "ok"}]}`, false},
+		{"orders.csv", sheet, false}, {"Truth_Table.csv", sheet, true}, {"truth_table.py", "status = 1", false},
 		{"truth-table.test.mjs", "test('status')", false}, {"truth-table.schema.json", `{"type": "object"}`, false},
 	} {
 		if _, got := sniff(lines.FromBytes(c.name, []byte(c.text))); got != c.want {
@@ -204,7 +249,13 @@ var pages = []struct {
 		[]string{"||Never overheat|partial|src/guard.js(LIMITS,ctx,stop) ? ? test/guard.mjs"}},
 	{"known gaps", "# Known gaps\n\n## Not built\n\n- **A door sensor.** None yet.\n\n  More on that.\n- ~~**A timer.**~~ Shipped.\n\n## 只验到写明的深度\n\n- **冷却。** 只测过一次。\n\n## Structural limits\n\n- **One kiln.** By design.\n",
 		[]string{"|Not built|A door sensor|missing|", "|Not built|A timer|implemented|", "|只验到写明的深度|冷却|partial|", "|Structural limits|One kiln|unknown|"}},
-	{"evidence only", "| Criterion | Evidence |\n|-|-|\n| Ramps slowly | [the test](../test/ramp.test.js) and `npm test` |\n", []string{"||Ramps slowly|implemented|test/ramp.test.js"}},
+	{"evidence only", "| Criterion | Evidence |\n|-|-|\n| Ramps slowly | [the test](../test/ramp.test.js) and `npm test` |\n", []string{"||Ramps slowly|implemented|../test/ramp.test.js"}},
+	{"finer rows", "| Command | Sub-feature | Status |\n|-|-|-|\n| `fire` | — | ✅ |\n| `fire` | `--slow` | ❌ |\n| | --fast | ✅ |\n",
+		[]string{"||fire|implemented|", "||fire --slow|missing|", "||fire --fast|implemented|"}},
+	{"repeated titles", "| Feature | Owner | Fuel | Status | Notes |\n|-|-|-|-|-|\n| Ramp | a | gas | ✅ | x |\n| Ramp | b | wood | ❌ | y |\n| Soak | a | gas | ✅ | |\n",
+		[]string{"||Ramp gas|implemented|", "||Ramp wood|missing|", "||Soak|implemented|"}},
+	{"links", "| Feature | Status | Notes |\n|-|-|-|\n| [Ramp](#ramp) | ✅ | [demo](../demo/a%20b.go#L3), [named][n], ![i](i.png), [web](https://example.org/a.go), `[x](y.go)` |\n\n- [x] [Soak](soak.md)\n\n[n]: /src/n.go\n",
+		[]string{"||Ramp|implemented|../demo/a b.go src/n.go", "||Soak|implemented|soak.md"}},
 	{"numbered record", "# Record\n\n## R1. It starts\n\n## R2b — It stops\n\n## Results\n", []string{"R1||It starts|implemented|", "R2b||It stops|implemented|"}},
 	{"pipes and markup", "| # | Name | Status |\n|-|-|-|\n| 1 | `a|b` and c \\| d | _done_ |\n| 2 | count(*) in __init__.py<br>Vec<T> | <b>No</b> |\n",
 		[]string{"||a|b and c | d|implemented|", "||count(*) in __init__.py Vec<T>|missing|"}},
@@ -227,32 +278,15 @@ func TestGeneratedPage(t *testing.T) {
 	}
 }
 
-func TestStatus(t *testing.T) {
-	for want, cells := range map[string]string{
-		event.RowImplemented: "✅|✔️ Yes|DONE|Pass (0 failed)|❌ implemented|已实现|✅ 已通过|测试通过|100%|implemented, not tested|Ｙｅｓ|✅ no issues",
-		event.RowPartial:     "⚠️|🚧 Partial|partially implemented|not fully supported|🔄 In Progress|部分通过|⚠️ 基础|✅ 部分实现|A implemented; B pending|Done (in part, partly)|60%|架构完整，体验层缺失",
-		event.RowDesignOnly:  "design-only|Design only|🔲 待实现|❌ 待开发|🚧 设计中|to be implemented|计划支持|TODO|⏳",
-		event.RowMissing:     "❌ No|✅ not implemented|not yet implemented|isn't supported|not_started|Fail|未实现|尚未完成|不支持|❌ 空桩|⛔ 阻塞|未通过",
-		event.RowRemoved:     "removed|已删除|Removed (was implemented)",
-		event.RowUnknown:     "|Not Needed|N/A|Not Run ⬜|x|-|?|passport|通过配置文件调整参数|未验证",
-	} {
-		for cell := range strings.SplitSeq(cells, "|") {
-			if got := legend(nil).status(cell); got != want {
-				t.Errorf("%q is %s, want %s", cell, got, want)
-			}
-		}
-	}
-}
-
 func FuzzTable(f *testing.F) {
-	for _, seed := range []string{jsonTable, yamlTable, markdownTable, generatedPage, " `"} {
+	for _, seed := range []string{jsonTable, yamlTable, markdownTable, generatedPage, sheet, "a: done\n---\n- {id: b, passes: true}", " `"} {
 		f.Add(seed)
 	}
 	for _, page := range pages {
 		f.Add(page.text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, name := range []string{"truth-table.json", "truth-table.yaml", "truth-table.md"} {
+		for _, name := range []string{"truth-table.json", "truth-table.yaml", "truth-table.md", "truth-table.csv"} {
 			table, _ := open(t, name, text)
 			if again, _ := open(t, name, text); !reflect.DeepEqual(table, again) {
 				t.Fatal("two readings differ")

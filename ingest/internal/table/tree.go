@@ -22,7 +22,7 @@ const (
 
 // node is a JSON or YAML value that knows its line. A null is a node with no text.
 type node struct {
-	key           string // in its parent, see keyOf
+	name, key     string // in its parent: as written, and as keyOf spells it
 	line          int
 	text          string
 	isList, isMap bool
@@ -70,7 +70,8 @@ func tooDeep(line int) error {
 	return &problem{line, fmt.Sprintf("values are nested more than %d deep", maxNesting)}
 }
 
-func parseJSON(text string) (node, error) {
+// parseJSON returns the one document that a JSON file holds.
+func parseJSON(text string) ([]node, error) {
 	var ends []int
 	for i := range len(text) {
 		if text[i] == '\n' {
@@ -81,7 +82,7 @@ func parseJSON(text string) (node, error) {
 	var syntax *json.SyntaxError
 	if err := json.Unmarshal([]byte(text), new(json.RawMessage)); errors.As(err, &syntax) {
 		at := max(0, min(int(syntax.Offset), len(text))-1)
-		return node{}, &problem{lineAt(at), "not valid JSON: " + syntax.Error() + jsonHint(text, at)}
+		return nil, &problem{lineAt(at), "not valid JSON: " + syntax.Error() + jsonHint(text, at)}
 	}
 	var convert func(v gjson.Result, depth int) (node, error)
 	convert = func(v gjson.Result, depth int) (n node, err error) {
@@ -95,15 +96,18 @@ func parseJSON(text string) (node, error) {
 		}
 		v.ForEach(func(key, value gjson.Result) bool {
 			var child node
-			if child, err = convert(value, depth+1); n.isMap {
-				child.key = keyOf(strings.ToValidUTF8(key.Str, "\uFFFD"))
+			child, err = convert(value, depth+1)
+			if n.isMap {
+				child.name = strings.TrimSpace(strings.ToValidUTF8(key.Str, "\uFFFD"))
+				child.key = keyOf(child.name)
 			}
 			n.children = append(n.children, child)
 			return err == nil
 		})
 		return n, err
 	}
-	return convert(gjson.Parse(text), 0)
+	root, err := convert(gjson.Parse(text), 0)
+	return []node{root}, err
 }
 
 // jsonHint names the usual slips of JSON that is edited by hand.
@@ -122,9 +126,9 @@ func jsonHint(text string, at int) string {
 	return ""
 }
 
-func parseYAML(text string) (n node, err error) {
+func parseYAML(text string) (documents []node, err error) {
 	if line := deepYAML(text); line > 0 {
-		return n, tooDeep(line)
+		return nil, tooDeep(line)
 	}
 	defer func() { // the parser panics on some malformed input
 		if recover() != nil {
@@ -133,18 +137,15 @@ func parseYAML(text string) (n node, err error) {
 	}()
 	file, err := parser.ParseBytes([]byte(text), 0)
 	if err != nil {
-		return n, yamlProblem(text, err)
+		return nil, yamlProblem(text, err)
 	}
 	c := yamlConverter{anchors: map[string]ast.Node{}}
-	for _, doc := range file.Docs { // the rows may follow front matter
-		part := c.convert(doc.Body, 0)
-		if part.isMap && n.isMap {
-			n.children = append(n.children, part.children...)
-		} else if part.isMap || part.isList {
-			n = part
+	for _, doc := range file.Docs {
+		if root := c.convert(doc.Body, 0); root.isMap || root.isList {
+			documents = append(documents, root)
 		}
 	}
-	return n, c.err
+	return documents, c.err
 }
 
 // deepYAML returns the first line that nests too deep for the parser to be
@@ -229,7 +230,8 @@ func (c *yamlConverter) members(v ast.MapNode, depth int) []node {
 			continue
 		}
 		key := it.Key().GetToken()
-		child.key, child.line = keyOf(key.Value), cmp.Or(key.Position.Line, child.line)
+		child.name = strings.TrimSpace(strings.ToValidUTF8(key.Value, "\uFFFD"))
+		child.key, child.line = keyOf(child.name), cmp.Or(key.Position.Line, child.line)
 		own.children = append(own.children, child)
 	}
 	for _, m := range merged {
