@@ -12,7 +12,8 @@ import (
 // Diff compares two states by their declared rows, claims, conflicts and
 // vocabulary. Either may have been read back from ledger.json.
 func Diff(before, after *ledger.Ledger, o *Options) ledger.Diff {
-	return ledger.Diff{Schema: ledger.Schema, Changes: diff.Compare(before, after, cmp.Or(o, &Options{}))}
+	changes, _ := diff.Compare(before, after, cmp.Or(o, &Options{}))
+	return ledger.Diff{Schema: ledger.Schema, Changes: changes}
 }
 
 // HasKnowledge reports whether a ledger holds anything for Diff to compare
@@ -22,61 +23,73 @@ func HasKnowledge(l *ledger.Ledger) bool {
 		slices.ContainsFunc(l.Claims, func(c ledger.Claim) bool { return c.Kind != ledger.ClaimCompletion })
 }
 
-// Release returns the rows of a state, and its changes since the state before.
-// The caller says which tag it is.
-func Release(before, state *ledger.Ledger, o *Options) ledger.Release {
-	r := ledger.Release{Changes: Diff(before, state, o).Changes}
+// Step is a state's rows and its changes since the state before, with the
+// matching of rows that those changes rest on.
+type Step struct {
+	Release ledger.Release // the caller says which tag it is
+	Lineage diff.Lineage
+	// Unread marks a state whose table cannot be read. It has no rows, and the
+	// next state is compared with the one before it.
+	Unread bool
+}
+
+// NewStep compares a state with the one before.
+func NewStep(before, state *ledger.Ledger, o *Options) (s Step) {
+	s.Release.Changes, s.Lineage = diff.Compare(before, state, cmp.Or(o, &Options{}))
 	for _, t := range state.TruthTables {
 		for _, row := range t.Rows {
-			r.Rows = append(r.Rows, ledger.RowState{Key: row.Key, ID: row.ID, Title: row.Title, Status: row.Status})
+			s.Release.Rows = append(s.Release.Rows, ledger.RowState{Key: row.Key, ID: row.ID, Title: row.Title, Status: row.Status})
 		}
 	}
-	return r
+	return s
 }
 
-// AddReleases puts releases, oldest first, into the ledger. A row keeps its
-// latest key through all of them, though it was renamed or its table moved, so
-// that one line of a matrix shows its whole history.
-func AddReleases(l *ledger.Ledger, releases []ledger.Release) {
-	later := Release(l, l, nil)
-	l.Releases = slices.Clone(releases)
-	for i := range slices.Backward(l.Releases) {
-		r := &l.Releases[i]
-		r.Key, r.Rows = work.Key("release", r.Tag), slices.Clone(r.Rows)
-		continueKeys(r.Rows, later)
-		if len(r.Rows) > 0 {
-			later = *r
+// AddReleases puts releases, oldest first, into the ledger; present leads from
+// the last of them to the ledger itself. A row has its latest key in all of
+// them, so that one line of a matrix shows its whole history, and it keeps its
+// earlier keys for the links that were made then.
+func AddReleases(l *ledger.Ledger, steps []Step, present Step) {
+	rows := map[string]*ledger.Row{}
+	taken := map[string]bool{} // the keys that lead to a row of the present state
+	for _, t := range l.TruthTables {
+		for i, row := range t.Rows {
+			rows[row.Key], taken[row.Key] = &t.Rows[i], true
+			for _, key := range row.FormerKeys {
+				taken[key] = true
+			}
+		}
+	}
+	l.Releases = make([]ledger.Release, len(steps))
+	later, lines := present, present.Release.Rows
+	for i, step := range slices.Backward(steps) {
+		r := step.Release
+		r.Key, r.Rows = work.Key("release", r.Tag), linesOf(step, later, lines)
+		l.Releases[i] = r
+		for j, line := range r.Rows {
+			if key := step.Release.Rows[j].Key; rows[line.Key] != nil && !taken[key] {
+				rows[line.Key].FormerKeys, taken[key] = append(rows[line.Key].FormerKeys, key), true
+			}
+		}
+		if !step.Unread {
+			later, lines = step, r.Rows
 		}
 	}
 }
 
-// continueKeys gives rows the keys that they have in the next release.
-func continueKeys(rows []ledger.RowState, next ledger.Release) {
-	free := map[string]bool{}
-	for _, row := range next.Rows {
-		free[row.Key] = true
+// linesOf returns a step's rows under the keys that they have in laterLines,
+// which are the rows of the step after it.
+func linesOf(step, later Step, laterLines []ledger.RowState) []ledger.RowState {
+	continued, inUse := map[string]string{}, map[string]bool{}
+	for i, row := range later.Release.Rows {
+		continued[later.Lineage[row.Key]], inUse[laterLines[i].Key] = laterLines[i].Key, true
 	}
-	var unmatched []*ledger.RowState
+	rows := slices.Clone(step.Release.Rows)
 	for i, row := range rows {
-		if !free[row.Key] {
-			unmatched = append(unmatched, &rows[i])
-		}
-		delete(free, row.Key)
-	}
-	keys := map[string]string{}
-	for _, row := range next.Rows {
-		if free[row.Key] {
-			keys[row.ID] = row.Key
+		if key, goesOn := continued[row.Key]; goesOn {
+			rows[i].Key = key
+		} else if inUse[row.Key] { // another row took its name
+			rows[i].Key = work.Key("row", row.Key, step.Release.Tag)
 		}
 	}
-	for _, c := range next.Changes {
-		if c.Subject == ledger.SubjectRow && c.Change == ledger.ChangeRenamed {
-			keys[c.From] = keys[c.To]
-		}
-	}
-	for _, row := range unmatched {
-		if key := keys[row.ID]; free[key] {
-			row.Key, free[key] = key, false
-		}
-	}
+	return rows
 }

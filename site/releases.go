@@ -20,11 +20,12 @@ const releasesName = "releases"
 // step is what one tag changed. Git objects never change, so it holds for as
 // long as its key does.
 type step struct {
-	Key     string // digests the settings, and the trees of this tag and the one before
-	Release ledger.Release
-	// Empty says that the tag has nothing to compare. Unread says that it has a
-	// table which cannot be read, so that the next tag is compared with the one before.
-	Empty, Unread bool
+	Key string // digests the settings, and the trees of this tag and the one before
+	fold.Step
+	// Empty says that the tag has nothing to compare.
+	Empty bool
+	// Tables are kept for the last tag that can be read, to match the working tree's rows with.
+	Tables []ledger.TruthTable
 }
 
 // addReleases gives the ledger the project's state at each tag. Given paths are
@@ -35,14 +36,14 @@ func (s *state) addReleases(ctx context.Context) error {
 	}
 	tags, _ := ingest.Tags(s.Project) // the timeline reports a repository that cannot be read
 	sortTags(tags)
-	w := &tagWalk{run: s.run, known: map[string]step{}, seen: map[string]entry{}, tablesOnly: !fold.HasKnowledge(s.ledger)}
+	w := &tagWalk{run: s.run, known: map[string]step{}, seen: map[string]entry{}, tablesOnly: !fold.HasKnowledge(s.ledger) && !hasCheckedRows(s.ledger)}
 	c := s.config
 	w.settings = digest(c.Inputs, c.TruthTables, c.Folders, c.Tolerance, c.SameEntities, c.Removed, c.Renamed, s.After, s.ExcludeSessions, s.Transcripts, s.Lang, w.tablesOnly)
 	for _, cached := range cache.Load[step](s.cache, releasesName) {
 		w.known[cached.Key] = cached
 	}
 	var steps []step
-	var releases []ledger.Release
+	var releases []fold.Step
 	gate := s.rules.NewGate()
 	for i, tag := range tags {
 		st, err := w.step(ctx, tag)
@@ -51,15 +52,45 @@ func (s *state) addReleases(ctx context.Context) error {
 		}
 		if steps = append(steps, st); !st.Empty || len(releases) > 0 {
 			st.Release.Tag, st.Release.Commit, st.Release.Time = gate.Text(tag.Name), tag.Commit, tag.Time
-			releases = append(releases, st.Release)
+			releases = append(releases, st.Step)
 		}
 		s.Progress("reading tags", int64(i+1), 0)
 	}
+	last := &ledger.Ledger{TruthTables: w.lastTables(ctx, steps)}
 	if w.folded {
 		cache.Store(s.cache, releasesName, steps)
 	}
-	fold.AddReleases(s.ledger, releases)
-	return nil
+	if len(releases) > 0 {
+		fold.AddReleases(s.ledger, releases, fold.NewStep(last, &ledger.Ledger{TruthTables: s.ledger.TruthTables}, s.foldOptions()))
+	}
+	return ctx.Err()
+}
+
+// lastTables returns the tables of the last tag that can be read, and leaves
+// them in its step alone.
+func (w *tagWalk) lastTables(ctx context.Context, steps []step) (tables []ledger.TruthTable) {
+	found := false
+	for i := range slices.Backward(steps) {
+		st := &steps[i]
+		if found || st.Unread {
+			st.Tables = nil
+			continue
+		}
+		if st.Tables == nil && len(st.Release.Rows) > 0 {
+			st.Tables, w.folded = cmp.Or(w.at(ctx, w.previous), &ledger.Ledger{}).TruthTables, true
+		}
+		found, tables = true, st.Tables
+	}
+	return tables
+}
+
+// hasCheckedRows reports whether any row rests on a run, which a tag's saved logs may hold too.
+func hasCheckedRows(l *ledger.Ledger) bool {
+	return slices.ContainsFunc(l.TruthTables, func(t ledger.TruthTable) bool {
+		return slices.ContainsFunc(t.Rows, func(r ledger.Row) bool {
+			return slices.ContainsFunc(r.Cites, func(c ledger.Citation) bool { return c.Kind == "check" })
+		})
+	})
 }
 
 // tagWalk folds each tag at most once, and keeps two ledgers at a time.
@@ -82,9 +113,10 @@ func (w *tagWalk) step(ctx context.Context, tag world.Tag) (step, error) {
 	st, ok := w.known[key]
 	if !ok {
 		before, after := w.at(ctx, w.previous), w.at(ctx, tag)
-		st, w.folded = step{Key: key, Empty: after == nil || isEmpty(after), Unread: after == nil}, true
+		st, w.folded = step{Key: key, Empty: after == nil || isEmpty(after)}, true
+		st.Unread = after == nil
 		if after != nil {
-			st.Release = fold.Release(cmp.Or(before, &ledger.Ledger{}), after, w.foldOptions())
+			st.Step = fold.NewStep(cmp.Or(before, &ledger.Ledger{}), after, w.foldOptions())
 		}
 	}
 	if !st.Unread {

@@ -46,6 +46,8 @@ type Row struct {
 	Status    string   `json:"status"`
 	RawStatus string   `json:"rawStatus"`
 	Anchors   []Anchor `json:"anchors"`
+	// LastCheck is how its check command and its named tests last ended.
+	LastCheck LastCheck `json:"lastCheck,omitempty"`
 	// Mismatch is a known difference between the docs and the code.
 	Mismatch string     `json:"mismatch,omitempty"`
 	Cites    []Citation `json:"cites,omitempty"`

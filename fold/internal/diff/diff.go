@@ -11,11 +11,25 @@ import (
 	"clearai/fold/ledger"
 )
 
+// Lineage gives, for the key of each row that an earlier state had too, its key there.
+type Lineage map[string]string
+
+func (m *rowMatching) lineage() Lineage {
+	keys := make(Lineage, len(m.after))
+	for now, old := range m.partner {
+		if old >= 0 {
+			keys[m.after[now].Key] = m.before[old].Key
+		}
+	}
+	return keys
+}
+
 // Compare lists what changed from one state to another: regressions, then
-// gains, then edits.
-func Compare(before, after *ledger.Ledger, o *work.Options) []ledger.Change {
+// gains, then edits. It also returns the matching of rows that the list rests on.
+func Compare(before, after *ledger.Ledger, o *work.Options) ([]ledger.Change, Lineage) {
+	rows := pairRows(before.TruthTables, after.TruthTables, o)
 	changes := slices.Concat(
-		compareTables(before.TruthTables, after.TruthTables, o),
+		compareTables(rows, after.TruthTables, o),
 		compareClaims(o.Lang, before.Claims, after.Claims),
 		compareConflicts(o.Lang, before.Conflicts, after.Conflicts),
 		compareTerms(ledger.SubjectConcept, conceptsOf(before), conceptsOf(after), o),
@@ -30,7 +44,7 @@ func Compare(before, after *ledger.Ledger, o *work.Options) []ledger.Change {
 		c.Gain = c.Gain && !c.Regression
 	}
 	slices.SortStableFunc(changes, func(a, b ledger.Change) int { return cmp.Compare(weight(a), weight(b)) })
-	return append([]ledger.Change{}, changes...)
+	return append([]ledger.Change{}, changes...), rows.lineage()
 }
 
 // weight orders changes. Among edits, those that may alter a promise come
@@ -88,8 +102,12 @@ func (m *matching[T]) byEach(ofOld, ofNew func(T) string) {
 		}
 		return index
 	}
-	olds := unique(m.before, m.removed(), ofOld)
-	for id, now := range unique(m.after, m.added(), ofNew) {
+	removed, added := m.removed(), m.added()
+	if len(removed) == 0 || len(added) == 0 {
+		return
+	}
+	olds := unique(m.before, removed, ofOld)
+	for id, now := range unique(m.after, added, ofNew) {
 		if old, ok := olds[id]; ok && old >= 0 && now >= 0 {
 			m.pair(old, now)
 		}

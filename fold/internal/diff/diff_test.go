@@ -69,7 +69,7 @@ func TestRows(t *testing.T) {
 		"another promise":  {rows{{Title: "Export to CSV", Status: done}}, rows{{Title: "Export to PDF", Status: done}}, "Export to CSV removed!, Export to PDF added+"},
 		"reworded heading": {rows{{Title: "Ramp", Group: "Heat"}}, rows{{Title: "Ramp", Group: "Heating"}}, ""},
 	} {
-		if got := outline(Compare(table("t", c.before), table("t", c.after), o)); got != c.want {
+		if got := outline(compare(table("t", c.before), table("t", c.after), o)); got != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
 		}
 	}
@@ -83,7 +83,7 @@ func TestATableWideEditIsOneChangeAndHidesNoRegression(t *testing.T) {
 		after = append(after, ledger.Row{ID: id, Status: "implemented"})
 	}
 	after[2].Status = "partial"
-	changes := Compare(table("old.json", before), table("new.yaml", after), &work.Options{})
+	changes := compare(table("old.json", before), table("new.yaml", after), &work.Options{})
 	if got := outline(changes); got != "r2 status!, * edited" || len(changes[1].Rows) != 6 {
 		t.Errorf("got %s: %+v", got, changes)
 	}
@@ -105,10 +105,10 @@ func TestKnowledge(t *testing.T) {
 	before.Ontology.Predicates = []ledger.Predicate{{Term: ledger.Term{ID: "mass"}, Functional: true}}
 	after.Ontology.Predicates = []ledger.Predicate{{Term: ledger.Term{ID: "mass"}}}
 	const want = "fact5 removed!, fact1 status!, hypothesis2 status!, new added!, fact4 status+, old removed+, fact3 status, clay removed, kiln renamed?, mass edited"
-	if got := outline(Compare(before, after, &work.Options{})); got != want {
+	if got := outline(compare(before, after, &work.Options{})); got != want {
 		t.Errorf(" got %s\nwant %s", got, want)
 	}
-	if got := Compare(after, after, &work.Options{}); got == nil || len(got) > 0 {
+	if got := compare(after, after, &work.Options{}); got == nil || len(got) > 0 {
 		t.Errorf("against itself: %v", got)
 	}
 }
@@ -118,4 +118,9 @@ func TestWords(t *testing.T) {
 	if want := "[{same Goal tool} {removed  not} {same  mounted}] [{same 工具} {removed 未} {added 已} {same 挂载}]"; got != want {
 		t.Errorf("got %s", got)
 	}
+}
+
+func compare(before, after *ledger.Ledger, o *work.Options) []ledger.Change {
+	changes, _ := Compare(before, after, o)
+	return changes
 }

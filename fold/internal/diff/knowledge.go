@@ -50,7 +50,7 @@ func isRelied(c *ledger.Claim) bool {
 func claimChange(c *ledger.Claim, change string, from, to ledger.Standing) ledger.Change {
 	return ledger.Change{
 		Subject: ledger.SubjectClaim, ID: cmp.Or(c.ID, c.Key), Change: change, From: string(from), To: string(to),
-		Title: work.Excerpt(c.Text, 300), At: c.At,
+		Title: work.Excerpt(c.Text, 300), Scope: work.Excerpt(scopeOf(c), 300), At: c.At,
 	}
 }
 
@@ -63,12 +63,25 @@ func compareClaim(lang work.Lang, old, now *ledger.Claim) (ledger.Change, bool) 
 		c.Fields = []ledger.FieldChange{{Name: "level", Change: ledger.ChangeEdited, From: old.Level, To: now.Level}}
 		c.Note = strings.TrimSpace(c.Note + lang.Mark(" ") + lang.Sayf("Its level went from %s to %s.", cmp.Or(old.Level, lang.Word("none")), cmp.Or(now.Level, lang.Word("none"))))
 	}
+	if scopeOf(old) != scopeOf(now) {
+		c.Fields = append(c.Fields, ledger.FieldChange{Name: "scope", Change: ledger.ChangeEdited, From: scopeOf(old), To: scopeOf(now)})
+		c.Note = strings.TrimSpace(c.Note + lang.Mark(" ") + lang.Sayf("Its scope changed."))
+	}
 	if old.Standing != now.Standing {
 		// For a contested claim, the new conflict is the regression.
 		c.Regression, c.Gain = isRelied(old) && now.Standing != ledger.Contested, now.Standing == ledger.Supported
 		c.Change, c.Note = ledger.ChangeStatus, strings.TrimSpace(now.Reason+lang.Mark(" ")+c.Note)
 	}
 	return c, c.Change == ledger.ChangeStatus || c.Note != ""
+}
+
+// scopeOf also finds the scope in a ledger.json that keeps it among the details.
+func scopeOf(c *ledger.Claim) string {
+	i := slices.IndexFunc(c.Details, func(d ledger.Detail) bool { return d.Name == "scope" })
+	if c.Scope != "" || i < 0 {
+		return c.Scope
+	}
+	return c.Details[i].Value
 }
 
 func compareConflicts(lang work.Lang, before, after []ledger.Conflict) (changes []ledger.Change) {

@@ -11,25 +11,27 @@ import (
 	"clearai/ingest/event"
 )
 
-func compareTables(before, after []ledger.TruthTable, o *work.Options) []ledger.Change {
-	m, reasons := pairRows(before, after, o)
+func compareTables(m *rowMatching, after []ledger.TruthTable, o *work.Options) []ledger.Change {
 	var changes, wide []ledger.Change
 	for _, i := range m.removed() {
-		changes = append(changes, removedRow(o.Lang, m.before[i]))
+		changes = append(changes, removedRow(o.Lang, m.before[i], m.whole[m.before[i]]))
 	}
 	pairs := map[*ledger.TruthTable][]*pair{}
-	for i, old := range m.partner {
-		if now := m.after[i]; old >= 0 {
-			pairs[now.table] = append(pairs[now.table], newPair(m.before[old], now))
-		} else {
-			changes = append(changes, addedRow(o.Lang, now))
+	for i, now := range m.after {
+		if m.partner[i] < 0 {
+			changes = append(changes, addedRow(o.Lang, now, m.whole[now]))
+			continue
 		}
+		old := m.before[m.partner[i]]
+		p := newPair(old, now)
+		p.split, p.merged = m.whole[now] != nil, m.whole[old] != nil
+		pairs[now.table] = append(pairs[now.table], p)
 	}
 	for i := range after {
 		list := pairs[&after[i]]
 		wide = append(wide, takeTableWide(o.Lang, list)...)
 		for _, p := range list {
-			if c, changed := p.change(o.Lang, reasons); changed {
+			if c, changed := p.change(o.Lang, m.reasons); changed {
 				changes = append(changes, c)
 			}
 		}
@@ -37,15 +39,22 @@ func compareTables(before, after []ledger.TruthTable, o *work.Options) []ledger.
 	return append(changes, wide...)
 }
 
-func removedRow(lang work.Lang, r row) ledger.Change {
-	return ledger.Change{
-		Subject: ledger.SubjectRow, ID: r.ID, Change: ledger.ChangeRemoved, From: r.Status, Title: r.Title, At: r.At,
-		Regression: r.Status == ledger.RowImplemented, Note: lang.Sayf("It was %s, and is no longer in the table.", lang.Word(r.Status)),
+// removedRow describes a row that is gone, or that was merged into a whole.
+func removedRow(lang work.Lang, r, whole *row) ledger.Change {
+	c := ledger.Change{Subject: ledger.SubjectRow, ID: r.ID, Change: ledger.ChangeRemoved, From: r.Status, Title: r.Title, At: r.At}
+	if whole != nil {
+		c.Guess, c.Note = true, sentence(lang, []string{lang.Sayf("it was merged into %s", quoted(lang, whole))})
+	} else {
+		c.Regression, c.Note = r.Status == ledger.RowImplemented, lang.Sayf("It was %s, and is no longer in the table.", lang.Word(r.Status))
 	}
+	return c
 }
 
-// addedRow takes nothing away, so even with a fault it is no regression; nor is it then a gain.
-func addedRow(lang work.Lang, r row) ledger.Change {
+func quoted(lang work.Lang, r *row) string { return lang.Sayf(`"%s"`, work.Excerpt(r.Title, 120)) }
+
+// addedRow takes nothing away, so even with a fault it is no regression; nor is
+// it then a gain. Neither is a part that only restates the whole it was split from.
+func addedRow(lang work.Lang, r, whole *row) ledger.Change {
 	c := ledger.Change{Subject: ledger.SubjectRow, ID: r.ID, Change: ledger.ChangeAdded, To: r.Status, Title: r.Title, At: r.At}
 	var faults []string
 	if promises(r.Status) {
@@ -54,9 +63,18 @@ func addedRow(lang work.Lang, r row) ledger.Change {
 	if r.Mismatch != "" {
 		faults = append(faults, lang.Sayf("it has a known mismatch: %s", work.Excerpt(r.Mismatch, 200)))
 	}
-	if c.Gain = promises(r.Status) && len(faults) == 0; len(faults) > 0 {
-		c.Note = sentence(lang, []string{lang.Sayf("it is new, and %s", strings.Join(faults, lang.Mark("; ")))})
+	if r.LastCheck == ledger.CheckFailed {
+		faults = append(faults, lang.Sayf("its check failed"))
 	}
+	c.Gain = promises(r.Status) && len(faults) == 0 && (whole == nil || statusRanks[r.Status] > statusRanks[whole.Status])
+	var clauses []string
+	if whole != nil {
+		clauses = append(clauses, lang.Sayf("it was split from %s", quoted(lang, whole)))
+	}
+	if len(faults) > 0 {
+		clauses = append(clauses, lang.Sayf("it is new, and %s", strings.Join(faults, lang.Mark("; "))))
+	}
+	c.Note = sentence(lang, clauses)
 	return c
 }
 
@@ -66,8 +84,10 @@ func promises(status string) bool {
 
 // pair is one row in both states.
 type pair struct {
-	old, now row
+	old, now *row
 	fields   []fieldChange
+	// split says that now is one of several rows that stand for old, and merged the reverse.
+	split, merged bool
 }
 
 // fieldChange is a changed field, with its role in the row.
@@ -76,9 +96,15 @@ type fieldChange struct {
 	role string
 }
 
-func newPair(old, now row) *pair {
+func newPair(old, now *row) *pair {
 	p := &pair{old: old, now: now, fields: compareFields(old.Fields, now.Fields)}
-	if old.Status == now.Status && folded(old.RawStatus) != folded(now.RawStatus) && folded(old.RawStatus) != folded(old.Status) {
+	if old.Unnamed || now.Unnamed {
+		// The title says it all, whatever its columns are called, and an empty cell says nothing.
+		p.fields = slices.DeleteFunc(p.fields, func(f fieldChange) bool {
+			return f.role == event.FieldTitle || f.role == event.FieldQualifier || f.From == "" && f.To == ""
+		})
+	}
+	if old.Status == now.Status && old.RawStatus != now.RawStatus && folded(old.RawStatus) != folded(now.RawStatus) && folded(old.RawStatus) != folded(old.Status) {
 		p.fields = append(p.fields, fieldChange{FieldChange: ledger.FieldChange{Name: "status", Change: ledger.ChangeEdited, From: old.RawStatus, To: now.RawStatus}})
 	}
 	return p
@@ -133,13 +159,19 @@ func (p *pair) change(lang work.Lang, reasons map[string]string) (ledger.Change,
 	p.judgeAnchors(lang, &v)
 	p.judgeEnforcement(lang, &v)
 	p.judgeMismatch(lang, &v)
-	retitled := folded(old.Title) != folded(now.Title)
+	p.judgeCheck(lang, &v)
+	retitled := old.name != now.name && old.full != now.full
 	if retitled {
 		c.Words = compareWords(old.Title, now.Title)
 	}
-	if _, declared := reasons[old.ID]; old.ID != now.ID && (!old.Unnamed || !now.Unnamed || retitled || declared) {
+	switch _, declared := reasons[old.ID]; {
+	case p.split:
+		c.Guess, v.other = true, append(v.other, lang.Sayf("it was split from %s", quoted(lang, old)))
+	case p.merged:
+		c.Guess, v.other = true, append(v.other, lang.Sayf("several rows were merged into it"))
+	case old.ID != now.ID && (!old.Unnamed || !now.Unnamed || retitled || declared):
 		renamed(&c, old.ID, reasons)
-	} else if retitled && c.Change == ledger.ChangeEdited {
+	case retitled && c.Change == ledger.ChangeEdited:
 		v.other = append(v.other, lang.Sayf("the title changed under the same id and status"))
 	}
 	var names []string
@@ -182,11 +214,11 @@ func (p *pair) judgeAnchors(lang work.Lang, v *verdict) {
 	}
 }
 
-func isChecked(r row) bool {
+func isChecked(r *row) bool {
 	return r.table.Checked || slices.ContainsFunc(r.Anchors, func(a ledger.Anchor) bool { return a.State != ledger.AnchorUnchecked })
 }
 
-func newFaults(lang work.Lang, old, now row) []string {
+func newFaults(lang work.Lang, old, now *row) []string {
 	if !isChecked(old) {
 		return nil
 	}
@@ -225,5 +257,14 @@ func (p *pair) judgeMismatch(lang work.Lang, v *verdict) {
 		v.worse = append(v.worse, lang.Sayf("a mismatch was opened: %s", work.Excerpt(to, 200)))
 	case from != "" && to == "" && p.now.Status != ledger.RowRemoved:
 		v.better = append(v.better, lang.Sayf("its known mismatch was cleared"))
+	}
+}
+
+func (p *pair) judgeCheck(lang work.Lang, v *verdict) {
+	switch from, to := p.old.LastCheck, p.now.LastCheck; {
+	case from == ledger.CheckPassed && to == ledger.CheckFailed:
+		v.worse = append(v.worse, lang.Sayf("its check passed before and now fails"))
+	case from == ledger.CheckFailed && to == ledger.CheckPassed:
+		v.better = append(v.better, lang.Sayf("its check failed before and now passes"))
 	}
 }

@@ -28,7 +28,10 @@ var literal = strings.NewReplacer("[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`, "?
 
 // places returns what to ask about an anchor: its path, and a pattern for
 // where else it may be. Either may be empty.
-func places(a event.Anchor, base string) (file, pattern string) {
+func (t *table) places(a event.Anchor, base string) (file, pattern string) {
+	if a.Link {
+		base = path.Dir(t.source)
+	}
 	file = path.Join(base, a.Path)
 	switch {
 	case a.Path == "" || !fs.ValidPath(file) || path.IsAbs(a.Path) || strings.HasPrefix(a.Path, "~"):
@@ -55,15 +58,18 @@ func ask(w *work.Workspace, q *world.Questions) {
 		for _, base := range t.bases() {
 			for _, row := range t.Rows {
 				for _, a := range row.Anchors {
-					askAnchor(a, base, q)
+					t.askAnchor(a, base, q)
 				}
 			}
 		}
 	}
 }
 
-func askAnchor(a event.Anchor, base string, q *world.Questions) {
-	file, pattern := places(a, base)
+func (t *table) askAnchor(a event.Anchor, base string, q *world.Questions) {
+	file, pattern := t.places(a, base)
+	if a.Passing && file+pattern != "" {
+		q.Former = append(q.Former, cmp.Or(pattern, file))
+	}
 	if file != "" {
 		q.Files = append(q.Files, file, firstFolder(a, base))
 	}
@@ -82,17 +88,18 @@ func askAnchor(a event.Anchor, base string, q *world.Questions) {
 // tree is the source tree as one table sees it.
 type tree struct {
 	world.Answers
+	*table
 	base string
 }
 
 // newTree picks the base from which most of the table's paths exist.
 func newTree(w *work.Workspace, t *table) tree {
-	best, most := tree{w.World, "."}, 0
+	best, most := tree{w.World, t, "."}, 0
 	for _, base := range t.bases() {
 		found := 0
 		for _, row := range t.Rows {
 			for _, a := range row.Anchors {
-				if file, _ := places(a, base); w.World.Files[file].Exists {
+				if file, _ := t.places(a, base); !a.Link && w.World.Files[file].Exists {
 					found++
 				}
 			}
@@ -110,14 +117,14 @@ const fewestStrangers = 3
 // isElsewhere reports whether the table describes a tree that is not at hand,
 // as a downloaded one does: the folder is in no repository, and has none of the
 // table's paths, nor the folders that they start with.
-func (t tree) isElsewhere(table *table) bool {
+func (t tree) isElsewhere() bool {
 	if !t.Unversioned {
 		return false
 	}
-	paths, bases := map[string]bool{}, table.bases()
-	for _, row := range table.Rows {
+	paths, bases := map[string]bool{}, t.bases()
+	for _, row := range t.Rows {
 		for _, a := range row.Anchors {
-			file, pattern := places(a, t.base)
+			file, pattern := t.places(a, t.base)
 			if file == "" && pattern == "" {
 				continue
 			}
@@ -135,13 +142,16 @@ func (t tree) check(anchors []event.Anchor) []ledger.Anchor {
 	checked := make([]ledger.Anchor, len(anchors))
 	for i, a := range anchors {
 		checked[i] = ledger.Anchor{Kind: a.Kind, Text: work.Excerpt(a.Text, 500), Path: a.Path, Symbols: a.Symbols}
+		if file, _ := t.places(a, t.base); a.Link && file != "" {
+			checked[i].Path = file
+		}
 		checked[i].State, checked[i].Missing = t.state(a)
 	}
 	return checked
 }
 
 func (t tree) state(a event.Anchor) (state string, missing []string) {
-	file, pattern := places(a, t.base)
+	file, pattern := t.places(a, t.base)
 	where := cmp.Or(pattern, file)
 	if t.Files[file].Exists {
 		where = file
@@ -150,7 +160,7 @@ func (t tree) state(a event.Anchor) (state string, missing []string) {
 	_, fileKnown := t.Files[file]
 	switch {
 	case answer.Exists:
-	case !asked, file != "" && !fileKnown, a.Unsure && !t.Files[firstFolder(a, t.base)].Exists:
+	case !asked, file != "" && !fileKnown, a.Passing && !answer.Existed, a.Unsure && !t.Files[firstFolder(a, t.base)].Exists:
 		return ledger.AnchorUnchecked, nil
 	default:
 		return ledger.AnchorMissingFile, nil

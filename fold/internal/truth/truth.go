@@ -5,7 +5,6 @@ package truth
 import (
 	"cmp"
 	"encoding/gob"
-	"fmt"
 	"strings"
 
 	"clearai/fold/internal/work"
@@ -82,7 +81,7 @@ func join(b *work.Builder) {
 		for _, t := range tablesOf(w) {
 			table := t.declare(b, w)
 			tree := newTree(w, t)
-			if tree.isElsewhere(t) {
+			if tree.isElsewhere() {
 				tree.Answers, table.Checked = world.Answers{}, false
 			}
 			for i := range table.Rows {
@@ -112,46 +111,18 @@ func (t *table) declare(b *work.Builder, w *work.Workspace) ledger.TruthTable {
 		Key: b.Key(w, "table", t.source), Source: t.source, Title: cmp.Or(work.Excerpt(t.Title, 200), t.source),
 		Checked: w.IsProject(), Fields: t.Fields, Rows: make([]ledger.Row, len(t.Rows)),
 	}
-	for i, id := range t.ids(b) {
+	ids, given := t.ids(b)
+	for i, id := range ids {
 		r := &t.Rows[i]
 		table.Rows[i] = ledger.Row{
-			Key: b.Key(w, "row", t.source, id), ID: id, Unnamed: r.ID == "", Title: work.Excerpt(r.Title, 1000),
-			Group: work.Excerpt(r.Group, 300), Status: r.Status, RawStatus: work.Excerpt(r.RawStatus, 1000),
+			Key: b.Key(w, "row", t.source, id), ID: id, Unnamed: !given[i], Feature: work.Excerpt(r.Feature, 1000), Title: work.Excerpt(r.Title, 1000),
+			Group: work.Excerpt(groupOf(r), 300), Status: r.Status, RawStatus: work.Excerpt(r.RawStatus, 1000),
 			Mismatch: r.Mismatch, Enforcement: r.Enforcement, Blocks: r.Blocks, Fields: r.Fields, Details: details(r),
 			At: ledger.Ref{Source: t.source, Line: r.Line},
 		}
 	}
+	t.keepFormerKeys(b, w, table.Rows)
 	return table
-}
-
-// ids names each row. One with no id is known by its title, so that it stays
-// the same row under a reworded heading; the group tells equal titles apart.
-func (t *table) ids(b *work.Builder) []string {
-	ids, uses := make([]string, len(t.Rows)), map[string]int{}
-	for i, r := range t.Rows {
-		ids[i] = work.Excerpt(cmp.Or(r.ID, r.Title), 120)
-		uses[ids[i]]++
-	}
-	taken, repeats := map[string]bool{}, map[string]int{}
-	for i, r := range t.Rows {
-		id := ids[i]
-		if taken[id] && !t.Markdown && r.ID != "" {
-			b.Diagnose(ledger.Ref{Source: t.source, Line: r.Line}, fmt.Sprintf("the id %q is used twice; both rows are kept", id))
-		}
-		switch {
-		case uses[id] == 1 || !t.Markdown:
-		case r.ID != "" && r.Title != r.ID:
-			id += " › " + work.Excerpt(r.Title, 120)
-		case r.Group != "":
-			id = work.Excerpt(r.Group, 120) + " › " + id
-		}
-		for base := id; taken[id]; {
-			repeats[base]++
-			id = fmt.Sprintf("%s #%d", base, repeats[base]+1)
-		}
-		ids[i], taken[id] = id, true
-	}
-	return ids
 }
 
 // details are the fields that no other part of the row shows.
