@@ -38,7 +38,7 @@ func answerFiles(ctx context.Context, o Options, q world.Questions, a *world.Ans
 	if o.Revision != "" {
 		tree, err := git.Tree(o.Project, o.Revision)
 		if err == nil {
-			probe.Answer(ctx, probe.Tree{FS: tree, Versioned: true}, q, a)
+			probe.Answer(ctx, probe.Tree{FS: tree, Versioned: true, Former: formerFiles(ctx, o)}, q, a)
 		}
 		return err
 	}
@@ -49,8 +49,20 @@ func answerFiles(ctx context.Context, o Options, q world.Questions, a *world.Ans
 	defer root.Close()
 	_, err = git.Open(o.Project)
 	a.Unversioned = errors.Is(err, git.ErrNoRepository)
-	probe.Answer(ctx, probe.Tree{FS: root.FS(), Versioned: !a.Unversioned}, q, a)
-	return answerDeleted(o, root.FS(), q.Files, a)
+	work := git.WithUncheckedFiles(o.Project, root.FS())
+	probe.Answer(ctx, probe.Tree{FS: work, Versioned: !a.Unversioned, Former: formerFiles(ctx, o)}, q, a)
+	return answerDeleted(o, work, q.Files, a)
+}
+
+// formerFiles returns the function that lists the files of earlier commits.
+func formerFiles(ctx context.Context, o Options) func() []string {
+	return func() []string {
+		repo, err := git.Open(o.Project)
+		if err != nil {
+			return nil
+		}
+		return repo.FormerFiles(ctx, cmp.Or(o.Revision, "HEAD"))
+	}
 }
 
 // answerDeleted answers that a file is missing when o.Base tracked it and the
@@ -71,7 +83,7 @@ func answerDeleted(o Options, work fs.FS, names []string, a *world.Answers) erro
 		_, errBefore := fs.Stat(base, name)
 		_, errNow := fs.Stat(work, name)
 		if errBefore == nil && errors.Is(errNow, fs.ErrNotExist) {
-			a.Files[name] = world.File{}
+			a.Files[name] = world.File{Existed: true}
 		}
 	}
 	return nil

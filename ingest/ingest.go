@@ -27,6 +27,8 @@ type Options struct {
 	// Extra are further inputs of the project, relative to it. They are read
 	// when there are no Paths.
 	Extra []string
+	// Tables are like Extra, and are meant to be truth tables.
+	Tables []string
 	// TablesOnly leaves out the project's .clearai/ and clear/ folders.
 	TablesOnly bool
 	// All takes every session in the agents' homes, not only the project's.

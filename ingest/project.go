@@ -7,7 +7,6 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"clearai/ingest/event"
 	"clearai/ingest/internal/git"
@@ -18,12 +17,7 @@ const (
 	savedFolder  = ".clearai"
 	clearFolder  = "clear"
 	settingsFile = "clearai.yaml"
-	// tableDepth is how many folders deep a project is searched for truth tables.
-	tableDepth = 6
 )
-
-// notOwn are the folders whose truth tables are not the project's promises.
-var notOwn = []string{"testdata", "vendor", "third_party", "venv", "site-packages", "__pycache__", "target", "node_modules"}
 
 func (d *discovery) openProject() error {
 	if d.Project == "" {
@@ -51,7 +45,6 @@ func (d *discovery) searchProject() error {
 		return fmt.Errorf("cannot open the project's folder %s", d.Project)
 	}
 	w := &walk{discovery: d, tree: d.own}
-	w.tables(".", 0)
 	for _, name := range []string{savedFolder, clearFolder} {
 		if info, err := fs.Stat(d.own.FS, name); err != nil || !info.IsDir() || d.TablesOnly {
 			continue
@@ -62,11 +55,11 @@ func (d *discovery) searchProject() error {
 			w.clear(name)
 		}
 	}
-	sources := w.recognise()
+	sources := append(d.searchTables(), w.recognise()...)
 	d.add(sources)
 	d.note(fmt.Sprintf("%s (%s/, %s/, truth-table.*)", d.Project, savedFolder, clearFolder), summarise(sources))
 	for _, extra := range slices.Sorted(slices.Values(d.Extra)) {
-		sources := d.extra(extra)
+		sources := d.extra(d.own, extra)
 		d.add(sources)
 		d.note(extra, summarise(sources))
 	}
@@ -78,46 +71,22 @@ func (d *discovery) searchProject() error {
 
 // extra searches a path from the settings. A repository's settings cannot make
 // a build read, and so publish, what lies outside the repository.
-func (d *discovery) extra(given string) []*Source {
+func (d *discovery) extra(own *tree, given string) []*Source {
 	name := path.Clean(filepath.ToSlash(given))
 	if filepath.IsAbs(given) {
 		name, _ = below(d.project, resolve(given))
 	}
 	if !fs.ValidPath(name) {
-		return faulty(d.own.source(filepath.Base(given)), "it lies outside the project; give it on the command line")
+		return faulty(own.source(filepath.Base(given)), "it lies outside the project; give it on the command line")
 	}
-	info, err := fs.Stat(d.own.FS, name)
+	info, err := fs.Stat(own.FS, name)
 	switch {
 	case err == nil:
-		return d.given(d.own, name, info.IsDir())
+		return d.given(own, name, info.IsDir())
 	case d.Revision != "":
 		return nil // it is younger than the revision, or is not committed
 	}
-	return faulty(d.own.source(name), "it cannot be opened: "+cause(err))
-}
-
-// tables collects the files named truth-table.* in the project's own folders.
-func (w *walk) tables(dir string, depth int) {
-	entries, _ := fs.ReadDir(w.tree.FS, dir) // a folder that is closed to us holds no promise of ours
-	names := namesOf(entries)
-	if w.ctx.Err() != nil || depth > 0 && (slices.Contains(names, settingsFile) || slices.Contains(names, ".git") || w.isOutput(dir, names)) {
-		return
-	}
-	for _, entry := range entries {
-		name := entry.Name()
-		switch {
-		case !entry.IsDir() && isTableName(name):
-			w.files = append(w.files, candidate{name: path.Join(dir, name), siblings: names})
-		case entry.IsDir() && depth < tableDepth && isOwnFolder(name):
-			w.tables(path.Join(dir, name), depth+1)
-		}
-	}
-}
-
-func isTableName(name string) bool { return strings.HasPrefix(strings.ToLower(name), "truth-table.") }
-
-func isOwnFolder(name string) bool {
-	return !slices.Contains(notOwn, name) && (!strings.HasPrefix(name, ".") || name == ".github")
+	return faulty(own.source(name), "it cannot be opened: "+cause(err))
 }
 
 // recordedInProject returns the path of a recorded directory from the project.

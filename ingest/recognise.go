@@ -12,12 +12,24 @@ import (
 
 	"clearai/ingest/internal/format"
 	"clearai/ingest/internal/lines"
+	"clearai/ingest/internal/table"
 )
 
 // file returns the sources that a file holds. An unrelated file holds none,
 // and is reported only when it was meant to be read.
 func (w *walk) file(c candidate) []*Source {
 	s := w.tree.source(c.name)
+	isTable := table.IsNamed(path.Base(c.name))
+	if advice := table.Advice(c.name); advice != "" && (isTable || c.direct && table.IsWorkbook(c.name)) {
+		return unreadForm(s, c, advice)
+	}
+	if isTable {
+		return asTables(w.open(s, c), s)
+	}
+	return w.open(s, c)
+}
+
+func (w *walk) open(s *Source, c candidate) []*Source {
 	file, info, err := w.openRegular(c)
 	if err != nil {
 		if errors.Is(err, fs.ErrNotExist) || !c.meant() && path.Ext(c.name) != ".jsonl" {

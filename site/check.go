@@ -55,7 +55,7 @@ func Check(ctx context.Context, o CheckOptions, w io.Writer) (Checked, error) {
 	defer s.close()
 	verdict := base.verdict(s.ledger, failOn, o.Now)
 	// A change that takes away the last input gets a report that says so.
-	if err := s.requireInput(); err != nil && (o.Since == "" || len(verdict.Findings) == 0) {
+	if err := s.requireInput(ctx); err != nil && (o.Since == "" || len(verdict.Findings) == 0) {
 		return Checked{}, err
 	}
 	_, folder := repositoryOf(r.Project)

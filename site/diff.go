@@ -72,13 +72,22 @@ func Diff(ctx context.Context, o DiffOptions, w io.Writer) (Compared, error) {
 		return Compared{}, err
 	}
 	if before, after = before.against(after), after.against(before); isEmpty(before.Ledger) && isEmpty(after.Ledger) {
-		return Compared{}, fmt.Errorf("nothing to compare: neither %s nor %s has a truth table, a lasting claim or a vocabulary\n"+
-			"Start a table with `clearai init --truth-table`, or run `clearai save` and commit .clearai/", before.name, after.name)
+		return Compared{}, fmt.Errorf("nothing to compare: neither %s nor %s has a truth table, a lasting claim or a vocabulary\n%s\n"+
+			"To compare claims, run `clearai save` and commit .clearai/", before.name, after.name, r.tableAdvice(ctx))
 	}
 	c := Compared{Diff: fold.Diff(before.Ledger, after.Ledger, r.foldOptions()), Diagnostics: slices.Concat(before.Diagnostics, after.Diagnostics)}
 	c.Old, c.New, c.Diagnostics = before.name, after.name, slices.Compact(c.Diagnostics)
 	r.rules.NewGate().Value(&c.Diff) // a ledger may have been built under fewer rules
 	return c, render.Diff(w, format, c.Diff)
+}
+
+// tableAdvice tells a project with no truth table how to get one.
+func (r *run) tableAdvice(ctx context.Context) string {
+	likely := ingest.LikelyTables(ctx, r.Project)
+	if len(likely) == 0 {
+		return "Start a truth table with `clearai init --truth-table`, or list a file of your own under `truthTables` in clearai.yaml."
+	}
+	return fmt.Sprintf("These files look like truth tables: %s\nList those that are in clearai.yaml, as in `truthTables: [%s]`.", strings.Join(likely, ", "), likely[0])
 }
 
 // splitRange reads A..B and A...B as git diff does. Anything else is OLD alone.
@@ -131,7 +140,7 @@ func (r *run) side(ctx context.Context, arg string) (side, error) {
 		return r.fromProject(ctx, arg, request{revision: commit})
 	case statErr == nil:
 		return side{}, fmt.Errorf("the folder %s is no built site: it has no %s", arg, ledgerjson.FileName)
-	case slices.Contains([]string{".json", ".yaml", ".yml", ".md"}, ext), filepath.IsAbs(arg), strings.HasPrefix(arg, "."):
+	case slices.Contains([]string{".json", ".yaml", ".yml", ".md", ".csv", ".tsv"}, ext), filepath.IsAbs(arg), strings.HasPrefix(arg, "."):
 		return side{}, fmt.Errorf("%s does not exist", arg)
 	case errors.Is(err, ingest.ErrNoRepository):
 		return side{}, fmt.Errorf("%s is no file or folder, and no revision either: the project is %w", arg, err)

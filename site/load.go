@@ -124,7 +124,7 @@ func (s *state) close() {
 
 // requireInput fails, saying where it looked and what to try, when no input
 // could be read.
-func (s *state) requireInput() error {
+func (s *state) requireInput(ctx context.Context) error {
 	if slices.ContainsFunc(s.inputs, func(in *input) bool { return in.Skipped == "" }) {
 		return nil
 	}
@@ -142,7 +142,7 @@ func (s *state) requireInput() error {
 	if len(s.Paths) == 0 {
 		b.WriteString("\nRun clearai in the folder where the agent worked, or name that folder with -C DIR." +
 			"\nYou can also give a log or a folder of logs as PATH, or take every session with --all." +
-			"\nIn CI, run `clearai save` on your own machine first and commit .clearai/.")
+			"\nIn CI, run `clearai save` on your own machine first and commit .clearai/.\n" + s.tableAdvice(ctx))
 	}
 	return fmt.Errorf("%w%s", ErrNoInput, b.String())
 }
@@ -153,7 +153,7 @@ func (r *run) open(ctx context.Context, req request) (*state, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := s.requireInput(); err != nil {
+	if err := s.requireInput(ctx); err != nil {
 		s.close()
 		return nil, err
 	}

@@ -19,9 +19,11 @@ type Change struct {
 	Regression bool   `json:"regression"`
 	Gain       bool   `json:"gain,omitempty"`
 	Title      string `json:"title,omitempty"`
+	// Scope says under which conditions a claim is made.
+	Scope string `json:"scope,omitempty"`
 	// Note says in one sentence what happened.
 	Note string `json:"note,omitempty"`
-	// Guess marks a rename that nobody declared.
+	// Guess marks a rename, a split or a merge that nobody declared.
 	Guess bool `json:"guess,omitempty"`
 	// Acknowledged is the reason that clearai.yaml gives for a removal or a rename.
 	Acknowledged string `json:"acknowledged,omitempty"`

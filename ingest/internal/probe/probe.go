@@ -34,6 +34,8 @@ type Tree struct {
 	// Versioned says that it is a revision or a checkout. An ignored file that
 	// it lacks may still exist where the work was done.
 	Versioned bool
+	// Former, if set, lists the files that it has had at any time.
+	Former func() []string
 }
 
 type prober struct {
@@ -66,6 +68,7 @@ func Answer(ctx context.Context, tree Tree, q world.Questions, a *world.Answers)
 			a.Files[pattern] = world.File{Exists: found}
 		}
 	}
+	answerFormer(tree, q.Former, a.Files)
 	names := map[string][]string{}
 	for _, s := range q.Symbols {
 		names[s.Path] = append(names[s.Path], s.Name)
@@ -78,6 +81,27 @@ func Answer(ctx context.Context, tree Tree, q world.Questions, a *world.Answers)
 		if len(files) <= maxMatches && ctx.Err() == nil {
 			p.search(where, files, distinct(list), a.Symbols)
 		}
+	}
+}
+
+// answerFormer says which of the absent paths and patterns were once there.
+func answerFormer(tree Tree, asked []string, files map[string]world.File) {
+	absent := slices.DeleteFunc(distinct(asked), func(name string) bool {
+		file, known := files[name]
+		return file.Exists || !known
+	})
+	if len(absent) == 0 || tree.Former == nil {
+		return
+	}
+	past, had := &prober{byName: map[string][]string{}}, map[string]bool{}
+	for _, file := range tree.Former() {
+		for name := file; name != "." && !had[name]; name = path.Dir(name) {
+			had[name] = true
+			past.add(name)
+		}
+	}
+	for _, name := range absent {
+		files[name] = world.File{Existed: had[name] || strings.Contains(name, "*") && len(past.matches(name)) > 0}
 	}
 }
 
@@ -186,8 +210,9 @@ func (p *prober) search(where string, files, names []string, found map[world.Sym
 	for _, file := range files {
 		text, ok := p.source(file)
 		readAll = readAll && ok
+		words := identifiersIn(text, len(names))
 		names = slices.DeleteFunc(names, func(name string) bool {
-			if !hasWord(text, name) {
+			if !words[name] && (words != nil && isIdentifier(name) || !hasWord(text, name)) {
 				return false
 			}
 			found[world.Symbol{Path: where, Name: name}] = true
@@ -203,6 +228,24 @@ func (p *prober) search(where string, files, names []string, found map[world.Sym
 		}
 	}
 }
+
+// identifiersIn indexes a text, if so many names are sought that this is
+// quicker than a search for each. Otherwise it returns nil.
+func identifiersIn(text []byte, sought int) map[string]bool {
+	const many = 64
+	if sought < many {
+		return nil
+	}
+	words := map[string]bool{}
+	for word := range bytes.FieldsFuncSeq(text, isOutsideWord) {
+		words[string(word)] = true
+	}
+	return words
+}
+
+func isOutsideWord(r rune) bool { return r > 'z' || !isWordByte(byte(r)) }
+
+func isIdentifier(name string) bool { return !strings.ContainsFunc(name, isOutsideWord) }
 
 // hasWord reports whether name occurs in text other than as a part of a longer identifier.
 func hasWord(text []byte, name string) bool {
@@ -231,6 +274,15 @@ func (p *prober) match(ctx context.Context, pattern string) []string {
 	if p.byName == nil {
 		p.index(ctx)
 	}
+	return p.matches(pattern)
+}
+
+func (p *prober) add(name string) {
+	p.paths = append(p.paths, name)
+	p.byName[path.Base(name)] = append(p.byName[path.Base(name)], name)
+}
+
+func (p *prober) matches(pattern string) []string {
 	candidates := p.paths
 	if name := path.Base(pattern); !strings.ContainsAny(name, `*?[]{}\`) {
 		candidates = p.byName[name]
@@ -257,8 +309,7 @@ func (p *prober) index(ctx context.Context) {
 		case d.IsDir() && (d.Name() == ".git" || d.Name() == "node_modules" || p.ignored.Match(strings.Split(name, "/"), true)):
 			return fs.SkipDir
 		}
-		p.paths = append(p.paths, name)
-		p.byName[d.Name()] = append(p.byName[d.Name()], name)
+		p.add(name)
 		return nil
 	})
 	p.complete = err == nil

@@ -39,11 +39,14 @@ func IsNamed(name string) bool {
 		(HasForm(name) || Advice(name) != "" || rest == "txt")
 }
 
+// IsWorkbook reports whether a file is named as a spreadsheet program's own.
+func IsWorkbook(name string) bool { return among(" xlsx xlsm xlsb xls ods numbers ", extension(name)) }
+
 // Advice says what to do about a table whose extension shows that it is in a
 // form that is not read. It returns "" for any other name.
 func Advice(name string) string {
 	switch ext := extension(name); {
-	case among(" xlsx xlsm xlsb xls ods numbers ", ext):
+	case IsWorkbook(name):
 		return "a ." + ext + " spreadsheet is not read; save it as CSV (UTF-8)"
 	case among(" docx doc odt rtf pages pdf html htm xml toml rst adoc org ", ext):
 		return "a ." + ext + " file is not read as a truth table; save it as CSV, Markdown, YAML or JSON"

@@ -66,7 +66,8 @@ func sniff(in format.Input) (event.Header, bool) {
 	}
 	h := d.header()
 	if err == nil {
-		return h, promised || in.Direct || d.convinces()
+		isStray := d.form == formJSON && len(d.Rows) == 1 && !mentionsStatus(text) // one value that happens to be a status word
+		return h, promised || in.Direct && !isStray || d.convinces()
 	}
 	h.Unsupported = "it cannot be read as a " + h.Format + ": " + err.Error()
 	// Any other file that was given by mistake is better described by what it seems to be.
