@@ -12,6 +12,7 @@ import (
 	"clearai/render/internal/report"
 	"clearai/render/internal/transcript"
 	"clearai/render/internal/truthtable"
+	"clearai/render/internal/turtle"
 	"clearai/render/internal/view"
 	"clearai/render/internal/wiki"
 )
@@ -32,7 +33,7 @@ type stage func(context.Context, *view.View, Logs, Output) error
 var chains = [][]stage{
 	{wiki.Write},
 	{graph.Write, page.Write},
-	{record.Write, truthtable.Write, report.Badge},
+	{record.Write, turtle.Write, truthtable.Write, report.Badge},
 }
 
 // Site writes every output of a build but ledger.json and the manifest.

@@ -1,7 +1,6 @@
 package md
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -85,28 +84,11 @@ func (w Words) Scoped(text Inline, scope string) Inline {
 	return w.Aside(text, w.Field(w.Say("md.scope"), Text(scope)))
 }
 
-// Tally sums up claims: "5 claims: 3 supported, 2 stale."
-func (w Words) Tally(claims []*ledger.Claim) Inline {
-	if len(claims) == 0 {
-		return w.Say("md.no-claims")
-	}
-	counts := map[ledger.Standing]int{}
-	for _, c := range claims {
-		counts[c.Standing]++
-	}
-	var parts []Inline
-	for _, s := range Standings {
-		if counts[s] > 0 {
-			parts = append(parts, w.Say("md.count", counts[s], strings.ToLower(w.T("standing."+string(s)))))
-		}
-	}
-	return w.Say("md.tally", len(claims), w.Series(parts))
-}
+// Tally is View.Tally as Markdown.
+func (w Words) Tally(claims []*ledger.Claim) Inline { return Inline(w.View.Tally(claims)) }
 
 // Standings are in the order in which summaries name them.
-var Standings = []ledger.Standing{
-	ledger.Supported, ledger.Refuted, ledger.Contested, ledger.Stale, ledger.Unverified, ledger.Withdrawn,
-}
+var Standings = view.Standings
 
 // Where names the record that a reference points to, in words that hold
 // wherever the document is copied.
@@ -181,32 +163,6 @@ func (w Words) NoEvidence(c *ledger.Claim) Inline {
 	return w.Say("md.none")
 }
 
-// Evidence returns the evidence that a claim lists.
-func (w Words) Evidence(c *ledger.Claim) []*ledger.Evidence {
-	var list []*ledger.Evidence
-	for _, key := range c.Evidence {
-		if e := w.EvidenceOf[key]; e != nil {
-			list = append(list, e)
-		}
-	}
-	return list
-}
-
-// IsOpen reports whether a conflict still bears on a claim. One whose other
-// side was rejected stays in the ledger as history.
-func (w Words) IsOpen(c *ledger.Conflict) bool {
-	live := 0
-	for _, side := range c.Sides {
-		if len(side.Claims) == 0 || slices.ContainsFunc(side.Claims, func(key string) bool {
-			claim := w.ClaimOf[key]
-			return claim == nil || claim.Standing != ledger.Withdrawn && claim.Standing != ledger.Refuted
-		}) {
-			live++
-		}
-	}
-	return live > 1 || len(c.Sides) < 2
-}
-
 // Detail returns the value of the detail with a name, or "".
 func Detail(details []ledger.Detail, name string) string {
 	for _, d := range details {
@@ -244,3 +200,6 @@ func (w Words) ShortID(id string) string {
 	}
 	return id
 }
+
+// Evidence is View.EvidenceFor.
+func (w Words) Evidence(c *ledger.Claim) []*ledger.Evidence { return w.EvidenceFor(c) }

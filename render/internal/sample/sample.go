@@ -32,11 +32,13 @@ func Ledger(suffix string) *ledger.Ledger {
 	details := []ledger.Detail{{Name: "criteria", Value: t("The cone bends")}}
 	run := &ledger.Run{Command: t("go test ./... | tail"), Shell: "bash", Grade: "test", Run: event.Run{Kind: event.CheckTest, Outcome: event.RunPassed}, Exit: "0", Output: t("ok kiln"), At: at("helper", 3)}
 	term := func(key, label string) ledger.Term {
-		return ledger.Term{Key: key, ID: t(key), Label: t(label), Workspace: workspace, Gloss: t("About " + label), Aliases: []string{t(key + "s")}, At: at("main", 12)}
+		return ledger.Term{Key: key, ID: t(key), Label: t(label), Workspace: workspace, Gloss: t("About " + label), Aliases: []string{t(key + "s")}, At: at("main", 12),
+			Ties: []ledger.Tie{{Key: "fact-a", Kind: ledger.TieAsserts}, {Key: "item-3", Kind: ledger.TieMentions, Inferred: true}}}
 	}
 	fact := func(key, value string) ledger.Claim {
 		return ledger.Claim{
 			Key: key, Kind: ledger.ClaimFact, Session: "main", Workspace: workspace, Task: "task-goal", Text: t("It peaks at " + value),
+			ID: t(key), Scope: t("only when dry"), RefutedIf: t("A cone stays straight"),
 			Standing: ledger.Contested, Reason: t("Another fact differs."), Level: "L3", Evidence: []string{"audit"}, At: at("main", 14),
 			Assertions: []ledger.Assertion{{Text: t("peak " + value), Subject: "old-kiln", Predicate: "peak", Value: t(value)}},
 		}
@@ -54,13 +56,13 @@ func Ledger(suffix string) *ledger.Ledger {
 		Tasks: []ledger.Task{{
 			Key: "task-ask", Kind: ledger.TaskRequest, Session: "main", Workspace: workspace, Title: t("Fix the ramp"), Text: t("Fix the ramp, please."),
 			Status: "completed", Result: t("**Fixed.**"), ResultAt: at("main", 9), At: at("main", 2),
-			Files: []ledger.FileChange{{Path: t("ramp.go"), Count: 2, At: at("main", 4)}}, Deliverables: []ledger.FileChange{{Path: t("plan.md"), Note: t("The plan")}},
+			Files: []ledger.FileChange{{Path: t("ramp.go"), Count: 2, At: at("main", 4), LastCheck: ledger.CheckOutdated, Run: run}}, Deliverables: []ledger.FileChange{{Path: t("plan.md"), Note: t("The plan")}},
 		}, {
 			Key: "task-goal", Kind: ledger.TaskGoal, Session: "main", Workspace: workspace, Title: t("Find the peak"), Status: t("open"), Details: details, At: at("main", 11),
 			Steps: []ledger.Step{{Title: t("Fire a cone"), Status: t("done"), Claims: []string{"fact-a"}, Details: details}},
 		}, {
 			Key: "task-read", Kind: ledger.TaskResearch, Session: "main", Workspace: workspace, Title: t("Read up"), Result: t("Cones bend [Chart](https://example.org/c)."), At: at("main", 13),
-			Details: []ledger.Detail{{Name: "raven-task", Value: t("rvn-0123456789ab-1")}, {Name: "raven-outcome", Value: t("learning")}, {Name: "raven-phase", Value: "stopped"}},
+			Confidence: "low", Genre: "learning", Properties: []ledger.Detail{{Name: "raven_task", Value: t("rvn-0123456789ab-1")}},
 		}},
 		Claims: []ledger.Claim{{
 			Key: "claim-done", Kind: ledger.ClaimCompletion, Session: "main", Workspace: workspace, Task: "task-ask", Text: t("Tests pass."), Inferred: true,
@@ -83,7 +85,8 @@ func Ledger(suffix string) *ledger.Ledger {
 			Entities:   []ledger.Entity{{Term: term("old-kiln", "Old kiln"), Type: "kiln"}},
 		},
 		Items: []ledger.Item{
-			{Key: "item-1", Kind: "limitation", Session: "main", Task: "task-read", Title: t("One chart only"), Open: true, At: at("main", 17)},
+			{Key: "item-3", Kind: ledger.ItemLesson, Workspace: workspace, Task: "task-goal", Title: t("Dry the kiln first"), Scope: t("in winter"), At: at("main", 14)},
+			{Key: "item-1", Workspace: workspace, Kind: "limitation", Session: "main", Task: "task-read", Title: t("One chart only"), Open: true, At: at("main", 17)},
 			{
 				Key: "item-2", ID: t("S1"), Kind: "source", Task: "task-read", Title: t("Chart, 2nd ed."), Text: t("Cone 6 bends."), Status: "failed", At: at("main", 13),
 				Details: []ledger.Detail{{Name: "url", Value: "https://example.org/c"}, {Name: "locator", Value: t("page 2")}},

@@ -8,9 +8,11 @@ import (
 	"strconv"
 	"strings"
 
+	"clearai/render/internal/dossier"
 	"clearai/render/internal/md"
 	"clearai/render/internal/record"
 	"clearai/render/internal/truthtable"
+	"clearai/render/internal/turtle"
 	"clearai/render/internal/view"
 	"clearai/templates"
 )
@@ -46,37 +48,47 @@ func (w *wiki) writeCatalogue(out view.Output) error {
 
 // sorted returns the pages of a kind in the order of their names.
 func (w *wiki) sorted(k kind) []*page {
-	pages := slices.DeleteFunc(slices.Clone(w.pages), func(p *page) bool { return p.kind != k })
-	slices.SortFunc(pages, func(a, b *page) int { return cmp.Compare(a.slug, b.slug) })
+	pages := slices.DeleteFunc(slices.Clone(w.pages), func(p *page) bool { return p.Kind != k })
+	slices.SortFunc(pages, func(a, b *page) int { return cmp.Compare(a.Slug, b.Slug) })
 	return pages
 }
 
 // index keeps the format's English headings in any language, because tools and
 // agents look for them.
 func (w *wiki) index() []byte {
-	var last int64
+	last := w.day(w.began)
 	for _, p := range w.pages {
-		last = max(last, p.last)
+		last = max(last, p.Updated)
 	}
+	homes := md.Each(w.homes, func(p *page) md.Inline { return md.Wikilink(p.Slug, p.Name) })
 	var d md.Doc
 	d.Heading(1, "Wiki Index")
-	d.Para(">", w.Say("wiki.index-intro")+"\n>", md.Inline("Last updated: "+w.day(cmp.Or(last, w.began))+" | Total pages: "+strconv.Itoa(len(w.pages))))
+	d.Para(">", w.Say("wiki.index-intro"), w.Field(w.Say("wiki.index-start"), w.Some(homes, maxSection))+"\n>",
+		md.Inline("Last updated: "+last+" | Total pages: "+strconv.Itoa(len(w.pages))))
 	for _, k := range []kind{entity, concept, comparison, query} {
-		d.Heading(2, md.Inline(k.section))
+		d.Heading(2, md.Inline(k.Section))
 		pages := w.sorted(k)
 		for part := range slices.Chunk(pages, maxSection) {
 			if len(pages) > maxSection {
 				d.Heading(3, md.Text(guideWord(part[0])+" – "+guideWord(part[len(part)-1])))
 			}
-			d.List(md.Each(part, func(p *page) md.Inline { return md.Join(" — ", md.Wikilink(p.slug, p.title), md.Text(p.summary)) })...)
+			d.List(md.Each(part, w.indexLine)...)
 		}
 	}
 	return d.Bytes()
 }
 
+func (w *wiki) indexLine(p *page) md.Inline {
+	summary := md.Text(p.Summary)
+	if p.isClaim() {
+		summary = w.statement(p.Entry)
+	}
+	return md.Join(" — ", md.Wikilink(p.Slug, md.Cut(p.title(), 120)), summary)
+}
+
 // guideWord is as much of a page's name as a date takes.
 func guideWord(p *page) string {
-	name := []rune(p.slug)
+	name := []rune(p.Slug)
 	return strings.TrimRight(string(name[:min(len(name), 10)]), "-")
 }
 
@@ -85,7 +97,7 @@ func guideWord(p *page) string {
 func (w *wiki) logs() map[string][]byte {
 	byDay := map[string][]md.Inline{}
 	for _, p := range w.pages {
-		byDay[w.day(p.first)] = append(byDay[w.day(p.first)], md.Code(p.path()))
+		byDay[p.Created] = append(byDay[p.Created], md.Code(p.path()))
 	}
 	days := slices.Sorted(maps.Keys(byDay))
 	docs := map[string]*md.Doc{}
@@ -113,33 +125,47 @@ func (w *wiki) logs() map[string][]byte {
 	return files
 }
 
-// llms follows llmstxt.org: a title, a summary, and lists of Markdown files.
+// llms follows llmstxt.org: a title, a summary, and lists of Markdown files. The
+// lists begin with what the project knows, as its page does.
 func (w *wiki) llms() []byte {
 	var d md.Doc
-	d.Heading(1, md.Text(cmp.Or(w.Title, w.T("wiki.llms-title"))))
+	project := w.about.Project("")
+	d.Heading(1, md.Text(cmp.Or(project.Name, w.T("wiki.llms-title"))))
 	d.Para(">", w.Say("wiki.llms-summary"))
 	d.Para(w.Say("wiki.llms-caution"))
+	for _, s := range project.Sections {
+		lines := md.Each(s.Entries[:min(len(s.Entries), sectionEntries)], w.llmsLine)
+		if rest := len(s.Entries) - len(lines); rest > 0 {
+			lines = append(lines, md.Link(w.T("wiki.more", rest), root+"index.md"))
+		}
+		d.Section(2, md.Text(s.Title))
+		d.List(lines...)
+	}
 	item := func(label, path string) md.Inline {
 		return md.Link(w.T(label), path) + ": " + w.Say(label+"-note")
 	}
 	d.Heading(2, w.Say("wiki.llms-start"))
-	d.List(
+	d.List(append(md.Each(w.homes, func(p *page) md.Inline { return p.fileLink() + ": " + md.Text(p.Summary) }),
 		item("wiki.llms-index", root+"index.md"), item("wiki.llms-record", record.ProjectFile),
 		item("wiki.llms-table", truthtable.File), item("wiki.llms-schema", root+"SCHEMA.md"),
-	)
-	for _, group := range []struct {
-		label string
-		pages []*page
-	}{
-		{"wiki.llms-projects", tagged(w.sorted(entity), "project")}, {"wiki.conflicts", tagged(w.pages, "conflict")}, {"wiki.latest", w.sorted(query)},
-		{"wiki.all-concept", tagged(w.pages, "concept")}, {"wiki.all-entity", tagged(w.pages, "entity")},
-	} {
-		d.Section(2, w.Say(group.label))
-		d.List(md.Each(group.pages[max(len(group.pages)-maxSection, 0):], func(p *page) md.Inline {
-			return md.Join(": ", md.Link(p.title, root+p.kind.folder+"/"+url.PathEscape(p.slug)+".md"), md.Text(p.summary))
-		})...)
-	}
+	)...)
 	d.Heading(2, "Optional")
-	d.List(item("wiki.llms-ledger", "ledger.json"), item("wiki.llms-log", root+"log.md"))
+	d.List(item("wiki.llms-ledger", "ledger.json"), item("wiki.llms-ontology", turtle.File), item("wiki.llms-log", root+"log.md"))
 	return d.Bytes()
+}
+
+func (w *wiki) llmsLine(e dossier.Entry) md.Inline {
+	p := w.pageOf[e.Key]
+	if p == nil {
+		return md.Link(w.T("wiki.llms-record"), record.ProjectFile) + ": " + w.statement(e)
+	}
+	if p.Key == e.Key && p.Kind == query { // the link has a task's title already
+		e.Text = ""
+	}
+	return p.fileLink() + ": " + w.statement(e)
+}
+
+// fileLink is a plain Markdown link to the page, from the site's root.
+func (p *page) fileLink() md.Inline {
+	return md.Link(p.Name, root+p.Kind.Folder+"/"+url.PathEscape(p.Slug)+".md")
 }

@@ -4,15 +4,30 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
-	"maps"
-	"slices"
 	"strings"
 	"time"
 
 	"clearai/fold/ledger"
 	"clearai/render/internal/md"
-	"clearai/render/internal/view"
 )
+
+// source is a raw page that a page cites.
+type source struct {
+	Path, Label string
+	URL         string // of what it quotes, or ""
+}
+
+func (s source) link() md.Inline { return md.Wikilink(strings.TrimSuffix(s.Path, ".md"), s.Label) }
+
+// rawFile is an excerpt of something that is no log.
+type rawFile struct {
+	Path, Title, Text string
+	// Notes are details to list under the text, and Remark the label of a last sentence.
+	Notes      []ledger.Detail
+	Remark     string
+	Ingested   string
+	Properties []ledger.Detail
+}
 
 // rawPage returns a raw file. Its sha256 covers every byte after the line end
 // of the closing ---.
@@ -25,106 +40,62 @@ func rawPage(f *md.Front, ingested, capture string, body []byte) []byte {
 	return f.Page(body)
 }
 
-// sourceItem returns the source of a task that has an id, or nil.
-func (w *wiki) sourceItem(task, id string) *ledger.Item {
-	for _, item := range w.itemsOf[task] {
-		if item.Kind == "source" && item.ID == id && task != "" {
-			return item
-		}
-	}
-	return nil
-}
-
-// articlePath gives a source a new file whenever it is checked again, so that
-// no file has to change.
-func articlePath(source *ledger.Item) string {
-	id := digest(source.Key, source.Status, md.Detail(source.Details, "verified-at"))
-	return "raw/articles/" + slug(source.ID+" "+source.Title) + "-" + id[:10] + ".md"
-}
-
-// citeArticle links to a source, and says so when its quotation was not found.
-func (b *body) citeArticle(source *ledger.Item) md.Inline {
-	b.w.articles[source] = true
-	path, label := articlePath(source), md.Cut(source.Title, 80)
-	if source.Status != "reachable" {
-		label += " — " + source.Status
-	}
-	b.source(path, label)
-	return rawLink(path, label)
-}
-
-// citeText is cite for a record that may lie in a file which is no log, such as
-// one in clear/. Such a file can change, so what it says is kept in a raw page
-// that is named after those words.
-func (b *body) citeText(at ledger.Ref, text string) md.Inline {
-	if at.Session != "" || at.Source == "" {
-		return b.cite(at)
-	}
-	b.date(at.Time)
-	name := at.Source[max(strings.LastIndex("/"+at.Source, "/clear/"), 0):]
-	path := "raw/articles/" + slug(name) + "-" + digest(name, text)[:10] + ".md"
-	if b.w.excerpts[path] == nil {
-		var d md.Doc
-		d.Heading(1, md.Code(name))
-		d.Quote(text)
-		d.Para(b.w.Say("wiki.excerpt-of-file"))
-		var f md.Front
-		f.Text("source_uri", name)
-		b.w.excerpts[path] = rawPage(&f, b.w.day(cmp.Or(at.Time, b.w.began)), "excerpt-only", d.Bytes())
-	}
-	b.source(path, name)
-	return rawLink(path, name)
-}
-
-func (w *wiki) writeArticles(out view.Output) error {
-	for _, path := range slices.Sorted(maps.Keys(w.excerpts)) {
-		if err := out.Write(root+path, w.excerpts[path]); err != nil {
-			return err
-		}
-	}
-	for i := range w.Items {
-		if source := &w.Items[i]; w.articles[source] {
-			if err := out.Write(root+articlePath(source), w.article(source)); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func (w *wiki) article(source *ledger.Item) []byte {
-	detail := func(name string) string { return md.Detail(source.Details, name) }
-	var d md.Doc
-	d.Heading(1, md.Text(source.Title))
-	d.Quote(source.Text)
-	d.List(
-		md.URL(detail("url")),
-		w.Field(w.Word("detail", "locator"), md.Text(detail("locator"))),
-		w.Field(w.Word("detail", "check"), md.Join(" — ", md.Text(source.Status), md.Text(detail("check-detail")))),
-	)
-	if source.Status == "reachable" {
-		d.Para(w.Say("wiki.excerpt-found"))
-	} else {
-		d.Para(w.Say("wiki.excerpt-unconfirmed"))
-	}
-
-	var f md.Front
-	if url := detail("url"); strings.HasPrefix(url, "http") {
-		f.Text("source_url", url)
-	}
-	f.Text("source_uri", detail("url"))
-	for _, name := range []string{"locator", "source-role", "source-family", "source-origin", "as-of", "verified-at"} {
-		f.Word(strings.ReplaceAll(name, "-", "_"), detail(name))
-	}
-	if source.Status == "unchecked" {
-		f.Bare("verification", "unverified")
-	} else {
-		f.Word("verification", source.Status)
-	}
-	f.Word("raven_task", md.Detail(w.TaskOf[source.Task].Details, "raven-task"))
-	var inspected int64
+// planArticle gives a source that a task quoted its raw page. The source gets a
+// new file whenever it is checked again, so that no file has to change.
+func (w *wiki) planArticle(p *page, quoted *ledger.Item) {
+	detail := func(name string) string { return md.Detail(quoted.Details, name) }
+	id := digest(quoted.Key, quoted.Status, detail("verified-at"))
+	inspected := quoted.At.Time
 	if t, err := time.Parse(time.RFC3339, detail("inspected-at")); err == nil {
 		inspected = t.UnixMilli()
 	}
-	return rawPage(&f, w.day(cmp.Or(inspected, source.At.Time)), "excerpt-only", d.Bytes())
+	file := rawFile{
+		Path:  "raw/articles/" + slug(quoted.ID+" "+quoted.Title) + "-" + id[:10] + ".md",
+		Title: quoted.Title, Text: quoted.Text, Remark: "wiki.excerpt-found", Ingested: w.day(inspected), Properties: quoted.Properties,
+		Notes: []ledger.Detail{
+			{Name: "url", Value: detail("url")}, {Name: "locator", Value: detail("locator")},
+			{Name: "check", Value: strings.TrimSuffix(quoted.Status+" — "+detail("check-detail"), " — ")},
+		},
+	}
+	cited := source{Path: file.Path, Label: md.Cut(quoted.Title, 80), URL: detail("url")}
+	if !quoted.Confirmed {
+		file.Remark = "wiki.excerpt-unconfirmed"
+		cited.Label += " — " + quoted.Status
+	}
+	w.articles[quoted.Key] = cited
+	p.Raw, p.Sources = append(p.Raw, file), append(p.Sources, cited)
+}
+
+// planExcerpt keeps what a file that is no log said of a page's subject. Such a
+// file can change, so the raw page is named after those words.
+func (w *wiki) planExcerpt(p *page, words ...string) {
+	name := p.At.Source
+	if p.At.Session != "" || name == "" {
+		return
+	}
+	text := strings.Join(words, "\n\n")
+	file := rawFile{
+		Path:  "raw/articles/" + slug(name) + "-" + digest(p.Key, text)[:10] + ".md",
+		Title: name, Text: text, Remark: "wiki.excerpt-of-file", Ingested: w.day(cmp.Or(p.At.Time, w.began)),
+		Properties: []ledger.Detail{{Name: "source_uri", Value: name}},
+	}
+	p.Raw, p.Sources = append(p.Raw, file), append(p.Sources, source{Path: file.Path, Label: name})
+}
+
+func (w *wiki) rawArticle(file rawFile) []byte {
+	var d md.Doc
+	d.Heading(1, md.Text(file.Title))
+	d.Quote(file.Text)
+	d.List(md.Each(file.Notes, func(note ledger.Detail) md.Inline {
+		if note.Name == "url" {
+			return md.URL(note.Value)
+		}
+		return w.Field(w.Word("detail", note.Name), md.Text(note.Value))
+	})...)
+	d.Para(w.Say(file.Remark))
+	var f md.Front
+	for _, property := range file.Properties {
+		f.Word(property.Name, property.Value)
+	}
+	return rawPage(&f, file.Ingested, "excerpt-only", d.Bytes())
 }

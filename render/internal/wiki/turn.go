@@ -12,6 +12,7 @@ import (
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
 	"clearai/render/internal/md"
+	"clearai/render/internal/stamp"
 	"clearai/render/internal/view"
 )
 
@@ -75,10 +76,9 @@ func (w *wiki) writeTurns(ctx context.Context, logs view.Logs, out view.Output) 
 	for i := range w.Sessions {
 		s := &w.Sessions[i]
 		var turns []*ledger.Turn
-		stamp := []string{s.ID, w.Zone.String()}
 		for j := range s.History {
-			if t := &s.History[j]; w.turns[t] {
-				turns, stamp = append(turns, t), append(stamp, t.Key, strconv.Itoa(t.LastLine))
+			if t := &s.History[j]; w.turns[t].Path != "" {
+				turns = append(turns, t)
 			}
 		}
 		if len(turns) == 0 {
@@ -88,7 +88,8 @@ func (w *wiki) writeTurns(ctx context.Context, logs view.Logs, out view.Output) 
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			_, err := out.Unit("wiki/"+s.Key, logs.Stamp(s)+digest(stamp...), func(out view.Output) ([]byte, error) {
+			inputs := stamp.Lookups{}.Of(logs.Stamp(s), s.ID, s.Agent, w.Zone.String(), turns)
+			_, err := out.Unit("wiki/"+s.Key, inputs, func(out view.Output) ([]byte, error) {
 				return nil, (&cutter{w: w, session: s, out: out, turns: turns}).cut(logs)
 			})
 			return err

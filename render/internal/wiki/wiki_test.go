@@ -31,6 +31,7 @@ func TestALargeWikiHasShortPagesAndNoOrphan(t *testing.T) {
 	for i := range 600 {
 		task, claim, loner := l.Tasks[0], l.Claims[1], l.Ontology.Entities[0]
 		task.Key, claim.Key, loner.Key, loner.Type = fmt.Sprint("task-", i), fmt.Sprint("claim-", i), fmt.Sprint("entity-", i), ""
+		loner.Ties = []ledger.Tie{{Key: claim.Key, Kind: ledger.TieMentions}}[:i%2]
 		task.At.Time += int64(i) * 86_400_000
 		l.Tasks, l.Claims, l.Ontology.Entities = append(l.Tasks, task), append(l.Claims, claim), append(l.Ontology.Entities, loner)
 	}
@@ -54,7 +55,7 @@ func TestALargeWikiHasShortPagesAndNoOrphan(t *testing.T) {
 
 func TestAPageWithAnOpenConflictIsNeverHighlyConfident(t *testing.T) {
 	l := sample.Ledger("")
-	l.Tasks[2].Details = []ledger.Detail{{Name: "raven-phase", Value: "completed"}}
+	l.Tasks[2].Confidence = "high"
 	for task, want := range map[string]string{"task-goal": "confidence: high\n", "task-read": "confidence: medium\ncontested: true\n"} {
 		l.Claims[1].Task = task
 		for path, text := range sample.Render(t, view.New(l, sample.Options()), "", Write).Files {
@@ -64,6 +65,40 @@ func TestAPageWithAnOpenConflictIsNeverHighlyConfident(t *testing.T) {
 		}
 	}
 }
+
+func TestAFactIsNeverStatedWithoutItsScopeAndStanding(t *testing.T) {
+	l := sample.Ledger("")
+	stated := 0
+	for path, text := range sample.Render(t, view.New(l, sample.Options()), "", Write).Files {
+		for line := range strings.Lines(text) {
+			if strings.Contains(line, "It peaks at 1200 C") || strings.Contains(line, "peak 1200 C") && !strings.Contains(path, "fact-") {
+				stated++
+				if !strings.Contains(line, "only when dry") || !strings.Contains(line, "Contested") {
+					t.Errorf("%s has %s", path, line)
+				}
+			}
+		}
+	}
+	if stated < 6 {
+		t.Errorf("the fact is stated %d times", stated)
+	}
+}
+
+func TestATermWithNothingToSayIsALineOnItsConceptsPage(t *testing.T) {
+	l := sample.Ledger("")
+	l.Ontology.Entities = append(l.Ontology.Entities, ledger.Entity{Term: ledger.Term{Key: "spare", ID: "spare", Label: "Spare kiln", Workspace: "project"}, Type: "kiln"})
+	var pages []string
+	for path, text := range sample.Render(t, view.New(l, sample.Options()), "", Write).Files {
+		if strings.Contains(text, "Spare kiln") {
+			pages = append(pages, path)
+		}
+	}
+	if len(pages) != 1 || !strings.HasPrefix(pages[0], "wiki/concepts/kiln-") {
+		t.Errorf("it is on %q", pages)
+	}
+}
+
+func TestKeptPagesAreThoseThatWouldBeWritten(t *testing.T) { sample.CheckStamps(t, Write) }
 
 func TestSlug(t *testing.T) {
 	for name, want := range map[string]string{
