@@ -146,8 +146,12 @@ func (s *state) projectDigest() string {
 }
 
 // appearance returns the render options with the project's logo and stylesheet.
+// A site with no title takes the repository's name.
 func (r *run) appearance() (look render.Options, err error) {
 	look = r.renderOptions()
+	if look.Title == "" {
+		look.Title = r.rules.NewGate().Text(ingest.RepositoryName(r.Project))
+	}
 	if look.Stylesheet, err = r.projectFile("stylesheet", r.config.Stylesheet); err != nil {
 		return look, err
 	}

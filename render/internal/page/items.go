@@ -2,11 +2,8 @@ package page
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
 	"html/template"
 	"slices"
-	"strings"
 
 	"clearai/fold/ledger"
 	"clearai/render/internal/markup"
@@ -21,7 +18,7 @@ func (x *index) addItems(v *view.View) {
 	roots := view.RootItems(v.Items)
 	for i, item := range pointers(v.Items) {
 		root := roots[i]
-		home := cmp.Or(v.Page(root.Task), itemsAddress(root.Kind))
+		home := cmp.Or(v.Page(root.Task), view.ItemsPage(root.Kind))
 		switch {
 		case root != item:
 			x.itemParts[item.Parent] = append(x.itemParts[item.Parent], item)
@@ -38,15 +35,6 @@ func (x *index) addItems(v *view.View) {
 			x.linked[item.Key] = true
 		}
 	}
-}
-
-// itemsAddress returns the address of the items of a kind that have no task.
-func itemsAddress(kind string) string {
-	if kind == "" || len(kind) > 40 || strings.Trim(kind, "abcdefghijklmnopqrstuvwxyz-") != "" {
-		sum := sha256.Sum256([]byte(kind))
-		kind = hex.EncodeToString(sum[:6])
-	}
-	return "items/kind-" + kind + ".html"
 }
 
 // itemGroup is the items of one kind: a table where they are many and alike,
@@ -149,8 +137,8 @@ func (s *site) itemPages() []page {
 	var pages []page
 	for _, g := range s.groupItems(s.looseItems, true) {
 		i := slices.IndexFunc(s.looseItems, func(item *ledger.Item) bool { return item.Kind == g.Kind })
-		kinds = append(kinds, kind{g.Kind, itemsAddress(g.Kind), s.looseItems[i].Producer, g.N})
-		pages = append(pages, page{itemsAddress(g.Kind), "items", s.T("kind." + g.Kind), "kind", g})
+		kinds = append(kinds, kind{g.Kind, view.ItemsPage(g.Kind), s.looseItems[i].Producer, g.N})
+		pages = append(pages, page{view.ItemsPage(g.Kind), "items", s.T("kind." + g.Kind), "kind", g})
 	}
 	return append(pages, s.section("items", kinds)...)
 }

@@ -34,7 +34,7 @@ func OfEvent(e *event.Event) (kind, text string) {
 // needs no page to have been rendered.
 func Ledger(v *view.View) iter.Seq[Document] {
 	return func(yield func(Document) bool) {
-		for _, part := range []func(*view.View) []Document{claims, reviews, tasks, terms, rows, findings, files, sessions, commits, checks} {
+		for _, part := range []func(*view.View) []Document{claims, reviews, tasks, items, terms, rows, findings, files, sessions, commits, checks} {
 			for _, d := range part(v) {
 				if !yield(d) {
 					return
@@ -89,6 +89,27 @@ func tasks(v *view.View) (all []Document) {
 			d.Text = strings.TrimLeft(rest, ".,:; \n")
 		}
 		all = append(all, d)
+	}
+	return all
+}
+
+// lasting are the kinds of item that say something beyond their task.
+var lasting = []string{ledger.ItemLesson, ledger.ItemNegative, ledger.ItemAnswer, ledger.ItemAnomaly}
+
+func items(v *view.View) (all []Document) {
+	roots := view.RootItems(v.Items)
+	for i, item := range slices.Backward(v.Items) {
+		if !item.Open && !slices.Contains(lasting, item.Kind) {
+			continue
+		}
+		d := Document{
+			Key: item.Key, Type: item.Kind, Address: cmp.Or(v.Page(roots[i].Task), view.ItemsPage(roots[i].Kind)),
+			Kind: v.T("kind." + item.Kind), Context: v.Date(item.At.Time),
+		}
+		if item.Withdrawn {
+			d.Status, d.Tone = v.T("standing.withdrawn"), markup.Tone(string(ledger.Withdrawn))
+		}
+		all = append(all, d.saying(cmp.Or(item.Title, item.ID), item.Text, item.Scope))
 	}
 	return all
 }
