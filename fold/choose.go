@@ -66,7 +66,7 @@ func (p *Project) choose(inputs []Input) []Input {
 			in = asFork(in, ways[id][:i])
 		}
 		if i >= 0 {
-			in.savedBy = savers(copies[id])
+			in.savedBy, in.From = savers(copies[id]), whereFrom(copies[id])
 			chosen = append(chosen, in)
 		}
 	}

@@ -22,7 +22,7 @@ func group(inputs []Input, readFrom map[string]string) []*work.Workspace {
 			source = in.Name
 		}
 		readFrom[source] = in.Name
-		logs[i] = &work.Log{Observation: in.Seen, Source: source, Repeated: in.repeated, SavedBy: in.savedBy}
+		logs[i] = &work.Log{Observation: in.Seen, Source: source, Repeated: in.repeated, SavedBy: in.savedBy, From: in.From}
 		home[logs[i]] = in.Workspace
 	}
 	slices.SortFunc(logs, func(a, b *work.Log) int {
@@ -134,8 +134,8 @@ func workspaceName(w *work.Workspace) string {
 	if shortest != "" {
 		return path.Base(strings.ReplaceAll(shortest, `\`, "/"))
 	}
-	if dir := path.Dir(w.Logs[0].Source); dir != "." && !w.IsProject() {
-		return path.Base(dir)
+	if w.IsProject() || path.Dir(w.Logs[0].Source) == "." {
+		return w.Key
 	}
-	return w.Key
+	return path.Base(path.Dir(w.Logs[0].Source))
 }

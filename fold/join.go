@@ -44,7 +44,7 @@ func Arrange(inputs []Input, o *Options) *Project {
 	p := &Project{options: o, readFrom: map[string]string{}}
 	inputs = slices.SortedFunc(slices.Values(inputs), func(a, b Input) int { return cmp.Compare(a.Name, b.Name) })
 	chosen := p.choose(inputs)
-	p.spaces = group(chosen, p.readFrom)
+	p.spaces = addCheckpoints(group(chosen, p.readFrom), inputs)
 	p.saved = savedState(inputs)
 	p.unreadable = unreadableInputs(inputs, o.Lang)
 	return p

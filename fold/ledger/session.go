@@ -26,6 +26,9 @@ type Session struct {
 	// Saved says that it was read from a saved copy, whose hashes were checked
 	// when it was saved.
 	Saved bool `json:"saved,omitempty"`
+	// From is "worktree" for a session of another worktree, and "checkpoints"
+	// for one that only the checkpoint branch has.
+	From string `json:"from,omitempty"`
 	// SavedBy are the git user names of those who saved it, as their copies state them.
 	SavedBy []string `json:"savedBy,omitempty"`
 

@@ -44,12 +44,15 @@ const (
 	Interrupted = "interrupted"
 	Manual      = "manual"
 	Automatic   = "automatic"
+	// CompactionSummary is the source of a context that retells the earlier turns.
+	CompactionSummary = "compaction summary"
 	// InCopy marks a problem whose line is that of a saved copy, not of its original.
 	InCopy = "in-copy"
 
 	SettingTitle    = "title"
 	SettingModel    = "model"
 	SettingDir      = "dir"
+	SettingTop      = "top" // a folder that stands for the project's top; with none, Header.Dir does
 	SettingSandbox  = "sandbox"
 	SettingApproval = "approval"
 	SettingPreset   = "preset"

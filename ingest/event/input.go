@@ -3,6 +3,19 @@ package event
 // ProjectWorkspace is the Input.Workspace of everything that belongs to the project.
 const ProjectWorkspace = "project"
 
+// Where a session was found, for Input.From.
+const (
+	FromWorktree    = "worktree"    // it ran in another worktree of the repository
+	FromCheckpoints = "checkpoints" // the checkpoint branch
+)
+
+// Checkpoint is a session's entry on the checkpoint branch. A commit names its
+// ID in a trailer.
+type Checkpoint struct {
+	ID   string
+	Time int64 // Unix milliseconds; 0 when unknown
+}
+
 // Input is what discovery knows about a stream before it is read.
 type Input struct {
 	// Name is the input's path from a named root, with forward slashes; never
@@ -21,6 +34,10 @@ type Input struct {
 	// NeedsNoSave marks a session that `clearai save` leaves alone, so that
 	// nobody is reminded to save it.
 	NeedsNoSave bool
+	// From is empty for an input of this worktree.
+	From string
+	// Checkpoints are those that name the session, even when its log is missing.
+	Checkpoints []Checkpoint
 	// SHA256 is the digest of the stored bytes, known once they are read.
 	SHA256 string
 }

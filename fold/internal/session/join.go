@@ -77,7 +77,7 @@ func describe(b *work.Builder, l *work.Log) ledger.Session {
 		Key: l.Key, ID: h.ID, Parent: h.Parent, Origin: h.Origin, Agent: h.Agent, Source: l.Source,
 		Workspace: l.Workspace.Key, Start: cmp.Or(l.Start, h.Created), End: cmp.Or(l.End, h.Created),
 		Format: h.Format, Version: h.Version, Models: append([]string{}, p.Models...), Dir: h.Dir, Branch: h.Branch,
-		Commits: []string{}, Saved: h.Saved != nil, Unknown: p.Unknown,
+		Commits: []string{}, Saved: h.Saved != nil, From: l.From, Unknown: p.Unknown,
 		Title: title(l), History: history(b, l), Repeated: repeatedLines(l),
 		Details: append(work.Details("preset", h.Preset, "started-at-commit", h.Commit), p.Settings...),
 	}

@@ -26,9 +26,10 @@ type observer struct {
 	options *work.Options
 	part    Part
 	session bool
-	relayed bool   // the prompts come from another agent
-	root    string // the session's directory
-	dir     string // the base of relative paths
+	relayed bool     // the prompts come from another agent
+	root    string   // the session's directory
+	tops    []string // the folders that stand for the project's top, where the log names them
+	dir     string   // the base of relative paths
 
 	calls    map[string]int // the latest call with each id
 	usages   map[string]int
@@ -146,6 +147,9 @@ func (o *observer) setting(e *event.Event, pos work.Pos) {
 	case event.SettingDir:
 		o.dir = strings.Clone(resolve(o.dir, e.Text))
 		o.root = cmp.Or(o.root, o.dir)
+	case event.SettingTop:
+		o.tops = append(o.tops, strings.Clone(slashed(e.Text)))
+		slices.SortStableFunc(o.tops, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
 	case event.SettingSandbox, event.SettingApproval, event.SettingPreset:
 		switch old, ok := o.settings[e.Name]; {
 		case !ok && len(o.part.Calls) == 0 || e.Inherited && ok:
@@ -174,5 +178,14 @@ func (o *observer) note(e *event.Event, pos work.Pos) {
 
 // path returns a path that a call in the directory dir names, in the form of Call.Paths.
 func (o *observer) path(dir, p string) string {
-	return relative(o.root, resolve(cmp.Or(resolve(o.dir, dir), o.dir), p))
+	p = resolve(cmp.Or(resolve(o.dir, dir), o.dir), p)
+	if len(o.tops) == 0 {
+		return relative(o.root, p)
+	}
+	for _, top := range o.tops { // the deepest first, since one worktree may lie in another
+		if rel := relative(top, p); rel != p {
+			return rel
+		}
+	}
+	return strings.Clone(p)
 }

@@ -64,6 +64,9 @@ type Log struct {
 	Repeated map[int]bool
 	// SavedBy lists those who saved a copy of it.
 	SavedBy []string
+	// From is event.FromWorktree or event.FromCheckpoints for other people's
+	// work, and empty for a session that this worktree has, live or saved.
+	From string
 }
 
 // Ref returns the reference to a position in the log.
@@ -95,6 +98,15 @@ type Workspace struct {
 	World world.Answers
 	// Commits are those that logs name. Producers add to it for the timeline.
 	Commits []CommitRef
+	// Checkpoints lists the sessions of each checkpoint, by its id.
+	Checkpoints map[string][]Checkpointed
+}
+
+// Checkpointed is one session of a checkpoint.
+type Checkpointed struct {
+	Session, Source string
+	Time            int64
+	Log             *Log // nil when it is missing, unreadable or excluded
 }
 
 // IsProject reports whether the workspace is the project's own.

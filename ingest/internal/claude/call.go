@@ -12,7 +12,7 @@ var actions = map[string]event.Action{
 	"Read": event.ActionRead, "NotebookRead": event.ActionRead,
 	"Grep": event.ActionSearch, "Glob": event.ActionSearch, "LS": event.ActionSearch,
 	"Edit": event.ActionEdit, "MultiEdit": event.ActionEdit, "Write": event.ActionEdit, "NotebookEdit": event.ActionEdit,
-	"Task": event.ActionDelegate, "Agent": event.ActionDelegate, "SendMessage": event.ActionDelegate,
+	"Task": event.ActionDelegate, "Agent": event.ActionDelegate, "SendMessage": event.ActionDelegate, "Workflow": event.ActionDelegate,
 	"BashOutput": event.ActionJob, "TaskOutput": event.ActionJob, "KillShell": event.ActionJob,
 	"KillBash": event.ActionJob, "TaskStop": event.ActionJob,
 	"WebFetch": event.ActionWeb, "WebSearch": event.ActionWeb,

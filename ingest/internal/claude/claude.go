@@ -14,7 +14,7 @@ import (
 const name = "Claude Code"
 
 // Format reads Claude Code's logs.
-var Format = format.Format{Name: "claude-code", Sniff: sniff, Read: read, Sidecars: sidecars}
+var Format = format.Format{Name: "claude-code", Sniff: sniff, Read: read, Sidecars: sidecars, Moves: moves}
 
 // Where Claude Code keeps its sessions. Some installs use ConfigHome instead.
 var (
@@ -44,6 +44,10 @@ var bookkeeping = map[string]string{
 func isConversation(v jsonl.Value) bool {
 	return v.Get("sessionId").IsString() && v.Get("type").IsString() &&
 		(v.Get("uuid").IsString() || v.Get("message").Get("role").IsString())
+}
+
+func moves(in format.Input) []string {
+	return jsonl.Dirs(in, func(record jsonl.Value) jsonl.Value { return record.Get("cwd") })
 }
 
 func sniff(in format.Input) (event.Header, bool) {

@@ -29,6 +29,8 @@ type reader struct {
 	seen      map[uint64]int64  // the time of each record, by the hash of its uuid
 	summaries map[uint64]string // titles that wait for the record which they name
 	titleRank int
+	answers   map[uint64]int  // the turn of each record that a prompt can follow, by the hash of its uuid
+	logged    map[string]bool // whether a sub-agent has a log of its own, by its id
 
 	restatement restatement
 
@@ -47,6 +49,7 @@ func read(in format.Input, emit format.Emit) error {
 		Writer: talk.NewWriter(header, emit), in: in, header: header, sessionID: sessionID,
 		seen: map[uint64]int64{}, summaries: map[uint64]string{}, lanes: map[string]string{},
 		usages: map[uint64]event.Usage{}, calls: map[string]*call{}, jobs: map[string]string{},
+		answers: map[uint64]int{}, logged: map[string]bool{},
 	}
 	if r.isSubagent() {
 		sidecar := readSidecar(in)
@@ -82,13 +85,20 @@ func (r *reader) record(v jsonl.Value) {
 	if !r.place(v) {
 		return
 	}
+	if r.Lane == "" && !kind.Is("progress") {
+		r.Move(v.Get("cwd").Str(), kind.Is("user"))
+	}
 	switch string(kind.Word()) {
 	case "user":
 		r.user(v)
 	case "assistant":
 		r.assistant(v)
+		r.noteAnswer(v)
 	case "system":
 		r.system(v)
+		r.noteAnswer(v)
+	case "progress":
+		r.progress(v)
 	case "attachment":
 		r.attachment(v)
 	case "queue-operation":
@@ -110,6 +120,48 @@ func (r *reader) record(v jsonl.Value) {
 	}
 }
 
+// noteAnswer remembers the turn of a record. A prompt that follows it after
+// later turns have begun has rewound them.
+func (r *reader) noteAnswer(v jsonl.Value) {
+	if uuid := v.Get("uuid").Word(); len(uuid) > 0 && r.Lane == "" {
+		r.answers[hash(uuid)] = r.Turn()
+	}
+}
+
+// progress reads the record of a sub-agent that its parent's log repeats, unless
+// the sub-agent's own log is at hand.
+func (r *reader) progress(v jsonl.Value) {
+	data, lane := v.Get("data"), v.Get("parentToolUseID").Str()
+	inner, agent := data.Get("message"), data.Get("agentId").Str()
+	if !data.Get("type").Is("agent_progress") || lane == "" {
+		return
+	}
+	if _, asked := r.logged[agent]; !asked {
+		r.logged[agent] = hasOwnLog(r.in, agent)
+	}
+	r.Time = cmp.Or(inner.Get("timestamp").Time(), r.Time)
+	r.Shared, r.Lane = inner.Get("uuid").Str(), lane
+	if r.logged[agent] || r.Shared != "" && r.isRepeat(hash([]byte(r.Shared))) {
+		return
+	}
+	if c := r.calls[lane]; c != nil {
+		c.lane = lane
+	}
+	switch kind := inner.Get("type"); {
+	case kind.Is("user"):
+		r.user(inner)
+	case kind.Is("assistant"):
+		r.assistant(inner)
+	}
+}
+
+// isRepeat reports whether the log has had the current record before.
+func (r *reader) isRepeat(uuid uint64) bool {
+	time, seen := r.seen[uuid]
+	r.seen[uuid] = r.Time
+	return seen && time == r.Time
+}
+
 // place finds where a record belongs. It reports false for one that the log
 // has had before, as when a resume writes the history again.
 func (r *reader) place(v jsonl.Value) bool {
@@ -118,10 +170,9 @@ func (r *reader) place(v jsonl.Value) bool {
 		return true
 	}
 	key := hash([]byte(uuid))
-	if time, repeated := r.seen[key]; repeated && time == r.Time {
+	if r.isRepeat(key) {
 		return false
 	}
-	r.seen[key] = r.Time
 	if title, ok := r.summaries[key]; ok {
 		r.title(titleSummary, title)
 	}
@@ -254,9 +305,22 @@ func (r *reader) block(block jsonl.Value, response string, record jsonl.Value) {
 	}
 }
 
-// usage keeps, of the lines of one response, the one with the most output.
+// usage reads the tokens of a response, and those of the advisors that it
+// consulted, which its totals leave out.
 func (r *reader) usage(message jsonl.Value, id string) {
-	v := message.Get("usage")
+	usage := message.Get("usage")
+	r.count(usage, id, message.Get("model"))
+	advice := 0
+	for step := range usage.Get("iterations").Items {
+		if step.Get("type").Is("advisor_message") {
+			advice++
+			r.count(step, id+"/advisor-"+strconv.Itoa(advice), step.Get("model"))
+		}
+	}
+}
+
+// count keeps, of the lines of one response, the one with the most output.
+func (r *reader) count(v jsonl.Value, id string, model jsonl.Value) {
 	if !r.Countable(v) {
 		return
 	}
@@ -269,7 +333,7 @@ func (r *reader) usage(message jsonl.Value, id string) {
 		return
 	}
 	r.usages[key] = u
-	u.Model = message.Get("model").Str()
+	u.Model = model.Str()
 	// Some gateways make ids from the clock, so that parallel sessions get the
 	// same one. A true copy also has the same model and input.
 	shared := r.Shared

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 
 	"clearai/ingest/internal/format"
@@ -22,17 +23,36 @@ func stem(in format.Input) string {
 
 func sidecarPath(in format.Input) string { return stem(in) + ".meta.json" }
 
-// resultsDir is where the session's long outputs are, its sub-agents' included.
-func resultsDir(in format.Input) string {
+// sessionDir holds the session's long outputs and its sub-agents' logs.
+func sessionDir(in format.Input) string {
 	session := stem(in)
 	if i := strings.LastIndex("/"+session, "/subagents/"); i >= 0 {
 		session = session[:i]
 	}
-	return path.Join(session, "tool-results")
+	return session
 }
 
-// sidecars names the folder of outputs and not its files, which never change.
-func sidecars(in format.Input) []string { return []string{sidecarPath(in), resultsDir(in)} }
+func resultsDir(in format.Input) string { return path.Join(sessionDir(in), "tool-results") }
+
+func subagentsDir(in format.Input) string { return path.Join(sessionDir(in), "subagents") }
+
+// hasOwnLog reports whether a sub-agent's log lies where Claude Code puts it.
+// Earlier versions put it beside its parent's.
+func hasOwnLog(in format.Input, agent string) bool {
+	names := in.Siblings
+	if in.Dir != nil {
+		entries, _ := fs.ReadDir(in.Dir, subagentsDir(in)) // most sessions have none
+		for _, entry := range entries {
+			names = append(slices.Clip(names), entry.Name())
+		}
+	}
+	return slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(name, "agent-"+agent+".jsonl") })
+}
+
+// sidecars names the two folders and not their files, of which only the names matter.
+func sidecars(in format.Input) []string {
+	return []string{sidecarPath(in), resultsDir(in), subagentsDir(in)}
+}
 
 // readSidecar returns what is noted beside a sub-agent's log, if anything.
 func readSidecar(in format.Input) jsonl.Value {

@@ -52,7 +52,7 @@ func (r *reader) user(v jsonl.Value) {
 		r.Text(event.KindContext, "host", text)
 	case v.Get("isCompactSummary").Bool():
 		r.Explained()
-		r.Text(event.KindContext, "compaction summary", text)
+		r.Text(event.KindContext, event.CompactionSummary, text)
 	case v.Get("isMeta").Bool():
 		r.Text(event.KindContext, "host", text)
 	default:
@@ -72,6 +72,9 @@ func (r *reader) speech(v jsonl.Value, text string, images []event.Image, opens 
 		e.Name = event.Delegated
 	}
 	if opens && r.Lane == "" {
+		if turn, ok := r.answers[hash(v.Get("parentUuid").Word())]; ok && !r.isSubagent() {
+			r.Rewind(turn)
+		}
 		r.StartTurn(e.Name)
 		r.Setting(event.SettingApproval, v.Get("permissionMode").Str())
 	}

@@ -16,7 +16,7 @@ import (
 const name = "Codex"
 
 // Format reads Codex's logs.
-var Format = format.Format{Name: "codex", Sniff: sniff, Read: read, SupersededBy: plainTwin, Expects: isRollout}
+var Format = format.Format{Name: "codex", Sniff: sniff, Read: read, SupersededBy: plainTwin, Expects: isRollout, Moves: moves}
 
 // Home is where Codex keeps its sessions.
 var Home = format.Home{Agent: name, Variable: "CODEX_HOME", Default: ".codex", Folders: []string{"sessions", "archived_sessions"}}

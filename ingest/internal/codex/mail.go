@@ -27,8 +27,12 @@ func (r *reader) mailIn(message jsonl.Value, text string) (mail, bool) {
 	if !v.Get("author").IsString() || !v.Get("recipient").IsString() || !v.Get("content").IsString() {
 		return mail{}, false
 	}
+	return mailOf(v), true
+}
+
+func mailOf(v jsonl.Value) mail {
 	trigger := v.Get("trigger_turn")
-	return mail{author: v.Get("author").Str(), text: v.Get("content").Str(), wakes: trigger.Bool() || !trigger.Exists()}, true
+	return mail{author: v.Get("author").Str(), text: v.Get("content").Str(), wakes: trigger.Bool() || !trigger.Exists()}
 }
 
 // receive reads mail as a delegated prompt if it sets an idle agent to work,

@@ -107,6 +107,8 @@ func (r *reader) record(v jsonl.Value) {
 		r.context(payload)
 	case "token_usage_record":
 		r.usageRecord(payload)
+	case "inter_agent_communication":
+		r.receive(mailOf(payload))
 	case "compacted":
 		r.compacted(payload)
 	default:
@@ -167,7 +169,11 @@ func (r *reader) event(v jsonl.Value) {
 		r.turnID = v.Get("turn_id").Str()
 	case "task_complete", "turn_complete":
 		r.share("end", "")
-		r.EndTurn("completed", "")
+		if failure := v.Get("error"); failure.Exists() {
+			r.EndTurn("error", failure.Get("message").Or(failure).Str())
+		} else {
+			r.EndTurn("completed", "")
+		}
 	case "turn_aborted":
 		r.share("end", "")
 		r.EndTurn(cmp.Or(v.Get("reason").Str(), "aborted"), "")
@@ -231,6 +237,15 @@ func (r *reader) completed(item jsonl.Value) {
 	default:
 		r.other("item:", item)
 	}
+}
+
+func moves(in format.Input) []string {
+	return jsonl.Dirs(in, func(record jsonl.Value) jsonl.Value {
+		if record.Get("type").Is("turn_context") {
+			return record.Get("payload").Get("cwd")
+		}
+		return jsonl.Value{}
+	})
 }
 
 func (r *reader) context(v jsonl.Value) {

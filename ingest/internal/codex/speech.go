@@ -151,6 +151,9 @@ func (r *reader) prompt(text string, images []event.Image) {
 	if r.Origin == "subagent" {
 		name = event.Delegated
 	}
+	if strings.HasPrefix(strings.TrimSpace(text), "<heartbeat") { // an automation's prompt
+		text = cmp.Or(talk.Tag(text, "instructions"), text)
+	}
 	r.startTurn(name, text, images)
 }
 

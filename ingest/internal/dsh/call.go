@@ -21,7 +21,7 @@ var actions = map[string]event.Action{
 	"edit": event.ActionEdit, "write": event.ActionEdit, "str_replace_editor": event.ActionEdit, "apply_patch": event.ActionEdit,
 	"run_code": event.ActionProgram,
 	"subagent": event.ActionDelegate, "subagent_fork": event.ActionDelegate, "spawn_teammate": event.ActionDelegate,
-	"workflow": event.ActionDelegate, "ralph": event.ActionDelegate, "send_message": event.ActionDelegate,
+	"workflow": event.ActionDelegate, "ralph": event.ActionDelegate, "send_message": event.ActionDelegate, "subagent_oar": event.ActionDelegate,
 	"job_output": event.ActionJob, "job_kill": event.ActionJob, "terminal_send": event.ActionJob, "terminal_read": event.ActionJob,
 	"web_search": event.ActionWeb, "web_fetch": event.ActionWeb,
 }

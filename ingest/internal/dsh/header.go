@@ -25,7 +25,7 @@ const (
 )
 
 // Format reads DSH session logs.
-var Format = format.Format{Name: "DSH session log", Sniff: sniff, Read: read, SupersededBy: supersededBy, Expects: expects}
+var Format = format.Format{Name: "DSH session log", Sniff: sniff, Read: read, SupersededBy: supersededBy, Expects: expects, Moves: moves}
 
 // Home is where DSH keeps its sessions.
 var Home = format.Home{Agent: "DSH", Variable: "DSH_HOME", Default: ".dsh", Folders: []string{"sessions"}, ByProject: true}

@@ -61,7 +61,7 @@ func (r *reader) incoming(message jsonl.Value) {
 	case source == "tool-jobs":
 		r.emit(e)
 		r.jobNotice(e.Text)
-	case source != "user":
+	case source != "user" && source != "im": // a person's prompt may be relayed from a chat
 		if e.Text != "" || len(e.Images) > 0 {
 			r.emit(e)
 		}

@@ -84,7 +84,7 @@ func (r *reader) begin() (err error) {
 }
 
 func (r *reader) visit(line int, v jsonl.Value) error {
-	if line == r.line {
+	if line == r.line && headerIn(v).Exists() {
 		return nil
 	}
 	kind, data := v.Get("type").Word(), v.Get("data")

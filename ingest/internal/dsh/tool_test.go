@@ -29,7 +29,7 @@ func TestShellStatus(t *testing.T) {
 		"x\n[still running after 5ms; moved to background job j]\nIt runs": {Outcome: event.Running},
 	} {
 		want.Call = "c"
-		if got := *eventsOf(t, input(header, call("c", "pwsh", `{}`), result("c", text)))[2].Result; got != want {
+		if got := *eventsOf(t, input(header, call("c", "pwsh", `{}`), result("c", text)))[2].Result; !reflect.DeepEqual(got, want) {
 			t.Errorf("%q: %+v", text, got)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"clearai/ingest/event"
+	"clearai/ingest/internal/format"
 	"clearai/ingest/internal/jsonl"
 )
 
@@ -59,6 +60,7 @@ var handlers = map[string]handler{
 	"approval/policy":           setting(event.SettingApproval, "policy"),
 	"agent-preset/selected":     setting(event.SettingPreset, "agentPreset"),
 	"working-directory/change":  setting(event.SettingDir, "cwd"),
+	"workspace-root/change":     setting(event.SettingDir, "cwd"),
 	"subagent/descriptor":       setting(event.SettingLabel, "label"),
 
 	"hook/result":   (*reader).hookResult,
@@ -76,7 +78,16 @@ var handlers = map[string]handler{
 	"session-log-deepseek/delivery-accepted": ignore, "subagent/model-selection-policy": ignore,
 	"feedback/record": ignore, "feedback/message-put": ignore, "feedback/message-delete": ignore,
 	"workspace/changes": ignore, "schedule/change": ignore, "image/offload": ignore,
-	"subagent-name/bound": ignore, "clearai/turn-ended": ignore,
+	"subagent-name/bound": ignore, "clearai/turn-ended": ignore, "agent/retry": ignore, "action-cards/decision": ignore,
+}
+
+func moves(in format.Input) []string {
+	return jsonl.Dirs(in, func(record jsonl.Value) jsonl.Value {
+		if kind := record.Get("type"); kind.Is("working-directory/change") || kind.Is("workspace-root/change") {
+			return record.Get("data").Get("cwd")
+		}
+		return jsonl.Value{}
+	})
 }
 
 func ignore(*reader, jsonl.Value) {}

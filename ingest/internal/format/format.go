@@ -28,6 +28,9 @@ type Format struct {
 	// Sidecars, if set, lists the other files of in.Dir that Read may open, so
 	// that a change to one is noticed.
 	Sidecars func(in Input) []string
+	// Moves, if set, lists the working directories that a log records, at far
+	// less cost than Read.
+	Moves func(in Input) []string
 }
 
 // Home says where an agent keeps its sessions.

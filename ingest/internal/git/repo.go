@@ -13,7 +13,6 @@ import (
 	"sync"
 
 	"github.com/go-git/go-billy/v5"
-	"github.com/go-git/go-billy/v5/osfs"
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/cache"
 	"github.com/go-git/go-git/v5/plumbing/object"
@@ -41,6 +40,7 @@ type Repo struct {
 type store struct {
 	mu     sync.Mutex
 	gitDir string
+	common string // the git directory that all worktrees share
 	packs  string // the names of the packs when it was opened
 	// own holds the refs. objects holds it too, and the stores that it borrows from.
 	own     *filesystem.Storage
@@ -89,30 +89,26 @@ func OpenDir(gitDir string) (*Repo, error) {
 	if err := checkFormat(common); err != nil {
 		return nil, err
 	}
-	var packs strings.Builder
-	entries, _ := os.ReadDir(filepath.Join(common, "objects", "pack")) // a repository may have none
-	for _, e := range entries {
-		packs.WriteString(e.Name())
-	}
+	packs := listPacks(common)
 
 	latest.Lock()
 	defer latest.Unlock()
-	if s := latest.store; s == nil || s.gitDir != gitDir || s.packs != packs.String() {
-		latest.store = newStore(gitDir, common, packs.String())
+	if s := latest.store; s == nil || s.gitDir != gitDir || s.packs != packs {
+		latest.store = newStore(gitDir, common, cache.NewObjectLRU(objectCache), filesystem.Options{KeepDescriptors: true})
+		latest.packs = packs
 	}
 	return &Repo{store: latest.store}, nil
 }
 
-func newStore(gitDir, common, packs string) *store {
-	shared := cache.NewObjectLRU(objectCache)
+func newStore(gitDir, common string, shared cache.Object, options filesystem.Options) *store {
 	open := func(dir billy.Filesystem) *filesystem.Storage {
-		return filesystem.NewStorageWithOptions(dir, shared, filesystem.Options{KeepDescriptors: true})
+		return filesystem.NewStorageWithOptions(dir, shared, options)
 	}
-	dir := osfs.New(gitDir)
+	dir := openGitDir(gitDir)
 	if common != gitDir {
-		dir = dotgit.NewRepositoryFilesystem(dir, osfs.New(common))
+		dir = dotgit.NewRepositoryFilesystem(dir, openGitDir(common))
 	}
-	s := &store{gitDir: gitDir, packs: packs, own: open(dir)}
+	s := &store{gitDir: gitDir, common: common, own: open(dir)}
 	s.objects = append(s.objects, s.own)
 	folders := []string{filepath.Join(common, "objects")}
 	for i := 0; i < len(folders) && i < maxAlternates; i++ {
@@ -121,7 +117,7 @@ func newStore(gitDir, common, packs string) *store {
 			if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
 				borrowed := absolute(folders[i], line)
 				folders = append(folders, borrowed)
-				s.objects = append(s.objects, open(osfs.New(filepath.Dir(borrowed))))
+				s.objects = append(s.objects, open(openGitDir(filepath.Dir(borrowed))))
 			}
 		}
 	}

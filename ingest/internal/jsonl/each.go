@@ -3,6 +3,7 @@ package jsonl
 import (
 	"bytes"
 	"errors"
+	"iter"
 
 	"clearai/ingest/event"
 	"clearai/ingest/internal/format"
@@ -28,22 +29,62 @@ func EachUnless(in format.Input, emit format.Emit, taken func(format.Line) bool,
 		if taken != nil && taken(line) {
 			continue
 		}
-		switch v, problem := p.Object(line); {
-		case problem != "":
-			if v = p.glued(line); v.Exists() {
-				problem = "a record is cut short and was skipped; the one written after it on the same line is kept"
-			}
-			if err = emit(Problem(line.Number, problem)); err == nil && v.Exists() {
+		for v, problem := range p.records(line) {
+			if problem != "" {
+				err = emit(Problem(line.Number, problem))
+			} else {
 				err = visit(line.Number, v)
 			}
-		case v.Exists():
-			err = visit(line.Number, v)
-		}
-		if err != nil {
-			return err
+			if err != nil {
+				return err
+			}
 		}
 	}
 	return nil
+}
+
+// records yields each record of a line, or what is wrong with it. A line has
+// several when two writers appended at once.
+func (p *Parser) records(line format.Line) iter.Seq2[Value, string] {
+	return func(yield func(Value, string) bool) {
+		v, problem := p.Object(line)
+		for problem != "" {
+			first, rest := p.leading(line.Bytes)
+			if !first.Exists() {
+				break
+			}
+			if !yield(first, "") {
+				return
+			}
+			line.Bytes = rest
+			v, problem = p.Object(line)
+		}
+		if problem != "" {
+			if v = p.glued(line); v.Exists() {
+				problem = "a record is cut short and was skipped; the one written after it on the same line is kept"
+			}
+			if !yield(Value{}, problem) {
+				return
+			}
+		}
+		if v.Exists() {
+			yield(v, "")
+		}
+	}
+}
+
+// leading returns the object that text begins with, if another begins after it.
+func (p *Parser) leading(text []byte) (first Value, rest []byte) {
+	p.text, p.nodes, p.err = text, p.nodes[:0], nil
+	end := p.value(p.space(0), 0)
+	if end < 0 {
+		return Value{}, nil
+	}
+	first, rest = Value{p: p}, bytes.TrimLeft(text[end:], " \t\r\ufeff")
+	if !first.IsObject() || !bytes.HasPrefix(rest, []byte("{")) {
+		return Value{}, nil
+	}
+	return first, rest
 }
 
 // glued returns the record that ends a bad line. A crash leaves a record with no
@@ -89,11 +130,10 @@ func Head(in format.Input, n int, visit func(line int, v Value) bool) {
 	var p Parser
 	for n > 0 && lines.Next() {
 		line := lines.Line()
-		v, problem := p.Object(line)
-		if v.Exists() && !visit(line.Number, v) {
-			return
-		}
-		if v.Exists() || problem != "" {
+		for v := range p.records(line) {
+			if v.Exists() && !visit(line.Number, v) {
+				return
+			}
 			n--
 		}
 	}

@@ -4,6 +4,8 @@
 package talk
 
 import (
+	"cmp"
+	"sort"
 	"strings"
 
 	"clearai/ingest/event"
@@ -30,7 +32,9 @@ type Writer struct {
 
 	emit     format.Emit
 	settings map[string]string
+	startDir string
 	turn     int
+	standing []int // the turns that were not rewound
 	open     bool
 	last     Place  // of the turn's latest event
 	ending   string // how the turn ends if nothing more comes; empty while work is under way
@@ -42,7 +46,7 @@ type Writer struct {
 
 // NewWriter emits the header and returns the writer of what follows it.
 func NewWriter(header event.Header, emit format.Emit) *Writer {
-	w := &Writer{emit: emit, settings: map[string]string{}}
+	w := &Writer{emit: emit, settings: map[string]string{}, startDir: header.Dir}
 	w.Err = emit(&event.Event{Kind: event.KindHeader, Line: 1, Header: &header})
 	return w
 }
@@ -108,6 +112,7 @@ func (w *Writer) StartTurn(name string) {
 	}
 	w.settle()
 	w.turn++
+	w.standing = append(w.standing, w.turn)
 	w.open, w.ending, w.last = true, "", w.Place
 	w.send(&event.Event{Kind: event.KindTurnStart, Name: name}, w.Place)
 }
@@ -138,6 +143,31 @@ func (w *Writer) settle() {
 		at.Line = max(at.Line, w.Line-1) // so that lines never go backwards
 		w.send(&event.Event{Kind: event.KindTurnEnd, Name: w.ending}, at)
 		w.open = false
+	}
+}
+
+// Move records a change of directory. One that comes with a prompt lies after
+// the end of the turn before.
+func (w *Writer) Move(dir string, withPrompt bool) {
+	if dir == "" || dir == cmp.Or(w.settings[event.SettingDir], w.startDir) {
+		return
+	}
+	if withPrompt {
+		w.settle()
+	}
+	w.Setting(event.SettingDir, dir)
+}
+
+// Turn returns the number of the latest turn.
+func (w *Writer) Turn() int { return w.turn }
+
+// Rewind withdraws the turns after the one with the given number.
+func (w *Writer) Rewind(to int) {
+	kept := sort.SearchInts(w.standing, to+1)
+	if count := len(w.standing) - kept; count > 0 {
+		w.standing = w.standing[:kept]
+		w.settle()
+		w.Emit(&event.Event{Kind: event.KindRollback, Count: count})
 	}
 }
 

@@ -15,7 +15,7 @@ func Clean(dir string) string {
 	if dir == "" {
 		return ""
 	}
-	if isWindows(dir) {
+	if IsWindows(dir) {
 		dir = strings.TrimPrefix(strings.ReplaceAll(dir, `\`, "/"), "//?/")
 		if share, ok := strings.CutPrefix(dir, "UNC/"); ok {
 			dir = "//" + share
@@ -27,10 +27,18 @@ func Clean(dir string) string {
 	return path.Clean(dir)
 }
 
+// Resolve returns the clean form of a path as seen from dir.
+func Resolve(dir, name string) string {
+	if dir == "" || name == "" || name[0] == '/' || name[0] == '~' || IsWindows(name) {
+		return Clean(name)
+	}
+	return Clean(dir + "/" + name)
+}
+
 // Key is equal for two spellings of one directory, on whatever system it runs.
 func Key(dir string) string {
 	key := norm.NFC.String(Clean(dir))
-	if isWindows(dir) {
+	if IsWindows(dir) {
 		return strings.ToLower(key)
 	}
 	return key
@@ -57,7 +65,8 @@ func Within(root, dir string) (string, bool) {
 	return strings.SplitN(Clean(dir), "/", levels+1)[levels], true
 }
 
-func isWindows(dir string) bool {
+// IsWindows reports whether a directory is written as Windows writes it.
+func IsWindows(dir string) bool {
 	drive := len(dir) >= 2 && dir[1] == ':' && (dir[0]|0x20)-'a' < 26
 	return drive || strings.HasPrefix(dir, `\\`) || strings.HasPrefix(dir, "//")
 }

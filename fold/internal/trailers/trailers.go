@@ -1,0 +1,99 @@
+// Package trailers ties commits to the sessions that their Entire-Checkpoint
+// trailers name. A trailer says that a session was open at the commit, not that
+// it wrote every line.
+package trailers
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"sort"
+	"strings"
+
+	"clearai/fold/internal/session"
+	"clearai/fold/internal/work"
+	"clearai/fold/ledger"
+	"clearai/ingest/world"
+)
+
+// Producer joins after the producers that name commits, and before the timeline.
+var Producer = work.Producer{Name: "trailers", Ask: ask, Join: join}
+
+// trailer matches anywhere in a message, since a squash lists the messages of
+// all its commits.
+var trailer = regexp.MustCompile(`(?m)^[ \t]*Entire-Checkpoint:[ \t]*([0-9a-f]{12})[ \t\r]*$`)
+
+// ask reaches back to the first checkpoint, whose log may be missing.
+func ask(w *work.Workspace, q *world.Questions) {
+	const margin = 24 * 60 * 60 * 1000 // a commit is made before its checkpoint
+	for _, entries := range w.Checkpoints {
+		for _, entry := range entries {
+			since := max(0, entry.Time-margin)
+			if !q.History || since < q.Since {
+				q.History, q.Since = true, since
+			}
+		}
+	}
+}
+
+// Named lists the sessions that a commit's trailers name, each once.
+func Named(w *work.Workspace, c *world.Commit) []work.Checkpointed {
+	if len(w.Checkpoints) == 0 {
+		return nil
+	}
+	var named []work.Checkpointed
+	for _, match := range trailer.FindAllStringSubmatch(c.Body, -1) {
+		for _, entry := range w.Checkpoints[match[1]] {
+			if !slices.ContainsFunc(named, func(n work.Checkpointed) bool { return n.Session == entry.Session }) {
+				named = append(named, entry)
+			}
+		}
+	}
+	return named
+}
+
+func join(b *work.Builder) {
+	sessions := session.Index(b)
+	for _, w := range b.Spaces {
+		printed := map[string][]work.CommitRef{}
+		for _, ref := range w.Commits {
+			hash := cmp.Or(w.World.Commits[ref.Hash], ref.Hash)
+			printed[hash] = append(printed[hash], ref)
+		}
+		var refs []work.CommitRef
+		for i := range w.World.History {
+			c := &w.World.History[i]
+			if named := Named(w, c); len(named) > 0 {
+				refs = append(refs, tie(c, named, printed[c.Hash], sessions))
+			}
+		}
+		w.Commits = append(refs, w.Commits...) // the timeline takes a commit's first mention
+	}
+}
+
+// tie lists the commit in each session that it names, and returns its tie to one
+// of them: that whose log printed its hash, or else that which began a turn last.
+func tie(c *world.Commit, named []work.Checkpointed, printed []work.CommitRef, sessions map[string]*ledger.Session) work.CommitRef {
+	var refs []work.CommitRef
+	for _, entry := range named {
+		ref := work.CommitRef{Hash: c.Hash, At: ledger.Ref{Source: entry.Source, Session: entry.Session, Line: 1}}
+		if entry.Log != nil {
+			s := sessions[entry.Log.Key]
+			ref.At.Source = s.Source
+			if !slices.ContainsFunc(s.Commits, func(short string) bool { return strings.HasPrefix(c.Hash, short) }) {
+				s.Commits = append(s.Commits, c.Hash)
+			}
+			if n := sort.Search(len(s.History), func(i int) bool { return s.History[i].At.Time > c.Time }); n > 0 {
+				turn := s.History[n-1]
+				ref.At, ref.Turn, ref.Task = turn.At, turn.Number, turn.Task
+			}
+		}
+		refs = append(refs, ref)
+	}
+	for _, ref := range printed {
+		if slices.ContainsFunc(named, func(n work.Checkpointed) bool { return n.Session == ref.At.Session }) {
+			return ref
+		}
+	}
+	return slices.MaxFunc(refs, func(a, b work.CommitRef) int { return cmp.Compare(a.At.Time, b.At.Time) })
+}
