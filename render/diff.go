@@ -8,4 +8,6 @@ import (
 )
 
 // Diff writes the result of `clearai diff` in a format: text, json, markdown or html.
-func Diff(w io.Writer, format string, d ledger.Diff) error { return changes.Write(w, format, d) }
+func Diff(w io.Writer, format, lang string, d ledger.Diff) error {
+	return changes.Write(w, format, lang, d)
+}

@@ -78,7 +78,7 @@ func Diff(ctx context.Context, o DiffOptions, w io.Writer) (Compared, error) {
 	c := Compared{Diff: fold.Diff(before.Ledger, after.Ledger, r.foldOptions()), Diagnostics: slices.Concat(before.Diagnostics, after.Diagnostics)}
 	c.Old, c.New, c.Diagnostics = before.name, after.name, slices.Compact(c.Diagnostics)
 	r.rules.NewGate().Value(&c.Diff) // a ledger may have been built under fewer rules
-	return c, render.Diff(w, format, c.Diff)
+	return c, render.Diff(w, format, r.Lang, c.Diff)
 }
 
 // tableAdvice tells a project with no truth table how to get one.

@@ -104,7 +104,7 @@ func newPair(old, now *row) *pair {
 			return f.role == event.FieldTitle || f.role == event.FieldQualifier || f.From == "" && f.To == ""
 		})
 	}
-	if old.Status == now.Status && old.RawStatus != now.RawStatus && folded(old.RawStatus) != folded(now.RawStatus) && folded(old.RawStatus) != folded(old.Status) {
+	if old.Status == now.Status && old.RawStatus != now.RawStatus && len(wordsOf(old.RawStatus+now.RawStatus)) > 0 && folded(old.RawStatus) != folded(now.RawStatus) && folded(old.RawStatus) != folded(old.Status) {
 		p.fields = append(p.fields, fieldChange{FieldChange: ledger.FieldChange{Name: "status", Change: ledger.ChangeEdited, From: old.RawStatus, To: now.RawStatus}})
 	}
 	return p

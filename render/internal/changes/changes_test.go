@@ -17,7 +17,7 @@ import (
 func written(t *testing.T, format string, d ledger.Diff) []byte {
 	t.Helper()
 	var b bytes.Buffer
-	if err := Write(&b, format, d); err != nil {
+	if err := Write(&b, format, "en", d); err != nil {
 		t.Fatal(err)
 	}
 	return b.Bytes()
@@ -69,7 +69,7 @@ func TestMarkdownFitsInAComment(t *testing.T) {
 	long := strings.Repeat("*很长* ", 500)
 	changes := []ledger.Change{{ID: long, Title: long, Note: long, Regression: true}, {ID: long, Title: long, Gain: true}, {ID: long, Note: long}}
 	out := written(t, "markdown", ledger.Diff{Changes: slices.Repeat(changes, 1000)})
-	if len(out) > 65536 || !bytes.Contains(out, []byte("1000 regressions")) || bytes.Count(out, []byte(" more;")) != 3 {
+	if len(out) > 65536 || !bytes.Contains(out, []byte("1,000 regressions")) || bytes.Count(out, []byte(" more\n")) != 3 {
 		t.Errorf("%d bytes:\n%.500s", len(out), out)
 	}
 }

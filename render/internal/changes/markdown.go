@@ -6,68 +6,51 @@ import (
 
 	"clearai/fold/ledger"
 	"clearai/render/internal/md"
+	"clearai/render/internal/view"
 )
 
-// A comment on GitHub holds 65,536 characters, and people read far fewer.
+// A comment on GitHub holds 65,536 characters, and a release a little more.
+// Each section may use maxBytes, less what is kept for those after it.
 const (
-	maxRegressions = 50
-	maxOthers      = 20
-	sectionBytes   = 18_000
+	maxBytes     = 60_000
+	sectionBytes = 4_000
+	maxValue     = 400 // characters
 )
 
-// markdown shows the regressions, and folds the rest away.
-func markdown(d ledger.Diff) []byte {
+// markdown writes notes that can be pasted into a release or a pull request.
+func markdown(v *view.View, d ledger.Diff) []byte {
 	var b strings.Builder
-	fmt.Fprintf(&b, "### %s\n\n%s\n", md.Text(md.Cut(title(d), 300)), summary(d))
-	for i, s := range sections(d) {
-		switch {
-		case len(s.Changes) == 0:
-		case i == 0:
-			fmt.Fprintf(&b, "\n#### %s\n\n%s", s.Heading(), list(s.Changes, maxRegressions))
-		default:
-			fmt.Fprintf(&b, "\n<details><summary>%s</summary>\n\n%s\n</details>\n", s.count(), list(s.Changes, maxOthers))
+	fmt.Fprintf(&b, "### %s\n\n%s\n", md.Text(md.Cut(title(v, d), 300)), summary(v, d))
+	sections := Notes(v, d.Changes)
+	for n, s := range sections {
+		fmt.Fprintf(&b, "\n#### %s\n\n", s.Heading)
+		for i, e := range s.Entries {
+			line := Item(v, e)
+			if b.Len()+len(line) > maxBytes-sectionBytes*(len(sections)-1-n) {
+				fmt.Fprintf(&b, "- %s\n", v.T("notes.more", len(s.Entries)-i))
+				break
+			}
+			fmt.Fprintf(&b, "- %s\n", line)
 		}
 	}
 	return []byte(b.String())
 }
 
-func list(changes []ledger.Change, limit int) string {
-	var b strings.Builder
-	for i, c := range changes {
-		line := item(c)
-		if i == limit || b.Len()+len(line) > sectionBytes {
-			fmt.Fprintf(&b, "- and %d more; `clearai diff --format html` shows them all\n", len(changes)-i)
-			break
-		}
-		fmt.Fprintf(&b, "- %s\n", line)
+// Item writes an entry as a list item, with its changed values below it.
+func Item(v *view.View, e Entry) md.Inline {
+	text := func(s string) md.Inline { return md.Text(md.Cut(s, maxValue)) }
+	name := md.Join(" ", text(e.Kind), md.Bold(text(e.Name)))
+	if e.ID != "" {
+		name += " (" + md.Code(md.Cut(e.ID, 120)) + ")"
 	}
-	return b.String()
-}
-
-func item(c ledger.Change) md.Inline {
-	kind, id := subject(c)
-	parts := []md.Inline{md.Text(kind) + " " + md.Code(md.Cut(id, 120)) + ": " + md.Bold(md.Text(md.Cut(what(c), 200))), words(c)}
-	for _, remark := range remarks(c) {
-		parts = append(parts, md.Text(md.Cut(remark, 300)))
+	head := md.Join(" · ", append([]md.Inline{name + ": " + text(e.What)}, md.Each(e.Remarks, text)...)...)
+	value := func(s string) md.Inline {
+		if s == "" {
+			return text(v.T("notes.empty"))
+		}
+		return "“" + text(s) + "”"
 	}
-	return md.Join(" · ", parts...)
-}
-
-// words marks changed words with tags: Markdown's own marks do not take effect
-// between Chinese characters and punctuation.
-func words(c ledger.Change) (line md.Inline) {
-	for _, span := range spans(c) {
-		text := md.Text(md.Cut(span.Text, 200))
-		if tag := map[string]md.Inline{"removed": "del", "added": "ins"}[span.Op]; tag != "" && text != "" {
-			text = "<" + tag + ">" + text + "</" + tag + ">"
-		}
-		if strings.HasPrefix(span.Text, " ") {
-			text = " " + text
-		}
-		if strings.HasSuffix(span.Text, " ") && text != " " {
-			text += " "
-		}
-		line += text
-	}
-	return line
+	return md.Nested(head, md.Each(e.Values, func(f ledger.FieldChange) md.Inline {
+		return text(f.Name) + ": " + value(f.From) + " → " + value(f.To)
+	})...)
 }

@@ -48,7 +48,6 @@ func (l linker) funcs() template.FuncMap {
 		"gist":     gist,
 		"listed":   listed,
 		"brief":    brief,
-		"state":    l.state,
 		"href":     l.href,
 		"link":     html(l.link),
 		"commit":   html(l.commit),
