@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"clearai/fold/internal/session"
 	"clearai/fold/internal/work"
@@ -77,26 +78,37 @@ func heldIn(other, o *Observation) []bool {
 }
 
 // Reaches reports whether the copy a has every turn of b, each at least as far.
-// What a damaged b seems to hold cannot be relied on, so only its end counts.
+// Where the turns of a damaged b end cannot be relied on, so only their starts count.
 func Reaches(a, b *Observation) bool {
-	if b.Damaged() {
-		return a.End >= b.End
+	if !b.Damaged() {
+		return !slices.Contains(heldIn(a, b), false)
 	}
-	return !slices.Contains(heldIn(a, b), false)
+	starts := map[stretchID]bool{}
+	for _, id := range stretchIDs(a) {
+		starts[id] = true
+	}
+	return a.End >= b.End && !slices.ContainsFunc(stretchIDs(b), func(id stretchID) bool { return !starts[id] })
+}
+
+// Repairs reports whether an original holds all that a damaged copy of it did.
+func Repairs(original, damaged *Observation) bool {
+	return Reaches(original, damaged) && holes(original, damaged.LastLine) == 0
+}
+
+// holes counts the places up to a line of the original that could not be read.
+func holes(o *Observation, line int) (n int) {
+	for _, p := range o.Problems {
+		if p.InCopy || p.Line <= line {
+			n++
+		}
+	}
+	return n
 }
 
 // replaces reports whether b adds nothing to a: a reaches it, and has no more
 // holes in the part that they share.
 func replaces(a, b *Observation) bool {
-	holes := func(o *Observation) (n int) {
-		for _, p := range o.Problems {
-			if p.InCopy || p.Line <= b.LastLine {
-				n++
-			}
-		}
-		return n
-	}
-	return Reaches(a, b) && (b.Damaged() || holes(a) <= holes(b))
+	return Reaches(a, b) && (b.Damaged() || holes(a, b.LastLine) <= holes(b, b.LastLine))
 }
 
 // Continuation says where a live log goes on from a saved copy that does not
@@ -134,9 +146,9 @@ func Detail(transcripts string) int {
 	return slices.Index([]string{work.TranscriptsNone, work.TranscriptsEvidence, work.TranscriptsFull}, transcripts)
 }
 
-// Better orders copies that reach equally far: a sound one first, then the
+// better orders copies that reach equally far: a sound one first, then the
 // live one, then the one that keeps the most.
-func Better(a, b *Observation) int {
+func better(a, b *Observation) int {
 	rank := func(o *Observation) []int {
 		if saved := o.Header.Saved; saved != nil {
 			return []int{len(o.Problems), 1, -Detail(saved.Transcripts), -len(saved.With), -saved.Events}
@@ -154,7 +166,7 @@ func distinct(copies []Input) []Input {
 		return copies
 	}
 	var kept []Input
-	for _, c := range slices.SortedStableFunc(slices.Values(copies), func(a, b Input) int { return Better(a.Seen, b.Seen) }) {
+	for _, c := range slices.SortedStableFunc(slices.Values(copies), func(a, b Input) int { return better(a.Seen, b.Seen) }) {
 		if !slices.ContainsFunc(kept, func(k Input) bool { return replaces(k.Seen, c.Seen) }) {
 			kept = append(slices.DeleteFunc(kept, func(k Input) bool { return replaces(c.Seen, k.Seen) }), c)
 		}
@@ -191,7 +203,15 @@ func asFork(way Input, earlier []Input) Input {
 	if h.Origin != "subagent" {
 		h.Parent, h.Origin = h.ID, "fork"
 	}
-	h.ID += "~" + strconv.FormatInt(parted, 36)
+	h.ID += wayMark + strconv.FormatInt(parted, 36)
 	way.Seen = &seen
 	return way
+}
+
+// wayMark parts a session's id from what names a later way in which it was continued.
+const wayMark = "~"
+
+func withoutWay(id string) string {
+	id, _, _ = strings.Cut(id, wayMark)
+	return id
 }

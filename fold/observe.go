@@ -4,8 +4,6 @@
 package fold
 
 import (
-	"hash/fnv"
-
 	"clearai/fold/internal/work"
 	"clearai/ingest/event"
 )
@@ -81,9 +79,7 @@ func (o *Observer) Observe(e *event.Event) {
 		s.End = max(s.End, e.Time)
 	}
 	if e.Shared != "" && !e.Inherited {
-		h := fnv.New64a()
-		h.Write([]byte(e.Shared))
-		s.Shared = append(s.Shared, work.SharedEvent{N: pos.N, Line: e.Line, Hash: h.Sum64()})
+		s.Shared = append(s.Shared, work.SharedEvent{N: pos.N, Line: e.Line, Hash: RecordDigest(e.Shared)})
 	}
 	for _, observer := range o.observers {
 		observer.Observe(e, pos)

@@ -5,7 +5,9 @@ import (
 	"clearai/fold/internal/completion"
 	"clearai/fold/internal/governor"
 	"clearai/fold/internal/judge"
+	"clearai/fold/internal/manual"
 	"clearai/fold/internal/raven"
+	"clearai/fold/internal/results"
 	"clearai/fold/internal/session"
 	"clearai/fold/internal/timeline"
 	"clearai/fold/internal/truth"
@@ -16,6 +18,10 @@ import (
 var producers = []work.Producer{
 	session.Producer,
 
+	results.Producer,
+
+	manual.Producer,
+
 	completion.Producer,
 
 	clearai.Producer,
@@ -25,6 +31,8 @@ var producers = []work.Producer{
 	governor.Producer,
 
 	judge.Producer,
+
+	savedLogs,
 
 	timeline.Producer,
 

@@ -28,6 +28,14 @@ func Answer(ctx context.Context, o Options, q world.Questions) (world.Answers, e
 			return a, err
 		}
 	}
+	if q.States {
+		states, err := FileStates(o.Project, o.Revision)
+		if err != nil {
+			a.Problems = append(a.Problems, "the project's files cannot be compared with those that runs saw: "+cause(err))
+		} else {
+			a.States = states
+		}
+	}
 	if (o.Revision == "" || q.Tip != "") && (q.History || len(q.Commits) > 0) {
 		answerHistory(ctx, o, q, &a)
 	}

@@ -33,15 +33,19 @@ type discovery struct {
 	seen  map[string]bool // the places of found.Sources
 }
 
-// Discover finds the inputs. It fails only when a path does not exist or the
-// revision does not resolve.
+// Discover finds the inputs. It fails only when a path does not exist, the
+// revision does not resolve, or a file of results cannot be read.
 func Discover(ctx context.Context, o Options) (*Inputs, error) {
 	d := &discovery{Options: o, ctx: ctx, seen: map[string]bool{}, nested: map[string]bool{}, trees: map[[2]string]*tree{}}
 	if err := cmp.Or(d.search(), ctx.Err()); err != nil {
 		return nil, errors.Join(err, d.found.Close())
 	}
 	d.supersede()
+	d.linkSavedParts()
 	d.exclude()
+	if err := d.addResults(); err != nil {
+		return nil, errors.Join(err, d.found.Close())
+	}
 	d.nameUniquely()
 	d.assignWorkspaces()
 	return new(d.found), nil

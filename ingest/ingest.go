@@ -24,6 +24,8 @@ type Options struct {
 	// Paths, when given, are the only inputs. They are absolute, or "-" for Stdin.
 	Paths []string
 	Stdin io.Reader
+	// Results are files of test results, or patterns for them: absolute, or "-" for Stdin.
+	Results []string
 	// Extra are further inputs of the project, relative to it. They are read
 	// when there are no Paths.
 	Extra []string

@@ -89,12 +89,7 @@ func (r *run) applyConfig() (err error) {
 	r.SystemPrompts = r.SystemPrompts || c.SystemPrompts
 	r.ExcludeSessions = slices.Concat(r.ExcludeSessions, c.Exclude.Sessions)
 	r.ExcludePaths = slices.Concat(r.ExcludePaths, c.Exclude.Paths)
-	r.Paths = slices.Clone(r.Paths)
-	for i, p := range r.Paths {
-		if p != "-" {
-			r.Paths[i] = r.abs(p)
-		}
-	}
+	r.Paths, r.Results = r.absAll(r.Paths), r.absAll(r.Results)
 	if r.Progress == nil {
 		r.Progress = func(string, int64, int64) {}
 	}
@@ -107,6 +102,17 @@ func (r *run) abs(path string) string {
 		return filepath.Clean(path)
 	}
 	return filepath.Join(r.Project, path)
+}
+
+// absAll resolves paths, and leaves "-" for standard input as it is.
+func (r *run) absAll(paths []string) []string {
+	paths = slices.Clone(paths)
+	for i, p := range paths {
+		if p != "-" {
+			paths[i] = r.abs(p)
+		}
+	}
+	return paths
 }
 
 // ingestOptions say where the inputs are: at a revision, or in the working
@@ -123,7 +129,7 @@ func (r *run) ingestOptions(revision string) ingest.Options {
 		Getenv:   os.Getenv,
 	}
 	if revision == "" {
-		o.Paths, o.Stdin, o.All = r.Paths, r.Stdin, r.All
+		o.Paths, o.Results, o.Stdin, o.All = r.Paths, r.Results, r.Stdin, r.All
 	}
 	return o
 }

@@ -247,7 +247,7 @@ func (c savedCopy) store(path string, dryRun bool) (SavedFile, error) {
 	}
 	write := func(w io.Writer) error {
 		sum := safefile.NewSum()
-		if err := ingest.WriteSaved(io.MultiWriter(w, sum), c.events); err != nil {
+		if _, err := ingest.WriteSaved(io.MultiWriter(w, sum), c.events); err != nil {
 			return err
 		}
 		c.Size = sum.Written

@@ -16,6 +16,8 @@ type Options struct {
 	// Paths, when given, are the only inputs. "-" stands for Stdin.
 	Paths []string
 	Stdin io.Reader
+	// Results are files of test results for the checked-out tree.
+	Results []string
 	// All takes every session in the agents' homes, not only the project's.
 	All bool
 	// After leaves out the sessions that ended before this date.

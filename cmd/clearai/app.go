@@ -52,6 +52,12 @@ func (a *app) inputFlags(cmd *cobra.Command) {
 	f.BoolVar(&a.strict, "strict", false, "exit 1 if anything in an input could not be read")
 }
 
+// resultsFlag adds --results. It is no setting, so that an old file is never taken by habit.
+func (a *app) resultsFlag(cmd *cobra.Command) {
+	cmd.Flags().StringArrayVar(&a.options.Results, "results", nil,
+		"test results for the checked-out tree in `FILE`: JUnit XML, go test -json or TAP (repeatable)")
+}
+
 // contentFlags adds the flags that choose how much of the logs is kept.
 func (a *app) contentFlags(cmd *cobra.Command, defaultTranscripts string) {
 	o := &a.options

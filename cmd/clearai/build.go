@@ -38,6 +38,7 @@ or - for standard input.`,
 		},
 	}
 	a.buildFlags(cmd, &o)
+	a.resultsFlag(cmd)
 	cmd.Flags().StringVar(&o.Wiki, "wiki", "", "also update the wiki in `DIR`, keeping what others wrote there")
 	must(cmd.MarkFlagDirname("wiki"))
 	return cmd

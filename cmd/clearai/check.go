@@ -34,6 +34,7 @@ clearai.yaml can change a rule's severity, and waive one finding by its key.`,
 	choiceFlag(cmd, &o.Format, "format", "text, json, markdown, junit or sarif", "text", "json", "markdown", "junit", "sarif")
 	cmd.Flags().StringVar(&o.Since, "since", "", "count only the findings that are new since the git revision `REV`")
 	a.inputFlags(cmd)
+	a.resultsFlag(cmd)
 	return cmd
 }
 

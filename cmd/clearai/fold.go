@@ -22,6 +22,7 @@ func (a *app) foldCommand() *cobra.Command {
 	}
 	choiceFlag(cmd, &a.options.Lang, "lang", "the language of the ledger's sentences: en or zh (default en)", "en", "zh")
 	a.inputFlags(cmd)
+	a.resultsFlag(cmd)
 	a.contentFlags(cmd, "full")
 	return cmd
 }

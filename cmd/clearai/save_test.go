@@ -141,7 +141,7 @@ func TestASavedFileThatCannotBeReadIsNamed(t *testing.T) {
 	p.expect(0, "save")
 	for name, content := range p.files(p.path(".clearai/sessions")) {
 		name = ".clearai/sessions/" + name
-		later := strings.Replace(content, `"clearai":1`, `"clearai":2`, 1)
+		later := strings.Replace(content, `"clearai":2`, `"clearai":3`, 1)
 		p.put(name, later)
 		p.expect(2, "save", "refusing to replace "+name, "update it")
 		if p.files(p.dir)[name] != later {

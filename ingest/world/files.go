@@ -56,3 +56,21 @@ func (s FileStates) hasPrefix(prefix []byte) bool {
 	_, found := sort.Find(s.Len(), func(i int) int { return bytes.Compare(prefix, s[i*stateBytes:][:len(prefix)]) })
 	return found
 }
+
+// WithoutContent returns the state that says only that the file exists. A run
+// keeps no more than that of a file which may hold secrets.
+func (s FileState) WithoutContent() FileState {
+	clear(s[pathBytes:])
+	return s
+}
+
+// AllExistIn reports whether each file of the set is among some files, changed or not.
+func (s FileStates) AllExistIn(files map[string]FileState) bool {
+	found := 0
+	for _, state := range files {
+		if s.hasPrefix(state[:pathBytes]) {
+			found++
+		}
+	}
+	return found >= s.Len()
+}

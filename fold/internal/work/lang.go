@@ -77,7 +77,7 @@ func (l Lang) CheckedWhen(log *Log) string {
 	if log.Header.Saved == nil {
 		return ""
 	}
-	return l.Mark(" ") + l.Sayf("(checked when saved)")
+	return l.Mark(" ") + l.Sayf("(in the original log when it was saved; the saved copy is not signed)")
 }
 
 // verbPattern matches the verbs that a format may use, with their index if any.

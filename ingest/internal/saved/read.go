@@ -2,55 +2,133 @@ package saved
 
 import (
 	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
 	"encoding/json"
 	"fmt"
-	"hash/maphash"
+	"math"
+	"path"
 
 	"clearai/ingest/event"
 	"clearai/ingest/internal/format"
 	"clearai/ingest/internal/jsonl"
 )
 
-// Format reads saved logs.
+// Format reads one file of a saved log, whole. ReadChain reads the log that
+// several make together.
 var Format = format.Format{Name: "saved log", Sniff: sniff, Read: read}
 
-func sniff(in format.Input) (event.Header, bool) {
-	e, ok := opening(in)
-	return *e.Header, ok
+// remedy ends each report of damage.
+const remedy = "; restore it from git, or run `clearai save` where the original log is"
+
+// file is one file of a saved log.
+type file struct {
+	format.Input
+	version int
+	header  *event.Event
 }
 
-// opening returns the header event, which for an input that cannot be read
-// says why.
-func opening(in format.Input) (header *event.Event, ok bool) {
-	refusal := "it is not a saved log"
+// open reads a file's header. For a file that cannot be read, the header says
+// why; for one that is no saved log at all, open also reports false.
+func open(in format.Input) (f file, ok bool) {
+	f.Input = in
+	refusal := event.Header{Unsupported: "it is not a saved log"}
 	// The header is on the second line when git put a conflict marker before it.
 	jsonl.Head(in, 2, func(_ int, v jsonl.Value) bool {
 		var e event.Event
-		switch n := v.Get("clearai").Int(); {
-		case n > version:
+		switch f.version = int(v.Get("clearai").Int()); {
+		case f.version > version:
 			ok = true
-			refusal = fmt.Sprintf("saved-log format %d is unsupported: this clearai reads up to format %d, so update it", n, version)
-		case n == version && json.Unmarshal(v.Raw(), &e) == nil && isHeader(&e):
-			header, ok = &e, true
+			refusal.Unsupported = fmt.Sprintf("saved-log format %d is unsupported: this clearai reads up to format %d, so update it", f.version, version)
+			refusal.Saved = &event.Saved{}
+		case f.version > 0 && json.Unmarshal(v.Raw(), &e) == nil && isHeader(&e):
+			f.header, ok = &e, true
+		case f.version > 0 || v.Get("k").IsString():
+			if end := f.prove().end; end != nil {
+				ok = true
+				refusal = event.Header{Content: event.ContentSession, ID: end.ID, Unsupported: "the saved log is damaged: its first line is missing or unreadable" + remedy}
+			}
 		}
 		return false
 	})
-	if header == nil {
-		header = &event.Event{Kind: event.KindHeader, Header: &event.Header{Unsupported: refusal}}
+	if f.header == nil {
+		f.header = &event.Event{Kind: event.KindHeader, Header: &refusal}
 	}
-	return header, ok
+	return f, ok
+}
+
+func sniff(in format.Input) (event.Header, bool) {
+	f, ok := open(in)
+	return *f.header.Header, ok
 }
 
 func read(in format.Input, emit format.Emit) error {
-	header, _ := opening(in)
-	refusal := header.Header.Unsupported
-	if err := emit(header); err != nil {
+	f, _ := open(in)
+	problem := f.fault()
+	if err := emitAll(emit, f.header, problem); err != nil {
 		return err
 	}
-	if refusal != "" {
-		return emit(jsonl.Problem(1, refusal))
+	return f.events(math.MaxInt, emit)
+}
+
+// ReadChain reads the log that files make together, each continuing the one
+// before it. The header is the last one's. All are checked before any event
+// is given, so that the receiver knows what it can rely on.
+func ReadChain(chain []format.Input, emit format.Emit) error {
+	files := make([]file, len(chain))
+	ends := make([]int, len(chain)) // the original's last line that is taken from each
+	opening := []*event.Event{nil}
+	for i, end := len(chain)-1, math.MaxInt; i >= 0; i-- {
+		files[i], _ = open(chain[i])
+		ends[i] = end
+		opening = append(opening, files[i].fault())
+		saved := files[i].header.Header.Saved
+		if saved == nil || saved.Continues == "" {
+			continue
+		}
+		end = min(end, saved.After)
+		if i == 0 {
+			opening = append(opening, damage(1, "the saved log is damaged: its earlier part "+path.Base(saved.Continues)+" is missing or unreadable"+remedy))
+		}
 	}
-	lines, err := in.Open()
+	opening[0] = files[len(files)-1].header
+	if err := emitAll(emit, opening...); err != nil {
+		return err
+	}
+	for i, f := range files {
+		if err := f.events(ends[i], emit); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func emitAll(emit format.Emit, events ...*event.Event) error {
+	for _, e := range events {
+		if e == nil {
+			continue
+		}
+		if err := emit(e); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Follows reports whether an event belongs to the part that continues a log
+// after a line, as do all events after it. A reader puts the end of a turn
+// that it infers on the log's last line, and may take it back when the log
+// grows; so the later part decides on that.
+func Follows(e *event.Event, line int) bool {
+	return e.Line > line || e.Line == line && e.Kind == event.KindTurnEnd
+}
+
+// events emits what follows the header, up to a line of the original.
+func (f file) events(end int, emit format.Emit) error {
+	if f.header.Header.Unsupported != "" {
+		return nil
+	}
+	lines, err := f.Open()
 	if err != nil {
 		return err
 	}
@@ -58,8 +136,12 @@ func read(in format.Input, emit format.Emit) error {
 	var merge conflict
 	for lines.Next() {
 		e := merge.event(lines.Line())
-		if e == nil || e.Kind == event.KindHeader || !wanted(e, in.Want) {
+		if e == nil || e.Kind == event.KindHeader || !wanted(e, f.Want) {
 			continue
+		}
+		isDamage := e.Kind == event.KindProblem && e.Name == event.InCopy
+		if !isDamage && Follows(e, end) {
+			return nil
 		}
 		if err := emit(e); err != nil {
 			return err
@@ -78,134 +160,62 @@ func wanted(e *event.Event, want format.Want) bool {
 	return (want.Reasoning || e.Kind != event.KindReasoning) && (want.SystemPrompts || e.Kind != event.KindSystem)
 }
 
-// conflict reads through git's conflict markers. It keeps both sides, and
-// gives a line that they share once.
-type conflict struct {
-	decoder
-	reported bool
-	side     byte // the marker that opened the current side; 0 outside a conflict
-	ours     map[uint64]int
+// proof is what a file's lines come to, and what its last line says they should.
+type proof struct {
+	end *ending
+	// lines and sum count and digest the other lines, and last is the number of the last.
+	lines, last int
+	sum         string
 }
 
-var seed = maphash.MakeSeed()
-
-// event returns what a line holds, or nil.
-func (c *conflict) event(line format.Line) *event.Event {
-	if marker := markerOf(line.Bytes); marker != 0 {
-		return c.turn(marker, line.Number)
+// prove digests lines without their ends and leaves out blank ones, because
+// git and editors change those.
+func (f file) prove() proof {
+	var p proof
+	lines, err := f.Open()
+	if err != nil {
+		return p
 	}
-	switch c.side {
-	case '<':
-		c.ours[maphash.Bytes(seed, line.Bytes)]++
-	case '|':
-		return nil // the common ancestor
-	case '=':
-		if sum := maphash.Bytes(seed, line.Bytes); c.ours[sum] > 0 {
-			c.ours[sum]--
-			return nil
+	defer lines.Close()
+	sum := sha256.New()
+	for lines.Next() {
+		line := lines.Line()
+		if len(bytes.TrimSpace(line.Bytes)) == 0 && line.Problem == "" {
+			continue
 		}
-	}
-	return c.decode(line)
-}
-
-func (c *conflict) turn(marker byte, line int) *event.Event {
-	switch c.side = marker; marker {
-	case '<':
-		c.ours = map[uint64]int{}
-	case '>':
-		c.side = 0
-	}
-	if c.reported {
-		return nil
-	}
-	c.reported = true
-	return damage(line, "git conflict markers: both sides are read; keep the longer side, or run `clearai save` again where the original is")
-}
-
-// damage reports a fault of the saved file itself.
-func damage(line int, text string) *event.Event {
-	e := jsonl.Problem(line, text)
-	e.Name = event.InCopy
-	return e
-}
-
-func markerOf(text []byte) byte {
-	if len(text) >= 7 && bytes.ContainsAny(text[:1], "<|=>") && bytes.Count(text[:7], text[:1]) == 7 {
-		return text[0]
-	}
-	return 0
-}
-
-// decoder turns lines into events, and reuses its memory.
-type decoder struct {
-	parser jsonl.Parser
-	rest   []byte
-}
-
-// decode returns what a line holds, or nil. The fields that most events have,
-// and their long text, are picked out; only the rest takes the slower way
-// through encoding/json.
-func (d *decoder) decode(line format.Line) *event.Event {
-	v, problem := d.parser.Object(line)
-	if problem != "" {
-		return damage(line.Number, problem)
-	}
-	if !v.Exists() {
-		return nil
-	}
-	e := new(event.Event)
-	d.rest = append(d.rest[:0], '{')
-	for key, value := range v.Fields {
-		if !pick(e, key.Word(), value) {
-			d.rest = append(append(append(append(d.rest, key.Raw()...), ':'), value.Raw()...), ',')
+		p.last = line.Number
+		var end ending
+		if p.end == nil && bytes.HasPrefix(line.Bytes, []byte(`{"k":"end",`)) && json.Unmarshal(line.Bytes, &end) == nil {
+			p.end = &end
+			continue
 		}
+		p.lines++
+		sum.Write(line.Bytes)
+		sum.Write([]byte{'\n'})
 	}
-	d.rest[len(d.rest)-1] = '}'
-	if len(d.rest) > 1 && json.Unmarshal(d.rest, e) != nil || !complete(e) {
-		return damage(line.Number, "bad line skipped: it is not a saved event")
-	}
-	return e
+	p.sum = hex.EncodeToString(sum.Sum(nil))
+	return p
 }
 
-func pick(e *event.Event, key []byte, v jsonl.Value) bool {
-	switch string(key) {
-	case "k":
-		e.Kind = event.Kind(v.Str())
-	case "l":
-		e.Line = int(v.Int())
-	case "s":
-		e.Seq = v.Number()
-	case "t":
-		e.Time = v.Int()
-	case "n":
-		e.Turn = int(v.Int())
-	case "id":
-		e.ID = v.Str()
-	case "name":
-		e.Name = v.Str()
-	case "text":
-		e.Text = v.Str()
+// fault returns the problem of a file that is not as it was written, or nil.
+// Format 1 has no proof, so only its unreadable lines are noticed.
+func (f file) fault() *event.Event {
+	if refusal := f.header.Header.Unsupported; refusal != "" {
+		return damage(1, refusal)
+	}
+	p := f.prove()
+	var why string
+	switch {
+	case p.end == nil && f.version == 1:
+		return nil
+	case p.end == nil:
+		why = "is cut short"
+	case p.lines != p.end.Lines:
+		why = fmt.Sprintf("has %d lines before its last, and was saved with %d", p.lines, p.end.Lines)
+	case p.sum != p.end.SHA256:
+		why = "was changed after it was saved"
 	default:
-		return false
+		return nil
 	}
-	return true
-}
-
-// complete reports whether e has the part that its kind promises.
-func complete(e *event.Event) bool {
-	switch e.Kind {
-	case event.KindCall:
-		return e.Call != nil
-	case event.KindResult:
-		return e.Result != nil
-	case event.KindUsage:
-		return e.Usage != nil
-	case event.KindApproval:
-		return e.Approval != nil
-	case event.KindRecord:
-		return e.Record != nil
-	case event.KindTable:
-		return e.Table != nil
-	}
-	return e.Kind != ""
+	return damage(max(p.last, 1), "the saved log is damaged: "+path.Base(f.Path)+" "+why+remedy)
 }

@@ -27,7 +27,7 @@ func sample() []*event.Event {
 
 func write(events []*event.Event) (string, error) {
 	var out bytes.Buffer
-	err := Write(&out, func(yield func(*event.Event, error) bool) {
+	_, err := Write(&out, func(yield func(*event.Event, error) bool) {
 		for _, e := range events {
 			if !yield(e, nil) {
 				return
@@ -49,7 +49,7 @@ func readBack(t *testing.T, text string) (events []*event.Event) {
 
 func TestRoundTrip(t *testing.T) {
 	text, err := write(sample())
-	if err != nil || !strings.HasPrefix(text, `{"clearai":1,"k":"header"`) || !strings.Contains(text, "<b> & 店铺") {
+	if err != nil || !strings.HasPrefix(text, `{"clearai":2,"k":"header"`) || !strings.Contains(text, "<b> & 店铺") {
 		t.Fatalf("%s%v", text, err)
 	}
 	if got := readBack(t, text); !reflect.DeepEqual(got, sample()) {
@@ -67,14 +67,57 @@ func TestWriteNeedsAHeader(t *testing.T) {
 }
 
 func TestNewerVersion(t *testing.T) {
-	header, ok := sniff(lines.FromBytes("s.jsonl", []byte(`{"clearai":2,"header":[]}`)))
-	if !ok || !strings.Contains(header.Unsupported, "format 2") {
+	header, ok := sniff(lines.FromBytes("s.jsonl", []byte(`{"clearai":3,"header":[]}`)))
+	if !ok || !strings.Contains(header.Unsupported, "format 3") {
 		t.Errorf("%v, %q", ok, header.Unsupported)
 	}
 }
 
-func TestConflictLosesNothing(t *testing.T) {
+// formatOne returns events as the first format stored them, with no proof.
+func formatOne(events []*event.Event) string {
+	text, _ := write(events)
+	return strings.Replace(text[:strings.Index(text, `{"k":"end"`)], `"clearai":2`, `"clearai":1`, 1)
+}
+
+func isDamaged(events []*event.Event) bool {
+	return slices.ContainsFunc(events, func(e *event.Event) bool { return e.Name == event.InCopy })
+}
+
+func TestEveryLossIsNoticed(t *testing.T) {
 	text, _ := write(sample())
+	l := slices.Collect(strings.Lines(text))
+	damaged := []string{
+		strings.Replace(text, "succeeded", "failed", 1), l[0] + l[2] + l[1] + l[3] + l[4], text + l[1], text + text,
+		strings.Replace(text, `"clearai":2`, `"clearai":1`, 1),
+	}
+	for i := range l {
+		damaged = append(damaged, strings.Join(slices.Delete(slices.Clone(l), i, i+1), ""))
+	}
+	for cut := range len(text) - 1 {
+		damaged = append(damaged, text[:cut])
+	}
+	for _, text := range damaged {
+		if !isDamaged(readBack(t, text)) {
+			t.Errorf("this passes as sound:\n%s", text)
+		}
+	}
+	for _, same := range []string{"\ufeff" + text, strings.ReplaceAll(text, "\n", "\r\n"), text + "\n\n", strings.TrimSpace(text), formatOne(sample())} {
+		if !reflect.DeepEqual(readBack(t, same), sample()) {
+			t.Errorf("this is misread:\n%s", same)
+		}
+	}
+}
+
+func TestAFileWithoutItsFirstLineNamesItsSession(t *testing.T) {
+	text, _ := write(sample())
+	_, rest, _ := strings.Cut(text, "\n")
+	if header, ok := sniff(lines.FromBytes("s.jsonl", []byte(rest))); !ok || header.ID != "s" || !strings.Contains(header.Unsupported, "damaged") {
+		t.Errorf("%v, %+v", ok, header)
+	}
+}
+
+func TestConflictLosesNothing(t *testing.T) {
+	text := formatOne(sample())
 	l := slices.Collect(strings.Lines(text))
 	got := readBack(t, "<<<<<<< HEAD\n"+l[0]+"=======\n"+strings.Replace(l[0], "ab", "cd", 1)+">>>>>>> b\n"+
 		l[1]+"<<<<<<< HEAD\n"+l[2]+"||||||| base\n=======\n"+l[2]+l[3]+">>>>>>> b\n")
@@ -87,7 +130,7 @@ func TestConflictLosesNothing(t *testing.T) {
 }
 
 func TestIncompleteEvent(t *testing.T) {
-	text, _ := write(sample()[:1])
+	text := formatOne(sample()[:1])
 	if got := readBack(t, text+`{"k":"call"}`+"\n"); len(got) != 2 || got[1].Kind != event.KindProblem || got[1].Line != 2 {
 		t.Errorf("%+v", got[len(got)-1])
 	}
@@ -99,7 +142,7 @@ func FuzzRead(f *testing.F) {
 	f.Add("<<<<<<< a\n" + text + "=======\n" + text + ">>>>>>> b\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		events := readBack(t, text)
-		if events[0].Header.Saved == nil {
+		if events[0].Header.Unsupported != "" {
 			return
 		}
 		first, err := write(events)

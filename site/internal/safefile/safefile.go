@@ -16,19 +16,25 @@ const TempPattern = ".clearai-*.tmp"
 
 // Write replaces the file at path with what write produces.
 func Write(path string, perm fs.FileMode, write func(io.Writer) error) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+	return WriteNamed(filepath.Dir(path), perm, func(w io.Writer) (string, error) { return filepath.Base(path), write(w) })
+}
+
+// WriteNamed is Write for a file of dir whose name is known only once it is written.
+func WriteNamed(dir string, perm fs.FileMode, write func(io.Writer) (name string, err error)) error {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}
-	f, err := os.CreateTemp(filepath.Dir(path), TempPattern)
+	f, err := os.CreateTemp(dir, TempPattern)
 	if err != nil {
 		return err
 	}
 	w := bufio.NewWriterSize(f, 64<<10)
-	if err = write(w); err == nil {
+	name, err := write(w)
+	if err == nil {
 		err = w.Flush()
 	}
 	if err = errors.Join(err, f.Chmod(perm), f.Close()); err == nil {
-		err = os.Rename(f.Name(), path)
+		err = os.Rename(f.Name(), filepath.Join(dir, name))
 	}
 	if err != nil {
 		os.Remove(f.Name())

@@ -1,11 +1,14 @@
 // Package saved reads and writes the logs that `clearai save` keeps in a
 // repository: the event stream as JSON lines. The first line is the header
-// event with the format's version before it.
+// event with the format's version before it. Since format 2, the last line
+// proves that none is missing, and a file may continue another.
 package saved
 
 import (
 	"bufio"
 	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -16,37 +19,52 @@ import (
 )
 
 // version is the newest format that this package knows.
-const version = 1
+const version = 2
 
-// Write writes events as a saved log. The same events give the same bytes.
-func Write(w io.Writer, events iter.Seq2[*event.Event, error]) error {
-	out := bufio.NewWriter(w)
+// ending is the last line of a file.
+type ending struct {
+	Kind event.Kind `json:"k"`
+	// ID repeats the header's, so that a file which lost its first line can be named.
+	ID string `json:"id"`
+	// Lines counts the lines before this one, and SHA256 digests them.
+	Lines  int    `json:"lines"`
+	SHA256 string `json:"sha256"`
+}
+
+const kindEnd event.Kind = "end"
+
+// Write writes events as one file of a saved log, and returns the digest that
+// its last line states. The same events give the same bytes.
+func Write(w io.Writer, events iter.Seq2[*event.Event, error]) (string, error) {
+	out, sum := bufio.NewWriter(w), sha256.New()
 	var line bytes.Buffer
 	enc := json.NewEncoder(&line)
 	enc.SetEscapeHTML(false)
-	started := false
+	end := ending{Kind: kindEnd}
 	for e, err := range events {
 		if err != nil {
-			return err
+			return "", err
 		}
 		line.Reset()
-		if started {
+		if end.Lines > 0 {
 			err = encode(enc, &line, e)
-		} else {
-			err = encodeHeader(enc, e)
+		} else if err = encodeHeader(enc, e); err == nil {
+			end.ID = e.Header.ID
 		}
 		if err != nil {
-			return err
+			return "", err
 		}
+		end.Lines++
+		sum.Write(line.Bytes())
 		if _, err := out.Write(line.Bytes()); err != nil {
-			return err
+			return "", err
 		}
-		started = true
 	}
-	if !started {
-		return errNoHeader
+	if end.Lines == 0 {
+		return "", errNoHeader
 	}
-	return out.Flush()
+	end.SHA256 = hex.EncodeToString(sum.Sum(nil))
+	return end.SHA256, errors.Join(json.NewEncoder(out).Encode(end), out.Flush())
 }
 
 var errNoHeader = errors.New("a saved log must start with a header that describes its original")

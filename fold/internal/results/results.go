@@ -1,0 +1,112 @@
+// Package results folds the test results that were given for the checked-out tree.
+package results
+
+import (
+	"encoding/gob"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"clearai/fold/internal/work"
+	"clearai/fold/ledger"
+	"clearai/ingest/event"
+)
+
+// How much of a failure is kept, and how many failed tests a finding names.
+const (
+	messageLength = 600
+	namedTests    = 5
+)
+
+var failedResults = ledger.Rule{
+	Name: "failed-results", Severity: ledger.Error,
+	Summary: "A file given with --results says that a test fails in the checked-out tree.",
+	Advice:  "Fix the test or the code, run the tests again and give the new results. They outrank what any log says.",
+}
+
+// Producer folds files of test results.
+var Producer = work.Producer{
+	Name:     event.ProducerResults,
+	Rules:    []ledger.Rule{failedResults},
+	Observer: func(*work.Options) work.Observer { return &part{} },
+	Join:     join,
+}
+
+func init() { gob.Register(&part{}) }
+
+type part struct{ Tests []ledger.Test }
+
+func (p *part) Observe(e *event.Event, _ work.Pos) {
+	if e.Record == nil || e.Record.Producer != event.ProducerResults {
+		return
+	}
+	var test ledger.Test
+	if json.Unmarshal(e.Record.Data, &test) == nil {
+		test.Message = work.Excerpt(test.Message, messageLength)
+		p.Tests = append(p.Tests, test)
+	}
+}
+
+func (p *part) Part() any {
+	if len(p.Tests) == 0 {
+		return nil
+	}
+	return p
+}
+
+func join(b *work.Builder) {
+	for _, w := range b.Spaces {
+		for _, l := range w.Logs {
+			// Only --results gives results: a saved log cannot bring its own.
+			if p := work.PartOf[part](l); p != nil && l.Header.Content == event.ContentResults && l.Header.Saved == nil {
+				add(b, l, slices.Clone(p.Tests))
+			}
+		}
+	}
+}
+
+func add(b *work.Builder, l *work.Log, tests []ledger.Test) {
+	r := ledger.Results{Source: l.Source, Format: l.Header.Format, Outcome: string(ledger.CheckUnknown), Tests: tests}
+	var failed []ledger.Test
+	for i, test := range tests {
+		switch test.Outcome {
+		case event.TestPassed:
+			r.Passed++
+		case event.TestSkipped:
+			r.Skipped++
+		default:
+			failed = append(failed, test)
+		}
+		if b.Options.Transcripts == work.TranscriptsNone {
+			tests[i].Message = ""
+		}
+	}
+	switch r.Failed = len(failed); {
+	case r.Failed > 0:
+		r.Outcome = string(ledger.CheckFailed)
+		report(b, l, failed)
+	case r.Passed > 0:
+		r.Outcome = string(ledger.CheckPassed)
+	}
+	b.Results = append(b.Results, r)
+}
+
+// report keys the finding by the failed tests, so that a waiver for some
+// does not cover the next that fails.
+func report(b *work.Builder, l *work.Log, failed []ledger.Test) {
+	var names, identity []string
+	for i, test := range failed {
+		identity = append(identity, test.Suite+" "+test.Name)
+		if i < namedTests {
+			names = append(names, work.Excerpt(test.Name, 100))
+		}
+	}
+	if more := len(failed) - len(names); more > 0 {
+		names = append(names, b.Sayf("%d more", more))
+	}
+	slices.Sort(identity)
+	b.Find(l.Workspace, ledger.Finding{
+		Rule: failedResults.Name, Count: len(failed), At: l.Ref(work.Pos{Line: failed[0].Line}),
+		Message: b.Sayf("The test results in %s have %s: %s", l.Source, b.Count(len(failed), "failure"), strings.Join(names, b.Mark(", "))),
+	}, identity...)
+}
