@@ -14,7 +14,7 @@ func (s *state) ask(ctx context.Context, req request, q world.Questions) (err er
 	if s.answers, err = ingest.Answer(ctx, o, q); err != nil {
 		return err
 	}
-	gate := s.rules.NewGate()
+	gate := s.projectGate()
 	gate.Value(&s.answers.Problems)
 	gate.Value(&s.answers.History)
 	s.count(gate.Counts)

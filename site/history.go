@@ -2,7 +2,6 @@ package site
 
 import (
 	"context"
-	"path"
 	"slices"
 	"strings"
 
@@ -36,6 +35,8 @@ var commitLimits = limits{files: 300, fileDiff: 6 << 10, inAll: 24 << 10}
 // commit never changes, so the cache keeps its comparison by its hash.
 type comparison struct {
 	Hash string
+	// Removed digests the known secrets that it was redacted of.
+	Removed string
 	// Counted says that lines were compared, and not only names.
 	Counted bool
 	world.Comparison
@@ -47,6 +48,7 @@ type comparison struct {
 // compareHistory gives each commit of the history its files.
 func (s *state) compareHistory(ctx context.Context, repos ingest.Histories) error {
 	cached := cache.Load[comparison](s.cache, historyName)
+	cached = slices.DeleteFunc(cached, func(c comparison) bool { return c.Removed != s.known.digest })
 	s.compared = make(map[string]comparison, len(cached))
 	for _, c := range cached {
 		s.compared[c.Hash] = c
@@ -93,7 +95,7 @@ func (s *state) compareHistory(ctx context.Context, repos ingest.Histories) erro
 // prepare redacts a comparison, takes from it what the fold needs, and bounds
 // its diffs. Lines are digested after redaction, as those of the logs are.
 func (s *state) prepare(c world.Comparison, most limits, isReviewed bool) comparison {
-	gate := s.rules.NewGate()
+	gate := s.projectGate()
 	for i := range c.Files {
 		f := &c.Files[i]
 		if s.withholdsDiff(f) {
@@ -105,7 +107,7 @@ func (s *state) prepare(c world.Comparison, most limits, isReviewed bool) compar
 		}
 		f.Path, f.From, f.Diff = gate.Text(f.Path), gate.Text(f.From), gate.Text(f.Diff)
 	}
-	weakened := fold.WeakenedTests(c.Files, s.rules.NewGate().Text)
+	weakened := fold.WeakenedTests(c.Files, s.projectGate().Text)
 	room := most.inAll
 	for i := range c.Files {
 		f := &c.Files[i]
@@ -117,7 +119,7 @@ func (s *state) prepare(c world.Comparison, most limits, isReviewed bool) compar
 		room -= len(shown)
 		f.Diff, f.Cut, f.Before, f.After = shown, f.Cut || shown != f.Diff, "", ""
 	}
-	return comparison{Comparison: c, Weakened: weakened, Redacted: gate.Counts}
+	return comparison{Removed: s.known.digest, Comparison: c, Weakened: weakened, Redacted: gate.Counts}
 }
 
 // withholdsDiff reports whether a file's content must not be shown at all. A
@@ -126,9 +128,7 @@ func (s *state) withholdsDiff(f *world.Change) bool {
 	holdsKey := func(text string) bool {
 		return strings.Contains(text, "PRIVATE KEY-----") || strings.Contains(text, "PRIVATE KEY BLOCK-----")
 	}
-	name := strings.ToLower(path.Base(f.Path))
-	return name == ".env" || strings.HasPrefix(name, ".env.") || s.excludesPath(f.Path) || f.From != "" && s.excludesPath(f.From) ||
-		holdsKey(f.Before) || holdsKey(f.After)
+	return s.withholds(f.Path) || f.From != "" && s.withholds(f.From) || holdsKey(f.Before) || holdsKey(f.After)
 }
 
 // withoutText returns a diff that has as many lines, and none of their content.

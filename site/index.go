@@ -9,6 +9,7 @@ import (
 	"clearai/fold"
 	"clearai/ingest/event"
 	"clearai/site/internal/cache"
+	"clearai/site/internal/redact"
 )
 
 // entry is what reading one input gave, as the cache keeps it.
@@ -19,7 +20,11 @@ type entry struct {
 	Digest         string // SHA-256 of the stored bytes
 	Seen           *fold.Observation
 	Redacted       map[string]int
-	Spool          string // empty when the events were not kept
+	// Learned holds the secrets that were recognised in it, and Removed digests
+	// those that it was read without.
+	Learned redact.Known
+	Removed string
+	Spool   string // empty when the events were not kept
 }
 
 // place is equal while the input's files keep their place, size and time. It

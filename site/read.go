@@ -3,6 +3,7 @@ package site
 import (
 	"cmp"
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,6 +16,7 @@ import (
 	"clearai/ingest"
 	"clearai/ingest/event"
 	"clearai/site/internal/cache"
+	"clearai/site/internal/redact"
 )
 
 // reader observes inputs, through the cache.
@@ -23,6 +25,8 @@ type reader struct {
 	cache *cache.Cache
 	spool bool
 	index func() *index
+	// known holds the values that were recognised in any input.
+	known knowledge
 }
 
 func (r *run) newReader(req request) *reader {
@@ -59,16 +63,39 @@ func (r *run) toolIdentity() string {
 	return digest(r.Version, info.Size(), info.ModTime().UnixNano())
 }
 
-// readAll gives an entry to every input that is not skipped.
+// readAll gives an entry to every input that is not skipped. A value that is
+// recognised as a secret must also go from what was read before it, so the
+// inputs of its family are read again. Others are read at most once.
 func (r *reader) readAll(ctx context.Context, inputs []*input) error {
 	index := r.index()
 	var pending []*input
-	var total int64
 	for _, in := range inputs {
 		if in.Skipped == "" && !r.reuse(in, index.byPlace[place(in)]) {
 			pending = append(pending, in)
-			total += in.source.Size
 		}
+	}
+	r.shareKnowledge(inputs)
+	for {
+		if err := r.readEach(ctx, pending); err != nil {
+			return err
+		}
+		r.known = r.shareKnowledge(inputs)
+		pending = slices.DeleteFunc(slices.Clone(inputs), func(in *input) bool {
+			return in.Skipped != "" || in.Seen != nil && in.Removed == in.known.digest
+		})
+		if len(pending) == 0 {
+			index.store(r.cache, inputs)
+			redactNames(inputs)
+			return nil
+		}
+	}
+}
+
+// readEach reads inputs in parallel.
+func (r *reader) readEach(ctx context.Context, pending []*input) error {
+	var total int64
+	for _, in := range pending {
+		total += in.source.Size
 	}
 	// The largest go first, so that no worker is left alone with one at the end.
 	slices.SortStableFunc(pending, func(a, b *input) int { return cmp.Compare(b.source.Size, a.source.Size) })
@@ -84,18 +111,14 @@ func (r *reader) readAll(ctx context.Context, inputs []*input) error {
 					r.Progress("reading", done.Add(bytes), total)
 				}
 			}
-			if !r.reuse(in, index.find(in)) {
+			if in.Digest != "" || !r.reuse(in, r.index().find(in)) {
 				r.observe(groupCtx, in, func(bytes int) { advance(int64(bytes)) })
 			}
 			advance(left)
 			return groupCtx.Err()
 		})
 	}
-	if err := g.Wait(); err != nil {
-		return err
-	}
-	index.store(r.cache, inputs)
-	return nil
+	return g.Wait()
 }
 
 // reuse gives the input a cached entry, if that holds all that is needed.
@@ -108,18 +131,28 @@ func (r *reader) reuse(in *input, e *entry) bool {
 	return true
 }
 
+// errLearned discards the events of an input in which a new secret was recognised.
+var errLearned = errors.New("a secret was recognised")
+
 // observe reads an input. One that cannot be opened is skipped with a
-// diagnostic, and the rest are still built.
+// diagnostic, and the rest are still built. One that holds a secret which was
+// not known yet is left with no observation, to be read again.
 func (r *reader) observe(ctx context.Context, in *input, progress func(bytes int)) {
 	want := r.want()
 	want.Progress = progress
 	observer := fold.NewObserver(r.observeOptions())
+	clean, gate := r.cleaner(in)
 	read := func(store func(*event.Event)) (err error) {
-		in.SHA256, in.Redacted, err = r.stream(ctx, in, want, func(e *event.Event) error {
-			observer.Observe(e)
-			store(e)
+		in.SHA256, err = stream(ctx, in, want, clean, func(e *event.Event) error {
+			if !gate.LearnedMore() {
+				observer.Observe(e)
+				store(e)
+			}
 			return nil
 		})
+		if err == nil && gate.LearnedMore() {
+			return errLearned
+		}
 		return err
 	}
 	var err error
@@ -128,23 +161,23 @@ func (r *reader) observe(ctx context.Context, in *input, progress func(bytes int
 	} else {
 		err = read(func(*event.Event) {})
 	}
-	if err != nil {
-		in.Skipped, in.Faulty = r.rules.NewGate().Text("could not be read: "+err.Error()), true
-		return
+	in.Seen, in.Digest, in.Learned = nil, in.SHA256, redact.Union(in.Learned, gate.Learned())
+	switch {
+	case err == nil:
+		in.Seen, in.Size, in.Redacted, in.Removed = observer.Observation(), in.source.Size, gate.Counts, in.known.digest
+		in.Place, in.Content = place(in), content(in, in.SHA256)
+	case !errors.Is(err, errLearned):
+		in.Skipped, in.Faulty = gate.Text("could not be read: "+err.Error()), true
 	}
-	in.Seen, in.Digest, in.Size = observer.Observation(), in.SHA256, in.source.Size
-	in.Place, in.Content = place(in), content(in, in.SHA256)
 }
 
-// stream is the only way that events leave ingest: sealed, then redacted. It
-// returns the input's digest and the counts of what was removed.
-func (r *run) stream(ctx context.Context, in *input, want ingest.Want, yield func(*event.Event) error) (string, map[string]int, error) {
-	seal, withhold, gate := fold.NewSealer(), r.withholder(), r.rules.NewGate()
-	sum, err := in.source.Read(ctx, want, func(e *event.Event) error {
+// stream is the only way that events leave ingest: sealed, then cleaned. It
+// returns the input's digest.
+func stream(ctx context.Context, in *input, want ingest.Want, clean func(*event.Event), yield func(*event.Event) error) (string, error) {
+	seal := fold.NewSealer()
+	return in.source.Read(ctx, want, func(e *event.Event) error {
 		seal(e)
-		withhold(e)
-		gate.Event(e)
+		clean(e)
 		return yield(e)
 	})
-	return sum, gate.Counts, err
 }

@@ -36,7 +36,8 @@ func (s *state) events(ctx context.Context, in *input) iter.Seq2[*event.Event, e
 func (r *run) reread(ctx context.Context, in *input, want ingest.Want, limit int) iter.Seq2[*event.Event, error] {
 	return func(yield func(*event.Event, error) bool) {
 		left := limit
-		_, _, err := r.stream(ctx, in, want, func(e *event.Event) error {
+		clean, _ := r.cleaner(in)
+		_, err := stream(ctx, in, want, clean, func(e *event.Event) error {
 			if left--; !yield(e, nil) || left == 0 {
 				return errEnough
 			}

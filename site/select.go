@@ -20,6 +20,8 @@ type input struct {
 	event.Input
 	source *ingest.Source
 	entry
+	// known holds the secrets that were recognised in its family.
+	known knowledge
 }
 
 // excluded is why an excluded session is skipped.

@@ -38,6 +38,29 @@ func (sc *scanner) userinfo(at int) bool {
 	return true
 }
 
+// dataSource looks at an @ that may end the password of a connection string with
+// no scheme: root:X@tcp(db:3306), app:X@db:5432 or Oracle's thin:app/X@db.
+func (sc *scanner) dataSource(at int) bool {
+	s := sc.s
+	host := skipShort(s, at+1, urlSafe|dot)
+	isDriver := oneOf(s, host, "(") && words{"tcp", "unix", ""}.has(s[at+1:host])
+	hasPort := oneOf(s, host, ":") && is(s, host+1, digit) && !is(s, skipShort(s, host+1, digit), letter)
+	if !isDriver && !hasPort && !oneOf(s, host, "/") {
+		return false
+	}
+	login := s[skipBack(s, at, bare):at]
+	_, pass, found := strings.Cut(login, ":")
+	if strings.HasPrefix(login, "jdbc:oracle:") {
+		_, pass, found = strings.Cut(login, "/")
+	}
+	if !found || !couldBeSecret(pass) || !isDriver && (!looksChosen(pass) || strings.Contains(pass, "/")) {
+		return false
+	}
+	sc.weighed = true
+	sc.add(at-len(pass), at, urlPassword)
+	return true
+}
+
 var (
 	// notMailboxes stand before an @ in remotes and in Kotlin.
 	notMailboxes = words{"git", "hg", "this", "super", "return"}

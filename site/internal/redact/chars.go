@@ -13,6 +13,8 @@ const (
 	underscore
 	hyphen
 	dot
+	dollar
+	tilde
 	base64Sign // + / =
 	localSign  // what else the local part of a mail address holds
 	blank      // space and tab
@@ -28,7 +30,7 @@ const (
 var classes = func() (table [256]class) {
 	for c, members := range map[class]string{
 		lower: "abcdefghijklmnopqrstuvwxyz", upper: "ABCDEFGHIJKLMNOPQRSTUVWXYZ", digit: "0123456789",
-		hexDigit: "0123456789abcdefABCDEF", underscore: "_", hyphen: "-", dot: ".",
+		hexDigit: "0123456789abcdefABCDEF", underscore: "_", hyphen: "-", dot: ".", dollar: "$", tilde: "~",
 		base64Sign: "+/=", localSign: "+", blank: " \t",
 	} {
 		for i := range len(members) {
@@ -111,13 +113,22 @@ func hasSuffixFold(s, suffix string) bool {
 	return len(s) >= len(suffix) && hasPrefixFold(s[len(s)-len(suffix):], suffix)
 }
 
-func containsFold(s, part string) bool {
+func indexFold(s, part string) int {
 	for i := 0; i+len(part) <= len(s); i++ {
 		if hasPrefixFold(s[i:], part) {
-			return true
+			return i
 		}
 	}
-	return false
+	return -1
+}
+
+func containsFold(s, part string) bool { return indexFold(s, part) >= 0 }
+
+// load64 returns the eight bytes at i as one number.
+func load64(s string, i int) uint64 {
+	p := s[i : i+8]
+	return uint64(p[0]) | uint64(p[1])<<8 | uint64(p[2])<<16 | uint64(p[3])<<24 |
+		uint64(p[4])<<32 | uint64(p[5])<<40 | uint64(p[6])<<48 | uint64(p[7])<<56
 }
 
 // words is a list of lower-case words that are compared in any case.
@@ -190,23 +201,4 @@ func endsLine(s string, i int) bool {
 func lineBefore(s string, i int) string {
 	line := s[max(i-maxRun, 0):i]
 	return line[strings.LastIndexByte(line, '\n')+1:]
-}
-
-// looksRandom reports whether s reads as generated rather than as words: it
-// keeps changing between digits, capitals and small letters.
-func looksRandom(s string) bool {
-	if len(s) < 12 {
-		return false
-	}
-	changes := 0
-	for i := 1; i < len(s); i++ {
-		a, b := classes[s[i-1]]&alnum, classes[s[i]]&alnum
-		if a != 0 && b != 0 && a != b && (a != upper || b != lower) {
-			changes++
-		}
-	}
-	if classesOf(s)&digit == 0 {
-		return changes >= 5 && changes*5 >= len(s)
-	}
-	return changes >= 3 && changes*8 >= len(s)
 }

@@ -37,6 +37,9 @@ func (g *Gate) Event(e *event.Event) {
 	if r := e.Result; r != nil {
 		g.ids(&r.Call, &r.Child)
 		g.texts(&r.Code)
+		if len(r.Runs) > 0 {
+			g.Value(&r.Runs)
+		}
 	}
 	if e.Usage != nil {
 		g.texts(&e.Usage.Model)
@@ -63,6 +66,9 @@ func (g *Gate) call(c *event.Call) {
 	g.command = false
 	for i := range c.Paths {
 		g.texts(&c.Paths[i])
+	}
+	if len(c.Changes) > 0 {
+		g.Value(&c.Changes)
 	}
 	for i := range c.Edits {
 		e := &c.Edits[i]

@@ -29,6 +29,8 @@ const (
 	encoded
 	email
 	custom
+	image
+	repeated // a known value, found away from what gave it away
 	account
 )
 
@@ -47,6 +49,8 @@ var kinds = [...]struct{ name, placeholder string }{
 	encoded:       {"encoded", mark + "ENCODED"},
 	email:         {"email", mark + "EMAIL"},
 	custom:        {"custom", mark + "CUSTOM"},
+	image:         {"image", mark + "IMAGE"},
+	repeated:      {"repeated", mark + "SECRET"},
 	account:       {"account-name", "user"},
 }
 
@@ -54,6 +58,7 @@ var kinds = [...]struct{ name, placeholder string }{
 type Rules struct {
 	patterns []*regexp.Regexp
 	allow    []*regexp.Regexp
+	known    *knownIndex // nil when no value is known
 }
 
 // Compile returns the built-in rules plus the project's patterns. A pattern
@@ -98,11 +103,14 @@ type Gate struct {
 
 	scanner
 	unescaped []byte // scratch space for one JSON string
+
+	learned     map[Fingerprint]bool
+	learnedMore bool
 }
 
 // NewGate returns a gate with no counts yet.
 func (r *Rules) NewGate() *Gate {
-	return &Gate{Counts: map[string]int{}, scanner: scanner{rules: r, index: triggerIndex()}}
+	return &Gate{Counts: map[string]int{}, learned: map[Fingerprint]bool{}, scanner: r.newScanner()}
 }
 
 // maxRounds bounds the passes over one text. A second is needed only when one
@@ -145,6 +153,7 @@ func (g *Gate) replace() string {
 		if h.start >= done {
 			out.WriteString(g.s[done:h.start])
 			out.WriteString(kinds[h.kind].placeholder)
+			g.learnHit(h)
 			if !h.continues {
 				g.Counts[kinds[h.kind].name]++
 			}

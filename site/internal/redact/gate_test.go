@@ -185,7 +185,7 @@ func TestOrdinaryTextSurvives(t *testing.T) {
 func TestEveryProviderIsRecognised(t *testing.T) {
 	g := newGate(t)
 	for _, p := range providers {
-		body := strings.Repeat("1A2B3C4D", 16)[:p.length]
+		body := strings.Repeat("1A2B3C4D", 32)[:p.length]
 		if got := g.Text("x " + p.prefix + body + " y"); !strings.HasSuffix(got, "REDACTED_API_KEY y") {
 			t.Errorf("%s: %s", p.prefix, got)
 		}

@@ -48,6 +48,9 @@ func (sc *scanner) addAccount(start, end int) {
 	isPage := pageEndings.ending(name) > 0 && !oneOf(sc.s, end, `/\`)
 	if !sharedHomes.has(name) && !isPage && !oneOf(name, 0, ".-") {
 		sc.add(start, end, account)
+		if !sc.accounts[name] {
+			sc.accounts[strings.Clone(name)] = true
+		}
 	}
 }
 

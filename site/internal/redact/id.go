@@ -7,8 +7,11 @@ const telling = 20
 
 // ID redacts an id. Where little of it is left, a few letters of its digest
 // follow, or the sessions and calls whose ids a rule removes would become one.
+// A known value stays in an id, which must be the same in every copy of a log.
 func (g *Gate) ID(id string) string {
+	g.isID = true
 	clean := g.Text(id)
+	g.isID = false
 	if clean == id || sharedEnds(id, clean) >= telling {
 		return clean
 	}

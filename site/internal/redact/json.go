@@ -40,11 +40,20 @@ func (g *Gate) maybeJSON(s string) string {
 func (g *Gate) jsonStrings(s string) (out []byte) {
 	done := 0
 	key, keyEnd := "", 0
+	named := "" // the value of the last member, which may name the next one
 	for i := strings.IndexByte(s, '"'); i >= 0; {
 		end := closingQuote(s, i+1)
 		plain := g.unescape(s[i+1 : end])
 		if strings.Trim(s[keyEnd:i], " \t\r\n") != ":" {
 			key = ""
+		}
+		if key == "value" && named != "" {
+			key = named
+		}
+		if key == "name" || key == "key" {
+			named = s[i+1 : end]
+		} else if key != "" {
+			named = ""
 		}
 		if clean := g.member(key, plain); clean != plain {
 			out = appendQuoted(append(out, s[done:i]...), clean)
@@ -78,7 +87,7 @@ func (g *Gate) member(key, value string) string {
 		g.cookies(0)
 	default:
 		if a.isSecret(value) {
-			g.add(0, len(value), a.kind())
+			g.add(0, len(value), a.role.kind())
 		}
 	}
 	if len(g.hits) > 0 {

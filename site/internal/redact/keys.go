@@ -33,9 +33,52 @@ var providers = []provider{
 	{"sbp_", word, 40}, {"sb_secret_", urlSafe, 20}, {"sntrys_", base64Std | underscore, 40}, {"sntryu_", hexDigit, 64},
 	{"glsa_", word, 32}, {"PMAK-", urlSafe, 50}, {"ATATT3", urlSafe | base64Sign, 100}, {"figd_", urlSafe, 36},
 	{"tskey-", urlSafe, 24}, {"dp.pt.", alnum, 40}, {"nfp_", alnum, 32}, {"AGE-SECRET-KEY-1", alnum, 58},
+	{"rk_prod_", alnum, 10}, {"ABIA", upper | digit, 16}, {"ACCA", upper | digit, 16}, {"A3T", upper | digit, 17}, {"bedrock-api-key-", base64Std, 28},
+	{"glcbt-", urlSafe, 22}, {"glffct-", urlSafe, 20}, {"glft-", urlSafe, 20}, {"glimt-", urlSafe, 25}, {"glagent-", urlSafe, 50},
+	{"gloas-", urlSafe, 64}, {"glsoat-", urlSafe, 20}, {"GR1348941", urlSafe, 20}, {"_gitlab_session=", alnum, 32}, {"xoxe.", urlSafe, 100},
+	{"A3-", upper | digit | hyphen, 30}, {"ops_eyJ", base64Std, 100}, // 1Password
+	{"AKCp", alnum, 69}, {"cmVmd", alnum, 59}, // Artifactory
+	{"fo1_", urlSafe, 43}, {"fm1a_", base64Std, 100}, {"fm1r_", base64Std, 100}, {"fm2_", base64Std, 100}, // Fly.io
+	{"EAAM", alnum, 100}, {"EAAC", alnum, 100}, {"EAAA", urlSafe, 22}, // Facebook, Square
+	{"eyJrIjoi", alnum, 70}, {"glc_", base64Std, 32}, // Grafana
+	{"ZXlKaGJHY2lPaU", base64Std, 40}, {"LS0tLS1CRUdJTi", base64Std, 100}, // a JWT and a PEM block, in base64
+	{"p8e-", alnum, 32}, {"4b1d", alnum, 38}, {"CLOJARS_", alnum, 60}, {"v1.0-", urlSafe, 171}, {"dor_v1_", hexDigit, 64},
+	{"duffel_", urlSafe | base64Sign, 48}, {"dt0c01.", alnum | dot, 89}, {"EZAK", alnum, 54}, {"EZTK", alnum, 54}, {"FLWSECK_", urlSafe, 17},
+	{"fio-u-", urlSafe | base64Sign, 64}, {"HRKU-", urlSafe, 36}, {"api_org_", alnum, 34}, {"ico-", alnum, 32}, {"s-s4t2", urlSafe, 67},
+	{"API-", upper | digit, 26}, {"sha256~", urlSafe, 43}, {"pscale_", urlSafe | dot | base64Sign, 35}, {"pnu_", alnum, 36}, {"pul-", hexDigit, 40},
+	{"rdme_", alnum, 70}, {"tk-us-", urlSafe, 48}, {"sm_aat_", alnum, 16}, {"sm_pat_", alnum, 16}, {"sm_sat_", alnum, 16}, {"shippo_", word, 45},
+	{"shpca_", hexDigit, 32}, {"shppa_", hexDigit, 32}, {"sgp_", word, 40}, {"hvb.", urlSafe, 100}, {"NRAK-", alnum, 27},
+	{"pat.", urlSafe | dot, 68}, {"sat.", urlSafe | dot, 68}, // Harness
+	{"$2a$", base64Std | dot | dollar, 56}, {"$2b$", base64Std | dot | dollar, 56}, {"$2y$", base64Std | dot | dollar, 56}, // bcrypt
 	// The rest of these addresses is all that it takes to post to them.
 	{"hooks.slack.com/services/", base64Std, 24}, {"discord.com/api/webhooks/", urlSafe | base64Sign, 40},
-	{"/open-apis/bot/v2/hook/", urlSafe, 32},
+	{"/open-apis/bot/v2/hook/", urlSafe, 32}, {"hooks.slack.com/workflows/", base64Std, 24}, {"hooks.slack.com/triggers/", base64Std, 24},
+	{"/IncomingWebhook/", urlSafe | base64Sign, 32},
+}
+
+// infixes are the shapes of keys whose mark is in the middle or at the end. The
+// length is that of the whole key.
+var infixes = []provider{
+	{".atlasv1.", urlSafe | dot | base64Sign, 80},                          // Terraform Cloud
+	{"8Q~", urlSafe | dot | tilde, 37}, {"7Q~", urlSafe | dot | tilde, 37}, // Microsoft Entra
+	{"_mmk", word, 40}, // MaxMind
+}
+
+func (p provider) matchInside(sc *scanner, at int) {
+	start, end := skipBack(sc.s, at, p.body&^base64Sign), skipShort(sc.s, at, p.body)
+	if strings.HasPrefix(sc.s[at:], p.prefix) && end-start >= p.length && looksRandom(sc.s[start:end]) {
+		sc.add(pastEscape(sc.s, start, at), end, apiKey)
+	}
+}
+
+// imageSignatures start a PNG, a JPEG, a GIF and a WebP file in base64.
+var imageSignatures = []string{"iVBORw0KGgo", "/9j/", "R0lGOD", "UklGR"}
+
+// image removes a picture that is given as text, as in a data: address.
+func (sc *scanner) image(at int, signature string) {
+	if strings.HasPrefix(sc.s[at:], signature) && !is(sc.s, at-1, base64Std) && skipShort(sc.s, at, base64Std) > at+64 {
+		sc.add(at, skip(sc.s, at, base64Std), image)
+	}
 }
 
 func (p provider) match(sc *scanner, at int) {
@@ -131,7 +174,7 @@ func (sc *scanner) encodedJSON(at int) {
 		encoding = base64.RawURLEncoding
 	}
 	plain, _ := encoding.DecodeString(strings.TrimRight(s[at:end], "=")) // what decodes before a fault counts
-	inner := scanner{rules: sc.rules, index: sc.index, owner: sc.owner}
+	inner := scanner{rules: sc.rules, index: sc.index, owner: sc.owner, accounts: sc.accounts}
 	if inner.scan(string(plain)); len(inner.hits) > 0 {
 		sc.add(at, end, encoded)
 	}

@@ -1,6 +1,9 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 // role is what a name says about the value that is assigned to it.
 type role uint8
@@ -14,27 +17,28 @@ const (
 	cookieName
 )
 
-var nameTriggers = []trigger{
-	{"pass", 0, (*scanner).assignment},
-	{"pwd", 0, (*scanner).assignment},
-	{"secret", 1, (*scanner).assignment},
-	{"token", 1, (*scanner).assignment},
-	{"key", 0, (*scanner).assignment},
-	{"auth", 1, (*scanner).assignment},
-	{"credential", 2, (*scanner).assignment},
-	{"cookie", 2, (*scanner).assignment},
-	{"sig=", 1, (*scanner).assignment},
-	{"signature=", 3, (*scanner).assignment},
-	{"密码", 3, func(sc *scanner, at int) { sc.chineseLabel(at+len("密码"), passwordName) }},
-	{"口令", 3, func(sc *scanner, at int) { sc.chineseLabel(at+len("口令"), passwordName) }},
-	{"密钥", 3, func(sc *scanner, at int) { sc.chineseLabel(at+len("密钥"), doubtfulName) }},
-	{"令牌", 3, func(sc *scanner, at int) { sc.chineseLabel(at+len("令牌"), doubtfulName) }},
+func (r role) kind() kind {
+	if r == passwordName {
+		return password
+	}
+	return secret
 }
 
+// tellingWords are the parts of a name that make it worth a look.
+var tellingWords = []string{
+	"pass", "pwd", "_pw", "pw ", "pw:", "pw=", `pw"`, "psk", "_pin", "pin:", "pin ", "secret", "token", "key", "auth", "cred", "login",
+	"salt", "cookie", "sig=", "signature=",
+}
+
+// IsSecretName reports whether a variable's name says that it holds a secret.
+func IsSecretName(name string) bool { return roleOf(name) == passwordName || roleOf(name) == tokenName }
+
 var (
-	passwordEndings = words{"password", "passwd", "passphrase", "passcode"}
+	passwordEndings = words{"password", "passwd", "passphrase", "passcode", "passw0rd", "requirepass", "masterauth", "sshpass"}
 	tokenEndings    = words{"secret", "token", "secret_key_base"}
-	doubtfulEndings = words{"auth", "credential", "credentials"}
+	doubtfulEndings = words{"auth", "credential", "credentials", "creds", "salt"}
+	// shortPasswords are names of a password only as words of their own.
+	shortPasswords = words{"pw", "psk", "pin"}
 	// secretKeys are the words before "key" that make it a secret one.
 	secretKeys = words{
 		"api", "secret", "access", "private", "auth", "encryption", "signing", "master", "license",
@@ -44,9 +48,11 @@ var (
 	publicKeys   = words{"public", "pub", "cache", "primary", "foreign", "sort", "partition", "storage", "idempotency", "gpg"}
 	publicTokens = words{"page", "next", "max", "eos", "bos", "pad", "unk", "publickey", "cancellation", "continuation"}
 	// stages may follow the telling part of a name, as in API_KEY_PROD.
-	stages = words{"production", "prod", "staging", "dev", "test", "live", "old", "new", "value", "base64", "b64", "hex"}
+	stages = words{"production", "prod", "staging", "dev", "test", "live", "old", "new", "value", "base64", "b64", "hex", "data", "plain", "str", "confirmation", "confirm"}
 	// passOwners are the words before "pass" or "pwd" that make it a password.
 	passOwners = words{"db", "user", "admin", "root", "smtp", "mail", "sql", "pg", "redis", "mongo", "ftp", "ssh", "auth", "key", "store", "proxy", "login"}
+	// pinOwners are the words before "pin" that make it no pin of a circuit or a version.
+	pinOwners = words{"user", "admin", "card", "sim", "door", "login", "unlock", "device", "hsm"}
 )
 
 // roleOf classifies a name by its last words, in any style of spelling.
@@ -64,6 +70,13 @@ func roleOf(name string) role {
 			return plainName
 		}
 		return passwordName
+	case shortPasswords.has(lastWord(name)):
+		if hasSuffixFold(name, "pin") && !pinOwners.has(lastWord(before(3))) {
+			return plainName
+		}
+		return passwordName
+	case name == "PASS": // a test's verdict
+		return plainName
 	case hasSuffixFold(name, "pass"):
 		if passOwners.ending(before(4)) > 0 && !hasSuffixFold(name, "proxy_pass") {
 			return passwordName
@@ -73,7 +86,7 @@ func roleOf(name string) role {
 		return plainName
 	case tokenEndings.ending(name) > 0, hasSuffixFold(name, "key") && secretKeys.ending(before(3)) > 0:
 		return tokenName
-	case strings.HasSuffix(name, "_KEY") && publicKeys.ending(before(3)) == 0, doubtfulEndings.ending(name) > 0:
+	case hasSuffixFold(name, "key") && len(name) > 3 && publicKeys.ending(before(3)) == 0, doubtfulEndings.ending(name) > 0:
 		return doubtfulName
 	case hasSuffixFold(name, "authorization"):
 		return headerName
@@ -85,8 +98,14 @@ func roleOf(name string) role {
 	return plainName
 }
 
+// lastWord returns what follows the last separator in a name.
+func lastWord(name string) string { return name[strings.LastIndexAny(name, "_-.")+1:] }
+
 // attributes end a name that is about a secret and holds none, as API_KEY_ID does.
-var attributes = words{"id", "ids", "name", "file", "path", "url", "hash", "sha", "digest", "fingerprint", "commit", "arn", "ref", "address", "prefix"}
+var attributes = words{
+	"id", "ids", "name", "file", "path", "url", "hash", "sha", "digest", "fingerprint", "commit", "arn", "ref", "address", "prefix",
+	"dir", "host", "user", "database", "db", "image", "version", "region", "model", "bucket", "branch", "project",
+}
 
 // isQualified recognises a variable such as API_KEY_BILLING.
 func isQualified(name string) bool {
@@ -106,23 +125,56 @@ func (sc *scanner) assignment(at int) {
 	sc.judged = end
 	start := pastEscape(s, skipBack(s, at, urlSafe), at)
 	name := s[start:end]
-	value, form := operator(s, name, end)
-	if form == noForm {
+	r := roleAt(s, start, end)
+	if r == plainName || strings.Contains(name, mark) {
 		return
 	}
-	r := roleOf(name)
-	switch {
-	case r == plainName && form == tight && oneOf(s, start-1, "?&") && queryNames.ending(name) > 0:
-		r = doubtfulName
-	case len(name) == len("key") && hasPrefixFold(name, "key") && oneOf(s, start-1, " ") && secretKeys.ending(s[:start-1]) > 0: // API key: x
-		r = doubtfulName
-	case form == listed, form == mention && r != passwordName:
-		r = min(r, doubtfulName)
-	}
-	if r != plainName {
-		sc.assigned(assignment{name: name, start: start, role: r, form: form}, value)
+	found := len(sc.hits)
+	a := assignment{name: name, start: start, role: r}
+	value, form := operator(s, name, end)
+	sc.assigned(a, value, form)
+	if len(sc.hits) == found && r <= passwordName {
+		sc.furtherAway(a, value, form)
 	}
 }
+
+// furtherAway looks for the value of a name that none was assigned to directly.
+func (sc *scanner) furtherAway(a assignment, value int, f form) {
+	s, end := sc.s, a.start+len(a.name)
+	if f == noForm || f == literal {
+		value, f := pairedValue(s, end)
+		sc.assigned(a, value, f)
+	}
+	endsPath := oneOf(s, a.start-1, "/")
+	goesOn := oneOf(s, end, " \t") || end < len(s) && s[end] >= utf8.RuneSelf
+	if f == noForm && goesOn && !endsPath || f == colon && (a.role == doubtfulName || !endsLine(s, skipShort(s, value, bare))) {
+		sc.sentence(end, a.role)
+	}
+	if (f == noForm || f == literal || f == cell) && a.role != doubtfulName {
+		sc.sentenceBefore(a.start, a.role)
+		sc.column(a.start, end, a.role)
+		sc.inserted(a.start, end, a.role)
+	}
+}
+
+// roleAt is roleOf for a name in a text, where what stands before it can tell more.
+func roleAt(s string, start, end int) role {
+	name := s[start:end]
+	switch {
+	case oneOf(s, start-1, "?&") && oneOf(s, end, "=") && queryNames.has(name):
+		return doubtfulName
+	case len(name) == len("key") && oneOf(s, start-1, " ") && hasPrefixFold(name, "key") && secretKeys.ending(s[:start-1]) > 0: // API key
+		return tokenName
+	case name == "PASS" && oneOf(s, end, "="):
+		return passwordName
+	case loginNames.has(name) && (oneOf(s, end, ": ") || end < len(s) && s[end] >= utf8.RuneSelf):
+		return doubtfulName
+	}
+	return roleOf(name)
+}
+
+// loginNames are words that a secret can follow in prose.
+var loginNames = words{"key", "login"}
 
 // queryNames are secret in the query of a URL and nowhere else.
 var queryNames = words{"key", "sig", "signature"}
@@ -134,10 +186,16 @@ const (
 	noForm  form = iota
 	tight        // name=value, --name value, <name>value
 	colon        // name: value
+	cell         // | name | value |
 	spaced       // name = value, which is code more often than not
-	mention      // the name is value
-	listed       // ("name", "value")
+	literal      // in code, where only a string counts: f("NAME", "value"), NAME || "value", name == "value"
 )
+
+// defaultLinks stand between the name of a variable and its default in code, or
+// the string that it is compared with. A longer one comes before its start.
+var defaultLinks = []string{
+	"===", "==", "!==", "!=", "||", "??", "?:", "?=", "or ", "{ ", ", default=", ", default:", ",", ".unwrap_or(", ".orElse(", ".default(", ").fill(",
+}
 
 // operator reads what lies between a name that ends at i and its value.
 func operator(s, name string, i int) (value int, f form) {
@@ -146,14 +204,20 @@ func operator(s, name string, i int) (value int, f form) {
 		i += n + 1
 	}
 	quoted := i > end
-	for i < end+12 && oneOf(s, i, "]*") {
+	for i < end+12 && (oneOf(s, i, "]*") || quoted && oneOf(s, i, ")")) {
 		i++
 	}
 	op := skipShort(s, i, blank)
 	rest := s[op:]
+	for _, link := range defaultLinks {
+		if strings.HasPrefix(rest, link) && (quoted || link[0] != ',' && link[0] != '{') {
+			return skipShort(s, op+len(link), blank), literal
+		}
+	}
 	switch {
-	case strings.HasPrefix(rest, "=="), strings.HasPrefix(rest, "::"):
-		return 0, noForm
+	case strings.HasPrefix(rest, "::"):
+	case strings.HasPrefix(s[max(skipBack(s, end, urlSafe|dot)-2, 0):], "${") && strings.HasPrefix(rest, ":"):
+		return afterVariable(s, op+1)
 	case strings.HasPrefix(rest, ":="), strings.HasPrefix(rest, "=>"):
 		return skipShort(s, op+2, blank), spaced
 	case strings.HasPrefix(rest, "="):
@@ -161,26 +225,36 @@ func operator(s, name string, i int) (value int, f form) {
 			return op + 1, tight
 		}
 		return skipShort(s, op+1, blank), spaced
-	case strings.HasPrefix(s[max(end-len(name)-2, 0):], "${") && strings.HasPrefix(rest, ":"):
-		if strings.HasPrefix(rest, ":-") { // a default in a shell or a compose file
-			return op + 2, tight
-		}
 	case strings.HasPrefix(rest, ":"):
 		return afterColon(s, op+1)
 	case strings.HasPrefix(rest, "："):
 		return afterColon(s, op+len("："))
-	case strings.HasPrefix(rest, ">") && op == end && oneOf(s, end-len(name)-1, "<") && strings.HasPrefix(s[skipShort(s, op+1, bare):], "</"):
+	case strings.HasPrefix(rest, ">") && op == i && strings.HasPrefix(s[skipShort(s, op+1, bare):], "</") && !oneOf(s, end-len(name)-1, "/"):
 		return op + 1, tight
-	case strings.HasPrefix(name, "--") && op > i && !quoted && !oneOf(s, op, "-"):
+	case strings.HasPrefix(rest, "(") && op == end: // setPassword("value")
+		return op + 1, literal
+	case isOption(name) && op > i && !quoted && !oneOf(s, op, "-"):
 		return op, colon
-	case strings.HasPrefix(rest, "is ") && op > i:
-		return op + len("is "), mention
-	case strings.HasPrefix(rest, "是"):
-		return skipShort(s, op+len("是"), blank), mention
-	case strings.HasPrefix(rest, ",") && quoted:
-		return skipShort(s, op+1, blank), listed
+	case strings.HasPrefix(rest, "| ") && op > i && strings.HasSuffix(strings.TrimRight(s[:end-len(name)], " `*"), "|"): // a row of a table
+		return op + len("| "), cell
 	}
 	return 0, noForm
+}
+
+// isOption recognises --password and -storepass, but not MySQL's -p with a password joined on.
+func isOption(name string) bool {
+	return oneOf(name, 0, "-") && (!oneOf(name, 1, "p") || strings.HasPrefix(name, "-pass"))
+}
+
+// afterVariable reads the default in ${NAME:-value}, or in Spring's ${NAME:value}.
+func afterVariable(s string, i int) (value int, f form) {
+	switch {
+	case oneOf(s, i, "-="):
+		return i + 1, tight
+	case oneOf(s, i, "?+ ") || oneOf(s, skipShort(s, i, digit), ":") || skipShort(s, i, bare) < i+4: // a message or a substring
+		return 0, noForm
+	}
+	return i, tight
 }
 
 // afterColon steps over the end of bold type, and over the type in a
@@ -190,6 +264,9 @@ func afterColon(s string, i int) (value int, f form) {
 		i += 2
 	}
 	i = skipShort(s, i, blank)
+	if oneOf(s, i, "|>") && oneOf(s, skip(s, i+1, hyphen), "\n") { // a block in YAML
+		return skipShort(s, skip(s, i+1, hyphen)+1, blank), colon
+	}
 	typeEnd := i
 	if oneOf(s, i, "&") {
 		typeEnd++
@@ -198,15 +275,4 @@ func afterColon(s string, i int) (value int, f form) {
 		return typeEnd + len(" = "), spaced
 	}
 	return i, colon
-}
-
-// chineseLabel looks at what follows a Chinese word for a password or a key.
-func (sc *scanner) chineseLabel(i int, r role) {
-	s := sc.s
-	for _, link := range [...]string{"**", " ", "是", "为", "：", ":", "=", "**", " "} {
-		if strings.HasPrefix(s[i:], link) {
-			i += len(link)
-		}
-	}
-	sc.assigned(assignment{start: i, role: r, form: mention}, i)
 }

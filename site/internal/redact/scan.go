@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"slices"
 	"strings"
 	"sync"
 )
@@ -23,64 +24,112 @@ type scanner struct {
 	// owner is the account in the session's own directory. Knowing it settles
 	// where a name with a space or a hyphen in it ends.
 	owner string
-	// judged is the end of the last name that was looked at, and unwrapped that
-	// of the last base64 run, so that no stretch is read again and again.
-	judged, unwrapped int
+	// accounts holds the names that home paths have shown so far.
+	accounts map[string]bool
+	// isID says that s is an id.
+	isID bool
+	// judged is the end of the last name that was looked at, unwrapped that of
+	// the last base64 run and tabled that of the last table, so that no stretch
+	// is read again and again.
+	judged, unwrapped, tabled int
 	// weighed says that a rule judged some value by how it looks.
 	weighed bool
 }
 
+func (r *Rules) newScanner() scanner {
+	return scanner{rules: r, index: triggerIndex(), accounts: map[string]bool{}}
+}
+
 // A trigger is a word, in any letter case, that may stand in or beside a
-// secret. The scan looks only for its three bytes from offset, which are chosen
-// to be rare, and then calls match with the place of the whole word.
+// secret. The scan calls match with each place of it.
 type trigger struct {
-	word   string
-	offset int
-	match  func(sc *scanner, at int)
+	word  string
+	match func(sc *scanner, at int)
 }
 
 func triggers() []trigger {
 	list := []trigger{
-		{"private key", 3, (*scanner).pem},
-		{"eyj", 0, (*scanner).encodedJSON},
-		{":aa", 0, (*scanner).telegram},
-		{"bearer ", 3, (*scanner).bearer},
-		{"%40", 0, func(sc *scanner, at int) { sc.mail(at, at+3) }},
-		{"~0040", 0, func(sc *scanner, at int) { sc.mail(at, at+5) }}, // in DSH's folder names
-		{" -u ", 1, (*scanner).curlUser},
-		{" --user ", 1, (*scanner).curlUser},
-		{"sshpass -p", 1, (*scanner).sshpass},
-		{"mysql", 1, (*scanner).mysql},
-		{"home", 0, (*scanner).home},
-		{"users/", 3, (*scanner).home},
-		{`users\`, 3, (*scanner).home},
-		{"users-", 3, (*scanner).home},
-		{"users%", 3, (*scanner).home},
+		{"private key", (*scanner).pem},
+		{"eyj", (*scanner).encodedJSON},
+		{":aa", (*scanner).telegram},
+		{"bearer ", (*scanner).bearer},
+		{"%40", func(sc *scanner, at int) { sc.mail(at, at+3) }},
+		{"~0040", func(sc *scanner, at int) { sc.mail(at, at+5) }}, // in DSH's folder names
+		{"identified ", (*scanner).identifiedBy},
+		{"data:", (*scanner).secretData},
+		{"rw-", (*scanner).listing},
+		{"rwx", (*scanner).listing},
+		{"r--", (*scanner).listing},
+		{"r-x", (*scanner).listing},
 	}
-	list = append(list, nameTriggers...)
+	for _, folder := range []string{"home", "users/", `users\`, "users-", "users%"} {
+		list = append(list, trigger{folder, (*scanner).home})
+	}
+	for _, name := range tellingWords {
+		list = append(list, trigger{name, (*scanner).assignment})
+	}
+	for _, call := range passwordCalls {
+		list = append(list, trigger{call, func(sc *scanner, at int) { sc.passwordCall(at + len(call)) }})
+	}
 	for _, p := range providers {
-		list = append(list, trigger{strings.ToLower(p.prefix), len(p.prefix) - 3, p.match})
+		list = append(list, trigger{strings.ToLower(p.prefix), p.match})
 	}
-	return list
+	for _, p := range infixes {
+		list = append(list, trigger{strings.ToLower(p.prefix), p.matchInside})
+	}
+	for _, signature := range imageSignatures {
+		list = append(list, trigger{strings.ToLower(signature), func(sc *scanner, at int) { sc.image(at, signature) }})
+	}
+	return slices.Concat(list, commandTriggers(), chineseTriggers())
+}
+
+// byFrequency lists the commonest bytes of logs, the commonest first.
+const byFrequency = " etrsnioac.ldp/umhf_-gb(v=:w0yk1x2"
+
+// rarestPart returns the offset of the three bytes of a word that should occur least often.
+func rarestPart(word string) (offset int) {
+	best := 0
+	for i := 0; i+3 <= len(word); i++ {
+		score := 1
+		for _, b := range []byte(word[i : i+3]) {
+			rank := strings.IndexByte(byFrequency, b)
+			if rank < 0 {
+				rank = len(byFrequency)
+			}
+			score *= rank + 2
+		}
+		if score > best {
+			best, offset = score, i
+		}
+	}
+	return offset
 }
 
 const indexBits = 15
 
-// index maps the hash of three bytes to the triggers that have them.
+// index maps the hash of three bytes to the triggers that may have them. The
+// scan looks only for those three bytes of each trigger.
 type index struct {
-	bucket  [1 << indexBits]uint8
-	buckets [][]trigger
+	bucket  [1 << indexBits]uint8 // 0 where there is none
+	buckets [256][]placed
+}
+
+// placed is a trigger and the offset of its three bytes.
+type placed struct {
+	trigger
+	offset int
 }
 
 var triggerIndex = sync.OnceValue(func() *index {
-	x := &index{buckets: [][]trigger{nil}}
+	x, used := &index{}, 0
 	for _, t := range triggers() {
-		slot := &x.bucket[hashAt(t.word, t.offset)]
+		offset := rarestPart(t.word)
+		slot := &x.bucket[hashAt(t.word, offset)]
 		if *slot == 0 {
-			*slot = uint8(len(x.buckets))
-			x.buckets = append(x.buckets, nil)
+			*slot = uint8(used%255 + 1)
+			used++
 		}
-		x.buckets[*slot] = append(x.buckets[*slot], t)
+		x.buckets[*slot] = append(x.buckets[*slot], placed{t, offset})
 	}
 	return x
 })
@@ -101,10 +150,7 @@ func hashAt(s string, i int) uint32 {
 func (x *index) next(s string, i int) int {
 	b := &x.bucket
 	for ; i+8 <= len(s); i += 6 {
-		p := s[i : i+8]
-		w := uint64(p[0]) | uint64(p[1])<<8 | uint64(p[2])<<16 | uint64(p[3])<<24 |
-			uint64(p[4])<<32 | uint64(p[5])<<40 | uint64(p[6])<<48 | uint64(p[7])<<56
-		w |= caseBits
+		w := load64(s, i) | caseBits
 		if b[hash(uint32(w))]|b[hash(uint32(w>>8))]|b[hash(uint32(w>>16))]|
 			b[hash(uint32(w>>24))]|b[hash(uint32(w>>32))]|b[hash(uint32(w>>40))] != 0 {
 			break
@@ -120,7 +166,7 @@ func (x *index) next(s string, i int) int {
 
 // scan leaves the hits of s in sc.hits, in no particular order.
 func (sc *scanner) scan(s string) {
-	sc.s, sc.hits, sc.judged, sc.unwrapped = s, sc.hits[:0], 0, 0
+	sc.s, sc.hits, sc.judged, sc.unwrapped, sc.tabled = s, sc.hits[:0], 0, 0, 0
 	sc.weighed = false
 	x := sc.index
 	for i := x.next(s, 0); i >= 0; i = x.next(s, i+1) {
@@ -139,12 +185,21 @@ func (sc *scanner) scan(s string) {
 		if n < 0 {
 			break
 		}
-		if i += n; !sc.userinfo(i) {
+		if i += n; !sc.userinfo(i) && !sc.dataSource(i) {
 			sc.mail(i, i+1)
+			sc.shellPrompt(i)
 		}
 	}
 	sc.dottedKeys()
+	sc.tildes()
 	sc.projectPatterns()
+	if sc.isID {
+		return
+	}
+	sc.ownersName()
+	if sc.rules.known != nil {
+		sc.knownValues(sc.rules.known)
+	}
 }
 
 func (sc *scanner) projectPatterns() {

@@ -10,20 +10,23 @@ type assignment struct {
 	form  form
 }
 
-func (a assignment) kind() kind {
-	if a.role == passwordName {
-		return password
-	}
-	return secret
-}
-
 // maxQuoted bounds the search for a closing quote.
 const maxQuoted = 4096
 
 // assigned judges the value at i. It removes the inside of a quoted value or a
 // run with no shell operator in it, so a command keeps its shape.
-func (sc *scanner) assigned(a assignment, i int) {
+func (sc *scanner) assigned(a assignment, i int, f form) {
+	if f == noForm {
+		return
+	}
 	s := sc.s
+	a.form = f
+	if wrapped := pastWrapper(s, i); wrapped > i && a.form != tight || wrapped == i+1 {
+		i = wrapped
+		if oneOf(s, i-1, "(") {
+			a.form = literal
+		}
+	}
 	start, end, quoted := quotedAt(s, i)
 	sc.weighed = true
 	switch {
@@ -33,13 +36,30 @@ func (sc *scanner) assigned(a assignment, i int) {
 		sc.cookies(start)
 	case quoted:
 		if !closesString(s, i, start) && a.isSecret(s[start:end]) {
-			sc.add(start, end, a.kind())
+			sc.add(start, end, a.role.kind())
 		}
-	default:
+	case a.form != literal:
 		if end = sc.bareEnd(a, start); a.isBareSecret(s, start, end) {
-			sc.add(start, end, a.kind())
+			sc.add(start, end, a.role.kind())
 		}
 	}
+}
+
+// pastWrapper returns the place of the quote in b"x", []byte("x") or
+// SecretStr("x"), or i if the value at i is no such thing.
+func pastWrapper(s string, i int) int {
+	end := skipShort(s, i+len(s[i:])-len(strings.TrimPrefix(s[i:], "[]")), word|dot)
+	if oneOf(s, end, "(") {
+		end++
+	} else if !oneOf(s, i, "bruN@") || end > i+1 {
+		return i
+	} else {
+		end = i + 1
+	}
+	if _, _, quoted := quotedAt(s, end); quoted {
+		return end
+	}
+	return i
 }
 
 // quotedAt returns the inside of the string that opens at i, whose quotes may be
@@ -93,34 +113,38 @@ func (sc *scanner) bareEnd(a assignment, i int) int {
 // isVariable reports whether the name is spelt like an environment variable.
 func (a assignment) isVariable() bool { return a.name != "" && classesOf(a.name)&lower == 0 }
 
-// commonWords are types, constants and prose that follow a telling name.
-var commonWords = words{
-	"true", "false", "null", "none", "nil", "undefined", "yes", "off", "empty", "unset", "required", "optional",
-	"string", "str", "text", "bool", "boolean", "number", "int", "integer", "any", "bytes", "object", "unknown", "never",
-	"varchar", "uint8array", "uint32", "uint64", "int32", "int64", "utf8", "utf-8", "base64", "sha256", "argon2", "argon2id", "bcrypt",
-	"password", "secret", "token", "redacted", "hidden", "missing", "invalid", "await", "value", "input", "default",
-	"write", "read", "inherit", "bearer", "same-origin", "include",
-}
-
 // isSecret judges a value whose ends are certain.
 func (a assignment) isSecret(v string) bool {
-	if len(v) < 4 || isReference(v) || isMask(v) || commonWords.has(v) || isLocation(v) || isVersion(strings.TrimLeft(v, "^~>=")) || classesOf(v)&alnum == 0 {
+	if !couldBeSecret(v) {
 		return false
 	}
 	spaces := strings.Contains(v, " ")
 	switch {
 	case a.role == doubtfulName:
-		return len(v) >= 16 && only(v, bare) && looksRandom(v)
-	case a.form == mention && (spaces || only(v, letter|hyphen|underscore|dot)):
-		return false
+		return a.isDoubtfulSecret(v)
+	case a.form == cell, a.form == literal && !a.isVariable():
+		return isSaid(v, a.role) && !containsFold(v, a.name)
 	case spaces:
 		return a.role == passwordName && only(v, alnum|blank) && is(v, 0, alnum) && is(v, len(v)-1, alnum) && !containsFold(v, "pass")
-	case isConstantName(v), isCall(v), sameWords(v, a.name), v[0] >= 0x80:
+	case isCall(v), sameWords(v, a.name), v[0] >= 0x80:
 		return false
 	case a.role == passwordName:
 		return true
 	}
 	return len(v) >= 12 || len(v) >= 6 && !only(v, digit) && (a.isVariable() || classesOf(v)&digit != 0)
+}
+
+// isDoubtfulSecret judges the value of a name that often holds something else.
+// Outside the environment a key is mostly that of a map or a cache, so there a
+// hash or an id stays.
+func (a assignment) isDoubtfulSecret(v string) bool {
+	if !only(v, bare) || !isGenerated(v) {
+		return false
+	}
+	if hasSuffixFold(a.name, "key") && !a.isVariable() && a.form != tight {
+		return isMixedKey(v)
+	}
+	return len(v) >= 12 && looksRandom(v) || a.isVariable() || !hasSuffixFold(a.name, "key") && looksChosen(v)
 }
 
 // isBareSecret judges an unquoted value, which may just as well be code.
@@ -133,6 +157,8 @@ func (a assignment) isBareSecret(s string, start, end int) bool {
 	switch isPath := strings.Contains(name, ".") && only(strings.ReplaceAll(name, "?.", "."), word|dot) && !is(name, 0, digit); {
 	case looksRandom(v) && (!isPath || len(v) >= 32):
 		return true
+	case isPath && a.role == passwordName && a.form != spaced && (isGenerated(v) || is(v, strings.LastIndexByte(v, '.')+1, digit)):
+		return true // Summer.2024, which is no member of an object
 	case isPath, strings.Contains(v, "::"), oneOf(s, end, ">") && v[len(v)-1] == '-':
 		return false
 	case a.form == tight && a.isVariable(), strings.HasPrefix(a.name, "--") && a.form == tight:
@@ -146,51 +172,6 @@ func (a assignment) isBareSecret(s string, start, end int) bool {
 	isLast := endsLine(s, end) || a.form == tight && !oneOf(s, end, ",)")
 	return a.form != spaced && isLast && only(v, lower) && (a.role == passwordName || a.isVariable()) &&
 		(len(v) >= 12 || !containsFold(v, "pass") && !containsFold(v, "pw"))
-}
-
-// isReference recognises a value that only says where the secret is.
-func isReference(v string) bool {
-	switch {
-	case v == "":
-		return false
-	case strings.Contains(v, "$("), strings.Contains(v, "${"), strings.Contains(v, "{{"), strings.Contains(v, "`"):
-		return true
-	case v[0] == '$':
-		return len(v) == 1 || is(v, 1, letter|underscore) && !looksRandom(v) || len(v) == 2
-	case v[0] == '%':
-		return len(v) <= 3 || v[len(v)-1] == '%' || v[1] == '('
-	}
-	return oneOf(v, 0, "<{[") && oneOf(v, len(v)-1, ">}]")
-}
-
-// isMask recognises a value that was hidden already, or is to be filled in.
-func isMask(v string) bool {
-	return strings.Trim(v, "xX*.-_•…") == "" || strings.Contains(v, "***") || strings.HasSuffix(v, "...") ||
-		hasPrefixFold(v, "your-") || hasPrefixFold(v, "your_")
-}
-
-// isLocation recognises a path or an address.
-func isLocation(v string) bool {
-	for _, prefix := range [...]string{"./", "../", "~/", "http://", "https://"} {
-		if strings.HasPrefix(v, prefix) {
-			return true
-		}
-	}
-	if strings.Contains(v, "/") && (pageEndings.ending(v) > 0 || fileEndings.has(v[strings.LastIndexByte(v, '.')+1:])) {
-		return true
-	}
-	return v[0] == '/' && (len(v) < 32 || !only(v, base64Std) || !looksRandom(v)) || oneOf(v, 1, ":") && oneOf(v, 2, `/\`)
-}
-
-// isCall recognises quoted code such as reset(request).
-func isCall(v string) bool {
-	open := skip(v, 0, letter|underscore|dot)
-	return open > 0 && oneOf(v, open, "(") && skip(v, open+1, letter|underscore) == len(v)-1 && v[len(v)-1] == ')'
-}
-
-// isConstantName recognises a name such as OPENAI_API_KEY given as a value.
-func isConstantName(v string) bool {
-	return only(v, upper|digit|underscore) && strings.Contains(v, "_") && roleOf(v) != plainName
 }
 
 // sameWords reports whether a value only spells its name again, as in
