@@ -92,6 +92,9 @@ not written, 130 interrupted.`,
 		a.serveCommand(),
 		a.initCommand(),
 		a.wikiCommand(),
+		a.searchCommand(),
+		a.showCommand(),
+		a.mcpCommand(),
 	)
 	return root
 }

@@ -29,7 +29,7 @@ func (x *Index) followUp(c *ledger.Claim) []Field {
 	if c.FollowUp == nil {
 		return nil
 	}
-	return x.field("dossier.follow-up", c.FollowUp.Text)
+	return x.field("claim.follow-up", c.FollowUp.Text)
 }
 
 // judged gives some words of a claim its standing and its scope.
@@ -48,8 +48,17 @@ func (x *Index) judged(c *ledger.Claim, text string) Entry {
 	return e
 }
 
-func (x *Index) lastCheck(state ledger.LastCheck) string {
-	return x.T("md.field", x.T("dossier.last-check"), x.T("dossier.check-"+string(state)))
+func (x *Index) lastCheck(state ledger.LastCheck) string { return x.T("last-check." + string(state)) }
+
+// Statement returns the entry of the claim or the item with a key.
+func (x *Index) Statement(key string) (e Entry, ok bool) {
+	if c := x.ClaimOf[key]; c != nil {
+		return x.ClaimEntry(c), true
+	}
+	if item := x.itemOf[key]; item != nil {
+		return x.itemEntry(item), true
+	}
+	return Entry{}, false
 }
 
 // backedEntry is ClaimEntry with the claim's latest evidence as notes.

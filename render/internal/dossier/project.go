@@ -36,12 +36,19 @@ func (x *Index) Project(workspace string) Dossier {
 			add(projectSection(item), x.itemEntry(item))
 		}
 	}
+	for _, table := range x.TruthTables {
+		for i := range table.Rows {
+			if section := rowSection(&table.Rows[i]); section != "" && (workspace == "" || workspace == x.Workspaces[0].Key) {
+				add(section, x.rowEntry(&table.Rows[i]))
+			}
+		}
+	}
 	d := Dossier{
 		Entry: Entry{Key: "project", Label: x.T("dossier.project"), Text: x.projectName(workspace)},
 		Type:  "project", Summary: x.T("dossier.project-summary"), Confidence: confidence(claims...),
 	}
 	d.Name = d.Text
-	for _, name := range []string{"holds", "fallen", "open-conflicts", "doubted", "lessons", "questions"} {
+	for _, name := range []string{"holds", "fallen", "open-conflicts", "doubted", "lessons", "questions", "corrections"} {
 		d.Sections = append(d.Sections, x.section(name, newestFirst(lists[name]))...)
 	}
 	var findings []Entry
@@ -60,6 +67,15 @@ var standingSections = map[ledger.Standing]string{
 	ledger.Contested: "doubted", ledger.Stale: "doubted", ledger.Unverified: "questions",
 }
 
+// rowSection names the section of the project that lists a promise. Only one
+// that a check has spoken on is knowledge.
+func rowSection(r *ledger.Row) string {
+	if r.Status != ledger.RowImplemented {
+		return ""
+	}
+	return map[ledger.LastCheck]string{ledger.CheckPassed: "holds", ledger.CheckFailed: "fallen", ledger.CheckOutdated: "doubted"}[r.LastCheck]
+}
+
 // projectSection names the section of the project that lists an item, or gives "".
 func projectSection(item *ledger.Item) string {
 	switch {
@@ -69,6 +85,8 @@ func projectSection(item *ledger.Item) string {
 		return "fallen"
 	case item.Kind == ledger.ItemLesson:
 		return "lessons"
+	case item.Kind == ledger.ItemAnomaly: // which may correct a figure that another entry gives
+		return "corrections"
 	}
 	return ""
 }
@@ -89,14 +107,19 @@ func (x *Index) latestWork(inside func(workspace string) bool) []Entry {
 	var entries []Entry
 	for i := len(x.Tasks) - 1; i >= 0 && len(entries) < latestTasks; i-- {
 		if t := &x.Tasks[i]; inside(t.Workspace) {
-			e := x.taskEntry(t)
-			if claims := x.claimsOf[t.Key]; len(claims) > 0 {
-				e.Notes = []Field{{Label: x.Tally(claims)}}
-			}
-			entries = append(entries, e)
+			entries = append(entries, x.workEntry(t))
 		}
 	}
 	return entries
+}
+
+// workEntry shows a task with how its claims stand.
+func (x *Index) workEntry(t *ledger.Task) Entry {
+	e := x.taskEntry(t)
+	if claims := x.claimsOf[t.Key]; len(claims) > 0 {
+		e.Notes = []Field{{Label: x.Tally(claims)}}
+	}
+	return e
 }
 
 // FindingEntry shows a finding. Its key is that of the thing concerned.

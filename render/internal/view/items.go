@@ -3,9 +3,11 @@ package view
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"slices"
 	"strings"
 
 	"clearai/fold/ledger"
+	"clearai/ingest/event"
 )
 
 // ItemsPage returns the address of the items of a kind that have no task.
@@ -34,4 +36,10 @@ func RootItems(items []ledger.Item) []*ledger.Item {
 		roots[i] = root
 	}
 	return roots
+}
+
+// IsBorrowed reports whether an event restates another session's, given the
+// ranges of lines that its own session repeats.
+func IsBorrowed(e *event.Event, repeated [][2]int) bool {
+	return e.Inherited || slices.ContainsFunc(repeated, func(r [2]int) bool { return r[0] <= e.Line && e.Line <= r[1] })
 }
