@@ -28,6 +28,11 @@ func Answer(ctx context.Context, o Options, q world.Questions) (world.Answers, e
 			return a, err
 		}
 	}
+	if len(q.Watch.Places) > 0 {
+		if repo, err := git.Open(o.Project); err == nil {
+			a.Past.Revisions, a.Past.Horizon = repo.Revisions(ctx, o.Project, o.Revision, q.Watch)
+		}
+	}
 	if q.States {
 		states, err := FileStates(o.Project, o.Revision)
 		if err != nil {

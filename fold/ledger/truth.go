@@ -80,14 +80,16 @@ type Anchor struct {
 	Missing []string `json:"missing,omitempty"`
 }
 
-// Citation is a claim, a fact or a check command that a row cites.
+// Citation is a claim, a fact, a check command or a test that a row cites.
 type Citation struct {
-	Kind     string   `json:"kind,omitempty"` // claim, fact or check
+	Kind     string   `json:"kind,omitempty"` // claim, fact, check or test
 	Text     string   `json:"text"`
 	Reason   string   `json:"reason,omitempty"` // for the standing
 	Standing Standing `json:"standing"`
-	Claim    string   `json:"claim,omitempty"`
-	At       Ref      `json:"at,omitzero"`
+	// LastCheck is set for a check and a test.
+	LastCheck LastCheck `json:"lastCheck,omitempty"`
+	Claim     string    `json:"claim,omitempty"`
+	At        Ref       `json:"at,omitzero"`
 }
 
 // Release is the project at one tag, oldest first in the ledger.

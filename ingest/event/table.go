@@ -72,6 +72,9 @@ type Anchor struct {
 	Text    string   `json:"text"`
 	Path    string   `json:"path,omitempty"` // with forward slashes; it may hold *
 	Symbols []string `json:"symbols,omitempty"`
+	// Tests are the tests that it names, each with the class or parent test that it
+	// is written with: "TestCart::test_total". They may stand without a Path.
+	Tests []string `json:"tests,omitempty"`
 	// Short says that Path may lack its first folders.
 	Short bool `json:"short,omitempty"`
 	// Unsure says that Path may be no path at all, as in "read/write" or "Node.js".

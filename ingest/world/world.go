@@ -20,6 +20,7 @@ type Questions struct {
 	// there now, did the repository once have it? See File.Existed.
 	Former  []string
 	Symbols []Symbol
+	Watch   Watch
 	Commits []string // full or short hashes that a log names
 	// States asks for the state of every file that git does not ignore.
 	States bool
@@ -50,6 +51,7 @@ type Symbol struct {
 type Answers struct {
 	Files   map[string]File
 	Symbols map[Symbol]bool
+	Past    Past
 	States  map[string]FileState
 	// Commits maps a hash as asked to its full form, or to "" when the
 	// repositories at hand do not have it.

@@ -1,11 +1,15 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"iter"
+	"math"
 	"sync"
 
 	"github.com/go-git/go-git/v5/plumbing"
+
+	"clearai/ingest/world"
 )
 
 // maxPast is how many commits back a file's past is followed.
@@ -82,17 +86,79 @@ func (r *Repo) stepOf(h plumbing.Hash) step {
 	return s
 }
 
-// FormerFiles lists the files that the project's folder had at a revision or before it.
-// One that has not changed in the last maxPast commits is left out.
+// FormerFiles lists the files that were added, changed or deleted on the way to a revision.
+// One that changed several times is listed as often.
 func (r *Repo) FormerFiles(ctx context.Context, revision string) (paths []string) {
 	defer r.lock()()
-	seen := map[string]bool{}
 	for s := range r.past(ctx, revision) {
 		for _, p := range s.pairs {
-			if !seen[p.path] {
-				seen[p.path], paths = true, append(paths, p.path)
-			}
+			paths = append(paths, p.path)
 		}
 	}
 	return paths
+}
+
+// maxDiffs is how many of a file's latest changes are compared line by line.
+const maxDiffs = 8
+
+// Revisions answers a watch for a revision or, with "", for the working tree of
+// the project's folder. It also returns the past's horizon.
+func (r *Repo) Revisions(ctx context.Context, project, revision string, w world.Watch) (map[string][]world.Revision, int64) {
+	var uncommitted world.Comparison
+	if revision == "" {
+		revision = "HEAD"
+		var err error
+		uncommitted, err = r.CompareWorkTree(project, revision, Detail{Files: math.MaxInt, Lines: true})
+		if _, errHead := r.Resolve(revision); err != nil && errHead == nil {
+			return nil, world.Uncommitted
+		}
+	}
+	defer r.lock()()
+	var horizon int64
+	var changed world.PathIndex
+	recent := []step{}
+	for s := range r.past(ctx, revision) {
+		if s.unknown {
+			horizon = cmp.Or(s.time, world.Uncommitted)
+		} else if s.time < w.Since {
+			break
+		}
+		recent = append(recent, s)
+		for _, p := range s.pairs {
+			changed.Add(p.path)
+		}
+	}
+	for _, change := range uncommitted.Files {
+		changed.Add(change.Path)
+	}
+	revisions := map[string][]world.Revision{}
+	for _, place := range w.Places {
+		for _, file := range changed.Files(place) {
+			revisions[file] = nil
+		}
+	}
+	for _, change := range uncommitted.Files {
+		if _, watched := revisions[change.Path]; watched {
+			revisions[change.Path] = []world.Revision{{Time: world.Uncommitted, Diff: change.Diff}}
+		}
+	}
+	for _, s := range recent {
+		for _, p := range s.pairs {
+			later, watched := revisions[p.path]
+			if watched && p.before.Hash != p.after.Hash {
+				revisions[p.path] = append(later, world.Revision{Time: s.time, Diff: r.diffOf(p, len(later) < maxDiffs)})
+			}
+		}
+	}
+	return revisions, horizon
+}
+
+func (r *Repo) diffOf(p pair, wanted bool) string {
+	if !wanted {
+		return ""
+	}
+	before, after, ok := r.texts(p)
+	change := world.Change{Before: before, After: after, Uncounted: !ok}
+	compareLines(&change)
+	return change.Diff
 }

@@ -42,8 +42,7 @@ type prober struct {
 	Tree
 	ignored    gitignore.Matcher
 	submodules []string
-	paths      []string
-	byName     map[string][]string
+	paths      *world.PathIndex
 	complete   bool // paths holds the whole tree
 }
 
@@ -69,6 +68,12 @@ func Answer(ctx context.Context, tree Tree, q world.Questions, a *world.Answers)
 		}
 	}
 	answerFormer(tree, q.Former, a.Files)
+	a.Past.Texts = map[string]string{}
+	for _, name := range distinct(q.Watch.Places) {
+		if text, ok := p.source(name); ok {
+			a.Past.Texts[name] = string(text)
+		}
+	}
 	names := map[string][]string{}
 	for _, s := range q.Symbols {
 		names[s.Path] = append(names[s.Path], s.Name)
@@ -93,15 +98,12 @@ func answerFormer(tree Tree, asked []string, files map[string]world.File) {
 	if len(absent) == 0 || tree.Former == nil {
 		return
 	}
-	past, had := &prober{byName: map[string][]string{}}, map[string]bool{}
+	var past world.PathIndex
 	for _, file := range tree.Former() {
-		for name := file; name != "." && !had[name]; name = path.Dir(name) {
-			had[name] = true
-			past.add(name)
-		}
+		past.Add(file)
 	}
 	for _, name := range absent {
-		files[name] = world.File{Existed: had[name] || strings.Contains(name, "*") && len(past.matches(name)) > 0}
+		files[name] = world.File{Existed: len(past.Files(name)) > 0}
 	}
 }
 
@@ -271,45 +273,30 @@ func isWordByte(c byte) bool {
 
 // match returns the paths that a pattern matches.
 func (p *prober) match(ctx context.Context, pattern string) []string {
-	if p.byName == nil {
+	if p.paths == nil {
 		p.index(ctx)
 	}
-	return p.matches(pattern)
-}
-
-func (p *prober) add(name string) {
-	p.paths = append(p.paths, name)
-	p.byName[path.Base(name)] = append(p.byName[path.Base(name)], name)
-}
-
-func (p *prober) matches(pattern string) []string {
-	candidates := p.paths
-	if name := path.Base(pattern); !strings.ContainsAny(name, `*?[]{}\`) {
-		candidates = p.byName[name]
-	}
-	var matches []string
-	for _, name := range candidates {
-		if doublestar.MatchUnvalidated(pattern, name) {
-			matches = append(matches, name)
-		}
-	}
-	return matches
+	return p.paths.Match(pattern)
 }
 
 // index lists the tree once. It leaves out ignored folders, so that a working
 // tree and its commit give the same answers.
 func (p *prober) index(ctx context.Context) {
-	p.byName = map[string][]string{}
+	p.paths = &world.PathIndex{}
+	seen := 0
 	err := fs.WalkDir(p.FS, ".", func(name string, d fs.DirEntry, err error) error {
 		switch {
-		case ctx.Err() != nil || len(p.paths) >= maxPaths:
+		case ctx.Err() != nil || seen >= maxPaths:
 			return errors.New("stopped")
 		case err != nil || name == ".":
 			return nil //nolint:nilerr // a folder that cannot be read holds no match
 		case d.IsDir() && (d.Name() == ".git" || d.Name() == "node_modules" || p.ignored.Match(strings.Split(name, "/"), true)):
 			return fs.SkipDir
 		}
-		p.add(name)
+		seen++
+		if !d.IsDir() {
+			p.paths.Add(name)
+		}
 		return nil
 	})
 	p.complete = err == nil

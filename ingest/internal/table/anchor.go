@@ -35,8 +35,12 @@ func parseAnchors(kind, field string, handWritten bool) []event.Anchor {
 			if a.Path != "" {
 				last = a
 			}
-			if a.Kind = kind; kind == kindEvidence {
+			a.Kind = kind
+			if kind == kindEvidence {
 				a.Kind = kindOfPath(a.Path)
+			}
+			if a.Kind != kindTest {
+				a.Tests = nil
 			}
 			anchors = append(anchors, a)
 		}
@@ -180,19 +184,26 @@ func (s *segmentReader) read() []event.Anchor {
 	s.words = tokens(s.text)
 	s.prose = !s.handWritten && slices.ContainsFunc(s.words, func(t token) bool { return !t.code && isStopWord(t.text) })
 	s.sentence = s.prose || s.handWritten && isSentence(s.words)
-	var orphans []string // symbols before any path
+	var orphan event.Anchor // what stands before any path
 	for i, t := range s.words {
 		if a, ok := s.pathAt(i); ok {
+			a.Tests = testName(token{}, a.Symbols)
 			s.anchors, s.starts = append(s.anchors, a), append(s.starts, t.start)
 			s.prose = s.prose && !s.handWritten
-		} else if n := len(s.anchors); n > 0 {
-			s.anchors[n-1].Symbols = append(s.anchors[n-1].Symbols, s.symbolsAt(i)...)
-		} else {
-			orphans = append(orphans, s.symbolsAt(i)...)
+			continue
+		}
+		last := &orphan
+		if n := len(s.anchors); n > 0 {
+			last = &s.anchors[n-1]
+		}
+		symbols := s.symbolsAt(i)
+		last.Symbols = append(last.Symbols, symbols...)
+		if last.Path != "" && !s.sentence || t.literal || strings.Contains(strings.ToLower(t.text), "test") {
+			last.Tests = append(last.Tests, testName(t, symbols)...)
 		}
 	}
 	if len(s.anchors) == 0 {
-		return s.withoutPath(orphans)
+		return s.withoutPath(orphan)
 	}
 	for i := range s.anchors {
 		a := &s.anchors[i]
@@ -210,13 +221,25 @@ func (s *segmentReader) read() []event.Anchor {
 	return s.anchors
 }
 
+// testName returns the test that a word names, if any: its text if it is in
+// quotes, and else its symbols.
+func testName(t token, symbols []string) []string {
+	switch {
+	case t.literal:
+		return []string{t.text}
+	case len(symbols) > 0:
+		return []string{strings.Join(symbols, "::")}
+	}
+	return nil
+}
+
 // isSentence reports whether a hand-written segment has a word that is neither a
 // place nor a name in the code. One such word after a bare path is its symbol.
 func isSentence(words []token) bool {
 	return slices.ContainsFunc(words, func(t token) bool {
 		_, isPath := parsePath(t.text)
 		isSymbol := looksLikeCode(t.text) || t.called || len(words) == 2 && t == words[1] && !words[0].code && isASCII(t.text)
-		return !t.code && !isPath && !isSymbol && strings.ContainsFunc(t.text, unicode.IsLetter)
+		return !t.code && !t.literal && !isPath && !isSymbol && strings.ContainsFunc(t.text, unicode.IsLetter)
 	})
 }
 
@@ -225,16 +248,16 @@ func tidy(text string) string {
 }
 
 // withoutPath reads a segment that continues the last path, or is prose.
-func (s *segmentReader) withoutPath(symbols []string) []event.Anchor {
+func (s *segmentReader) withoutPath(orphan event.Anchor) []event.Anchor {
 	a := s.previous
 	switch {
-	case a.Path != "" && len(symbols) > 0:
-		a.Text, a.Symbols = a.Path+" "+tidy(s.text), symbols
+	case a.Path != "" && len(orphan.Symbols) > 0:
+		a.Text, a.Symbols = a.Path+" "+tidy(s.text), orphan.Symbols
 		return []event.Anchor{a}
 	case strings.Trim(s.text, ":0123456789-/ ") == "": // line numbers
 		return nil
 	}
-	return []event.Anchor{{Text: tidy(s.text)}}
+	return []event.Anchor{{Text: tidy(s.text), Tests: orphan.Tests}}
 }
 
 func (s *segmentReader) pathAt(i int) (event.Anchor, bool) {

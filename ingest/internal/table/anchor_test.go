@@ -76,6 +76,21 @@ func TestNamesInPassing(t *testing.T) {
 	}
 }
 
+func TestNamedTests(t *testing.T) {
+	for field, want := range map[string]string{
+		"a_test.go TestRamp, TestSoak/slow": "TestRamp|TestSoak::slow", "t/a.py::TestKiln::test_ramp[1]": "TestKiln::test_ramp",
+		`t/a.test.js "ramps in an hour"`: "ramps in an hour", "TestRamp": "TestRamp", "t/a.test.js": "", "tested by eye with some_tool": "",
+	} {
+		var got []string
+		for _, a := range parseAnchors(kindTest, field, false) {
+			got = append(got, a.Tests...)
+		}
+		if strings.Join(got, "|") != want {
+			t.Errorf("%s names %q, want %q", field, got, want)
+		}
+	}
+}
+
 func FuzzAnchors(f *testing.F) {
 	for _, c := range anchorCases {
 		f.Add(c.field, c.handWritten)

@@ -70,8 +70,8 @@ func withLinks(anchors []event.Anchor, markdown string) []event.Anchor {
 			anchors = append(anchors, link)
 			continue
 		}
-		link.Kind, link.Text, link.Symbols = anchors[i].Kind, anchors[i].Text, anchors[i].Symbols
-		anchors[i] = link
+		a := &anchors[i]
+		a.Path, a.Link, a.Passing, a.Short, a.Unsure = link.Path, link.Link, link.Passing, false, false
 	}
 	return anchors
 }
