@@ -10,6 +10,7 @@ import (
 	"clearai/fold/internal/results"
 	"clearai/fold/internal/session"
 	"clearai/fold/internal/timeline"
+	"clearai/fold/internal/trailers"
 	"clearai/fold/internal/truth"
 	"clearai/fold/internal/work"
 )
@@ -33,6 +34,8 @@ var producers = []work.Producer{
 	judge.Producer,
 
 	savedLogs,
+
+	trailers.Producer,
 
 	timeline.Producer,
 

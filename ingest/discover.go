@@ -16,19 +16,22 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"clearai/ingest/event"
+	"clearai/ingest/internal/git"
 )
 
 // discovery is the state of one search for inputs.
 type discovery struct {
 	Options
-	ctx     context.Context
-	project string // with links resolved
-	own     *tree  // the project's files; nil when they cannot be opened
-	homes   []home
-	trees   map[[2]string]*tree // by folder and label
-	nested  map[string]bool     // whether a folder of the project is another project
+	ctx      context.Context
+	project  string // with links resolved
+	own      *tree  // the project's files; nil when they cannot be opened
+	homes    []home
+	trees    map[[2]string]*tree // by folder and label
+	userHome string
+	repo     *git.Repo // nil when the project is in none that can be read
+	scope    *scope
 
-	mu    sync.Mutex // guards found.closers
+	mu    sync.Mutex // guards found.closers and found.Memory
 	found Inputs
 	seen  map[string]bool // the places of found.Sources
 }
@@ -36,7 +39,7 @@ type discovery struct {
 // Discover finds the inputs. It fails only when a path does not exist, the
 // revision does not resolve, or a file of results cannot be read.
 func Discover(ctx context.Context, o Options) (*Inputs, error) {
-	d := &discovery{Options: o, ctx: ctx, seen: map[string]bool{}, nested: map[string]bool{}, trees: map[[2]string]*tree{}}
+	d := &discovery{Options: o, ctx: ctx, seen: map[string]bool{}, trees: map[[2]string]*tree{}}
 	if err := cmp.Or(d.search(), ctx.Err()); err != nil {
 		return nil, errors.Join(err, d.found.Close())
 	}
@@ -56,6 +59,7 @@ func (d *discovery) search() error {
 	if err := d.openProject(); err != nil {
 		return err
 	}
+	d.scope = newScope(d.Project, d.repo, d.Folders, d.userHome)
 	if len(d.Paths) > 0 {
 		return d.searchPaths(d.Paths)
 	}
@@ -64,6 +68,7 @@ func (d *discovery) search() error {
 	}
 	if d.Revision == "" {
 		d.searchHomes()
+		d.searchCheckpoints()
 	}
 	return nil
 }

@@ -37,6 +37,7 @@ func (d *discovery) locateHomes() {
 	if filepath.Separator == '\\' {
 		user = cmp.Or(getenv("USERPROFILE"), user)
 	}
+	d.userHome = user
 	for _, h := range homes {
 		if h.Alternative && strings.TrimSpace(getenv(h.Variable)) != "" {
 			continue
@@ -144,11 +145,9 @@ func (d *discovery) searchHome(h *home) (held string) {
 	if h.ByProject {
 		h.lendDirs(all, dirs)
 	}
+	d.claim(all, dirs)
 	var taken []*Source
 	for _, s := range all {
-		if _, ok := d.recordedInProject(dirs[s]); ok {
-			s.Workspace = event.ProjectWorkspace
-		}
 		if d.All || s.Workspace != "" {
 			taken = append(taken, s)
 		}

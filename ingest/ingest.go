@@ -33,9 +33,14 @@ type Options struct {
 	Tables []string
 	// TablesOnly leaves out the project's .clearai/ and clear/ folders.
 	TablesOnly bool
+	// NoCheckpoints leaves out the sessions on the checkpoint branch.
+	NoCheckpoints bool
+	// Memory is that of an earlier search of the same project, if there was one.
+	Memory Memory
 	// All takes every session in the agents' homes, not only the project's.
 	All bool
-	// Folders are recorded working directories that stand for the project.
+	// Folders are recorded working directories that stand for the project, or
+	// glob patterns of them.
 	Folders []string
 	// Exclude holds glob patterns of inputs to skip.
 	Exclude []string
@@ -53,6 +58,8 @@ type Inputs struct {
 	// Searched describes, for a person, each place that was looked in and what
 	// it held.
 	Searched []string
+	// Memory can be given to the next search.
+	Memory Memory
 
 	closers []io.Closer
 }
@@ -68,6 +75,9 @@ type Source struct {
 	// and modification time of all that Read opens. It is empty when only
 	// reading can tell.
 	Stamp string
+	// Scope changes when the same bytes may give other events, because the
+	// project's worktrees or folders have changed.
+	Scope string
 	// File is the file on disk that holds it, if any.
 	File string
 

@@ -10,7 +10,6 @@ import (
 
 	"clearai/ingest/event"
 	"clearai/ingest/internal/git"
-	"clearai/ingest/internal/workdir"
 )
 
 const (
@@ -26,6 +25,7 @@ func (d *discovery) openProject() error {
 	d.project = resolve(d.Project)
 	if d.Revision == "" {
 		d.own, _ = d.openTree(d.project, "") // paths can be read without it
+		d.repo, _ = git.Open(d.project)      // the timeline reports one that cannot be read
 		return nil
 	}
 	files, err := git.Tree(d.Project, d.Revision)
@@ -87,28 +87,4 @@ func (d *discovery) extra(own *tree, given string) []*Source {
 		return nil // it is younger than the revision, or is not committed
 	}
 	return faulty(own.source(name), "it cannot be opened: "+cause(err))
-}
-
-// recordedInProject returns the path of a recorded directory from the project.
-func (d *discovery) recordedInProject(dir string) (string, bool) {
-	for _, root := range slices.Concat([]string{d.Project, d.project}, d.Folders) {
-		if rel, ok := workdir.Within(root, dir); ok {
-			return rel, true
-		}
-	}
-	return "", false
-}
-
-// inNestedProject reports whether a path of the project lies under a folder
-// with settings of its own.
-func (d *discovery) inNestedProject(rel string) bool {
-	if rel == "." || d.own == nil || !fs.ValidPath(rel) {
-		return false
-	}
-	nested, known := d.nested[rel]
-	if !known {
-		nested = d.inNestedProject(path.Dir(rel)) || len(d.own.stat(path.Join(rel, settingsFile))) > 0
-		d.nested[rel] = nested
-	}
-	return nested
 }

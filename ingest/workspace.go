@@ -19,6 +19,16 @@ import (
 // recordedDirs gives the directory that each source counts as recorded in. A
 // sub-agent has its parent's, since it may have run in a working copy elsewhere.
 func recordedDirs(sources []*Source) map[*Source]string {
+	dirs := make(map[*Source]string, len(sources))
+	for s, leader := range leaders(sources) {
+		dirs[s] = leader.Header.Dir
+	}
+	return dirs
+}
+
+// leaders gives for a sub-agent the session at the top of those that it worked
+// for, and for any other source itself.
+func leaders(sources []*Source) map[*Source]*Source {
 	type identity struct{ agent, id string }
 	logs := map[identity][]*Source{}
 	for _, s := range sources {
@@ -28,7 +38,7 @@ func recordedDirs(sources []*Source) map[*Source]string {
 		}
 	}
 	const deepest = 32 // parents may form a ring
-	dirs := make(map[*Source]string, len(sources))
+	leader := make(map[*Source]*Source, len(sources))
 	for _, s := range sources {
 		top := s
 		for range deepest {
@@ -38,9 +48,9 @@ func recordedDirs(sources []*Source) map[*Source]string {
 			}
 			top = parents[0]
 		}
-		dirs[s] = top.Header.Dir
+		leader[s] = top
 	}
-	return dirs
+	return leader
 }
 
 // oneDir reports whether the logs of a session agree on its directory.
@@ -181,11 +191,11 @@ func isSavedFile(name string) bool { return slices.Contains(strings.Split(name, 
 // belongs reports whether a source that was given by its path is the project's.
 func (d *discovery) belongs(s *Source, dir string) bool {
 	folder, inside := below(d.project, s.folder)
-	if inside && d.inNestedProject(folder) {
+	if inside && d.scope.isNested(d.project, folder) {
 		return false
 	}
-	if rel, ok := d.recordedInProject(dir); ok {
-		return !d.inNestedProject(rel)
+	if _, ok := d.scope.find(dir); ok {
+		return d.scope.has(dir)
 	}
 	switch {
 	case !inside:

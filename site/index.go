@@ -42,7 +42,7 @@ func content(in *input, sum string) string {
 	if in.source.Header.Content != event.ContentSession {
 		return digest(sum, in.source.Stamp)
 	}
-	return digest(sum, in.source.Header)
+	return digest(sum, in.source.Header, in.source.Scope)
 }
 
 // shards is how many files the entries are spread over: they load in parallel,

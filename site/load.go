@@ -55,14 +55,15 @@ type request struct {
 // ledger; see requireInput.
 func (r *run) load(ctx context.Context, req request) (*state, error) {
 	o := r.ingestOptions(req.revision)
-	if o.TablesOnly = req.tablesOnly; req.own {
+	o.TablesOnly, o.NoCheckpoints = req.tablesOnly, req.own
+	if req.own {
 		o.Getenv = func(string) string { return "" }
 	}
 	reader := r.newReader(req)
 	if req.withCache != nil {
 		req.withCache(reader.cache)
 	}
-	found, err := ingest.Discover(ctx, o)
+	found, err := reader.discover(ctx, o)
 	if err != nil {
 		reader.cache.Close()
 		return nil, err
@@ -90,7 +91,7 @@ func (s *state) fold(ctx context.Context, req request) (err error) {
 	for i, in := range s.inputs {
 		s.byName[in.Name] = in
 		observed[i] = fold.Input{Input: in.Input, Content: in.source.Header.Content}
-		if in.Faulty && in.source.Header.Content == event.ContentSession {
+		if (in.Faulty || len(in.Checkpoints) > 0) && in.source.Header.Content == event.ContentSession {
 			observed[i].Session = s.rules.NewGate().ID(in.source.Header.ID)
 		}
 		if in.Skipped == "" {

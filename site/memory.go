@@ -1,0 +1,24 @@
+package site
+
+import (
+	"context"
+	"reflect"
+
+	"clearai/ingest"
+	"clearai/site/internal/cache"
+)
+
+// searchName is the cache's name for what the last search for inputs learnt.
+const searchName = "search"
+
+// discover finds the inputs, without opening again what the last search opened.
+func (r *reader) discover(ctx context.Context, o ingest.Options) (*ingest.Inputs, error) {
+	if stored := cache.Load[ingest.Memory](r.cache, searchName); len(stored) > 0 {
+		o.Memory = stored[0]
+	}
+	found, err := ingest.Discover(ctx, o)
+	if err == nil && !reflect.DeepEqual(found.Memory, o.Memory) {
+		cache.Store(r.cache, searchName, []ingest.Memory{found.Memory})
+	}
+	return found, err
+}
