@@ -67,7 +67,7 @@ func (sc *scanner) tildes() {
 		start := i + n + 1
 		i = start + len(strings.TrimRight(s[start:skipShort(s, start, urlSafe|dot)], "."))
 		isPath := oneOf(s, i, "/") || strings.HasSuffix(s[:start], "cd ~") || strings.HasSuffix(s[:start], "ls ~")
-		if sc.accounts[s[start:i]] || isPath && (start == 1 || oneOf(s, start-2, " \n=`")) {
+		if sc.accounts[s[start:i]] || isPath && i > start+1 && (start == 1 || oneOf(s, start-2, " \n=`")) {
 			sc.addName(start, i)
 		}
 	}

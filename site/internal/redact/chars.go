@@ -80,7 +80,7 @@ func skipBack(s string, i int, c class) int {
 // backslashes counts the backslashes from i on.
 func backslashes(s string, i int) int {
 	n := 0
-	for n < 32 && oneOf(s, i+n, `\`) {
+	for n < 32 && i+n < len(s) && s[i+n] == '\\' {
 		n++
 	}
 	return n

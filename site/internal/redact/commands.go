@@ -60,7 +60,7 @@ var passwordCommands = []passwordCommand{
 	{program: "secrets versions add", piped: true, sample: "echo -n {} | gcloud secrets versions add db --data-file=-"},
 	{program: "secretsmanager", flags: "--secret-string", sample: "aws secretsmanager create-secret --name db --secret-string {}"},
 	{program: "put-parameter SecureString", flags: "--value", sample: "aws ssm put-parameter --name db --value {} --type SecureString"},
-	{program: "create secret", flags: "--from-literal", after: "=", sample: "kubectl create secret generic db --from-literal=main={}"},
+	{program: "secret generic", flags: "--from-literal", after: "=", sample: "kubectl create secret generic db --from-literal=main={}"},
 	{program: "vault login", last: 2, sample: "vault login {}"},
 	{program: "vault kv put", last: 4, after: "=", sample: "vault kv put secret/db main={}"},
 	{program: "vault operator unseal", last: 3, sample: "vault operator unseal {}"},
@@ -245,7 +245,7 @@ func (sc *scanner) addArgument(a span, after string) {
 	a = a.inside(s)
 	if after != "" {
 		user, rest, found := strings.Cut(a.of(s), after)
-		if !found || user != "" && only(user, digit) || isReference(a.of(s)) || user == "env" || user == "file" {
+		if !found || only(user+rest, digit) || isReference(a.of(s)) || user == "env" || user == "file" {
 			return
 		}
 		a = span{a.end - len(rest), a.end}.inside(s)

@@ -29,18 +29,18 @@ var providers = []provider{
 	{"npm_", alnum, 30}, {"pypi-Ag", urlSafe, 32}, {"rubygems_", hexDigit, 48}, {"dckr_pat_", urlSafe, 20},
 	{"dop_v1_", hexDigit, 64}, {"doo_v1_", hexDigit, 64}, {"dapi", hexDigit, 32}, {"hvs.", urlSafe, 24},
 	{"shpat_", hexDigit, 32}, {"shpss_", hexDigit, 32}, {"sq0atp-", urlSafe, 22}, {"sq0csp-", urlSafe, 40},
-	{"SG.", urlSafe | dot, 60}, {"xkeysib-", urlSafe, 64}, {"lin_api_", alnum, 32}, {"ntn_", alnum, 40},
+	{"SG.", urlSafe | dot | base64Sign, 60}, {"xkeysib-", urlSafe, 64}, {"lin_api_", alnum, 32}, {"ntn_", alnum, 40},
 	{"sbp_", word, 40}, {"sb_secret_", urlSafe, 20}, {"sntrys_", base64Std | underscore, 40}, {"sntryu_", hexDigit, 64},
 	{"glsa_", word, 32}, {"PMAK-", urlSafe, 50}, {"ATATT3", urlSafe | base64Sign, 100}, {"figd_", urlSafe, 36},
 	{"tskey-", urlSafe, 24}, {"dp.pt.", alnum, 40}, {"nfp_", alnum, 32}, {"AGE-SECRET-KEY-1", alnum, 58},
 	{"rk_prod_", alnum, 10}, {"ABIA", upper | digit, 16}, {"ACCA", upper | digit, 16}, {"A3T", upper | digit, 17}, {"bedrock-api-key-", base64Std, 28},
 	{"glcbt-", urlSafe, 22}, {"glffct-", urlSafe, 20}, {"glft-", urlSafe, 20}, {"glimt-", urlSafe, 25}, {"glagent-", urlSafe, 50},
-	{"gloas-", urlSafe, 64}, {"glsoat-", urlSafe, 20}, {"GR1348941", urlSafe, 20}, {"_gitlab_session=", alnum, 32}, {"xoxe.", urlSafe, 100},
+	{"gloas-", urlSafe, 64}, {"glsoat-", urlSafe, 20}, {"GR1348941", urlSafe, 20}, {"_gitlab_session=", alnum, 32}, {"xoxe.", urlSafe, 100}, {"xoxo-", urlSafe, 10},
 	{"A3-", upper | digit | hyphen, 30}, {"ops_eyJ", base64Std, 100}, // 1Password
 	{"AKCp", alnum, 69}, {"cmVmd", alnum, 59}, // Artifactory
 	{"fo1_", urlSafe, 43}, {"fm1a_", base64Std, 100}, {"fm1r_", base64Std, 100}, {"fm2_", base64Std, 100}, // Fly.io
 	{"EAAM", alnum, 100}, {"EAAC", alnum, 100}, {"EAAA", urlSafe, 22}, // Facebook, Square
-	{"eyJrIjoi", alnum, 70}, {"glc_", base64Std, 32}, // Grafana
+	{"eyJrIjoi", base64Std, 70}, {"glc_", base64Std, 32}, // Grafana
 	{"ZXlKaGJHY2lPaU", base64Std, 40}, {"LS0tLS1CRUdJTi", base64Std, 100}, // a JWT and a PEM block, in base64
 	{"p8e-", alnum, 32}, {"4b1d", alnum, 38}, {"CLOJARS_", alnum, 60}, {"v1.0-", urlSafe, 171}, {"dor_v1_", hexDigit, 64},
 	{"duffel_", urlSafe | base64Sign, 48}, {"dt0c01.", alnum | dot, 89}, {"EZAK", alnum, 54}, {"EZTK", alnum, 54}, {"FLWSECK_", urlSafe, 17},
@@ -59,7 +59,8 @@ var providers = []provider{
 // infixes are the shapes of keys whose mark is in the middle or at the end. The
 // length is that of the whole key.
 var infixes = []provider{
-	{".atlasv1.", urlSafe | dot | base64Sign, 80},                          // Terraform Cloud
+	{".atlasv1.", urlSafe | dot | base64Sign, 80},                                        // Terraform Cloud
+	{".acc_", urlSafe | dot | base64Sign, 56}, {".acc-", urlSafe | dot | base64Sign, 56}, // Authress
 	{"8Q~", urlSafe | dot | tilde, 37}, {"7Q~", urlSafe | dot | tilde, 37}, // Microsoft Entra
 	{"_mmk", word, 40}, // MaxMind
 }
@@ -90,7 +91,8 @@ func (p provider) match(sc *scanner, at int) {
 	start := at + len(p.prefix)
 	end := skipShort(s, start, p.body)
 	body := s[start:end]
-	if len(body) < p.length || !isKeyBody(body) || strings.HasPrefix(body, "ecdsa-") {
+	isTelling := len(p.prefix) >= 5 && classesOf(body)&letter == letter
+	if len(body) < p.length || !isTelling && !isKeyBody(body) || strings.HasPrefix(body, "ecdsa-") {
 		return
 	}
 	// Capitals with no separator occur by chance in base64, where more follows.
@@ -123,21 +125,33 @@ func (sc *scanner) telegram(at int) {
 	}
 }
 
-// dottedKeys finds Zhipu's keys, which have no prefix: 32 hexadecimal digits, a
-// dot, and 16 letters and digits.
-func (sc *scanner) dottedKeys() {
-	const before, after = 32, 16
+// hexKeys finds the keys that are known by a run of 32 or more hexadecimal
+// digits. Such a run holds one whole block of 16 bytes, so it samples each block.
+func (sc *scanner) hexKeys() {
+	const block = 16
 	s := sc.s
-	for i := before; i+after < len(s); i++ {
-		n := strings.IndexByte(s[i:len(s)-after], '.')
-		if n < 0 {
-			return
+	for i := 0; i+block <= len(s); i += block {
+		if p := s[i : i+block]; classes[p[0]]&classes[p[5]]&classes[p[10]]&classes[p[15]]&hexDigit == 0 {
+			continue
 		}
-		i += n
-		start, end := i-before, i+1+after
-		if is(s, start, hexDigit) && is(s, i-1, hexDigit) && only(s[start:i], hexDigit) && skipShort(s, i+1, word) == end && startsWord(s, start) && classesOf(s[i:end])&letter == letter {
-			sc.add(start, end, apiKey)
+		start, end := skipBack(s, i, hexDigit), skip(s, i, hexDigit)
+		if end-start >= 2*block {
+			sc.hexKey(start, end)
+			i = end - block
 		}
+	}
+}
+
+func (sc *scanner) hexKey(start, end int) {
+	s := sc.s
+	name, tail := skipBack(s, start, alnum|dot), skipShort(s, end+1, word)
+	switch {
+	case end-start == 32 && startsWord(s, start) && oneOf(s, end, ".") && tail == end+17 && classesOf(s[end:tail])&letter == letter: // Zhipu
+		sc.add(start, tail, apiKey)
+	case end-start == 32 && strings.HasSuffix(s[:start], "SK") && !is(s, end, alnum): // Twilio
+		sc.add(start-len("SK"), end, apiKey)
+	case end-start == 64 && start-name == 18 && strings.HasPrefix(s[name:], "pat"): // Airtable
+		sc.add(name, end, apiKey)
 	}
 }
 

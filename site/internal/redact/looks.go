@@ -34,7 +34,7 @@ func isGenerated(v string) bool {
 		}
 		i = end
 	}
-	return len(v) >= 20 && classesOf(v)&digit != 0 && looksRandom(v) && !strings.Contains(v, " ")
+	return len(v) >= 20 && classesOf(v)&digit != 0 && looksRandom(v) && !isIdentifier(v) && !strings.Contains(v, " ")
 }
 
 // isMixedKey recognises random capitals, small letters and digits, which no hash and few ids are.
@@ -53,7 +53,7 @@ var technicalTerms = words{
 func isIdentifier(v string) bool {
 	for _, term := range technicalTerms {
 		if i := indexFold(v, term); i >= 0 {
-			return classesOf(v[:i]+v[i+len(term):])&digit == 0 && len(v) < 32
+			return classesOf(v[:i]+v[i+len(term):])&digit == 0 && len(v) < 48
 		}
 	}
 	capitals := 0
@@ -87,8 +87,10 @@ func looksChosen(v string) bool {
 // couldBeSecret rules out what stands for a secret, or says where one is.
 func couldBeSecret(v string) bool {
 	return len(v) >= 4 && classesOf(v)&alnum != 0 && !isReference(v) && !isMask(v) && !commonWords.has(v) &&
-		!isLocation(v) && !isFileName(v) && !isVersion(strings.TrimLeft(v, "^~>=")) && !isConstantName(v)
+		!isLocation(v) && !isFileName(v) && !isVersion(strings.TrimLeft(v, "^~>=")) && !isConstantName(v) && !isColour(v)
 }
+
+func isColour(v string) bool { return len(v) == len("#rrggbb") && v[0] == '#' && only(v[1:], hexDigit) }
 
 // sourceEndings are those of files that are named in sentences about passwords.
 var sourceEndings = words{"go", "py", "rs", "rb", "java", "kt", "cs", "php", "tsx", "jsx", "vue", "sh", "sql", "toml", "pem", "c", "h", "cpp"}

@@ -26,8 +26,8 @@ func (r role) kind() kind {
 
 // tellingWords are the parts of a name that make it worth a look.
 var tellingWords = []string{
-	"pass", "pwd", "_pw", "pw ", "pw:", "pw=", `pw"`, "psk", "_pin", "pin:", "pin ", "secret", "token", "key", "auth", "cred", "login",
-	"salt", "cookie", "sig=", "signature=",
+	"pass", "pwd", "_pw", "pw ", "pw:", "pw=", `pw"`, "psk", "_pin", "pin:", "pin ", "secret", "token", "key", "auth", "credential", "creds", "login",
+	"salt", "cookie", "sig=", "signature=", "contribsys__com",
 }
 
 // IsSecretName reports whether a variable's name says that it holds a secret.
@@ -35,7 +35,7 @@ func IsSecretName(name string) bool { return roleOf(name) == passwordName || rol
 
 var (
 	passwordEndings = words{"password", "passwd", "passphrase", "passcode", "passw0rd", "requirepass", "masterauth", "sshpass"}
-	tokenEndings    = words{"secret", "token", "secret_key_base"}
+	tokenEndings    = words{"secret", "token", "secret_key_base", "contribsys__com"}
 	doubtfulEndings = words{"auth", "credential", "credentials", "creds", "salt"}
 	// shortPasswords are names of a password only as words of their own.
 	shortPasswords = words{"pw", "psk", "pin"}
@@ -210,7 +210,8 @@ func operator(s, name string, i int) (value int, f form) {
 	op := skipShort(s, i, blank)
 	rest := s[op:]
 	for _, link := range defaultLinks {
-		if strings.HasPrefix(rest, link) && (quoted || link[0] != ',' && link[0] != '{') {
+		isSpaced := op > end && link[0] != ',' && link[0] != '{' // NAME==x assigns =x
+		if strings.HasPrefix(rest, link) && (quoted || isSpaced || link[0] == '.' || link[0] == '?') {
 			return skipShort(s, op+len(link), blank), literal
 		}
 	}

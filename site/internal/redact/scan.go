@@ -86,6 +86,9 @@ func triggers() []trigger {
 // byFrequency lists the commonest bytes of logs, the commonest first.
 const byFrequency = " etrsnioac.ldp/umhf_-gb(v=:w0yk1x2"
 
+// commonParts are frequent in logs although their letters are not.
+const commonParts = "ook log cre add ali cal ifi cod ong std in( on( al( red htt ity win qui rel cor con pat cur"
+
 // rarestPart returns the offset of the three bytes of a word that should occur least often.
 func rarestPart(word string) (offset int) {
 	best := 0
@@ -98,6 +101,9 @@ func rarestPart(word string) (offset int) {
 			}
 			score *= rank + 2
 		}
+		if strings.Contains(commonParts, word[i:i+3]) {
+			score = 1
+		}
 		if score > best {
 			best, offset = score, i
 		}
@@ -105,7 +111,7 @@ func rarestPart(word string) (offset int) {
 	return offset
 }
 
-const indexBits = 15
+const indexBits = 16
 
 // index maps the hash of three bytes to the triggers that may have them. The
 // scan looks only for those three bytes of each trigger.
@@ -171,7 +177,9 @@ func (sc *scanner) scan(s string) {
 	x := sc.index
 	for i := x.next(s, 0); i >= 0; i = x.next(s, i+1) {
 		found := len(sc.hits)
-		for _, t := range x.buckets[x.bucket[hashAt(s, i)]] {
+		bucket := x.buckets[x.bucket[hashAt(s, i)]]
+		for n := range bucket {
+			t := &bucket[n]
 			if at := i - t.offset; at >= 0 && hasPrefixFold(s[at:], t.word) {
 				t.match(sc, at)
 			}
@@ -190,7 +198,7 @@ func (sc *scanner) scan(s string) {
 			sc.shellPrompt(i)
 		}
 	}
-	sc.dottedKeys()
+	sc.hexKeys()
 	sc.tildes()
 	sc.projectPatterns()
 	if sc.isID {

@@ -48,13 +48,17 @@ func (sc *scanner) assigned(a assignment, i int, f form) {
 // pastWrapper returns the place of the quote in b"x", []byte("x") or
 // SecretStr("x"), or i if the value at i is no such thing.
 func pastWrapper(s string, i int) int {
-	end := skipShort(s, i+len(s[i:])-len(strings.TrimPrefix(s[i:], "[]")), word|dot)
-	if oneOf(s, end, "(") {
+	end := i
+	if strings.HasPrefix(s[i:], "[]") {
+		end += len("[]")
+	}
+	switch end = skipShort(s, end, word); {
+	case oneOf(s, end, "("):
 		end++
-	} else if !oneOf(s, i, "bruN@") || end > i+1 {
-		return i
-	} else {
+	case oneOf(s, i, "buN@"):
 		end = i + 1
+	default:
+		return i
 	}
 	if _, _, quoted := quotedAt(s, end); quoted {
 		return end
@@ -120,6 +124,8 @@ func (a assignment) isSecret(v string) bool {
 	}
 	spaces := strings.Contains(v, " ")
 	switch {
+	case a.form == literal && only(v, upper|digit|underscore) && strings.Contains(v, "_"): // a list of names
+		return false
 	case a.role == doubtfulName:
 		return a.isDoubtfulSecret(v)
 	case a.form == cell, a.form == literal && !a.isVariable():
@@ -155,7 +161,7 @@ func (a assignment) isBareSecret(s string, start, end int) bool {
 	}
 	name := strings.TrimRight(strings.TrimLeft(v, "!*@-+"), "!?")
 	switch isPath := strings.Contains(name, ".") && only(strings.ReplaceAll(name, "?.", "."), word|dot) && !is(name, 0, digit); {
-	case looksRandom(v) && (!isPath || len(v) >= 32):
+	case looksRandom(v) && (!isPath || len(v) >= 32 && !isIdentifier(v)):
 		return true
 	case isPath && a.role == passwordName && a.form != spaced && (isGenerated(v) || is(v, strings.LastIndexByte(v, '.')+1, digit)):
 		return true // Summer.2024, which is no member of an object
