@@ -29,7 +29,7 @@ func (x *Index) followUp(c *ledger.Claim) []Field {
 	if c.FollowUp == nil {
 		return nil
 	}
-	return x.field("claim.follow-up", c.FollowUp.Text)
+	return x.field("dossier.follow-up", c.FollowUp.Text)
 }
 
 // judged gives some words of a claim its standing and its scope.
@@ -95,11 +95,6 @@ func (x *Index) Claim(c *ledger.Claim) Dossier {
 		}
 	}
 	d.Fields = slices.Concat(d.Fields, x.link("dossier.from", c.Task), x.details(others))
-	var terms []Field
-	for _, tie := range x.termsOf[c.Key] {
-		terms = append(terms, x.link("dossier.tie-"+tie.Kind, tie.Key)...)
-	}
-	slices.SortStableFunc(terms, func(a, b Field) int { return cmp.Compare(a.Label, b.Label) })
 	statements := each(c.Assertions, func(a ledger.Assertion) Entry { return Entry{Text: a.Text} })
 	d.Sections = slices.Concat(
 		x.conflictSection(&d, c.Key),
@@ -107,9 +102,22 @@ func (x *Index) Claim(c *ledger.Claim) Dossier {
 		x.section("raised", each(filter(x.itemsOn[c.Key], isRaised), x.itemEntry)),
 		x.section("related", related),
 		x.section("statements", statements),
-		x.section("terms", nil, terms...),
+		x.section("terms", nil, x.TermsOf(c)...),
 	)
 	return d
+}
+
+// TermsOf names the terms that a claim speaks of, the closest ties first.
+func (x *Index) TermsOf(c *ledger.Claim) []Field {
+	var terms []Field
+	for _, kind := range []string{ledger.TieAsserts, ledger.TieDefines, ledger.TieAbout, ledger.TieMentions} {
+		for _, tie := range x.termsOf[x.Current(c.Key)] {
+			if tie.Kind == kind {
+				terms = append(terms, x.link("dossier.tie-"+kind, tie.Key)...)
+			}
+		}
+	}
+	return terms
 }
 
 // isRaised reports whether an item speaks against what it names, or leaves it open.

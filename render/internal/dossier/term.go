@@ -52,7 +52,7 @@ func (x *Index) addTerms() {
 		t := &Term{Term: &p.Term, Kind: "predicate", Host: p.Domain, relations: []relation{{"domain", p.Domain}, {"range", p.Range}}}
 		t.properties = x.field("dossier.range", strings.TrimSpace(p.Form+" "+p.Unit))
 		if p.Functional {
-			t.properties = append(t.properties, x.field("detail.values", x.T("term.functional"))...)
+			t.properties = append(t.properties, x.field("dossier.values", x.T("term.functional"))...)
 		}
 		x.addTerm(t)
 	}
@@ -128,15 +128,21 @@ func (x *Index) tied(e Entry, tie ledger.Tie) Entry {
 	return e
 }
 
-func (x *Index) termFields(t *Term) []Field {
+// Definition gives the parent of a concept, the type of an entity, or the ends of a predicate.
+func (x *Index) Definition(t *Term) []Field {
 	var fields []Field
 	for _, r := range t.relations {
 		fields = append(fields, x.link("dossier."+r.label, r.key)...)
 	}
+	return append(fields, t.properties...)
+}
+
+func (x *Index) termFields(t *Term) []Field {
+	fields := x.Definition(t)
 	if t.Status == "deprecated" {
 		fields = append(fields, Field{Label: x.T("graph.deprecated")})
 	}
-	return slices.Concat(fields, t.properties, x.field("term.aliases", x.Enumerate(t.Aliases...)), x.details(t.Details))
+	return slices.Concat(fields, x.field("term.aliases", x.Enumerate(t.Aliases...)), x.details(t.Details))
 }
 
 // statementEntry shows an assertion on the dossier of the term with the key own.

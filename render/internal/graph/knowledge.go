@@ -36,7 +36,7 @@ func indexKnowledge(v *view.View) *knowledge {
 func label(t *ledger.Term) string { return cmp.Or(t.Label, t.ID) }
 
 func termNode(v *view.View, kind string, t *ledger.Term) node {
-	n := node{id: t.Key, kind: kind, label: label(t), href: v.Page(t.Key)}
+	n := node{id: t.Key, name: t.ID, kind: kind, label: label(t), href: v.Page(t.Key)}
 	if t.ID != n.label {
 		n.note = t.ID
 	}
@@ -121,10 +121,13 @@ func (k *knowledge) addEntities(v *view.View) {
 	}
 }
 
-// factEdge says in words what the line also shows: the level, and any standing
-// but supported.
+// factEdge says in words what the line also shows: the level, any standing
+// but supported, and that the fact holds only within a scope.
 func factEdge(v *view.View, c *ledger.Claim, a ledger.Assertion, open []*ledger.Conflict) edge {
-	e := edge{label: c.Level, href: v.Page(c.Key), mark: mark(c.Standing)}
+	e := edge{label: c.Level, href: v.Page(c.Key), mark: mark(c.Standing), claim: c}
+	if c.Scope != "" || a.Qualifiers != "" {
+		e.label = dotted(e.label, v.T("md.scoped"))
+	}
 	if slices.ContainsFunc(open, func(x *ledger.Conflict) bool { return x.Subject == a.Subject && x.Predicate == a.Predicate }) {
 		e.label = dotted(e.label, contested.signed(v.T("graph.conflict")))
 		if e.mark == contested {

@@ -6,7 +6,10 @@
 // and its boxes are measured for Chinese as well as Latin text.
 package graph
 
-import "clearai/render/internal/view"
+import (
+	"clearai/fold/ledger"
+	"clearai/render/internal/view"
+)
 
 // Kinds of node. They are also classes in the SVG.
 const (
@@ -72,12 +75,14 @@ func (m mark) pen() pen {
 
 type node struct {
 	id    string
+	name  string // the producer's id of a term or a claim
 	kind  string
 	label string
 	note  string // a smaller line under the label
 	href  string // from the site's root
 	mark  mark
 	group string // the key of an entity's type
+	scope string // of a claim, in full
 	focus bool   // what the graph is about
 
 	// column and beside place the node of a small graph: beside, when above
@@ -90,6 +95,8 @@ type edge struct {
 	label    string
 	href     string
 	mark     mark
+	// claim makes the statement that the edge stands for, or is nil.
+	claim *ledger.Claim
 }
 
 type graph struct {

@@ -37,10 +37,16 @@ func provenance(v *view.View, c *ledger.Claim) *graph {
 	if t := v.TaskOf[c.Task]; t != nil {
 		before(node{kind: kindTask, label: t.Title, note: dotted(v.T("task-kind."+t.Kind), v.T("status."+t.Status)), href: v.Page(t.Key)}, edge{})
 	}
+	if c.Scope != "" {
+		before(node{kind: kindValue, label: c.Scope, note: v.T("md.scope")}, edge{})
+	}
 	for _, d := range c.Details {
 		if other := v.ClaimOf[d.Link]; other != nil && other != c && len(g.nodes) < maxSpokes {
 			n := claimNode(v, other)
 			n.note = dotted(v.T("graph."+d.Name), n.mark.word(v))
+			if other.Scope != c.Scope && other.Scope != "" {
+				n.note = dotted(n.note, v.T("md.scoped"))
+			}
 			before(n, edge{})
 		}
 	}
@@ -95,7 +101,7 @@ func claimNode(v *view.View, c *ledger.Claim) node {
 	if c.Inferred {
 		kind = v.T("graph.inferred")
 	}
-	return node{kind: kindClaim, label: c.Text, note: dotted(m.word(v), c.Level, kind), href: v.Page(c.Key), mark: m}
+	return node{kind: kindClaim, name: c.ID, label: c.Text, note: dotted(m.word(v), c.Level, kind), scope: c.Scope, href: v.Page(c.Key), mark: m}
 }
 
 func evidenceNode(v *view.View, e *ledger.Evidence) node {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"clearai/fold/ledger"
+	"clearai/render/internal/dossier"
 	"clearai/render/internal/graph"
 	"clearai/render/internal/markup"
 	"clearai/render/internal/view"
@@ -18,6 +19,7 @@ type claimData struct {
 	Records   []*ledger.Evidence
 	Conflicts []string
 	Mentions  []string // the items and declared rows that name it
+	Terms     [][]dossier.Field
 	Findings  []finding
 	Graph     string // the address of the provenance graph's files, less the extension
 }
@@ -36,7 +38,7 @@ func (s *site) claimData(c *ledger.Claim) claimData {
 
 func (s *site) claimPage(c *ledger.Claim) page {
 	d, section := s.claimData(c), "claims"
-	d.Graph = graph.ProvenanceFile(c)
+	d.Graph, d.Terms = graph.ProvenanceFile(c), dossier.Grouped(dossier.Of(s.View).TermsOf(c))
 	if c.Kind == ledger.ClaimFact {
 		section = "facts"
 	}

@@ -46,7 +46,6 @@ type index struct {
 	looseItems []*ledger.Item // with no task and no parent
 	// linked marks the keys that something links to. Only such items get an anchor.
 	linked map[string]bool
-	vocabulary
 }
 
 const titleWidth = 200

@@ -12,6 +12,7 @@ import (
 	"html/template"
 	"sync"
 
+	"clearai/render/internal/dossier"
 	"clearai/render/internal/layout"
 	"clearai/render/internal/markup"
 	"clearai/render/internal/view"
@@ -132,7 +133,7 @@ func (s *site) subjects() []batch {
 	for _, x := range pointers(s.Commits) {
 		add("commits-"+spread(x.Key), func() page { return s.commitPage(x) })
 	}
-	for _, x := range s.terms {
+	for _, x := range dossier.Of(s.View).Terms {
 		add("terms-"+spread(x.Key), func() page { return s.termPage(x) })
 	}
 	return batches

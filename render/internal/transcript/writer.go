@@ -176,7 +176,7 @@ func (w *writer) addChild(id string, line int) {
 
 // foldBorrowed folds away the stretches that restate another session.
 func (w *writer) foldBorrowed(e *event.Event) {
-	borrowed := e.Inherited || slices.ContainsFunc(w.subject.Repeated, func(r [2]int) bool { return r[0] <= e.Line && e.Line <= r[1] })
+	borrowed := view.IsBorrowed(e, w.subject.Repeated)
 	if borrowed == w.borrowed {
 		return
 	}
