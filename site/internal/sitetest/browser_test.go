@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
@@ -21,7 +22,7 @@ import (
 )
 
 // patience only keeps a broken test from hanging.
-const patience = time.Minute
+const patience = 15 * time.Second
 
 // browser is a tab of Chromium. Its test fails if the console shows an error,
 // or if a page asks for anything outside the site.
@@ -169,6 +170,35 @@ func (b *browser) await(condition string) {
 	b.t.Fatalf("never true: %s\nat %s", condition, eval[string](b, `location.href + "\n" + document.querySelector("main").innerText.slice(0, 300)`))
 }
 
+// expect fails the test if a condition does not hold now.
+func (b *browser) expect(condition string) {
+	b.t.Helper()
+	if !eval[bool](b, "Boolean("+condition+")") {
+		b.t.Errorf("not true at %s: %s", eval[string](b, "location.href"), condition)
+	}
+}
+
+// run runs a script for what it does.
+func (b *browser) run(script string) {
+	b.t.Helper()
+	eval[bool](b, "{"+script+"}; true")
+}
+
+// first is a script's expression for the first element that a selector matches.
+func first(selector string) string { return fmt.Sprintf("document.querySelector(%q)", selector) }
+
+// inView is the condition that an element's top can be seen.
+func inView(selector string) string {
+	return fmt.Sprintf(`((e) => e?.checkVisibility() && e.getBoundingClientRect().top >= 0 && e.getBoundingClientRect().top < innerHeight)(%s)`, first(selector))
+}
+
+// media shows pages as for "print" or for "screen".
+func (b *browser) media(name string) {
+	b.t.Helper()
+	_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: name})
+	must(b.t, err)
+}
+
 // texts returns the text of each visible element that a selector matches.
 func (b *browser) texts(selector string) []string {
 	b.t.Helper()
@@ -180,11 +210,16 @@ func (b *browser) search(query string) []string {
 	b.t.Helper()
 	b.do(chromedp.KeyEvent("\x1b"))
 	b.await(`!document.querySelector(".results") && !document.activeElement.blur()`)
-	// KeyEvent would also type the slash, whatever the page makes of its key.
-	_, err := chromedp.Call(b.ctx, input.DispatchKeyEvent, *kb.Encode('/')[0])
-	must(b.t, err)
+	b.pressSlash()
 	b.do(chromedp.KeyEvent(query))
 	return b.results(query)
+}
+
+// pressSlash sends only the key. KeyEvent would also type the slash, whatever the page makes of it.
+func (b *browser) pressSlash() {
+	b.t.Helper()
+	_, err := chromedp.Call(b.ctx, input.DispatchKeyEvent, *kb.Encode('/')[0])
+	must(b.t, err)
 }
 
 func (b *browser) results(query string) []string {

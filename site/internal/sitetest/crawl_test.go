@@ -17,13 +17,15 @@ const maxPage = 1_000_000
 
 // elements are all that a page may hold. Markup from a log would add others.
 var elements = strings.Fields(`html head meta title link script body header nav main footer section article
-	h1 h2 h3 p div span a b i em strong small code pre ins del br hr blockquote ul ol li dl dt dd img input button
+	h1 h2 h3 p div span a b i em strong small code pre ins del br hr blockquote ul ol li dl dt dd img input label button
 	table thead tbody tr th td details summary figure figcaption svg g rect path polygon line text`)
 
 var void = strings.Fields("meta link br hr img input")
 
 // page is what the crawler keeps of one HTML file.
 type page struct {
+	// spare marks a page of a transcript that is there only for old links.
+	spare bool
 	ids   map[string]bool
 	links []string
 }
@@ -75,7 +77,7 @@ func readPage(data []byte, report func(what, detail string)) *page {
 	if len(data) > maxPage || !utf8.Valid(data) {
 		report("too large, or not UTF-8", "")
 	}
-	p := &page{ids: map[string]bool{}}
+	p := &page{ids: map[string]bool{}, spare: bytes.Contains(data, []byte(` data-until="0"`))}
 	var open []string
 	for z := html.NewTokenizer(bytes.NewReader(data)); z.Next() != html.ErrorToken; {
 		switch token := z.Token(); token.Type {
@@ -160,7 +162,7 @@ func unreachable(pages map[string]*page) []string {
 	}
 	var lost []string
 	for address := range pages {
-		if !reached[address] && path.Ext(address) == ".html" {
+		if !reached[address] && !pages[address].spare && path.Ext(address) == ".html" {
 			lost = append(lost, address)
 		}
 	}

@@ -172,8 +172,9 @@ func TestLongListsAndTextsAreSplit(t *testing.T) {
 		}
 		return n
 	}
-	if rows := count("claims", `<td class="main">`); rows != len(l.Claims) || count("claims", "<thead>") < 2 {
-		t.Errorf("%d of %d claims are listed, under %d heads", rows, len(l.Claims), count("claims", "<thead>"))
+	listed := len(slices.DeleteFunc(slices.Clone(l.Claims), func(c ledger.Claim) bool { return c.PromotedTo != "" }))
+	if rows := count("claims", `<td class="main">`); rows != listed || count("claims", "<thead>") < 2 {
+		t.Errorf("%d of %d claims are listed, under %d heads", rows, listed, count("claims", "<thead>"))
 	}
 	if n := count("tasks/"+l.Tasks[1].Key, "管"); n != 1<<20 {
 		t.Errorf("%d characters of the result are shown", n)
