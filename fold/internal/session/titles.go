@@ -94,7 +94,7 @@ func title(l *work.Log) string {
 	return cmp.Or(recordedTitle(l), first)
 }
 
-// retitle replaces the titles that say nothing. A request takes the subject of
+// retitle replaces the titles that say too little. A request takes the subject of
 // its first commit. One that opens its session can also take the agent's title
 // for that session, or the subject of the session's first commit.
 func retitle(b *work.Builder) {
@@ -126,10 +126,11 @@ func retitle(b *work.Builder) {
 	}
 }
 
-// standsAlone reports whether a title can be understood without the prompts before it.
+// standsAlone reports whether a title is whole, and can be understood without
+// the prompts before it.
 func standsAlone(title string) bool {
 	intent := IntentOf(title)
-	return saysSomething(title) && intent != FollowUp && intent != Greeting
+	return saysSomething(title) && !strings.HasSuffix(title, "…") && intent != FollowUp && intent != Greeting
 }
 
 // firstSubjects returns the subject of the earliest commit of each request and

@@ -1,6 +1,7 @@
 package session_test
 
 import (
+	"strings"
 	"testing"
 
 	"clearai/fold/internal/foldtest"
@@ -43,6 +44,10 @@ func TestAnEmptyTitleGivesWayToTheAgentsOrTheCommits(t *testing.T) {
 	later := foldtest.New("b").Ask("commit and push").Edit("a.js").Answer("Here.").Ask("Rename the tax module").Edit("a.js").Answer("Here.")
 	l := foldLogs(titled, later)
 	equal(t, "sessions", show(l.Sessions, func(s ledger.Session) string { return s.Title }), "Review the coupon code; Rename the tax module")
+
+	rambling := foldtest.New("c").Ask(strings.Repeat("I was wondering about the cart. ", 5)).Answer("Yes?")
+	rambling.Add(event.Event{Kind: event.KindSetting, Name: event.SettingTitle, Text: "Cart questions"})
+	equal(t, "a prompt that is too long", foldLogs(rambling).Tasks[0].Title, "Cart questions")
 
 	for _, task := range l.Tasks {
 		if task.Session == "b" {
