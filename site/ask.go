@@ -18,8 +18,11 @@ func (s *state) ask(ctx context.Context, req request, q world.Questions) (err er
 	gate.Value(&s.answers.Problems)
 	gate.Value(&s.answers.History)
 	s.count(gate.Counts)
-	if req.withoutDiffs || len(s.answers.History) == 0 {
+	switch {
+	case len(s.answers.History) == 0, req.withoutDiffs && q.FilesSince == 0:
 		return nil
+	case req.withoutDiffs:
+		return s.nameFiles(ctx, ingest.OpenHistories(o, q), q.FilesSince)
 	}
 	return s.compareHistory(ctx, ingest.OpenHistories(o, q))
 }

@@ -15,8 +15,10 @@ import (
 )
 
 const (
-	// historyName is the cache's list of comparisons.
+	// historyName is the cache's list of comparisons, and namesName that of the
+	// commands which need only the files' names.
 	historyName = "history"
+	namesName   = "names"
 	// The newest countedCommits are compared line by line, and the diffs of the
 	// newest shownCommits are shown.
 	countedCommits = 2000
@@ -46,50 +48,68 @@ type comparison struct {
 }
 
 // compareHistory gives each commit of the history its files.
-func (s *state) compareHistory(ctx context.Context, repos ingest.Histories) error {
-	cached := cache.Load[comparison](s.cache, historyName)
-	cached = slices.DeleteFunc(cached, func(c comparison) bool { return c.Removed != s.known.digest })
-	s.compared = make(map[string]comparison, len(cached))
-	for _, c := range cached {
-		s.compared[c.Hash] = c
-	}
+func (s *state) compareHistory(ctx context.Context, repos ingest.Histories) (err error) {
 	history := s.answers.History
-	made := make([]comparison, len(history))
+	s.compared, err = s.compareCommits(ctx, repos, historyName, history, countedCommits)
+	for i := range history {
+		c := s.compared[history[i].Hash]
+		history[i].Comparison = s.published(c.Comparison, len(history)-i <= shownCommits)
+		s.count(c.Redacted)
+	}
+	return err
+}
+
+// nameFiles gives the commits after a time the names of their files, and no more.
+func (s *state) nameFiles(ctx context.Context, repos ingest.Histories, since int64) error {
+	history := s.answers.History
+	isNeedless := func(c world.Commit) bool { return len(c.Parents) > 1 || c.Committed < since-since%1000 }
+	compared, err := s.compareCommits(ctx, repos, namesName, slices.DeleteFunc(slices.Clone(history), isNeedless), 0)
+	for i := range history {
+		history[i].Comparison = compared[history[i].Hash].Comparison
+	}
+	return err
+}
+
+// compareCommits returns the comparisons of some commits by hash, through a list
+// of the cache. The lines of the newest few are counted.
+func (s *state) compareCommits(ctx context.Context, repos ingest.Histories, list string, commits []world.Commit, few int) (map[string]comparison, error) {
+	cached := cache.Load[comparison](s.cache, list)
+	cached = slices.DeleteFunc(cached, func(c comparison) bool { return c.Removed != s.known.digest })
+	byHash := make(map[string]comparison, len(cached))
+	for _, c := range cached {
+		byHash[c.Hash] = c
+	}
+	made := make([]comparison, len(commits))
 	var g errgroup.Group
 	g.SetLimit(s.Jobs)
-	for i := range history {
-		commit, counted := &history[i], len(history)-i <= countedCommits
-		if c, ok := s.compared[commit.Hash]; ok && c.Counted == counted || ctx.Err() != nil {
+	for i := range commits {
+		commit, counted := &commits[i], len(commits)-i <= few
+		if c, ok := byHash[commit.Hash]; ok && c.Counted == counted || ctx.Err() != nil {
 			continue
 		}
 		g.Go(func() error {
 			// A commit that this clone lacks a part of has no files, until it is fetched.
 			if raw, err := repos.Compare(commit, ingest.Detail{Files: commitLimits.files, Lines: counted}); err == nil {
-				made[i] = s.prepare(raw, commitLimits, fold.IsMerge(*commit))
+				made[i] = s.prepare(raw, commitLimits, counted && fold.IsMerge(*commit))
 				made[i].Hash, made[i].Counted = commit.Hash, counted
 			}
 			return ctx.Err()
 		})
 	}
 	if err := g.Wait(); err != nil {
-		return err
+		return nil, err
 	}
 	made = slices.DeleteFunc(made, func(c comparison) bool { return c.Hash == "" })
 	for _, c := range made {
-		s.compared[c.Hash] = c
+		byHash[c.Hash] = c
 	}
 	if len(made) > 0 {
-		cached = slices.DeleteFunc(cached, func(c comparison) bool { return s.compared[c.Hash].Counted != c.Counted })
+		cached = slices.DeleteFunc(cached, func(c comparison) bool { return byHash[c.Hash].Counted != c.Counted })
 		// Those of other branches stay too, up to a point.
-		cached = cached[max(0, len(cached)-len(history)-countedCommits):]
-		cache.Store(s.cache, historyName, append(cached, made...))
+		cached = cached[max(0, len(cached)-len(commits)-countedCommits):]
+		cache.Store(s.cache, list, append(cached, made...))
 	}
-	for i := range history {
-		c := s.compared[history[i].Hash]
-		history[i].Comparison = s.published(c.Comparison, len(history)-i <= shownCommits)
-		s.count(c.Redacted)
-	}
-	return ctx.Err()
+	return byHash, ctx.Err()
 }
 
 // prepare redacts a comparison, takes from it what the fold needs, and bounds

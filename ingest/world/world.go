@@ -29,6 +29,9 @@ type Questions struct {
 	// History asks for the commits made from Since (Unix milliseconds) on.
 	History bool
 	Since   int64
+	// FilesSince asks for the names of the files that each commit after this time
+	// changed, even of a command that shows no commit. It is 0 for none.
+	FilesSince int64
 	// Tip is the commit at which the history ends, when that is not HEAD.
 	Tip string
 }
@@ -101,6 +104,8 @@ type Commit struct {
 	// Comparison is with its first parent. Ingest leaves it empty, and the caller
 	// fills it in if the commit's files are to be shown.
 	Comparison
+	// Merged says that the default branch holds it.
+	Merged bool
 	// Orphaned says that its first parent is not at hand.
 	Orphaned bool
 	// Aside marks a commit that the checked-out one does not descend from.

@@ -73,14 +73,14 @@ func (r *Repo) History(ctx context.Context, q Query) ([]world.Commit, error) {
 		w.keep(w.node(plumbing.NewHash(h)), true)
 	}
 
-	ordered := w.ordered()
+	ordered, isMerged := w.ordered(), w.merged(ctx, cmp.Or(q.Tip, "HEAD"))
 	commits := make([]world.Commit, 0, len(ordered))
 	for _, n := range ordered {
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
 		c := n.describe()
-		c.Refs = labels[n.Hash]
+		c.Refs, c.Merged = labels[n.Hash], !n.aside && isMerged(n)
 		c.Orphaned = len(n.ParentHashes) > 0 && w.node(n.ParentHashes[0]) == nil
 		commits = append(commits, c)
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/go-git/go-git/v5/plumbing/object"
 
 	"clearai/ingest/world"
 )
@@ -22,6 +23,10 @@ var ErrNoDefaultBranch = errors.New("found no default branch: there is no origin
 // branch itself the remote one, so that what is not pushed yet is a change.
 func (r *Repo) DefaultBranch() (string, error) {
 	defer r.lock()()
+	return r.defaultBranch()
+}
+
+func (r *Repo) defaultBranch() (string, error) {
 	names := []string{"main", "master", "trunk"}
 	if ref, err := r.own.Reference("refs/remotes/origin/HEAD"); err == nil && ref.Type() == plumbing.SymbolicReference {
 		names = slices.Insert(names, 0, strings.TrimPrefix(ref.Target().String(), "refs/remotes/origin/"))
@@ -38,6 +43,22 @@ func (r *Repo) DefaultBranch() (string, error) {
 		return "origin/" + name, nil
 	}
 	return "", ErrNoDefaultBranch
+}
+
+// merged returns what tells whether the default branch holds an ancestor of a revision.
+func (w *walk) merged(ctx context.Context, revision string) func(*node) bool {
+	name, errBranch := w.defaultBranch()
+	base, errBase := w.resolve(name)
+	tip, errTip := w.resolve(revision)
+	if errors.Join(errBranch, errBase, errTip) != nil {
+		return func(*node) bool { return false }
+	}
+	open := map[*node]bool{}
+	ahead, _ := w.ahead(ctx, w.node(base.Hash), w.node(tip.Hash))
+	for _, n := range ahead {
+		open[n] = true
+	}
+	return func(n *node) bool { return !open[n] }
 }
 
 // partedAt returns the time of the last commit that a branch has in common with HEAD, or 0.
@@ -105,35 +126,71 @@ func (r *Repo) Merged(ctx context.Context, tip string, since int64, few int, isM
 	return merged, ctx.Err()
 }
 
-// between walks back from both commits at once, newest first, until only
-// ancestors of the base are left.
+// between describes the commits of the project that lead to head and not to base.
 func (w *walk) between(ctx context.Context, base, head *node) world.Range {
+	span := world.Range{Base: base.Hash.String(), Head: head.Hash.String(), BaseTime: base.Committer.When.UnixMilli()}
+	ahead, _ := w.ahead(ctx, base, head)
+	for _, n := range slices.Backward(ahead) {
+		if w.touches(n) {
+			span.Commits = append(span.Commits, n.describe())
+		}
+	}
+	return span
+}
+
+// parting returns the latest commit that two commits descend from, or nil.
+func (w *walk) parting(a, b *node) *object.Commit {
+	ahead, inBase := w.ahead(context.Background(), a, b)
+	if inBase[b] {
+		return b.Commit
+	}
+	var latest []*object.Commit
+	for _, n := range ahead {
+		for _, hash := range n.ParentHashes {
+			if parent := w.node(hash); inBase[parent] {
+				latest = append(latest, parent.Commit)
+			}
+		}
+	}
+	if len(latest) == 0 {
+		return nil
+	}
+	// Of those within one second, the latest is the one that the others lead to.
+	return slices.MaxFunc(latest, func(x, y *object.Commit) int {
+		if order := x.Committer.When.Compare(y.Committer.When); order != 0 {
+			return order
+		}
+		newer, _ := w.ahead(context.Background(), w.node(y.Hash), w.node(x.Hash))
+		return len(newer)
+	})
+}
+
+// ahead returns, newest first, the commits that lead to head and not to base.
+// It walks back from both at once, until only ancestors of the base are left,
+// and also says of each commit that it reached whether it is one.
+func (w *walk) ahead(ctx context.Context, base, head *node) (found []*node, inBase map[*node]bool) {
 	var queue byTime
-	inBase := map[*node]bool{} // has an entry for each commit that was reached
-	waiting := 0               // counts the queued commits that were not known to be in the base
-	wasNew := map[*node]bool{}
+	inBase = map[*node]bool{}
+	waiting := map[*node]bool{} // the queued commits that are not known to be in the base
 	push := func(n *node, old bool) {
 		if known, reached := inBase[n]; n == nil || reached && (known || !old) {
 			return
 		}
 		inBase[n] = old
 		heap.Push(&queue, n)
-		if !old {
-			wasNew[n] = true
-			waiting++
+		if old {
+			delete(waiting, n)
+		} else {
+			waiting[n] = true
 		}
 	}
 	push(base, true)
 	push(head, false)
-	var found []*node
 	oldest := int64(math.MaxInt64)
 	// A commit of the same second as one that was found may still be its child.
-	for len(queue) > 0 && (waiting > 0 || queue[0].Committer.When.Unix() >= oldest) && len(found) < maxCommits && ctx.Err() == nil {
+	for len(queue) > 0 && (len(waiting) > 0 || queue[0].Committer.When.Unix() >= oldest) && ctx.Err() == nil {
 		n := heap.Pop(&queue).(*node)
-		if wasNew[n] {
-			delete(wasNew, n)
-			waiting--
-		}
+		delete(waiting, n)
 		if !inBase[n] {
 			found, oldest = append(found, n), min(oldest, n.Committer.When.Unix())
 		}
@@ -141,11 +198,5 @@ func (w *walk) between(ctx context.Context, base, head *node) world.Range {
 			push(w.node(parent), inBase[n])
 		}
 	}
-	span := world.Range{Base: base.Hash.String(), Head: head.Hash.String(), BaseTime: base.Committer.When.UnixMilli()}
-	for _, n := range slices.Backward(found) {
-		if !inBase[n] && w.touches(n) {
-			span.Commits = append(span.Commits, n.describe())
-		}
-	}
-	return span
+	return slices.DeleteFunc(found, func(n *node) bool { return inBase[n] }), inBase
 }

@@ -76,11 +76,12 @@ func (r *Repo) mergeBase(a, b string) (*object.Commit, error) {
 	if err != nil {
 		return nil, err
 	}
-	bases, err := first.MergeBase(second)
-	if err != nil || len(bases) == 0 {
+	w := &walk{Repo: r, seen: map[plumbing.Hash]*node{}}
+	base := w.parting(w.node(first.Hash), w.node(second.Hash))
+	if base == nil {
 		return nil, fmt.Errorf("%q and %q have no common commit here; in a shallow clone, fetch it with `git fetch --unshallow --tags`", a, b)
 	}
-	return bases[0], nil
+	return base, nil
 }
 
 // named finds the commit of a name, in git's order of precedence.
