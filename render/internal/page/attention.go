@@ -88,7 +88,7 @@ func (s *site) tellClaim(c *ledger.Claim) brieflyTold {
 	claim := s.things[c.Key]
 	told := brieflyTold{
 		Address: claim.address, Title: cmp.Or(s.things[c.Task], claim).title, Time: c.At.Time,
-		Note:   s.T("attention.claimed", markup.Clip(claim.title, 100), linker{site: s}.claimKind(claim)),
+		Note:   s.T("attention.claimed", markup.Clip(claim.title, 100), s.lastCheck(claim)),
 		Status: string(c.Standing), Label: s.T("standing." + string(c.Standing)),
 	}
 	if c.FollowUp != nil {

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"html/template"
 	"slices"
 
@@ -130,7 +131,7 @@ func (l linker) claimRow(b *markup.Buffer, c *ledger.Claim) {
 		inline(b.Raw(`<small class="within">`), markup.Clip(task.title, 100))
 		b.Raw("</small>")
 	}
-	b.Raw("</td><td>").Text(l.claimKind(l.things[c.Key])).Raw("</td><td>").Text(c.Level).Raw("</td><td>")
+	b.Raw("</td><td>").Text(l.T(l.things[c.Key].kind)).Raw("</td><td>").Text(cmp.Or(l.lastCheck(l.things[c.Key]), c.Level)).Raw("</td><td>")
 	l.tally(b, tally("verdict", verdicts, c.Evidence, func(key string) string {
 		if e := l.EvidenceOf[key]; e != nil {
 			return e.Verdict

@@ -172,21 +172,21 @@ func (l linker) claims(b *markup.Buffer, keys []string) {
 		l.standing(b.Raw("<li>"), ledger.Standing(t.status))
 		l.link(b.Raw(" <span>"), key)
 		l.claimNotes(b, t)
-		b.Raw("</span> <small>").Text(l.claimKind(t))
-		if t.level != "" {
-			b.Raw(" · ").Text(t.level)
+		b.Raw("</span> <small>").Text(l.T(t.kind))
+		if weight := cmp.Or(l.lastCheck(t), t.level); weight != "" {
+			b.Raw(" · ").Text(weight)
 		}
 		b.Raw("</small></li>\n")
 	}
 	b.Raw("</ul>")
 }
 
-// claimKind says what a claim is. For a completion claim, its last check says more.
-func (l linker) claimKind(t *thing) string {
-	if t.lastCheck != "" {
-		return l.T("last-check." + string(t.lastCheck))
+// lastCheck says how the checks stood at a completion claim; "" for any other claim.
+func (s *site) lastCheck(t *thing) string {
+	if t.lastCheck == "" {
+		return ""
 	}
-	return l.T(t.kind)
+	return s.T("last-check." + string(t.lastCheck))
 }
 
 // claimNotes appends what a claim must not be read without: its scope, and a

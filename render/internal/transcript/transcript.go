@@ -30,6 +30,8 @@ type subject struct {
 	Dir      string
 	Start    int64
 	Repeated [][2]int
+	// Withdrawn are the ranges of lines whose turns were rewound or rolled back.
+	Withdrawn [][2]int
 	// OutputTokens is how much the model wrote.
 	OutputTokens int64
 	Parent       related
@@ -97,11 +99,31 @@ func subjectsOf(v *view.View) []subject {
 		s := &v.Sessions[i]
 		subjects[i] = subject{
 			Session: relate(s), Agent: s.Agent, Source: s.Source, Dir: s.Dir, Start: s.Start,
-			Repeated: s.Repeated, OutputTokens: s.OutputTokens, Children: children[s.ID], Cited: cited[s.Source],
+			Repeated: s.Repeated, Withdrawn: withdrawnLines(s.History), OutputTokens: s.OutputTokens,
+			Children: children[s.ID], Cited: cited[s.Source],
 		}
 		if parent := v.Session(s.Parent); parent != nil {
 			subjects[i].Parent = relate(parent)
 		}
 	}
 	return subjects
+}
+
+// withdrawnLines returns the lines of each run of withdrawn turns, both ends included.
+func withdrawnLines(turns []ledger.Turn) [][2]int {
+	var ranges [][2]int
+	for i, t := range turns {
+		if !t.Withdrawn {
+			continue
+		}
+		if i == 0 || !turns[i-1].Withdrawn {
+			ranges = append(ranges, [2]int{t.At.Line})
+		}
+		last := t.LastLine
+		if i+1 < len(turns) {
+			last = min(last, turns[i+1].At.Line-1) // one line can both rewind and ask anew
+		}
+		ranges[len(ranges)-1][1] = last
+	}
+	return ranges
 }

@@ -27,7 +27,7 @@ type writer struct {
 	children []related // those still to come, by line
 	// unshown holds the sub-agents by id; one that is shown stays, as nil.
 	unshown  map[string]*related
-	borrowed bool // whether the events are another session's
+	fold     string // the stretch that is being folded away, if any
 	lane     string
 	lanes    map[string]string // the name of each
 	commands map[uint64]bool   // those that are indexed, by their hash
@@ -37,15 +37,15 @@ type writer struct {
 
 // words are the labels that are written for almost every event, ready escaped.
 type words struct {
-	person, agent, delegator, borrowed, trimmed, empty string
-	outcomes                                           map[event.Outcome]string
+	person, agent, delegator, trimmed, empty string
+	outcomes                                 map[event.Outcome]string
 }
 
 func newWords(v *view.View) *words {
 	label := func(key string) string { return new(markup.Buffer).Text(v.T("transcript." + key)).String() }
 	w := &words{
 		person: label("person"), agent: label("agent"), delegator: label("delegator"),
-		borrowed: label("borrowed"), trimmed: label("trimmed"), empty: label("empty"),
+		trimmed: label("trimmed"), empty: label("empty"),
 		outcomes: map[event.Outcome]string{},
 	}
 	for _, o := range []event.Outcome{event.Succeeded, event.Failed, event.Refused, event.Running, event.Unknown} {
@@ -99,8 +99,8 @@ func (w *writer) take(e *event.Event) {
 	}
 	if e.Line > w.last {
 		w.catchUp(e.Line)
-		w.foldBorrowed(e)
-		if w.ownLine == 0 && !w.borrowed && e.Kind != event.KindSetting {
+		w.foldAway(e)
+		if w.ownLine == 0 && w.fold != borrowed && e.Kind != event.KindSetting {
 			w.ownLine = e.Line
 		}
 	}
@@ -139,6 +139,8 @@ func visible(e *event.Event) bool {
 		return e.Record != nil
 	case event.KindApproval:
 		return e.Approval != nil
+	case event.KindSetting:
+		return e.Name != event.SettingTop // the reader adds it; the log does not hold it
 	case event.KindTurnEnd:
 		return e.Name != "completed"
 	case event.KindMessage, event.KindReasoning, event.KindSystem, event.KindContext:
@@ -174,19 +176,34 @@ func (w *writer) addChild(id string, line int) {
 	}
 }
 
-// foldBorrowed folds away the stretches that restate another session.
-func (w *writer) foldBorrowed(e *event.Event) {
-	borrowed := view.IsBorrowed(e, w.subject.Repeated)
-	if borrowed == w.borrowed {
+// The stretches of a log that are folded away. Their labels are transcript.<name>.
+const (
+	borrowed  = "borrowed" // it restates another session
+	withdrawn = "withdrawn"
+)
+
+// foldAway opens or closes a fold, where an event begins another stretch.
+func (w *writer) foldAway(e *event.Event) {
+	holds := func(lines [2]int) bool { return lines[0] <= e.Line && e.Line <= lines[1] }
+	fold := ""
+	switch {
+	case view.IsBorrowed(e, w.subject.Repeated):
+		fold = borrowed
+	case slices.ContainsFunc(w.subject.Withdrawn, holds):
+		fold = withdrawn
+	}
+	if fold == w.fold {
 		return
 	}
 	w.flush()
-	if w.borrowed = borrowed; borrowed {
-		start := `<details class="borrowed"><summary>` + w.words.borrowed + "</summary>\n"
+	if w.fold != "" {
+		w.pop()
+	}
+	w.fold = fold
+	if fold != "" {
+		start := new(markup.Buffer).Raw(`<details class="borrowed"><summary>`).Text(w.v.T("transcript." + fold)).Raw("</summary>\n").String()
 		w.Raw(start)
 		w.push(start, "</details>\n")
-	} else {
-		w.pop()
 	}
 }
 
@@ -205,11 +222,11 @@ func (w *writer) flush() {
 		w.entries()
 	}
 	for _, n := range w.held {
-		if w.borrowed {
+		if w.fold == borrowed {
 			break
 		}
 		w.index(n)
-		if n.Kind == event.KindPrompt && n.Lane == "" && n.anchor > 0 {
+		if n.Kind == event.KindPrompt && n.Lane == "" && w.fold == "" && n.anchor > 0 {
 			w.outline.add(n.anchor, n.Text)
 		}
 	}

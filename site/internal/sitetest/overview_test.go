@@ -27,6 +27,7 @@ func aMonthOfWork() *ledger.Ledger {
 		{Text: "Unchecked", Standing: ledger.Unverified, LastCheck: ledger.CheckFailed},
 	} {
 		c.Key, c.Task, c.Kind, c.Session, c.At.Time = fmt.Sprint("claim-", i), fmt.Sprint("task-", i), ledger.ClaimCompletion, "s", int64(i+1)*day
+		c.Inferred = true
 		l.Claims = append(l.Claims, c)
 		l.Tasks = append(l.Tasks, ledger.Task{Key: c.Task, Session: "s", Title: "Request " + c.Text})
 	}
@@ -46,7 +47,7 @@ func TestTheOverviewSaysWhatNeedsItsReader(t *testing.T) {
 		"#attention li > a":               {"Request Unchecked", "Request Disputed", "Request Broken"},
 		".session .claims a":              {"Disputed", "Unchecked", "Checked later", "It holds 2 bar.", "Backed"},
 		".session .follow-up":             {"The user then said: “It still leaks.”"},
-		".work:nth-of-type(2) li > small": {"Last check failed"},
+		".work:nth-of-type(2) li > small": {"Inferred claim · Last check failed"},
 	} {
 		if got := b.texts(selector); !slices.Equal(got, want) {
 			t.Errorf("%s shows %q, want %q", selector, got, want)
