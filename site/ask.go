@@ -22,7 +22,7 @@ func (s *state) ask(ctx context.Context, req request, q world.Questions) (err er
 	case len(s.answers.History) == 0, req.withoutDiffs && q.FilesSince == 0:
 		return nil
 	case req.withoutDiffs:
-		return s.nameFiles(ctx, ingest.OpenHistories(o, q), q.FilesSince)
+		return s.compareHistory(ctx, ingest.OpenHistories(o, q), q.FilesSince)
 	}
-	return s.compareHistory(ctx, ingest.OpenHistories(o, q))
+	return s.compareHistory(ctx, ingest.OpenHistories(o, q), 0)
 }

@@ -15,10 +15,8 @@ import (
 )
 
 const (
-	// historyName is the cache's list of comparisons, and namesName that of the
-	// commands which need only the files' names.
+	// historyName is the cache's list of comparisons.
 	historyName = "history"
-	namesName   = "names"
 	// The newest countedCommits are compared line by line, and the diffs of the
 	// newest shownCommits are shown.
 	countedCommits = 2000
@@ -47,44 +45,22 @@ type comparison struct {
 	Redacted map[string]int
 }
 
-// compareHistory gives each commit of the history its files.
-func (s *state) compareHistory(ctx context.Context, repos ingest.Histories) (err error) {
+// compareHistory gives their files to the commits that were made from a time on.
+func (s *state) compareHistory(ctx context.Context, repos ingest.Histories, since int64) error {
 	history := s.answers.History
-	s.compared, err = s.compareCommits(ctx, repos, historyName, history, countedCommits)
-	for i := range history {
-		c := s.compared[history[i].Hash]
-		history[i].Comparison = s.published(c.Comparison, len(history)-i <= shownCommits)
-		s.count(c.Redacted)
-	}
-	return err
-}
-
-// nameFiles gives the commits after a time the names of their files, and no more.
-func (s *state) nameFiles(ctx context.Context, repos ingest.Histories, since int64) error {
-	history := s.answers.History
-	isNeedless := func(c world.Commit) bool { return len(c.Parents) > 1 || c.Committed < since-since%1000 }
-	compared, err := s.compareCommits(ctx, repos, namesName, slices.DeleteFunc(slices.Clone(history), isNeedless), 0)
-	for i := range history {
-		history[i].Comparison = compared[history[i].Hash].Comparison
-	}
-	return err
-}
-
-// compareCommits returns the comparisons of some commits by hash, through a list
-// of the cache. The lines of the newest few are counted.
-func (s *state) compareCommits(ctx context.Context, repos ingest.Histories, list string, commits []world.Commit, few int) (map[string]comparison, error) {
-	cached := cache.Load[comparison](s.cache, list)
+	cached := cache.Load[comparison](s.cache, historyName)
 	cached = slices.DeleteFunc(cached, func(c comparison) bool { return c.Removed != s.known.digest })
-	byHash := make(map[string]comparison, len(cached))
+	s.compared = make(map[string]comparison, len(cached))
 	for _, c := range cached {
-		byHash[c.Hash] = c
+		s.compared[c.Hash] = c
 	}
-	made := make([]comparison, len(commits))
+	isWanted := func(c *world.Commit) bool { return c.Committed >= since-since%1000 }
+	made := make([]comparison, len(history))
 	var g errgroup.Group
 	g.SetLimit(s.Jobs)
-	for i := range commits {
-		commit, counted := &commits[i], len(commits)-i <= few
-		if c, ok := byHash[commit.Hash]; ok && c.Counted == counted || ctx.Err() != nil {
+	for i := range history {
+		commit, counted := &history[i], len(history)-i <= countedCommits
+		if c, ok := s.compared[commit.Hash]; ok && c.Counted == counted || !isWanted(commit) || ctx.Err() != nil {
 			continue
 		}
 		g.Go(func() error {
@@ -97,19 +73,25 @@ func (s *state) compareCommits(ctx context.Context, repos ingest.Histories, list
 		})
 	}
 	if err := g.Wait(); err != nil {
-		return nil, err
+		return err
 	}
 	made = slices.DeleteFunc(made, func(c comparison) bool { return c.Hash == "" })
 	for _, c := range made {
-		byHash[c.Hash] = c
+		s.compared[c.Hash] = c
 	}
 	if len(made) > 0 {
-		cached = slices.DeleteFunc(cached, func(c comparison) bool { return byHash[c.Hash].Counted != c.Counted })
+		cached = slices.DeleteFunc(cached, func(c comparison) bool { return s.compared[c.Hash].Counted != c.Counted })
 		// Those of other branches stay too, up to a point.
-		cached = cached[max(0, len(cached)-len(commits)-countedCommits):]
-		cache.Store(s.cache, list, append(cached, made...))
+		cached = cached[max(0, len(cached)-len(history)-countedCommits):]
+		cache.Store(s.cache, historyName, append(cached, made...))
 	}
-	return byHash, ctx.Err()
+	for i := range history {
+		if c := s.compared[history[i].Hash]; isWanted(&history[i]) {
+			history[i].Comparison = s.published(c.Comparison, len(history)-i <= shownCommits)
+			s.count(c.Redacted)
+		}
+	}
+	return ctx.Err()
 }
 
 // prepare redacts a comparison, takes from it what the fold needs, and bounds

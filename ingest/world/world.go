@@ -29,8 +29,8 @@ type Questions struct {
 	// History asks for the commits made from Since (Unix milliseconds) on.
 	History bool
 	Since   int64
-	// FilesSince asks for the names of the files that each commit after this time
-	// changed, even of a command that shows no commit. It is 0 for none.
+	// FilesSince asks for the files of the commits from this time on, even of a
+	// command that shows no commit. It is 0 for none.
 	FilesSince int64
 	// Tip is the commit at which the history ends, when that is not HEAD.
 	Tip string
