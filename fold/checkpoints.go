@@ -1,9 +1,11 @@
 package fold
 
 import (
+	"fmt"
 	"slices"
 
 	"clearai/fold/internal/work"
+	"clearai/fold/ledger"
 	"clearai/ingest/event"
 )
 
@@ -40,4 +42,25 @@ func addCheckpoints(spaces []*work.Workspace, inputs []Input) []*work.Workspace 
 		}
 	}
 	return spaces
+}
+
+// skipUnread marks the sessions of the checkpoint branch whose logs turned out
+// to hold nothing that is read, and returns one diagnostic for those of other agents.
+func skipUnread(inputs []Input) []ledger.Diagnostic {
+	var unread []string
+	for i := range inputs {
+		in := &inputs[i]
+		if in.Seen == nil || in.Seen.Header.Ignored == "" {
+			continue
+		}
+		in.Skipped, in.Seen = in.Seen.Header.Ignored, nil
+		if in.Skipped == event.UnreadAgent {
+			unread = append(unread, in.Name)
+		}
+	}
+	if len(unread) == 0 {
+		return nil
+	}
+	message := fmt.Sprintf("%s; the checkpoints hold %d such in all, and commits are still tied to them", event.UnreadAgent, len(unread))
+	return []ledger.Diagnostic{{Source: unread[0], Line: 1, Message: message}}
 }

@@ -43,6 +43,7 @@ type Project struct {
 func Arrange(inputs []Input, o *Options) *Project {
 	p := &Project{options: o, readFrom: map[string]string{}}
 	inputs = slices.SortedFunc(slices.Values(inputs), func(a, b Input) int { return cmp.Compare(a.Name, b.Name) })
+	p.faults = skipUnread(inputs)
 	chosen := p.choose(inputs)
 	p.spaces = addCheckpoints(group(chosen, p.readFrom), inputs)
 	p.saved = savedState(inputs)

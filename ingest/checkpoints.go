@@ -6,7 +6,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"io"
 	"maps"
 	"path"
 	"slices"
@@ -16,7 +15,6 @@ import (
 	"clearai/ingest/internal/entire"
 	"clearai/ingest/internal/format"
 	"clearai/ingest/internal/git"
-	"clearai/ingest/internal/lines"
 	"clearai/ingest/internal/workdir"
 )
 
@@ -29,7 +27,6 @@ type checkpointed struct {
 	touched     []string
 	folder      string // the project's, in the repository
 	blobs       git.Blobs
-	format      *format.Format
 }
 
 // searchCheckpoints finds the sessions on the checkpoint branch.
@@ -45,20 +42,9 @@ func (d *discovery) searchCheckpoints() {
 		d.add(faulty(branchSource("branch"), "the checkpoint branch cannot be read in full: "+err.Error()))
 	}
 	sessions, missing := d.checkpointedSessions(branches)
-	var sources []*Source
-	others := 0
-	for _, c := range sessions {
-		s, err := d.checkpointSource(c)
-		switch {
-		case err != nil:
-			faulty(s, "it cannot be read: "+err.Error())
-		case len(c.copies) == 0:
-			s.Skipped = "its log is not at hand"
-		case c.format == nil:
-			s.Skipped = "its agent's format is not read"
-			others++
-		}
-		sources = append(sources, s)
+	sources := make([]*Source, len(sessions))
+	for i, c := range sessions {
+		sources[i] = c.source()
 	}
 	d.note("the branch "+entire.Branch, summarise(sources))
 	d.add(sources)
@@ -66,10 +52,6 @@ func (d *discovery) searchCheckpoints() {
 		d.add(faulty(branchSource("missing"), fmt.Sprintf(
 			"the checkpoints lack %s, so sessions may be absent or end early; in a partial clone, `git fetch --refetch --no-filter` brings them",
 			count(missing, "file"))))
-	}
-	if others > 0 {
-		d.add(faulty(branchSource("other-agents"), fmt.Sprintf(
-			"the checkpoints hold %s of an agent whose format is not read; commits are still tied to them", count(others, "session"))))
 	}
 }
 
@@ -137,96 +119,68 @@ func (d *discovery) checkpointedSessions(branches []map[string]string) (sessions
 
 func (d *discovery) metadata(blobs git.Blobs, object string) (entire.Metadata, error) {
 	return recall(&d.mu, d.Memory.Metadata, &d.found.Memory.Metadata, object, func() (entire.Metadata, error) {
-		stored, err := blobs.Open(object)
+		data, err := blobs.Read(object)
 		if err != nil {
 			return entire.Metadata{}, err
 		}
-		defer stored.Close()
-		return entire.ReadMetadata(stored)
+		return entire.ReadMetadata(data)
 	})
 }
 
-// checkpointSource recognises a session by its longest copy, since git stores
-// that one whole and the others as differences from it.
-func (d *discovery) checkpointSource(c *checkpointed) (*Source, error) {
+// source describes the session by its metadata alone. Git cannot give the start
+// of a log for less than the whole, so its format is recognised as it is read.
+func (c *checkpointed) source() *Source {
 	s := branchSource(c.id)
-	s.Checkpoints, s.Header = c.checkpoints, logIdentity{ID: c.id}.header()
+	s.Checkpoints, s.Header = c.checkpoints, event.Header{Content: event.ContentSession, ID: c.id}
 	if len(c.copies) == 0 {
-		return s, nil
+		s.Skipped = "its log is not at hand"
+		return s
 	}
-	longest := slices.MaxFunc(c.copies, func(a, b entire.Copy) int { return cmp.Compare(a.Size, b.Size) })
-	identity, err := recall(&d.mu, d.Memory.Logs, &d.found.Memory.Logs, longest.Object, func() (logIdentity, error) {
-		return c.identify(d.ctx, longest)
-	})
-	known := slices.IndexFunc(formats, func(f format.Format) bool { return f.Name == identity.Format })
-	if err != nil || known < 0 {
-		return s, err
+	for _, one := range c.copies {
+		s.Size = max(s.Size, one.Size)
 	}
-	c.format = &formats[known]
-	s.Header, s.Size, s.content = identity.header(), longest.Size, c
-	s.Stamp = fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, c.id, c.copies, c.touched)))
-	return s, nil
-}
-
-// input presents the log under the name that its agent gave it.
-func (c *checkpointed) input() format.Input { return format.Input{Path: c.id + ".jsonl"} }
-
-func (c *checkpointed) identify(ctx context.Context, one entire.Copy) (logIdentity, error) {
-	var failure error
-	in := c.input()
-	in.Open = lines.RememberFirst(opener(func() (io.ReadCloser, error) {
-		stored, err := c.blobs.Open(one.Object)
-		failure = cmp.Or(failure, err)
-		return stored, err
-	}).lines(ctx))
-	for _, f := range formats {
-		h, ok := f.Sniff(in)
-		if ok && h.Content == event.ContentSession && h.Saved == nil && h.Unsupported == "" {
-			return logIdentity{f.Name, h.Agent, cmp.Or(h.ID, c.id), h.Parent, h.Origin}, nil
-		}
-		if ok {
-			break
-		}
-	}
-	return logIdentity{}, cmp.Or(failure, ctx.Err())
-}
-
-// maxCopy bounds one file of a checkpoint, which is held in memory. Entire
-// starts a new one at 50 MB.
-const maxCopy = 1 << 30
-
-func (c *checkpointed) joined() ([]byte, error) {
-	return entire.Join(c.copies, func(one entire.Copy) ([]byte, error) {
-		if one.Size > maxCopy {
-			return nil, fmt.Errorf("a file of it passes the limit of %d MiB", maxCopy>>20)
-		}
-		stored, err := c.blobs.Open(one.Object)
-		if err != nil {
-			return nil, err
-		}
-		defer stored.Close()
-		data := make([]byte, one.Size)
-		_, err = io.ReadFull(stored, data)
-		return data, err
-	})
+	s.Stamp, s.content = fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, c.id, c.copies, c.touched))), c
+	return s
 }
 
 func (c *checkpointed) read(ctx context.Context, want Want, emit format.Emit) (string, error) {
-	log, err := c.joined()
+	log, err := entire.Join(c.copies, c.blobs.Read)
 	if err != nil {
 		return "", err
 	}
-	var tops *topMarker
-	whole := &stream{open: openSection(bytes.NewReader(log), int64(len(log))), format: c.format, input: c.input()}
+	whole := &stream{open: openSection(bytes.NewReader(log), int64(len(log))), input: format.Input{Path: c.id + ".jsonl"}}
+	var header event.Header
+	if whole.format, header = sessionFormat(ctx, whole); whole.format == nil {
+		unread := &event.Header{Content: event.ContentSession, ID: c.id, Ignored: cmp.Or(header.Ignored, event.UnreadAgent)}
+		return fmt.Sprintf("%x", sha256.Sum256(log)), emit(&event.Event{Kind: event.KindHeader, Line: 1, Header: unread})
+	}
+	top := c.topOf(workdir.Clean(header.Dir), log)
+	project := workdir.Resolve(top, cmp.Or(c.folder, "."))
+	roots := append(usualRoots([]string{top}, c.folder, ""), root{dir: project})
+	tops := &topMarker{scope: &scope{roots: roots}, fallback: project, emit: emit}
 	return whole.read(ctx, want, func(e *event.Event) error {
 		if e.Header != nil {
-			top := c.topOf(workdir.Clean(e.Header.Dir), log)
-			project := workdir.Resolve(top, cmp.Or(c.folder, "."))
-			roots := append(usualRoots([]string{top}, c.folder, ""), root{dir: project})
-			tops = &topMarker{scope: &scope{roots: roots}, fallback: project, emit: emit}
+			e.Header.ID = c.id // by which trailers and exclusions know it
 		}
 		return tops.mark(e)
 	})
+}
+
+// sessionFormat returns the format of an agent's log, or nil if it is not read.
+func sessionFormat(ctx context.Context, log *stream) (*format.Format, event.Header) {
+	in := log.input
+	in.Open = log.open.lines(ctx)
+	for i := range formats {
+		h, ok := formats[i].Sniff(in)
+		if !ok {
+			continue
+		}
+		if h.Content != event.ContentSession || h.Saved != nil || h.Unsupported != "" || h.Ignored != "" {
+			return nil, h
+		}
+		return &formats[i], h
+	}
+	return nil, event.Header{}
 }
 
 // topOf returns the top of the worktree in which a session started in dir: the
@@ -248,6 +202,6 @@ func (c *checkpointed) topOf(dir string, log []byte) string {
 }
 
 func (c *checkpointed) digest() (string, error) {
-	log, err := c.joined()
+	log, err := entire.Join(c.copies, c.blobs.Read)
 	return fmt.Sprintf("%x", sha256.Sum256(log)), err
 }

@@ -3,7 +3,6 @@ package ingest
 import (
 	"sync"
 
-	"clearai/ingest/event"
 	"clearai/ingest/internal/entire"
 )
 
@@ -11,22 +10,11 @@ import (
 // not open them again. It holds no text of a log, and can be stored with
 // encoding/gob. The result of a search never depends on it.
 type Memory struct {
-	// Metadata, Sizes and Logs describe blobs of the checkpoint branch, by object name.
+	// Metadata and Sizes describe blobs of the checkpoint branch, by object name.
 	Metadata map[string]entire.Metadata
 	Sizes    map[string]int64
-	Logs     map[string]logIdentity
 	// Moves lists the other directories that a log worked in, by its stamp.
 	Moves map[string][]string
-}
-
-// logIdentity is as much of a header as it takes to select a session. Its
-// Format is empty for a log that no reader knows.
-type logIdentity struct {
-	Format, Agent, ID, Parent, Origin string
-}
-
-func (l logIdentity) header() event.Header {
-	return event.Header{Content: event.ContentSession, Agent: l.Agent, ID: l.ID, Parent: l.Parent, Origin: l.Origin}
 }
 
 // recall returns what is known under a key, or else learns it. Either way it is

@@ -9,6 +9,10 @@ const (
 	FromCheckpoints = "checkpoints" // the checkpoint branch
 )
 
+// UnreadAgent is the Header.Ignored of a log on the checkpoint branch that no
+// reader knows. Its stream is that header alone.
+const UnreadAgent = "this session's agent has a format that is not read"
+
 // Checkpoint is a session's entry on the checkpoint branch. A commit names its
 // ID in a trailer.
 type Checkpoint struct {

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"path"
 	"regexp"
@@ -59,18 +58,15 @@ type Metadata struct {
 // datePrefix is what older versions put before the agent's id.
 var datePrefix = regexp.MustCompile(`^\d{4}-\d\d-\d\d-`)
 
-// maxMetadata is far above the size of any real metadata.json.
-const maxMetadata = 16 << 20
-
 // ReadMetadata decodes a metadata.json.
-func ReadMetadata(from io.Reader) (Metadata, error) {
+func ReadMetadata(data []byte) (Metadata, error) {
 	var stored struct {
 		Session  string            `json:"session_id"`
 		Created  string            `json:"created_at"`
 		Touched  []string          `json:"files_touched"`
 		Sessions []json.RawMessage `json:"sessions"`
 	}
-	if err := json.NewDecoder(io.LimitReader(from, maxMetadata)).Decode(&stored); err != nil {
+	if err := json.Unmarshal(data, &stored); err != nil {
 		return Metadata{}, err
 	}
 	switch {

@@ -19,7 +19,7 @@ type Copy struct {
 
 // Join makes one log of a session's copies, which are given oldest first. It
 // does not load a copy that is a prefix of another.
-func Join(copies []Copy, load func(Copy) ([]byte, error)) ([]byte, error) {
+func Join(copies []Copy, load func(object string) ([]byte, error)) ([]byte, error) {
 	type whole struct {
 		data []byte
 		age  int // the place of the oldest copy that it begins with
@@ -32,7 +32,7 @@ func Join(copies []Copy, load func(Copy) ([]byte, error)) ([]byte, error) {
 			wholes[i].age = min(wholes[i].age, age)
 			continue
 		}
-		data, err := load(c)
+		data, err := load(c.Object)
 		if err != nil {
 			return nil, err
 		}

@@ -59,13 +59,10 @@ func (s *store) listFiles(files map[string]string, dir string, tree plumbing.Has
 // Blobs reads large files out of a repository, several at a time.
 type Blobs struct{ *store }
 
-// streamedSize is the size from which a blob is inflated as it is read.
-const streamedSize = 64 << 10
-
 // Blobs returns a reader of the repository's large files. It keeps no cache,
 // since go-git hashes all that it caches, which costs as much as inflating it.
 func (r *Repo) Blobs() Blobs {
-	return Blobs{newStore(r.gitDir, r.common, noCache{}, filesystem.Options{LargeObjectThreshold: streamedSize})}
+	return Blobs{newStore(r.gitDir, r.common, noCache{}, filesystem.Options{})}
 }
 
 // Size returns the length of a blob. It fails for one that a partial clone lacks.
@@ -74,14 +71,29 @@ func (b Blobs) Size(name string) (int64, error) {
 	return b.size(plumbing.NewHash(name))
 }
 
-// Open starts to read a blob.
-func (b Blobs) Open(name string) (io.ReadCloser, error) {
-	defer b.lock()()
+// maxWhole bounds a blob that is held in memory.
+const maxWhole = 1 << 30
+
+// Read returns the content of a blob. It does not stream, because go-git then
+// reads the base of a delta again for each step back in it.
+func (b Blobs) Read(name string) ([]byte, error) {
+	unlock := b.lock()
 	o, err := b.object(plumbing.BlobObject, plumbing.NewHash(name))
+	unlock()
 	if err != nil {
 		return nil, err
 	}
-	return o.Reader()
+	if o.Size() > maxWhole {
+		return nil, fmt.Errorf("git object %s passes the limit of %d MiB", name, maxWhole>>20)
+	}
+	stored, err := o.Reader()
+	if err != nil {
+		return nil, err
+	}
+	defer stored.Close()
+	data := make([]byte, o.Size())
+	_, err = io.ReadFull(stored, data)
+	return data, err
 }
 
 type noCache struct{}
