@@ -57,14 +57,23 @@ func (s *state) updateWiki(ctx context.Context, wiki, siteDir string) (WikiChang
 	if wiki == "" {
 		return WikiChanges{}, nil
 	}
-	claims := map[string]bool{}
+	known := map[string]bool{}
 	for i := range s.ledger.Claims {
-		claims[s.ledger.Claims[i].Key] = true
+		known[s.ledger.Claims[i].Key] = true
+	}
+	for _, c := range s.ledger.Ontology.Concepts {
+		known[c.Key] = true
+	}
+	for _, p := range s.ledger.Ontology.Predicates {
+		known[p.Key] = true
+	}
+	for _, e := range s.ledger.Ontology.Entities {
+		known[e.Key] = true
 	}
 	changes, err := vault.Update(ctx, s.abs(wiki), vault.Source{
-		Files:    os.DirFS(filepath.Join(siteDir, "wiki")),
-		Redact:   s.rules.NewGate().Text,
-		HasClaim: func(key string) bool { return claims[key] },
+		Files:  os.DirFS(filepath.Join(siteDir, "wiki")),
+		Redact: s.rules.NewGate().Text,
+		Knows:  func(key string) bool { return known[key] },
 	})
 	if err != nil {
 		return changes, fmt.Errorf("the site was written, but the wiki in %s was not fully updated: %w", s.abs(wiki), err)

@@ -96,11 +96,17 @@ func (a *app) summarizeWiki(dir string, c site.WikiChanges) {
 	for _, name := range c.Kept {
 		a.warnf("%s was edited, so it is kept and not updated; delete it to get a fresh one", inert(filepath.Join(dir, name)))
 	}
+	for _, name := range c.Rescued {
+		a.warnf("a page with a merge conflict was made anew; if someone had edited it, their text is in %s, which you can otherwise delete", inert(filepath.Join(dir, name)))
+	}
 	var parts []string
 	for _, change := range []struct {
 		verb  string
 		names []string
-	}{{"added", c.Created}, {"updated", c.Updated}, {"redacted", c.Redacted}, {"archived", c.Archived}, {"renamed", c.Deleted}, {"kept as edited", c.Kept}} {
+	}{
+		{"added", c.Created}, {"updated", c.Updated}, {"mended", c.Mended}, {"redacted", c.Redacted},
+		{"archived", c.Archived}, {"renamed", c.Deleted}, {"kept as edited", c.Kept},
+	} {
 		if len(change.names) > 0 {
 			parts = append(parts, count(len(change.names), "file")+" "+change.verb)
 		}

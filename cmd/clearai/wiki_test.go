@@ -1,7 +1,10 @@
 package main
 
 import (
+	"maps"
 	"os"
+	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -103,4 +106,55 @@ func TestWrongWikiFoldersAreRefused(t *testing.T) {
 	p.expect(0, "build")
 	p.expect(2, "wiki lint clearai-site", "is not a wiki; try")
 	p.expect(2, "wiki lint clearai-site/wiki --format xml", "--format")
+}
+
+func TestTeammatesGetNoLastingConflict(t *testing.T) {
+	if _, err := exec.LookPath("git"); err != nil {
+		t.Skip("git is not installed")
+	}
+	for _, style := range []string{"merge", "diff3"} {
+		p := newProject(t)
+		git := func(command string) error {
+			settings := []string{"-C", p.dir, "-c", "user.name=dev", "-c", "user.email=dev@example.com", "-c", "merge.conflictStyle=" + style}
+			return exec.CommandContext(t.Context(), "git", append(settings, strings.Fields(command)...)...).Run()
+		}
+		// Each teammate has a home of their own, and shares only what is committed.
+		work := func(id string) {
+			p.home = t.TempDir()
+			p.session(id).ask("Tune the ramp as " + id + " wants it.").edit("ramp.go").test(true).answer("All tests pass.")
+			p.expect(0, "save")
+			p.expect(0, "build --wiki notes")
+			p.put("notes/.gitattributes", "raw/** -text\n") // as the first release wrote it
+			p.commit("Work of " + id)
+		}
+		work("first")
+		p.check(git("branch other"))
+		work("ours")
+		p.check(git("checkout other"))
+		work("theirs")
+		if git("merge -") == nil {
+			t.Fatal("the merge has no conflict")
+		}
+		page := "notes/" + p.only(p.files(p.path("notes")), "entities/ramp-go")
+		p.put(page, p.files(p.dir)[page]+"\nA note by hand.\n")
+
+		p.expect(0, "build --wiki notes", "mended", "their text is in")
+		files := p.files(p.path("notes"))
+		all := strings.Join(slices.Collect(maps.Values(files)), "")
+		if strings.Contains(all, "<<<<<<<") || !strings.Contains(all, "A note by hand.") || strings.Count(files["index.md"], "[[ramp-go") != 1 ||
+			!strings.Contains(files["index.md"], "Changed by 3 requests") {
+			t.Errorf("%s: the wiki is\n%s", style, all)
+		}
+		p.expect(0, "wiki lint notes --fail-on warning")
+		p.expect(0, "build --wiki notes", "up to date")
+	}
+}
+
+func TestThePageOfATermWithNothingMoreToSayIsArchived(t *testing.T) {
+	p := kilnProject(t)
+	p.expect(0, "build --wiki notes")
+	p.put("clear/knowledge/facts/f-9.json", `{"id":"f-9","text":"Pots may cool overnight","level":"L3"}`)
+	p.expect(0, "build --wiki notes", "1 file archived")
+	p.only(p.files(p.path("notes")), "_archive/entities/k2-")
+	p.expect(0, "wiki lint notes --fail-on warning")
 }

@@ -85,7 +85,7 @@ type export struct {
 func (e *export) findDoubts(claims []*ledger.Claim) {
 	for _, c := range claims {
 		for _, a := range c.Assertions {
-			if c.Standing != ledger.Supported && c.Standing != ledger.Unverified {
+			if c.Standing != ledger.Unverified && (c.Standing != ledger.Supported || c.Scope != "") {
 				e.doubted[e.tripleOf(a)] = true
 			}
 		}

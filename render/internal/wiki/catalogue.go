@@ -36,7 +36,7 @@ func (w *wiki) writeCatalogue(out view.Output) error {
 	files := w.logs()
 	files[root+"SCHEMA.md"] = schema
 	files[root+"index.md"] = w.index()
-	files[root+".gitattributes"] = []byte("# A changed line end would break a raw file's sha256.\nraw/** -text\n")
+	files[root+".gitattributes"] = []byte("# A changed line end would break a raw file's sha256.\nraw/** -text\n# Teammates all append to the log.\nlog.md merge=union\n")
 	files["llms.txt"] = w.llms()
 	for _, path := range slices.Sorted(maps.Keys(files)) {
 		if err := out.Write(path, files[path]); err != nil {

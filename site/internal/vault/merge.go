@@ -40,6 +40,11 @@ func (u *updater) mergePage(name string) error {
 		u.index.add[listing.section] = append(u.index.add[listing.section], listing.line)
 	}
 	if exists && !isUnedited(old) && old.String() != text {
+		// A page may quote conflict markers, as an agent's answer about a merge does.
+		if m := unmerge(old.String()); m.conflicts > unmerge(text).conflicts {
+			u.relist(listed.line, listing.line)
+			return u.mendPage(name, m, stamp(fresh, listing.line))
+		}
 		u.Kept = append(u.Kept, name)
 		return nil
 	}
@@ -79,8 +84,12 @@ func (u *updater) mergeRaw(name string) error {
 		return u.write(name, u.redactRaw(split(text)).String(), &u.Created)
 	}
 	old := split(oldText)
+	// Two teammates can capture one turn differently, and either capture will do.
+	if ours := split(unmerge(oldText).ours); !isIntact(old) && isIntact(ours) {
+		return u.write(name, u.redactRaw(ours).String(), &u.Mended)
+	}
 	clean := u.redactRaw(old)
-	if old.field("sha256") != hash(unix(old.body)) {
+	if !isIntact(old) {
 		u.Kept = append(u.Kept, name)
 	} else if strings.Count(text, placeholder) > strings.Count(clean.String(), placeholder) && strings.Count(text, "\n") <= strings.Count(oldText, "\n") {
 		// Markdown's escapes hid a value from a new rule, which did find it in the log.
@@ -92,13 +101,16 @@ func (u *updater) mergeRaw(name string) error {
 	return u.write(name, clean.String(), &u.Redacted)
 }
 
+// isIntact reports whether a raw file's body has its hash.
+func isIntact(d document) bool { return d.field("sha256") == hash(unix(d.body)) }
+
 // redactRaw keeps a sound hash sound, and one that has drifted as it is.
 func (u *updater) redactRaw(d document) document {
 	if d.field("generator") != "clearai" {
 		return d
 	}
 	clean := u.redact(d, "sha256", "ingested", "generator")
-	if clean.body != d.body && d.field("sha256") == hash(unix(d.body)) {
+	if clean.body != d.body && isIntact(d) {
 		clean.body = unix(clean.body)
 		return clean.with("sha256", hash(clean.body))
 	}
@@ -126,6 +138,14 @@ func (u *updater) leftover(name string) error {
 	if err != nil {
 		return err
 	}
+	if m := unmerge(unix(string(data))); isPage(name) && hasConflictingStamps(m) {
+		// With no logs to make it from, it can only be one side's.
+		ours := split(m.ours)
+		data = []byte(stamp(ours, u.old[slugOf(name)].line))
+		if err := u.mendPage(name, m, string(data)); err != nil {
+			return err
+		}
+	}
 	if d := split(string(data)); isRaw(name) {
 		if clean := u.redactRaw(d); clean != d {
 			return u.write(name, clean.String(), &u.Redacted)
@@ -145,13 +165,17 @@ func (u *updater) leftover(name string) error {
 		line = u.old[slugOf(name)].line
 	}
 	clean := u.redact(d, stampKey, "clearai_key", "clearai_claims", "created", "updated", "sources")
-	claims := d.items("clearai_claims")
+	// A page has ended if the build knew its subject, or all that it was made for.
+	subjects := d.items("clearai_claims")
+	if len(subjects) == 0 {
+		subjects = []string{d.field("clearai_key")}
+	}
 	switch {
 	case renamed:
 		u.relist(line, "")
 		u.Deleted = append(u.Deleted, name)
 		return u.root.Remove(name)
-	case isPage(name) && len(claims) > 0 && !slices.ContainsFunc(claims, func(key string) bool { return !u.HasClaim(key) }):
+	case isPage(name) && !slices.ContainsFunc(subjects, func(key string) bool { return !u.Knows(key) && u.paths[key] == "" }):
 		u.relist(line, "")
 		return u.archive(name, clean)
 	case clean != d:

@@ -17,13 +17,16 @@ type Source struct {
 	Files fs.FS
 	// Redact removes secrets under today's rules.
 	Redact func(string) string
-	// HasClaim reports whether the build knew the claim with this key.
-	HasClaim func(key string) bool
+	// Knows reports whether the build knew the claim or the term with this key.
+	Knows func(key string) bool
 }
 
 // Changes says what an update did. The lists hold paths from the wiki's root.
 type Changes struct {
 	Created, Updated, Redacted, Archived, Deleted []string
+	// Mended are files that held conflict markers. Rescued are the files that keep
+	// both sides of those that someone may have edited.
+	Mended, Rescued []string
 	// Kept are generated files that someone edited, and that were left so.
 	Kept []string
 	// Tags are those that pages go without, because the wiki's schema lacks them.
@@ -68,7 +71,7 @@ func (u *updater) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	freshIndex, oldIndex, err := u.prepare()
+	freshIndex, oldIndex, err := u.prepare(present)
 	if err != nil {
 		return err
 	}
@@ -117,8 +120,9 @@ func (u *updater) both(name string) (fresh, old string, exists bool, err error) 
 	return string(data), string(own), true, err
 }
 
-// prepare adds the root files that are missing, and reads the schema and both indexes.
-func (u *updater) prepare() (freshIndex, oldIndex string, err error) {
+// prepare adds the root files that are missing, mends those that hold a
+// conflict, and reads the schema and both indexes.
+func (u *updater) prepare(present []string) (freshIndex, oldIndex string, err error) {
 	for _, name := range []string{".gitattributes", schemaFile} {
 		fresh, old, exists, err := u.both(name)
 		if err == nil && !exists {
@@ -132,8 +136,16 @@ func (u *updater) prepare() (freshIndex, oldIndex string, err error) {
 		}
 	}
 	freshIndex, oldIndex, _, err = u.both(indexFile)
-	u.fresh, u.old = entries(freshIndex), entries(oldIndex)
-	return freshIndex, oldIndex, err
+	if err != nil {
+		return "", "", err
+	}
+	u.fresh = entries(freshIndex)
+	if m := unmerge(oldIndex); m.conflicts > 0 {
+		oldIndex = u.mendIndex(m, present)
+		err = u.write(indexFile, oldIndex, &u.Mended)
+	}
+	u.old = entries(oldIndex)
+	return freshIndex, oldIndex, errors.Join(err, u.mendLog())
 }
 
 // write replaces a file in one step, and notes it in a list.
@@ -164,7 +176,7 @@ func (u *updater) writeIndex(fresh, old string) error {
 		if index = u.index.apply(strings.Join(slices.Compact(kept), "\n")); maps.Equal(entries(index), u.fresh) {
 			index = fresh
 		}
-	} else if len(u.index.add)+len(u.index.replace)+len(u.Created)+len(u.Updated) == 0 {
+	} else if len(u.index.add)+len(u.index.replace)+len(u.Created)+len(u.Updated)+len(u.Mended) == 0 {
 		return nil
 	}
 	names, err := list(u.root.FS())
@@ -198,7 +210,7 @@ func (u *updater) appendLog(date string) error {
 		names           []string
 	}{
 		{"ingest", "new files", u.Created}, {"update", "regenerated pages", u.Updated}, {"update", "redaction", u.Redacted},
-		{"archive", "ended conflicts", u.Archived}, {"delete", "renamed pages", u.Deleted},
+		{"update", "mended merge conflicts", u.Mended}, {"archive", "ended pages", u.Archived}, {"delete", "renamed pages", u.Deleted},
 	} {
 		if len(e.names) > 0 {
 			changed = true

@@ -54,9 +54,9 @@ func (v *vault) check(err error) {
 
 func (v *vault) source() Source {
 	return Source{
-		Files:    v.fresh.fs(),
-		Redact:   func(s string) string { return strings.ReplaceAll(s, v.secret, "REDACTED_CUSTOM") },
-		HasClaim: func(key string) bool { return key == v.claim },
+		Files:  v.fresh.fs(),
+		Redact: func(s string) string { return strings.ReplaceAll(s, v.secret, "REDACTED_CUSTOM") },
+		Knows:  func(key string) bool { return key == v.claim },
 	}
 }
 
