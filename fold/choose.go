@@ -25,7 +25,7 @@ func identify(in Input) identity {
 // originalName is the name that references into the input carry.
 func originalName(in Input) string {
 	if saved := in.Seen.Header.Saved; saved != nil {
-		return saved.Source
+		return cmp.Or(saved.Source, in.Name) // a run has no original
 	}
 	return in.Name
 }

@@ -27,6 +27,7 @@ func extend(stretches []work.Stretch, e *event.Event, pos work.Pos) []work.Stret
 	if isWork(e) {
 		last := &stretches[len(stretches)-1]
 		last.End = max(last.End, e.Time)
+		last.Over = last.Over || e.Kind == event.KindTurnEnd
 		if e.Kind != event.KindTurnEnd { // one that a reader inferred moves as the log grows
 			last.LastLine = max(last.LastLine, e.Line)
 		}
@@ -39,7 +40,8 @@ func extend(stretches []work.Stretch, e *event.Event, pos work.Pos) []work.Stret
 func isWork(e *event.Event) bool {
 	switch e.Kind {
 	case event.KindTurnStart, event.KindTurnEnd, event.KindPrompt, event.KindCall, event.KindResult,
-		event.KindRollback, event.KindGoal, event.KindApproval, event.KindDelivery, event.KindRecord:
+		event.KindUsage, event.KindRetry, event.KindCompaction, event.KindRollback, event.KindTodos,
+		event.KindGoal, event.KindApproval, event.KindDelivery, event.KindChild, event.KindRecord:
 		return !e.Inherited
 	default:
 		return session.IsSpeech(e)
@@ -71,8 +73,12 @@ func heldIn(other, o *Observation) []bool {
 	held := make([]bool, len(o.Stretches))
 	for i, id := range stretchIDs(o) {
 		theirs, found := others[id]
-		ours, sameLines := o.Stretches[i], other.Header.Format == o.Header.Format && theirs.First.Line == o.Stretches[i].First.Line
-		held[i] = found && (theirs.End > ours.End || theirs.End == ours.End && (!sameLines || theirs.LastLine >= ours.LastLine))
+		ours := o.Stretches[i]
+		further := cmp.Compare(theirs.End, ours.End)
+		if further == 0 && other.Header.Format == o.Header.Format && theirs.First.Line == ours.First.Line {
+			further = cmp.Compare(theirs.LastLine, ours.LastLine)
+		}
+		held[i] = found && (further > 0 || further == 0 && (theirs.Over || !ours.Over))
 	}
 	return held
 }

@@ -42,7 +42,10 @@ func isUnsaved(in Input, copies []Input) bool {
 	if isSaved(in) || in.NeedsNoSave || in.Workspace != event.ProjectWorkspace {
 		return false
 	}
-	return !slices.ContainsFunc(copies, func(c Input) bool { return isSaved(c) && !c.Seen.Damaged() && Reaches(c.Seen, in.Seen) })
+	return !slices.ContainsFunc(copies, func(c Input) bool {
+		isInGit := isSaved(c) || c.From == event.FromCheckpoints
+		return isInGit && !c.Seen.Damaged() && Reaches(c.Seen, in.Seen)
+	})
 }
 
 // savers lists those who saved any of the copies.

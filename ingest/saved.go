@@ -9,6 +9,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"clearai/ingest/event"
 	"clearai/ingest/internal/format"
@@ -22,11 +23,15 @@ func WriteSaved(w io.Writer, events iter.Seq2[*event.Event, error]) (string, err
 	return saved.Write(w, events)
 }
 
-// After keeps the header of a log and what a part that continues it after a line must hold.
+// After keeps the header of a log and what a part that continues it after a
+// line must hold. A torn tail is not kept: it is mostly a line being written.
 func After(line int, events iter.Seq2[*event.Event, error]) iter.Seq2[*event.Event, error] {
 	return func(yield func(*event.Event, error) bool) {
 		follows := line == 0
 		for e, err := range events {
+			if err == nil && e.Kind == event.KindProblem && e.Name != event.InCopy && strings.HasPrefix(e.Text, "torn tail") {
+				continue
+			}
 			follows = follows || err == nil && saved.Follows(e, line)
 			if (err != nil || follows || e.Kind == event.KindHeader) && !yield(e, err) {
 				return

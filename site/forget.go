@@ -2,116 +2,138 @@ package site
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
-	"clearai/ingest"
 	"clearai/site/internal/cache"
-	"clearai/site/internal/safefile"
 )
-
-// forgottenFile lists, one id a line, the sessions that are kept out for good.
-const forgottenFile = savedDir + "/forgotten"
-
-func readForgotten(project string) (map[string]bool, error) {
-	ids := map[string]bool{}
-	if _, err := os.Lstat(filepath.Join(project, forgottenFile)); errors.Is(err, fs.ErrNotExist) {
-		return ids, nil
-	}
-	data, err := safefile.ReadInside(project, forgottenFile)
-	if err != nil {
-		return nil, fmt.Errorf("cannot tell which sessions are forgotten: %s must be a file inside the project: %w", forgottenFile, err)
-	}
-	for line := range strings.Lines(strings.TrimPrefix(string(data), "\ufeff")) {
-		id := strings.TrimSpace(line)
-		if unquoted, err := strconv.Unquote(id); err == nil {
-			id = unquoted
-		}
-		if id != "" {
-			ids[id] = true
-		}
-	}
-	return ids, nil
-}
-
-func writeForgotten(project string, ids map[string]bool) error {
-	var b strings.Builder
-	for _, id := range slices.Sorted(maps.Keys(ids)) {
-		if quoted := strconv.Quote(id); quoted != `"`+strings.TrimSpace(id)+`"` {
-			id = quoted
-		}
-		b.WriteString(id + "\n")
-	}
-	return safefile.WriteBytes(filepath.Join(project, forgottenFile), 0o644, []byte(b.String()))
-}
 
 // Forgotten describes a session that was forgotten.
 type Forgotten struct {
 	ID string
 	// Removed are the saved files of the session and its sub-agents.
 	Removed []string
-	// Forks are the ids of sessions that may hold a copy of its beginning.
-	Forks []string
+	// Cleaned are the ids of the saved sessions that lost their copy of its records.
+	Cleaned []string
+	// Kept are the ids of the sessions that it resumed or was forked from.
+	Kept []string
 }
 
-// Forget removes a session's saved copy, and keeps the session and its
-// sub-agents out of later saves and builds. It never touches an original.
+// Forget removes a session's saved copy and the copies of its records in other
+// sessions, and keeps them and its sub-agents out of later saves and builds.
+// It never touches an original.
 func Forget(ctx context.Context, o SaveOptions, typed string) (Forgotten, error) {
-	o.Paths = nil
-	r, err := newRun(o.Options)
+	o.Paths, o.Transcripts = nil, ""
+	r, err := newSaveRun(o.Options)
 	if err != nil {
 		return Forgotten{}, err
 	}
-	found, err := ingest.Discover(ctx, r.ingestOptions(""))
-	if err != nil {
-		return Forgotten{}, err
-	}
-	defer found.Close()
-	forgotten, err := readForgotten(r.Project)
-	if err != nil {
-		return Forgotten{}, err
-	}
-	headers := sessionHeaders(found.Sources)
-	id, err := pickSession(typed, slices.AppendSeq(slices.Collect(maps.Keys(headers)), maps.Keys(forgotten)))
-	if err != nil {
-		return Forgotten{}, err
-	}
-	f := Forgotten{ID: id}
-	forgotten[id] = true
-	gate := r.rules.NewGate()
-	isIt := func(other string) bool { return gate.ID(other) == gate.ID(id) } // a saved copy's id is redacted
-	for _, source := range found.Sources {
-		switch h := source.Header; {
-		case slices.ContainsFunc(workedFor(h, headers), isIt):
-			forgotten[h.ID] = true
-			if isSavedFile(source) {
-				f.Removed = append(f.Removed, source.Name)
-			}
-		case isIt(h.Parent) && !slices.Contains(f.Forks, h.ID):
-			f.Forks = append(f.Forks, h.ID)
-		}
-	}
-	if o.DryRun {
-		return f, nil
+	f, records, err := r.planForgetting(ctx, typed)
+	if err != nil || o.DryRun {
+		return f, err
 	}
 	if err := r.prepareSavedDir(); err != nil {
 		return f, err
 	}
-	if err := writeForgotten(r.Project, forgotten); err != nil {
+	// The lists come first. Whatever a kill leaves undone, the next save completes.
+	for id, digests := range records {
+		if err := r.writeForgottenRecords(id, digests); err != nil {
+			return f, err
+		}
+	}
+	if err := r.addIDs(forgottenFile, slices.Collect(maps.Keys(records))); err != nil {
 		return f, err
 	}
 	cache.Forget(r.cacheRoot(), digest(r.Project))
-	for _, name := range f.Removed {
-		err = errors.Join(err, os.Remove(r.abs(name)))
+	if r, err = newSaveRun(o.Options); err != nil {
+		return f, err
 	}
+	f.Cleaned, err = r.removeForgotten(ctx)
 	return f, err
+}
+
+// planForgetting finds the session that a person named, and returns the digests
+// of its records and those of its sub-agents, by id.
+func (r *run) planForgetting(ctx context.Context, typed string) (Forgotten, map[string][]uint64, error) {
+	// The session must be read, even if it is excluded, old or already forgotten.
+	all := *r
+	all.forgotten, all.ExcludeSessions, all.After, all.NoCache = forgotten{}, nil, "", true
+	s, err := all.load(ctx, request{withoutDiffs: true})
+	if err != nil {
+		return Forgotten{}, nil, err
+	}
+	defer s.close()
+	headers := sessionHeaders(s.found.Sources)
+	id, err := pickSession(typed, slices.AppendSeq(slices.Collect(maps.Keys(headers)), maps.Keys(r.forgotten.ids)))
+	if err != nil {
+		return Forgotten{}, nil, err
+	}
+	f, gate := Forgotten{ID: id}, r.rules.NewGate()
+	isIt := func(other string) bool { return gate.ID(other) == gate.ID(id) } // a saved copy's id is redacted
+	ids := []string{id}
+	for _, source := range s.found.Sources {
+		if !slices.ContainsFunc(workedFor(source.Header, headers), isIt) {
+			continue
+		}
+		ids = append(ids, source.Header.ID)
+		if isSavedFile(source) {
+			f.Removed = append(f.Removed, source.Name)
+		}
+	}
+	records := map[string][]uint64{}
+	for _, each := range slices.Compact(slices.Sorted(slices.Values(ids))) {
+		var kept []string
+		records[each], kept = s.project.OwnRecords(gate.ID(each))
+		if each == id {
+			f.Kept = kept
+		}
+	}
+	return f, records, nil
+}
+
+// removeForgotten takes what is forgotten out of the saved logs, and adds
+// nothing to them. It returns the ids of the sessions that it changed.
+func (r *run) removeForgotten(ctx context.Context) ([]string, error) {
+	s, err := r.load(ctx, request{withoutDiffs: true})
+	if err != nil {
+		return nil, err
+	}
+	defer s.close()
+	if err := s.prepareForSave(nil); err != nil {
+		return nil, err
+	}
+	logs, err := s.savedLogs()
+	if err != nil {
+		return nil, err
+	}
+	for _, l := range logs {
+		l.originals = nil
+	}
+	reports, err := s.newSaver(false).saveAll(ctx, logs)
+	var cleaned []string
+	for _, report := range reports {
+		if report.Change != "" && report.Session != "" {
+			cleaned = append(cleaned, report.Session)
+		}
+	}
+	return cleaned, err
+}
+
+// forgottenFiles lists the saved files of the sessions that are forgotten.
+func (s *state) forgottenFiles() []string {
+	var names []string
+	if len(s.forgotten.ids) == 0 {
+		return nil
+	}
+	headers, gate := sessionHeaders(s.found.Sources), s.rules.NewGate()
+	for _, source := range s.found.Sources {
+		if isSavedFile(source) && anyListed(workedFor(source.Header, headers), s.forgotten.ids, gate) {
+			names = append(names, source.Name)
+		}
+	}
+	return names
 }
 
 // pickSession returns the one id that what a person typed names.

@@ -92,14 +92,34 @@ func redactNames(inputs []*input) {
 }
 
 // cleaner returns a function that withholds and redacts the events of an input,
-// given in their order, and the gate that counts what it removes.
-func (r *run) cleaner(in *input) (func(*event.Event), *redact.Gate) {
+// given in their order, and the gate that counts what it removes. The function
+// reports false for an event that must go altogether.
+func (r *run) cleaner(in *input) (func(*event.Event) bool, *redact.Gate) {
 	gate := cmp.Or(in.known.rules, r.rules).NewGate()
 	withholder := withhold.New(r.excludesPath, gate)
-	return func(e *event.Event) {
+	isForgotten := r.forgotten.filter(in.ancestors)
+	return func(e *event.Event) bool {
 		withholder.Event(e)
-		gate.Event(e)
+		redactEvent(gate, e)
+		if isForgotten(e) {
+			gate.Counts[kindForgotten]++
+			return false
+		}
+		return true
 	}, gate
+}
+
+// redactEvent spares the words by which a saved file is read, such as the name
+// of the file that it continues, which a project's own pattern may match.
+func redactEvent(gate *redact.Gate, e *event.Event) {
+	if e.Header == nil || e.Header.Saved == nil {
+		gate.Event(e)
+		return
+	}
+	saved, kept := e.Header.Saved, *e.Header.Saved
+	saved.Continues, saved.Transcripts, saved.With = "", "", nil
+	gate.Event(e)
+	saved.Continues, saved.Transcripts, saved.With = kept.Continues, kept.Transcripts, kept.With
 }
 
 // projectGate returns a gate for text that belongs to no session, such as a

@@ -77,6 +77,12 @@ func (r *run) load(ctx context.Context, req request) (*state, error) {
 }
 
 func (s *state) fold(ctx context.Context, req request) (err error) {
+	// A revision, or the project's own files alone, need not have the session.
+	if req.revision == "" && !req.own {
+		if err := s.checkExclusions(s.found.Sources); err != nil {
+			return err
+		}
+	}
 	if s.inputs, err = s.selectInputs(s.found.Sources); err != nil {
 		return err
 	}

@@ -34,12 +34,17 @@ func (r *run) newReader(req request) *reader {
 	if r.NoCache || req.revision != "" || req.only != nil || req.own {
 		root = ""
 	}
-	settings := digest(r.toolIdentity(), r.config.Redact, r.config.Checks, r.config.Timezone, r.ExcludePaths, r.Reasoning, r.SystemPrompts, r.Images)
-	scope := digest(slices.Sorted(slices.Values(r.Paths)), r.All)
-	c := cache.Open(root, digest(r.Project), settings, scope)
+	c := r.openCache(root)
 	index := sync.OnceValue(func() *index { return loadIndex(c) })
 	go index() // while the inputs are being discovered
 	return &reader{run: r, cache: c, spool: req.events, index: index}
+}
+
+// openCache opens the cache for the settings and the choice of inputs.
+func (r *run) openCache(root string) *cache.Cache {
+	settings := digest(r.toolIdentity(), r.config.Redact, r.config.Checks, r.config.Timezone, r.ExcludePaths, r.Reasoning, r.SystemPrompts, r.Images, r.forgotten.stamp())
+	scope := digest(slices.Sorted(slices.Values(r.Paths)), r.All)
+	return cache.Open(root, digest(r.Project), settings, scope)
 }
 
 func (r *run) cacheRoot() string {
@@ -173,11 +178,13 @@ func (r *reader) observe(ctx context.Context, in *input, progress func(bytes int
 
 // stream is the only way that events leave ingest: sealed, then cleaned. It
 // returns the input's digest.
-func stream(ctx context.Context, in *input, want ingest.Want, clean func(*event.Event), yield func(*event.Event) error) (string, error) {
+func stream(ctx context.Context, in *input, want ingest.Want, clean func(*event.Event) bool, yield func(*event.Event) error) (string, error) {
 	seal := fold.NewSealer()
 	return in.source.Read(ctx, want, func(e *event.Event) error {
 		seal(e)
-		clean(e)
+		if !clean(e) {
+			return nil
+		}
 		return yield(e)
 	})
 }

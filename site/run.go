@@ -24,10 +24,11 @@ import (
 type run struct {
 	Options
 	// flags are the Options as they were given, without the settings.
-	flags  Options
-	config *config.Config
-	zone   *time.Location
-	rules  *redact.Rules
+	flags     Options
+	config    *config.Config
+	zone      *time.Location
+	rules     *redact.Rules
+	forgotten forgotten
 	// base is the commit that the working tree is judged against, if any.
 	base string
 }
@@ -64,7 +65,10 @@ func newRunWith(o Options, c *config.Config) (_ *run, err error) {
 	if r.zone, err = config.Zone(c.Timezone); err != nil {
 		return nil, err
 	}
-	r.rules, err = redact.Compile(c.Redact.Patterns, c.Redact.Allow)
+	if r.rules, err = redact.Compile(c.Redact.Patterns, c.Redact.Allow); err != nil {
+		return nil, err
+	}
+	r.forgotten, err = readForgotten(r.Project, r.rules.NewGate())
 	return r, err
 }
 

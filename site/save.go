@@ -3,31 +3,17 @@ package site
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io"
-	"io/fs"
-	"iter"
-	"math"
-	"os"
 	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
 
-	"clearai/fold"
 	"clearai/fold/ledger"
 	"clearai/ingest"
 	"clearai/ingest/event"
-	"clearai/site/internal/safefile"
+	"clearai/site/internal/cache"
 )
-
-// savedDir is where a project keeps its saved logs.
-const savedDir = ".clearai"
-
-// savedAttributes keeps line ends as they are, and lets two people forget
-// sessions without a merge conflict.
-const savedAttributes = "* -text\n*.jsonl linguist-generated\nforgotten merge=union\n"
 
 // SaveOptions say what to save.
 type SaveOptions struct {
@@ -38,232 +24,160 @@ type SaveOptions struct {
 
 // Saved describes what was stored, or would be.
 type Saved struct {
-	Result
+	// Diagnostics are about the inputs as they were before the save.
+	Diagnostics []ledger.Diagnostic
+	// Redacted counts the values that were removed, by kind.
+	Redacted    map[string]int
 	Transcripts string
-	Files       []SavedFile
+	Logs        []SavedLog
+	// Withheld counts the sessions that an earlier or this save was told to leave out.
+	Withheld int
+	// Ignored says that a rule of git's keeps the saved logs out of commits.
+	Ignored bool
 }
 
-// SavedFile is one file of .clearai/.
-type SavedFile struct {
-	Path    string // from the project
-	Session string // its id; empty for a ledger
+// SavedLog is one session, ledger or run in .clearai/.
+type SavedLog struct {
+	Path    string // of its latest file, from the project
+	Session string // its id; empty for a ledger or a run
 	Title   string
-	Size    int64
-	// Change is "added", "updated", or empty when the file stays as it is.
+	Size    int64 // of all its files
+	// Change is "added", "updated", or empty when it stays as it is.
 	Change string
 	// Excluded says that the session was saved before it was excluded.
 	Excluded bool
+	// Stricter names the setting that it keeps from an earlier save, if that
+	// is stricter than this one's.
+	Stricter string
 }
 
-// Save stores redacted copies of the project's logs in .clearai/. It never
-// removes one.
+// Save stores redacted copies of the project's logs in .clearai/. It adds
+// what they lack, and removes from them only what must not be published.
 func Save(ctx context.Context, o SaveOptions) (Saved, error) {
-	r, err := newRun(o.Options)
+	r, err := newSaveRun(o.Options)
 	if err != nil {
 		return Saved{}, err
+	}
+	// The originals are looked at first: one that grows from here on is saved next time.
+	originals := r.originalsStamp()
+	saved, unchanged := r.recallSave(originals)
+	if !unchanged {
+		if saved, err = r.save(ctx, originals, o.DryRun); err != nil {
+			return Saved{}, err
+		}
+	}
+	saved.Ignored = !o.DryRun && r.gitIgnoresSavedLogs()
+	return saved, nil
+}
+
+// newSaveRun returns a run with the settings of saving.
+func newSaveRun(o Options) (*run, error) {
+	r, err := newRun(o)
+	if err != nil {
+		return nil, err
 	}
 	if o.Transcripts == "" {
 		r.Transcripts = cmp.Or(r.config.Save.Transcripts, "evidence")
 	}
-	// What is saved already must be seen, or an older log could replace it.
-	if _, err := os.Stat(r.abs(savedDir)); err == nil && len(r.Paths) > 0 && !slices.Contains(r.Paths, r.abs(savedDir)) {
-		r.Paths = append(r.Paths, r.abs(savedDir))
+	// What is saved already must be seen, or it would be saved again.
+	if dir := r.abs(savedDir); len(r.Paths) > 0 && exists(dir) && !slices.Contains(r.Paths, dir) {
+		r.Paths = append(r.Paths, dir)
 	}
-	s, err := r.open(ctx, request{events: true})
+	return r, nil
+}
+
+func (r *run) save(ctx context.Context, originals string, dryRun bool) (Saved, error) {
+	s, err := r.open(ctx, request{events: true, withoutDiffs: true})
 	if err != nil {
 		return Saved{}, err
 	}
 	defer s.close()
-	copies := s.copies(ctx)
-	if len(copies) == 0 {
-		return Saved{}, fmt.Errorf("%w: there is no session to save\n  looked in %s", ErrNoInput, strings.Join(s.found.Searched, "\n  looked in "))
-	}
-	if err := s.checkReplaceable(copies); err != nil {
+	logs, err := s.savedLogs()
+	if err != nil {
 		return Saved{}, err
 	}
-	if !o.DryRun {
-		if err := r.prepareSavedDir(); err != nil {
+	withheld := s.withheldSessions()
+	if len(logs) == 0 && len(s.ledger.Sessions) == 0 && len(withheld) == 0 {
+		return Saved{}, fmt.Errorf("%w: there is no session to save\n  looked in %s", ErrNoInput, strings.Join(s.found.Searched, "\n  looked in "))
+	}
+	if !dryRun {
+		if err := s.prepareForSave(withheld); err != nil {
 			return Saved{}, err
 		}
 	}
-	saved := Saved{Result: s.result(), Transcripts: r.Transcripts, Files: make([]SavedFile, len(copies))}
-	var g errgroup.Group
-	g.SetLimit(r.Jobs)
-	for i, c := range copies {
+	saved := Saved{Diagnostics: s.ledger.Diagnostics, Redacted: s.redacted, Transcripts: r.Transcripts, Withheld: len(withheld)}
+	if saved.Logs, err = s.newSaver(dryRun).saveAll(ctx, logs); err != nil {
+		return Saved{}, err
+	}
+	if !dryRun {
+		s.rememberSave(originals, saved)
+	}
+	return saved, nil
+}
+
+// saveAll brings each log up to date, several at a time.
+func (v *saver) saveAll(ctx context.Context, logs []*savedLog) ([]SavedLog, error) {
+	reports := make([]SavedLog, len(logs))
+	g, ctx := errgroup.WithContext(ctx)
+	g.SetLimit(v.Jobs)
+	for i, l := range logs {
 		g.Go(func() (err error) {
-			saved.Files[i], err = c.store(r.abs(c.Path), o.DryRun)
-			return err
+			reports[i], err = v.save(ctx, l)
+			return cmp.Or(err, ctx.Err())
 		})
 	}
-	return saved, g.Wait()
+	err := g.Wait()
+	return slices.DeleteFunc(reports, func(r SavedLog) bool { return r.Path == "" }), err
 }
 
-// checkReplaceable refuses to write over a file that a later clearai saved. It
-// may hold more than the log at hand, and this one cannot tell.
-func (s *state) checkReplaceable(copies []savedCopy) error {
-	for _, c := range copies {
-		if in := s.byName[c.Path]; in != nil && in.source.Header.Unsupported != "" {
-			return fmt.Errorf("refusing to replace %s: %s", c.Path, in.source.Header.Unsupported)
-		}
-	}
-	return nil
+// lastSaveName is the cache's name for a lastSave.
+const lastSaveName = "last-save"
+
+// lastSave is what a save reports for as long as nothing changes.
+type lastSave struct {
+	Originals, Copies string // their stamps
+	Saved             Saved
 }
 
-// prepareSavedDir makes .clearai/ and its .gitattributes.
-func (r *run) prepareSavedDir() error {
-	for _, dir := range []string{savedDir, savedDir + "/sessions", savedDir + "/ledgers"} {
-		if info, err := os.Lstat(r.abs(dir)); err == nil && !info.IsDir() {
-			return fmt.Errorf("refusing to write to %s: it is a link or a file, not a folder", r.abs(dir))
-		}
+// originalsStamp covers all that a save depends on, apart from .clearai/. It is
+// empty when only reading can tell.
+func (r *run) originalsStamp() string {
+	o := r.ingestOptions("")
+	o.Paths = slices.DeleteFunc(slices.Clone(o.Paths), func(p string) bool { return p == r.abs(savedDir) })
+	logs := ingest.LogsStamp(o)
+	if logs == "" || r.NoCache {
+		return ""
 	}
-	path := r.abs(savedDir + "/.gitattributes")
-	if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return safefile.WriteBytes(path, 0o644, []byte(savedAttributes))
+	return digest(logs, r.config, r.flags.Transcripts, r.After, r.ExcludeSessions, ingest.Head(r.Project))
 }
 
-func isSavedFile(source *ingest.Source) bool {
-	return source.Header.Saved != nil && strings.HasPrefix(source.Name, savedDir+"/")
+// recallSave returns the report of the last save if no file has changed since,
+// which costs one look at each file's size and time.
+func (r *run) recallSave(originals string) (Saved, bool) {
+	if originals == "" {
+		return Saved{}, false
+	}
+	c := r.openCache(r.cacheRoot())
+	defer c.Close()
+	last := cache.Load[lastSave](c, lastSaveName)
+	if len(last) == 0 || last[0].Originals != originals || last[0].Copies != ingest.Stamp(r.abs(savedDir)) {
+		return Saved{}, false
+	}
+	return last[0].Saved, true
 }
 
-// savedPath depends only on what is saved, so that teammates who save the same
-// session write the same file, and others never do.
-func savedPath(h event.Header) string {
-	if h.Content == event.ContentSession {
-		return savedDir + "/sessions/" + slug(h.Agent) + "-" + digest(h.Agent, h.ID)[:16] + ".jsonl"
+func (s *state) rememberSave(originals string, saved Saved) {
+	// Whether another worktree's session is saved depends on files that the stamp does not cover.
+	undecided := slices.ContainsFunc(s.inputs, func(in *input) bool { return in.NeedsNoSave && in.From == event.FromWorktree })
+	repaired := slices.ContainsFunc(s.inputs, func(in *input) bool {
+		return in.Faulty && isSavedFile(in.source) || in.Seen != nil && in.Seen.Damaged()
+	})
+	if originals == "" || undecided || repaired {
+		return
 	}
-	return savedDir + "/ledgers/" + slug(h.Content) + "-" + digest(h.Content, h.ID)[:16] + ".jsonl"
-}
-
-// slug keeps of a word what is safe in a file name.
-func slug(word string) string {
-	return strings.Map(func(r rune) rune {
-		if r >= 'a' && r <= 'z' || r == '-' {
-			return r
-		}
-		return -1
-	}, word)
-}
-
-// savedCopy is a file of .clearai/ and the events that it should hold; none
-// when it is to stay as it is.
-type savedCopy struct {
-	SavedFile
-	events iter.Seq2[*event.Event, error]
-}
-
-// copies plans the files of .clearai/: a copy of each input that the ledger was
-// folded from, and each other saved file again with today's redaction.
-func (s *state) copies(ctx context.Context) []savedCopy {
-	titles := map[string]string{}
-	for _, session := range s.ledger.Sessions {
-		titles[session.ID] = session.Title
+	saved.Logs = slices.Clone(saved.Logs)
+	for i := range saved.Logs {
+		saved.Logs[i].Change = ""
 	}
-	byPath := map[string]savedCopy{}
-	plan := func(path string, in *input, events iter.Seq2[*event.Event, error]) {
-		c := savedCopy{SavedFile{Path: path}, events}
-		if h := in.Seen.Header; h.Content == event.ContentSession {
-			c.Session, c.Title = h.ID, titles[h.ID]
-		}
-		byPath[path] = c
-	}
-	for _, in := range s.inputs {
-		if in.Seen != nil && isSavedFile(in.source) {
-			plan(in.source.Name, in, s.redactedAgain(ctx, in))
-		} else if in.Skipped == excluded && isSavedFile(in.source) {
-			file := SavedFile{Path: in.source.Name, Session: in.source.Header.ID, Excluded: true}
-			byPath[file.Path] = savedCopy{file, s.rereadAll(ctx, in)}
-		}
-	}
-	trimmer := fold.NewTrimmer(s.ledger, s.foldOptions())
-	for _, account := range s.ledger.Inputs {
-		in := s.byName[account.Source]
-		if account.State != ledger.InputRead && account.State != ledger.InputPartial || isSavedFile(in.source) {
-			continue
-		}
-		if h := in.Seen.Header; h.Content == event.ContentSession || h.Content == event.ContentJudge {
-			plan(savedPath(h), in, s.asSaved(in, titles, trimmer.Trim(in.Name, s.events(ctx, in))))
-		}
-	}
-	copies := make([]savedCopy, 0, len(byPath))
-	for _, c := range byPath {
-		copies = append(copies, c)
-	}
-	slices.SortFunc(copies, func(a, b savedCopy) int { return cmp.Compare(a.Path, b.Path) })
-	return copies
-}
-
-// redactedAgain returns all the events of a saved file if today's rules may
-// remove something from it, and otherwise nil.
-func (s *state) redactedAgain(ctx context.Context, in *input) iter.Seq2[*event.Event, error] {
-	unread := in.Seen.Header.Saved.Transcripts == "full" // it may hold reasoning, which was not looked at
-	if len(in.Redacted) == 0 && len(s.ExcludePaths) == 0 && (!unread || len(in.Seen.Problems) > 0) {
-		return nil
-	}
-	return s.rereadAll(ctx, in)
-}
-
-func (s *state) rereadAll(ctx context.Context, in *input) iter.Seq2[*event.Event, error] {
-	return s.reread(ctx, in, ingest.Want{Reasoning: true, SystemPrompts: true, Images: true}, math.MaxInt)
-}
-
-// asSaved stamps the header with the original's identity. A ledger that all
-// projects share loses the records about sessions that are not this one's.
-func (s *state) asSaved(in *input, sessions map[string]string, events iter.Seq2[*event.Event, error]) iter.Seq2[*event.Event, error] {
-	shared := in.Seen.Header.Content == event.ContentJudge && strings.HasPrefix(in.Name, "$")
-	return func(yield func(*event.Event, error) bool) {
-		for e, err := range events {
-			if err == nil && e.Header != nil && e.Header.Saved == nil {
-				e.Time = 0 // a saved header has its times inside
-				e.Header.Saved = &event.Saved{
-					Source: in.Name, SHA256: in.SHA256, Transcripts: s.Transcripts,
-					Lines: in.Seen.LastLine, Events: in.Seen.Events, Start: in.Seen.Start, End: in.Seen.End,
-				}
-			}
-			if err == nil && shared && e.Record != nil {
-				if _, ours := sessions[e.Name]; !ours {
-					continue
-				}
-			}
-			if !yield(e, err) {
-				return
-			}
-		}
-	}
-}
-
-// errUnchanged abandons a write that would change nothing.
-var errUnchanged = errors.New("unchanged")
-
-// store writes the copy to path, unless the file already holds it.
-func (c savedCopy) store(path string, dryRun bool) (SavedFile, error) {
-	old, err := safefile.SumOf(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		c.Change = "added"
-	} else if err != nil || c.events == nil {
-		c.Size = old.Written
-		return c.SavedFile, err
-	}
-	write := func(w io.Writer) error {
-		sum := safefile.NewSum()
-		if _, err := ingest.WriteSaved(io.MultiWriter(w, sum), c.events); err != nil {
-			return err
-		}
-		c.Size = sum.Written
-		if c.Change == "" && sum.Hex() == old.Hex() {
-			return errUnchanged
-		}
-		c.Change = cmp.Or(c.Change, "updated")
-		return nil
-	}
-	if dryRun {
-		err = write(io.Discard)
-	} else {
-		err = safefile.Write(path, 0o644, write)
-	}
-	if errors.Is(err, errUnchanged) {
-		err = nil
-	}
-	return c.SavedFile, err
+	cache.Store(s.cache, lastSaveName, []lastSave{{originals, ingest.Stamp(s.abs(savedDir)), saved}})
 }

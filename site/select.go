@@ -12,6 +12,7 @@ import (
 
 	"clearai/ingest"
 	"clearai/ingest/event"
+	"clearai/site/internal/redact"
 )
 
 // input is one source on its way through the pipeline.
@@ -22,6 +23,10 @@ type input struct {
 	entry
 	// known holds the secrets that were recognised in its family.
 	known knowledge
+	// withheld says that an earlier save was told to leave it out.
+	withheld bool
+	// ancestors are the redacted ids of the sessions that it descends from.
+	ancestors []string
 }
 
 // excluded is why an excluded session is skipped.
@@ -29,22 +34,23 @@ const excluded = "the session is excluded"
 
 // selectInputs leaves out forgotten sessions, and marks excluded ones as skipped.
 func (r *run) selectInputs(sources []*ingest.Source) ([]*input, error) {
-	forgotten, err := readForgotten(r.Project)
+	withheld, err := readIDs(r.Project, withheldFile)
 	if err != nil {
 		return nil, err
 	}
 	headers, ids := sessionHeaders(sources), r.rules.NewGate()
-	for _, id := range slices.Collect(maps.Keys(forgotten)) {
-		forgotten[ids.ID(id)] = true // as a saved copy has it
-	}
 	names := map[string]int{}
 	var inputs []*input
 	for _, source := range sources {
 		lineage := workedFor(source.Header, headers)
-		if slices.ContainsFunc(lineage, func(id string) bool { return forgotten[id] || forgotten[ids.ID(id)] }) {
+		if anyListed(lineage, r.forgotten.ids, ids) {
 			continue
 		}
-		in := &input{Input: source.Input, source: source}
+		in := &input{Input: source.Input, source: source, withheld: anyListed(lineage, withheld, ids)}
+		in.NeedsNoSave = in.NeedsNoSave || in.withheld
+		if len(r.forgotten.ids) > 0 {
+			in.ancestors = ancestorsOf(source.Header, headers, ids)
+		}
 		// The gate learns from the recorded directory where an account's name ends.
 		gate := r.rules.NewGate()
 		gate.Event(&event.Event{Kind: event.KindHeader, Header: &event.Header{Dir: source.Header.Dir}})
@@ -59,6 +65,34 @@ func (r *run) selectInputs(sources []*ingest.Source) ([]*input, error) {
 		inputs = append(inputs, in)
 	}
 	return inputs, nil
+}
+
+// anyListed reports whether a list has one of the ids, as it is or as a saved copy has it.
+func anyListed(ids []string, list map[string]bool, gate *redact.Gate) bool {
+	return len(list) > 0 && slices.ContainsFunc(ids, func(id string) bool { return list[id] || list[gate.ID(id)] })
+}
+
+func ancestorsOf(h event.Header, headers map[string]event.Header, gate *redact.Gate) []string {
+	var ids []string
+	for ; h.Parent != "" && !slices.Contains(ids, gate.ID(h.Parent)); h = headers[h.Parent] {
+		ids = append(ids, gate.ID(h.Parent))
+	}
+	return ids
+}
+
+// checkExclusions refuses an --exclude-session that names no session. It is
+// probably mistyped, and the session that was meant would be published.
+func (r *run) checkExclusions(sources []*ingest.Source) error {
+	if len(r.flags.ExcludeSessions) == 0 {
+		return nil
+	}
+	ids := slices.AppendSeq(slices.Collect(maps.Keys(sessionHeaders(sources))), maps.Keys(r.forgotten.ids))
+	for _, typed := range r.flags.ExcludeSessions {
+		if !slices.ContainsFunc(ids, func(id string) bool { return namesSession(typed, id) }) {
+			return fmt.Errorf("--exclude-session: no session has the id %q; give an id or its first %d characters or more, as `clearai save --dry-run` lists them", typed, minIDPrefix)
+		}
+	}
+	return nil
 }
 
 func sessionHeaders(sources []*ingest.Source) map[string]event.Header {

@@ -21,7 +21,11 @@ func TestWhatFormatOneStoredStillOpens(t *testing.T) {
 			if len(stored.Claims) == 0 {
 				t.Fatal("the stored ledger has no claims")
 			}
-			p.expectJudgement(p.ledger("--strict"), &stored)
+			opened := p.ledger("--strict")
+			for i := range min(len(opened.Tasks), len(stored.Tasks)) {
+				stored.Tasks[i].Title = opened.Tasks[i].Title // it is chosen anew, and is not stored
+			}
+			p.expectJudgement(opened, &stored)
 			if transcripts == "evidence" { // only it has the plugins' claims, which diff compares
 				p.expect(0, "diff site/ledger.json --fail-on change")
 			}

@@ -47,6 +47,12 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		fmt.Fprintln(stderr, "clearai: interrupted")
 		return exitInterrupted
 	}
+	if exit, ok := errors.AsType[commandExit](err); ok {
+		if exit.err != nil {
+			fmt.Fprintln(stderr, "clearai:", inertLines(exit.err.Error()))
+		}
+		return exit.code
+	}
 	fmt.Fprintln(stderr, "clearai:", inertLines(err.Error()))
 	if _, failed := errors.AsType[gateError](err); failed {
 		return exitGateFailed
@@ -88,6 +94,7 @@ not written, 130 interrupted.`,
 		a.checkCommand(),
 		a.diffCommand(),
 		a.saveCommand(),
+		a.runCommand(),
 		a.verifyCommand(),
 		a.serveCommand(),
 		a.initCommand(),

@@ -91,7 +91,7 @@ func TestRavensHighestRevisionWinsAndSurvivesRedaction(t *testing.T) {
 	p.commit("Save")
 	saved := p.clone().ledger("")
 	p.expectJudgement(saved, live)
-	if hashes := detailNamed(tasksOfKind(saved, ledger.TaskResearch)[0].Details, "hashes"); !strings.Contains(hashes, "matches its hash (checked when saved)") {
+	if hashes := detailNamed(tasksOfKind(saved, ledger.TaskResearch)[0].Details, "hashes"); !strings.Contains(hashes, "matches its hash when it was saved") {
 		t.Errorf("the saved copy says %q", hashes)
 	}
 }
@@ -225,7 +225,7 @@ func TestReceiptsAndReplaysAreCheckedWhenSaved(t *testing.T) {
 	p.commit("Save")
 	saved := p.clone().ledger("")
 	p.expectPlugin(saved, ledger.ClaimContract, "objective supported")
-	if item := itemsOfKind(saved, "receipt-check")[0]; item.Title != "Consistent: 2 receipts and 1 link (checked when saved)" || detailNamed(item.Details, "checks-repeated") != "1" {
+	if item := itemsOfKind(saved, "receipt-check")[0]; !strings.HasPrefix(item.Title, "Consistent: 2 receipts and 1 link (in the original log") || detailNamed(item.Details, "checks-repeated") != "1" {
 		t.Errorf("the saved copy says %+v", item)
 	}
 }

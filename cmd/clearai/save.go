@@ -1,11 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
 	"github.com/spf13/cobra"
 
+	"clearai/fold/ledger"
 	"clearai/site"
 )
 
@@ -15,9 +17,9 @@ func (a *app) saveCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "save [PATH...]",
 		Short: "Store redacted copies of the project's logs in .clearai/, to be committed",
-		Long: `Save stores redacted copies of the project's logs in .clearai/, one file a
-session, so that CI and old revisions have them. It updates a session that grew
-and never drops one. Redaction cannot catch every secret: read what you commit.`,
+		Long: `Save stores redacted copies of the project's logs in .clearai/, so that CI and
+old revisions have them. It adds what is new in each session and never drops one.
+Redaction cannot catch every secret: read what you commit.`,
 		Example: `  clearai save --dry-run
   clearai save && git add .clearai
   clearai save --forget 58bcbcc7`,
@@ -39,24 +41,28 @@ and never drops one. Redaction cannot catch every secret: read what you commit.`
 	return cmd
 }
 
+const ignoredByGit = "git ignores .clearai/, so what is stored there reaches neither commits nor CI; " +
+	"`git check-ignore -v .clearai/sessions/new.jsonl` names the rule to remove"
+
 func (a *app) save(ctx context.Context, o site.SaveOptions) error {
 	saved, err := site.Save(ctx, o)
 	if err != nil {
 		return err
 	}
-	err = a.diagnose(saved.Ledger)
-	changes := map[string]int{}
+	err = a.diagnose(&ledger.Ledger{Diagnostics: saved.Diagnostics})
+	changes, stricter := map[string]int{}, 0
 	var total int64
-	for _, f := range saved.Files {
-		changes[f.Change]++
-		total += f.Size
-		if f.Excluded {
-			a.warnf("%s is excluded, but %s still holds it; remove it with `clearai save --forget`", inert(f.Session), inert(f.Path))
+	for _, l := range saved.Logs {
+		changes[l.Change]++
+		total += l.Size
+		if l.Stricter != "" {
+			stricter++
 		}
-		if f.Change != "" {
-			a.rowf(f.Change, "%s  %s  %s  %s", inert(f.Path), size(f.Size), inert(f.Session), inert(f.Title))
-		} else if o.DryRun {
-			a.rowf("unchanged", "%s  %s  %s  %s", inert(f.Path), size(f.Size), inert(f.Session), inert(f.Title))
+		if l.Excluded {
+			a.warnf("%s is excluded, but %s still holds it; remove it with `clearai save --forget`", inert(l.Session), inert(l.Path))
+		}
+		if l.Change != "" || o.DryRun {
+			a.rowf(cmp.Or(l.Change, "unchanged"), "%s  %s  %s  %s", inert(l.Path), size(l.Size), inert(l.Session), inert(l.Title))
 		}
 	}
 	label := "Saved"
@@ -65,8 +71,17 @@ func (a *app) save(ctx context.Context, o site.SaveOptions) error {
 	}
 	a.rowf(label, "%d added, %d updated, %d unchanged; %s in all, with transcripts: %s",
 		changes["added"], changes["updated"], changes[""], size(total), saved.Transcripts)
+	if stricter > 0 {
+		a.rowf("Kept", "an earlier save's stricter setting for %s; --transcripts %s stores more", count(stricter, "session"), saved.Transcripts)
+	}
+	if saved.Withheld > 0 {
+		a.rowf("Withheld", "%s, also from later saves; to store one, delete its line in .clearai/withheld", count(saved.Withheld, "session"))
+	}
 	a.summarizeRedaction(saved.Redacted)
-	if !o.DryRun && changes[""] < len(saved.Files) {
+	if saved.Ignored {
+		return errors.New("the logs are saved, but " + ignoredByGit)
+	}
+	if !o.DryRun && changes[""] < len(saved.Logs) {
 		a.rowf("Next", "read the changes, then commit .clearai/")
 	}
 	return err
@@ -83,8 +98,11 @@ func (a *app) forget(ctx context.Context, o site.SaveOptions, sessions []string)
 			label = "Dry run"
 		}
 		a.rowf(label, "%s and its sub-agents: %s removed, and kept out of later saves and builds", inert(f.ID), count(len(f.Removed), "saved file"))
-		for _, fork := range f.Forks {
-			a.warnf("%s is a fork of it and may repeat its beginning; forget that one too if need be", inert(fork))
+		for _, id := range f.Cleaned {
+			a.rowf("", "and removed from the saved session %s, which repeated it", inert(id))
+		}
+		for _, id := range f.Kept {
+			a.warnf("it continued the session %s, which is kept; forget that one too if need be", inert(id))
 		}
 	}
 	a.rowf("Note", "git history still holds what was committed; if that was a secret, revoke it")

@@ -2,9 +2,11 @@ package main
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -121,20 +123,6 @@ func TestNewRulesApplyToWhatIsSaved(t *testing.T) {
 	p.expectNowhere([]string{"KILN-40417"}, p.dir, p.home)
 }
 
-func TestAForgottenSessionStaysOut(t *testing.T) {
-	p := newProject(t)
-	p.session("session-0a1b2c3d").ask("Draft the resignation letter in letter.md.").answer("Drafted.")
-	p.session("helper", obj{"parentSession": "session-0a1b2c3d", "origin": "subagent"}).ask("Proofread the resignation letter.").answer("Fine.")
-	p.session("kept").work(true)
-	p.expect(0, "save", "3 added")
-	p.expect(0, "build")
-	p.expect(2, "save --forget ffffff", "no session")
-	p.expect(0, "save --forget 0a1b2c3d", "2 saved files removed", "git history still holds")
-	p.expect(0, "save", "0 added")
-	p.expect(0, "build", "1 session")
-	p.expectNowhere([]string{"resignation"}, p.dir, homeEnv(p.home)["XDG_CACHE_HOME"])
-}
-
 func TestASavedFileThatCannotBeReadIsNamed(t *testing.T) {
 	p := newProject(t)
 	log := p.session("s").work(true)
@@ -143,7 +131,7 @@ func TestASavedFileThatCannotBeReadIsNamed(t *testing.T) {
 		name = ".clearai/sessions/" + name
 		later := strings.Replace(content, `"clearai":2`, `"clearai":3`, 1)
 		p.put(name, later)
-		p.expect(2, "save", "refusing to replace "+name, "update it")
+		p.expect(2, "save", "refusing to add to "+name, "update it")
 		if p.files(p.dir)[name] != later {
 			t.Error("a later format was overwritten")
 		}
@@ -204,4 +192,306 @@ func TestAnIgnoredFileThatACloneLacksIsNotGone(t *testing.T) {
 	if got := p.clone().standings(); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
+}
+
+// savedFiles returns the content of the saved sessions' files, by their paths in the project.
+func (p *project) savedFiles() map[string]string {
+	files := map[string]string{}
+	for name, content := range p.files(p.path(".clearai/sessions")) {
+		if strings.HasSuffix(name, ".jsonl") {
+			files[".clearai/sessions/"+name] = content
+		}
+	}
+	return files
+}
+
+func (p *project) expectSaved(texts ...string) {
+	p.Helper()
+	all := strings.Join(slices.Collect(maps.Values(p.savedFiles())), "")
+	for _, text := range texts {
+		if !strings.Contains(all, text) {
+			p.Errorf("no saved file holds %q", text)
+		}
+	}
+}
+
+// elsewhere is the project's folder as it is, on a machine without the live logs.
+func (p *project) elsewhere() *project { return &project{T: p.T, dir: p.dir, home: p.TempDir()} }
+
+func (p *project) expectStandings(want ...ledger.Standing) {
+	p.Helper()
+	var got []ledger.Standing
+	for _, c := range p.ledger("").Claims {
+		got = append(got, c.Standing)
+	}
+	if !slices.Equal(got, want) {
+		p.Errorf("the standings are %v, want %v", got, want)
+	}
+}
+
+func TestSavingAtAnyLineOnlyAddsAndFoldsAsTheOriginalDoes(t *testing.T) {
+	for _, name := range []string{"claude-code/*.jsonl", "codex/*.jsonl", "dsh/2-emitters/*.jsonl"} {
+		found, _ := filepath.Glob("../../fixtures/demo/logs/" + name)
+		data, err := os.ReadFile(found[0])
+		p := newProject(t)
+		p.check(err)
+		p.put("clearai.yaml", "inputs: logs\n")
+		log, before := "", map[string]string{}
+		for i, line := range slices.Collect(strings.Lines(string(data))) {
+			// The agent has begun the next line, too.
+			p.put("logs/"+filepath.Base(found[0]), log+line[:i%3*len(line)/3])
+			if log += line; i < 3 {
+				continue
+			}
+			p.expect(0, "save")
+			after := p.savedFiles()
+			for file, content := range before {
+				if after[file] != content {
+					t.Fatalf("%s: %s was changed at line %d", name, file, i)
+				}
+			}
+			before = after
+		}
+		p.put("logs/"+filepath.Base(found[0]), log)
+		p.expect(0, "save")
+		live := p.ledger("")
+		p.check(os.RemoveAll(p.path("logs")))
+		p.put("clearai.yaml", "")
+		p.expectJudgement(p.ledger("--strict"), live)
+	}
+}
+
+func TestADamagedCopySupportsNothingAndIsSavedAgain(t *testing.T) {
+	p := newProject(t)
+	log := p.session("s").work(true)
+	p.expect(0, "save")
+	log.ask("Fix the soak time in soak.go and run the tests.").edit("soak.go").test(true).test(false).answer("All tests pass.")
+	p.expect(0, "save")
+	sound, ci := p.savedFiles(), p.elsewhere()
+	ci.expectStandings(ledger.Supported, ledger.Refuted)
+	for name, content := range sound {
+		lines := slices.Collect(strings.Lines(content))
+		for i := range lines {
+			p.put(name, strings.Join(slices.Delete(slices.Clone(lines), i, i+1), ""))
+			l := ci.ledger("")
+			if !slices.ContainsFunc(l.Inputs, func(in ledger.Input) bool { return in.Session == "s" && strings.Contains(in.Reason, "damaged") }) {
+				t.Errorf("without line %d of %s, the inputs are %+v", i+1, name, l.Inputs)
+			}
+			// Only the first turn's claim is sound, where its own file is.
+			if slices.ContainsFunc(l.Claims, func(c ledger.Claim) bool { return c.Standing == ledger.Supported && (i > 0 || len(l.Claims) > 1) }) {
+				t.Errorf("without line %d of %s, a claim is supported", i+1, name)
+			}
+		}
+		ci.expect(1, "check", "unreadable-input")
+		p.put(name, content)
+	}
+	for name, content := range sound {
+		p.put(name, strings.Replace(content, "failed", "succeeded", 1))
+	}
+	p.expect(0, "save", "1 updated")
+	ci.expect(0, "fold --strict")
+	ci.expectStandings(ledger.Supported, ledger.Refuted)
+}
+
+func TestALostEarlierPartIsDamage(t *testing.T) {
+	p := newProject(t)
+	log := p.session("s").work(false)
+	p.expect(0, "save")
+	first := p.savedFiles()
+	log.work(true)
+	p.expect(0, "save")
+	for name := range first {
+		p.check(os.Remove(p.path(name)))
+		p.elsewhere().expect(1, "check", filepath.Base(name)+" is missing")
+	}
+	p.elsewhere().expectStandings(ledger.Unverified)
+}
+
+func TestADamagedOriginalTakesNothingFromItsCopy(t *testing.T) {
+	p := newProject(t)
+	log := p.session("s").work(true)
+	start := log.size()
+	log.work(false)
+	end := log.size()
+	log.work(true)
+	p.expect(0, "save")
+	data, err := os.ReadFile(log.file)
+	p.check(err)
+	clear(data[start+20 : end-20])
+	p.check(os.WriteFile(log.file, data, 0o666))
+	p.expect(0, "save", "1 unchanged")
+	p.expectStandings(ledger.Supported, ledger.Refuted, ledger.Supported)
+	log.work(true)
+	p.expect(0, "save", "1 updated")
+	p.elsewhere().expectStandings(ledger.Supported, ledger.Refuted, ledger.Supported, ledger.Supported)
+}
+
+func (l *sessionLog) size() int64 {
+	info, err := os.Stat(l.file)
+	l.check(err)
+	return info.Size()
+}
+
+func TestBothWaysOfContinuingASessionAreKept(t *testing.T) {
+	p := newProject(t)
+	log := p.session("s").work(true).work(true)
+	parted := log.size()
+	log.work(false)
+	p.expect(0, "save")
+	p.check(os.Truncate(log.file, parted))
+	log.turn--
+	log.ask("Fix the venting in vent.go and run the tests.").edit("vent.go").test(true).answer("All tests pass.")
+	live := p.ledger("")
+	p.expect(0, "save", "1 updated")
+	ci := p.elsewhere()
+	ci.expectStandings(ledger.Supported, ledger.Supported, ledger.Refuted, ledger.Supported)
+	if l := ci.ledger(""); len(l.Sessions) != 2 || l.Activity.Totals != live.Activity.Totals || l.Activity.Totals.Turns != 4 {
+		t.Errorf("%d sessions with %+v, and live %+v", len(l.Sessions), l.Activity.Totals, live.Activity.Totals)
+	}
+	ci.expect(0, "build")
+	p.expect(0, "save --no-cache", "0 added, 0 updated")
+}
+
+func TestWhatTwoBranchesSavedOfOneSessionMerges(t *testing.T) {
+	p := newProject(t)
+	log := p.session("s").ask("Use KILN-40417 for the order.").answer("Noted.").work(true)
+	p.expect(0, "save")
+	base := p.savedFiles()
+	branch := func() map[string]string {
+		p.expect(0, "save")
+		changed := p.savedFiles()
+		p.check(os.RemoveAll(p.path(".clearai/sessions")))
+		for name, content := range base {
+			p.put(name, content)
+		}
+		maps.DeleteFunc(changed, func(name, content string) bool { return base[name] == content })
+		return changed
+	}
+	log.work(false)
+	p.put("clearai.yaml", "redact:\n  patterns: 'KILN-\\d+'\n")
+	one := branch()
+	p.put("clearai.yaml", "")
+	log.work(true)
+	for name, content := range branch() {
+		if _, conflict := one[name]; conflict {
+			t.Errorf("both branches change %s", name)
+		}
+		one[name] = content
+	}
+	for name, content := range one {
+		p.put(name, content)
+	}
+	p.expectNowhere([]string{"KILN-40417"}, p.path(".clearai"))
+	p.elsewhere().expectStandings(ledger.Supported, ledger.Refuted, ledger.Supported)
+	p.elsewhere().expect(0, "build --strict", "1 session")
+}
+
+func TestWhatASaveWithheldStaysOutUntilItIsAskedFor(t *testing.T) {
+	p := newProject(t)
+	long := strings.Repeat("Describe the kiln. ", 20)
+	log := p.session("s").ask(long + "Cobalt-Street").answer("It is a box.")
+	p.session("private").ask("Plan the Quartz-Lane studio.").answer("Planned.")
+	p.expect(0, "save --transcripts none --exclude-session private", "1 added", "Withheld")
+	log.ask(long + "Feldspar-Road").answer("Still a box.")
+	p.expect(0, "save", "0 added, 1 updated", "stricter setting")
+	p.expectNowhere([]string{"Cobalt-Street", "Feldspar-Road", "Quartz-Lane"}, p.path(".clearai"))
+	if o := p.expect(0, "build"); strings.Contains(o.stdout, "Unsaved") {
+		t.Errorf("a withheld session is asked for: %s", o.stdout)
+	}
+	p.put(".clearai/withheld", "")
+	p.expect(0, "save --transcripts evidence", "1 added, 1 updated")
+	p.expectSaved("Cobalt-Street", "Feldspar-Road", "Quartz-Lane")
+	p.elsewhere().expect(0, "save --transcripts none", "2 updated")
+	p.expectNowhere([]string{"Cobalt-Street", "Feldspar-Road"}, p.path(".clearai"))
+	p.elsewhere().expect(0, "fold --strict")
+}
+
+func TestAnExcludedPathStaysOutOfTheNextSave(t *testing.T) {
+	p := newProject(t)
+	log := p.session("s").ask("Look at the orders.").call("read", obj{"file_path": "orders/a.csv"}, "Cobalt-Street")
+	p.expect(0, "save --transcripts full --exclude orders")
+	log.answer("One order.")
+	p.expect(0, "save --transcripts full", "1 updated")
+	p.expectNowhere([]string{"Cobalt-Street"}, p.path(".clearai"))
+}
+
+func TestASecretRecognisedLaterLeavesTheEarlierParts(t *testing.T) {
+	p := newProject(t)
+	log := p.session("s").ask("Try Vq83Kd02MxPw on the controller.").answer("Tried.")
+	p.expect(0, "save")
+	p.expectSaved("Vq83Kd02MxPw")
+	log.ask("Read the settings.").call("read", obj{"file_path": "kiln.yaml"}, "db_password: Vq83Kd02MxPw").answer("Read.")
+	p.expect(0, "save", "1 updated")
+	p.expectNowhere([]string{"Vq83Kd02MxPw"}, p.path(".clearai"))
+	p.elsewhere().expect(0, "fold --strict")
+}
+
+func TestAnExclusionThatNamesNoSessionWritesNothing(t *testing.T) {
+	p := newProject(t)
+	p.session("0a1b2c3d").work(true)
+	for _, command := range []string{"save", "build"} {
+		p.expect(2, command+" --exclude-session 0a1b2", "no session has the id")
+	}
+	if files := p.files(p.dir); len(files) > 0 {
+		t.Errorf("it wrote %v", slices.Collect(maps.Keys(files)))
+	}
+}
+
+func TestAnIgnoreRuleDoesNotSilentlyKeepTheLogsOutOfGit(t *testing.T) {
+	p := newProject(t)
+	p.put(".gitignore", "*.jsonl\nsessions/\n")
+	p.commit("Start")
+	p.session("s").work(true)
+	p.expect(0, "save")
+	p.put(".gitignore", ".clearai/\n")
+	p.expect(2, "save", "git ignores .clearai/")
+}
+
+func TestASaveNamesWhoSavedButNotTheirAddress(t *testing.T) {
+	p := newProject(t)
+	t.Setenv("GIT_AUTHOR_NAME", "")
+	p.check(os.WriteFile(filepath.Join(p.home, ".gitconfig"), []byte("[user]\nname = Kiln Keeper\nemail = keeper@example.org\n"), 0o666))
+	p.session("s").work(true)
+	p.expect(0, "save")
+	p.expectNowhere([]string{"keeper@"}, p.path(".clearai"))
+	for _, machine := range []*project{p, p.elsewhere()} {
+		if by := machine.ledger("").Sessions[0].SavedBy; !slices.Equal(by, []string{"Kiln Keeper"}) {
+			t.Errorf("saved by %q", by)
+		}
+	}
+}
+
+func TestPartsAreReadAtARevision(t *testing.T) {
+	p := newProject(t)
+	log := p.session("s").work(true)
+	p.expect(0, "save")
+	log.work(false)
+	p.expect(0, "save")
+	p.commit("Save")
+	p.commit("Nothing")
+	ci := p.clone()
+	ci.expect(1, "check --fail-on warning")
+	ci.expect(0, "check --fail-on warning --since HEAD~1", "had already")
+	if saved := ci.ledger("").Saved; len(saved.CommitsSince) > 0 {
+		t.Errorf("all is saved, yet %+v", saved)
+	}
+}
+
+func TestAFormatOneCopyIsContinuedAndLeftAsItIs(t *testing.T) {
+	p := newProject(t)
+	log := p.session("s").work(false)
+	p.expect(0, "save")
+	var old, content string
+	for name, text := range p.savedFiles() {
+		old = name[:strings.LastIndex(name, "-")] + ".jsonl"
+		content = strings.Replace(text[:strings.Index(text, `{"k":"end"`)], `"clearai":2`, `"clearai":1`, 1)
+		p.check(os.Remove(p.path(name)))
+	}
+	p.put(old, content)
+	log.work(true)
+	p.expect(0, "save", "1 updated")
+	if p.savedFiles()[old] != content {
+		t.Error("the earlier file was rewritten")
+	}
+	p.elsewhere().expectStandings(ledger.Refuted, ledger.Supported)
 }

@@ -34,6 +34,8 @@ type Stretch struct {
 	// End and LastLine are the time and the line of its last piece of work.
 	End      int64
 	LastLine int
+	// Over says that its turn has ended.
+	Over bool
 }
 
 // Problem is a place that could not be read.

@@ -1,0 +1,125 @@
+package site
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"math"
+	"slices"
+
+	"clearai/fold"
+	"clearai/ingest"
+	"clearai/ingest/event"
+	"clearai/site/internal/safefile"
+)
+
+// tighten removes from a log's files what today's rules, a stricter setting
+// or a forgotten session rule out, and reports whether any file changed. A
+// file keeps its name, so that a part on another branch still continues it.
+func (v *saver) tighten(ctx context.Context, l *savedLog) (changed bool, err error) {
+	files, limit := filesOf(l.copies), v.limit
+	if len(v.flags.Paths) > 0 && len(l.originals) == 0 || l.header.Content != event.ContentSession {
+		limit = ""
+	}
+	holdsMore := func(file *ingest.Source) bool { return limit != "" && savedDetail(file) > fold.Detail(limit) }
+	isFull := func(file *ingest.Source) bool { return file.Header.Saved.Transcripts == "full" } // its reasoning may not have been read
+	mayChange := func(c *input) bool { return c.Seen == nil || len(c.Redacted) > 0 }
+	if !slices.ContainsFunc(l.copies, mayChange) && !slices.ContainsFunc(files, holdsMore) && !slices.ContainsFunc(files, isFull) {
+		return false, nil
+	}
+	whole := *l.copies[0]
+	whole.source = ingest.WholeFiles(files)
+	everything := ingest.Want{Reasoning: true, SystemPrompts: true, Images: true}
+	var stored []string
+	err = eachFile(unredacted(ctx, whole.source, everything), func(_ int, events eventStream) error {
+		sum, err := ingest.WriteSaved(io.Discard, events)
+		stored = append(stored, sum)
+		return err
+	})
+	if err != nil {
+		return false, err
+	}
+	tightened := v.reread(ctx, &whole, everything, math.MaxInt)
+	if slices.ContainsFunc(files, holdsMore) {
+		trimmed := v.trimmers[limit].Trim(whole.source.Header.Saved.Source, tightened)
+		tightened = limitedTo(limit, trimmed)
+	}
+	err = eachFile(tightened, func(i int, events eventStream) error {
+		differs, err := v.rewrite(files[i].File, stored[i], events)
+		changed = changed || differs
+		return err
+	})
+	return changed, err
+}
+
+// rewrite replaces a file, unless the events have the digest of those that it holds.
+func (v *saver) rewrite(file, stored string, events eventStream) (changed bool, err error) {
+	write := func(w io.Writer) error {
+		sum, err := ingest.WriteSaved(w, events)
+		if err == nil && sum == stored {
+			return errNothingNew
+		}
+		return err
+	}
+	if v.dryRun {
+		err = write(io.Discard)
+	} else {
+		err = safefile.Write(file, 0o644, write)
+	}
+	if errors.Is(err, errNothingNew) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+// unredacted gives a saved file's events as they are stored. They are only digested.
+func unredacted(ctx context.Context, source *ingest.Source, want ingest.Want) eventStream {
+	return func(yield func(*event.Event, error) bool) {
+		_, err := source.Read(ctx, want, func(e *event.Event) error {
+			if !yield(e, nil) {
+				return errEnough
+			}
+			return nil
+		})
+		if err != nil && !errors.Is(err, errEnough) {
+			yield(nil, fmt.Errorf("%s: %w", source.Name, err))
+		}
+	}
+}
+
+// limitedTo notes in each header that its file holds no more than a setting keeps.
+func limitedTo(transcripts string, events eventStream) eventStream {
+	return func(yield func(*event.Event, error) bool) {
+		for e, err := range events {
+			if err == nil && e.Header != nil && e.Header.Saved != nil {
+				saved := e.Header.Saved
+				saved.Transcripts, saved.With = stricter(transcripts, saved.Transcripts), nil
+			}
+			if !yield(e, err) {
+				return
+			}
+		}
+	}
+}
+
+// eachFile splits a stream at its headers. Visit must read its events to their end, or fail.
+func eachFile(events eventStream, visit func(i int, events eventStream) error) error {
+	next, stop := iter.Pull2(events)
+	defer stop()
+	e, err, more := next()
+	for i := 0; more; i++ {
+		file := func(yield func(*event.Event, error) bool) {
+			for yield(e, err) {
+				if e, err, more = next(); !more || err == nil && e.Kind == event.KindHeader {
+					return
+				}
+			}
+		}
+		if err := visit(i, file); err != nil {
+			return err
+		}
+	}
+	return nil
+}
