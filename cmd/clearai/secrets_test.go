@@ -99,3 +99,72 @@ func TestSettingsFollowNoLinkOutOfTheProject(t *testing.T) {
 		p.expect(2, "save --forget s", name+" must be a file inside the project")
 	}
 }
+
+// expectUnpublished builds and saves, and wants the texts in no output and not in the cache.
+func (p *project) expectUnpublished(texts ...string) {
+	p.Helper()
+	p.expect(0, "build")
+	p.expect(0, "save --transcripts full")
+	p.expectNowhere(texts, p.path("clearai-site"), p.path(".clearai"), homeEnv(p.home)["XDG_CACHE_HOME"])
+}
+
+func TestAValueRecognisedLaterGoesFromAllThatCameBefore(t *testing.T) {
+	const value = "glaze" + "77ConeTen"
+	p := newProject(t)
+	parent := p.session("s").ask("Try "+value).edit("dump-"+value+".sql").test(true).answer("All tests pass.")
+	p.session("helper", obj{"parentSession": "s", "origin": "subagent"}).ask("Sign in").answer("I used " + value)
+	p.put("login.sh", "./login "+value+"\n")
+	p.commit("Sign in with " + value)
+	p.expect(0, "build")
+	p.expect(0, "save --transcripts full")
+	if !strings.Contains(p.allText(p.path(".clearai")), value) {
+		t.Fatal("the value was removed before anything gave it away")
+	}
+
+	p.session("other-helper", obj{"parentSession": "s", "origin": "subagent"}).ask("The password is " + value).answer("Noted.")
+	p.expectUnpublished(value)
+	// The helper that gave it away is now read from the cache.
+	parent.ask("Once more").answer("It is still " + value)
+	p.expectUnpublished(value)
+
+	cached := p.expect(0, "fold").stdout
+	if cold := p.expect(0, "fold --no-cache").stdout; cold != cached || !strings.Contains(cold, `"supported"`) {
+		t.Errorf("the ledger differs without the cache, or lost its claim:\n%s", cold)
+	}
+}
+
+func TestSecretFilesAreWithheldAndVerdictsStay(t *testing.T) {
+	p := newProject(t)
+	p.session("s").ask("Set up the kiln").
+		call("read", obj{"file_path": ".env"}, "OWNER=first wheel\nUPSTREAM=otter77river").
+		call("read", obj{"file_path": ".env.example"}, "OWNER=any wheel").
+		call("write", obj{"file_path": "prod.env", "content": "OWNER=second wheel"}, "Written.").
+		call("bash", obj{"command": "cat >> .envrc <<E\nOWNER=third wheel\nE\n./login otter77river"}, "").
+		edit("kiln.go").
+		call("bash", obj{"command": "cat .pgpass; go test ./... | tail -1"}, "db:1:kiln:app:fourth wheel\nok  \tkiln\t0.01s").
+		answer("All tests pass.")
+	p.put("deploy/.netrc", "fifth wheel\n")
+	p.commit("Set up")
+	p.expectUnpublished("first wheel", "second wheel", "third wheel", "fourth wheel", "fifth wheel", "otter77river")
+	if !strings.Contains(p.allText(p.path("clearai-site")), "any wheel") {
+		t.Error("a template was withheld")
+	}
+	p.expect(0, "fold", `"standing":"supported"`)
+}
+
+func TestImagesArePublishedOnlyWhenAskedFor(t *testing.T) {
+	const picture = "GIF89a of a console"
+	p := newProject(t)
+	image := obj{"type": "image", "source": obj{"type": "base64", "media_type": "image/gif", "data": []byte(picture)}}
+	line, _ := json.Marshal(obj{
+		"type": "user", "uuid": "u1", "sessionId": "s", "cwd": p.dir, "timestamp": "2026-01-01T00:00:00Z",
+		"message": obj{"role": "user", "content": append(text("Why does this fail?"), image)},
+	})
+	p.put("log.jsonl", string(line)+"\n")
+	for _, flags := range []string{"", " --images", ""} {
+		p.expect(0, "build log.jsonl"+flags)
+		if shown := strings.Contains(p.allText(p.path("clearai-site")), picture); shown != (flags != "") {
+			t.Errorf("build%s: the picture is published: %v", flags, shown)
+		}
+	}
+}

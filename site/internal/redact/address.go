@@ -94,6 +94,7 @@ func (sc *scanner) mail(at, domain int) {
 		}
 		if end := domain + len(host); isTopLevel(host[last+1:]) && !oneOf(s, end, "(") {
 			sc.add(start, end, email)
+			sc.loginPair(end)
 			return
 		}
 		host = host[:last]

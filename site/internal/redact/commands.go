@@ -27,6 +27,7 @@ var passwordCommands = []passwordCommand{
 	{program: "curl", flags: "-u -U --user --proxy-user", after: ":", sample: "curl -fsSu ana:{} https://example.org"},
 	{program: "http", flags: "-a --auth", after: ":", sample: "http -a ana:{} example.org"},
 	{program: "lftp", flags: "-u", after: ",", sample: "lftp -u ana,{} example.org"},
+	{program: "base64", piped: true, after: ":", sample: "echo -n 'ana:{}' | base64"},
 	{program: "htpasswd", last: 2, sample: "htpasswd -bc users ana {}"},
 
 	// Databases and queues.
@@ -55,6 +56,8 @@ var passwordCommands = []passwordCommand{
 	{program: "auth login --with-token", piped: true, sample: "gh auth login --with-token <<< {}"},
 	{program: "secret set", flags: "-b --body --value", piped: true, sample: "gh secret set DEPLOY --body {}"},
 	{program: "secret put", piped: true, sample: "echo {} | npx wrangler secret put DEPLOY"},
+	{program: "vercel env add", piped: true, sample: "vercel env add DB production <<< {}"},
+	{program: "user-secrets set", last: 3, sample: "dotnet user-secrets set Db:Main {}"},
 	{program: "secret create", piped: true, sample: "printf %s {} | docker secret create db -"},
 	{program: "secrets create", piped: true, sample: "echo -n {} | gcloud secrets create db --data-file=-"},
 	{program: "secrets versions add", piped: true, sample: "echo -n {} | gcloud secrets versions add db --data-file=-"},
@@ -75,6 +78,7 @@ var passwordCommands = []passwordCommand{
 	{program: "sudo -S", piped: true, sample: "echo '{}' | sudo -S apt update"},
 	{program: "chpasswd", piped: true, after: ":", sample: `echo "ana:{}" | sudo chpasswd`},
 	{program: "passwd --stdin", piped: true, sample: "echo {} | passwd --stdin ana"},
+	{program: "smbpasswd", piped: true, sample: `smbpasswd -s -a ana <<< $'{}\n'`},
 	{program: "useradd", flags: "-p", sample: "useradd -m -p {} ana"},
 	{program: "net user", last: 3, sample: "net user ana {} /add"},
 	{program: "smbclient", flags: "-U --user", after: "%", sample: "smbclient //nas/a -U ana%{}"},
@@ -157,6 +161,9 @@ func argumentEnd(s string, i int) int {
 
 // inside returns the stretch without the quotes around it.
 func (a span) inside(s string) span {
+	if strings.HasPrefix(a.of(s), "$'") {
+		a.start++
+	}
 	if start, end, quoted := quotedAt(s, a.start); quoted {
 		return span{start, end}
 	}
@@ -245,7 +252,7 @@ func (sc *scanner) addArgument(a span, after string) {
 	a = a.inside(s)
 	if after != "" {
 		user, rest, found := strings.Cut(a.of(s), after)
-		if !found || only(user+rest, digit) || isReference(a.of(s)) || user == "env" || user == "file" {
+		if !found || only(user+rest, digit) || strings.ContainsAny(user, "{ ") || isReference(a.of(s)) || user == "env" || user == "file" {
 			return
 		}
 		a = span{a.end - len(rest), a.end}.inside(s)
@@ -253,7 +260,7 @@ func (sc *scanner) addArgument(a span, after string) {
 			a.end = a.start + host
 		}
 	}
-	v := strings.TrimSuffix(a.of(s), `\n`)
+	v, _, _ := strings.Cut(a.of(s), `\n`) // a second line repeats it, and goes as a known value
 	isProse := !sc.command && only(v, lower) && oneOf(s, a.start-1, " ") && (len(v) < 6 || commonWords.has(v))
 	if len(v) >= 3 && !isProse && !isReference(v) && !isMask(v) && !isLocation(v) {
 		sc.add(a.start, a.start+len(v), password)

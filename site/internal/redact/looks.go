@@ -39,7 +39,8 @@ func isGenerated(v string) bool {
 
 // isMixedKey recognises random capitals, small letters and digits, which no hash and few ids are.
 func isMixedKey(v string) bool {
-	return only(v, base64Std|urlSafe) && classesOf(v)&alnum == alnum && looksRandom(v) && isGenerated(v)
+	return only(v, base64Std|urlSafe) && classesOf(v)&alnum == alnum && looksRandom(v) && isGenerated(v) &&
+		!strings.Contains(v, "Key") && !strings.Contains(v, "Token") // Ed448PublicKey
 }
 
 // technicalTerms have digits in them and are no part of a secret.

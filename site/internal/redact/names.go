@@ -26,7 +26,7 @@ func (r role) kind() kind {
 
 // tellingWords are the parts of a name that make it worth a look.
 var tellingWords = []string{
-	"pass", "pwd", "_pw", "pw ", "pw:", "pw=", `pw"`, "psk", "_pin", "pin:", "pin ", "secret", "token", "key", "auth", "credential", "creds", "login",
+	"pass", "assword", "pwd", "_pw", "pw ", "pw:", "pw=", `pw"`, "psk", "_pin", "pin:", "pin ", "secret", "token", "key", "auth", "credential", "creds", "login",
 	"salt", "cookie", "sig=", "signature=", "contribsys__com",
 }
 
@@ -34,9 +34,10 @@ var tellingWords = []string{
 func IsSecretName(name string) bool { return roleOf(name) == passwordName || roleOf(name) == tokenName }
 
 var (
-	passwordEndings = words{"password", "passwd", "passphrase", "passcode", "passw0rd", "requirepass", "masterauth", "sshpass"}
+	// Scripts that wait for a prompt leave out the first letter of "password".
+	passwordEndings = words{"assword", "passwd", "passphrase", "passcode", "passw0rd", "requirepass", "masterauth", "sshpass"}
 	tokenEndings    = words{"secret", "token", "secret_key_base", "contribsys__com"}
-	doubtfulEndings = words{"auth", "credential", "credentials", "creds", "salt"}
+	doubtfulEndings = words{"auth", "credential", "credentials", "creds", "salt", "secrets", "passwords", "api_keys", "apikeys", "api-keys"}
 	// shortPasswords are names of a password only as words of their own.
 	shortPasswords = words{"pw", "psk", "pin"}
 	// secretKeys are the words before "key" that make it a secret one.
@@ -140,7 +141,7 @@ func (sc *scanner) assignment(at int) {
 
 // furtherAway looks for the value of a name that none was assigned to directly.
 func (sc *scanner) furtherAway(a assignment, value int, f form) {
-	s, end := sc.s, a.start+len(a.name)
+	s, end, found := sc.s, a.start+len(a.name), len(sc.hits)
 	if f == noForm || f == literal {
 		value, f := pairedValue(s, end)
 		sc.assigned(a, value, f)
@@ -155,7 +156,14 @@ func (sc *scanner) furtherAway(a assignment, value int, f form) {
 		sc.column(a.start, end, a.role)
 		sc.inserted(a.start, end, a.role)
 	}
+	isVague := strings.EqualFold(a.name, "token") || a.role == doubtfulName && !nearNames.has(a.name) && !hasSuffixFold(a.name, "keys")
+	if len(sc.hits) == found && !endsPath && !isVague && !oneOf(s, end, "+/$") && !strings.HasPrefix(s[value:], mark) {
+		sc.nearby(end, a.role)
+	}
 }
+
+// nearNames are the doubtful names that make a value suspect by being near it.
+var nearNames = words{"pass", "creds", "credentials", "secrets", "user-secrets", "passwords"}
 
 // roleAt is roleOf for a name in a text, where what stands before it can tell more.
 func roleAt(s string, start, end int) role {
@@ -194,7 +202,7 @@ const (
 // defaultLinks stand between the name of a variable and its default in code, or
 // the string that it is compared with. A longer one comes before its start.
 var defaultLinks = []string{
-	"===", "==", "!==", "!=", "||", "??", "?:", "?=", "or ", "{ ", ", default=", ", default:", ",", ".unwrap_or(", ".orElse(", ".default(", ").fill(",
+	"===", "==", "!==", "!=", "||", "??", "?:", "or ", "{ ", ", default=", ", default:", ",", ".unwrap_or(", ".orElse(", ".default(", ".fill(",
 }
 
 // operator reads what lies between a name that ends at i and its value.
@@ -219,7 +227,7 @@ func operator(s, name string, i int) (value int, f form) {
 	case strings.HasPrefix(rest, "::"):
 	case strings.HasPrefix(s[max(skipBack(s, end, urlSafe|dot)-2, 0):], "${") && strings.HasPrefix(rest, ":"):
 		return afterVariable(s, op+1)
-	case strings.HasPrefix(rest, ":="), strings.HasPrefix(rest, "=>"):
+	case strings.HasPrefix(rest, ":="), strings.HasPrefix(rest, "?="), strings.HasPrefix(rest, "=>"):
 		return skipShort(s, op+2, blank), spaced
 	case strings.HasPrefix(rest, "="):
 		if op == i {
@@ -269,8 +277,10 @@ func afterColon(s string, i int) (value int, f form) {
 		return skipShort(s, skip(s, i+1, hyphen)+1, blank), colon
 	}
 	typeEnd := i
-	if oneOf(s, i, "&") {
-		typeEnd++
+	for _, reference := range [...]string{"&", "'static "} {
+		if strings.HasPrefix(s[typeEnd:], reference) {
+			typeEnd += len(reference)
+		}
 	}
 	if typeEnd = skipShort(s, typeEnd, word); strings.HasPrefix(s[typeEnd:], " = ") {
 		return typeEnd + len(" = "), spaced

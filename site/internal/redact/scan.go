@@ -65,6 +65,13 @@ func triggers() []trigger {
 	for _, folder := range []string{"home", "users/", `users\`, "users-", "users%"} {
 		list = append(list, trigger{folder, (*scanner).home})
 	}
+	for _, login := range []string{"root/", "root:", "root /", "admin/", "admin:", "admin /"} {
+		list = append(list, trigger{login, func(sc *scanner, at int) {
+			if !is(sc.s, at-1, urlSafe) && !oneOf(sc.s, at-1, "/") {
+				sc.loginPair(skip(sc.s, at, letter))
+			}
+		}})
+	}
 	for _, name := range tellingWords {
 		list = append(list, trigger{name, (*scanner).assignment})
 	}
@@ -87,7 +94,7 @@ func triggers() []trigger {
 const byFrequency = " etrsnioac.ldp/umhf_-gb(v=:w0yk1x2"
 
 // commonParts are frequent in logs although their letters are not.
-const commonParts = "ook log cre add ali cal ifi cod ong std in( on( al( red htt ity win qui rel cor con pat cur"
+const commonParts = "ook log cre add ali cal ifi cod ong std in( on( al( red htt ity win qui rel cor con pat cur ion tio ect get"
 
 // rarestPart returns the offset of the three bytes of a word that should occur least often.
 func rarestPart(word string) (offset int) {
@@ -144,7 +151,7 @@ var triggerIndex = sync.OnceValue(func() *index {
 const caseBits = 0x2020202020202020
 
 // hash hashes the low three bytes of w; the multiplier shifts the fourth out.
-func hash(w uint32) uint32 { return w * 0x3779b100 >> (32 - indexBits) }
+func hash(w uint32) uint32 { return w * 0x9e377900 >> (32 - indexBits) }
 
 func hashAt(s string, i int) uint32 {
 	return hash(uint32(s[i]) | uint32(s[i+1])<<8 | uint32(s[i+2])<<16 | 0x202020)

@@ -103,6 +103,61 @@ func (sc *scanner) sentenceBefore(i int, r role) {
 	}
 }
 
+// nearby is the last resort for a name that ends at i: whatever ties them, a
+// word in the rest of its line goes if it plainly is made up. Where the name is
+// a label that ends its line, the next line counts.
+func (sc *scanner) nearby(i int, r role) {
+	const reach = 160
+	s := sc.s[:min(i+reach, len(sc.s))]
+	rest, _, _ := strings.Cut(s[i:], "\n")
+	lines := 1
+	if label := strings.TrimSpace(rest); label == ":" || label == "：" || strings.HasPrefix(label, "</") {
+		lines++
+	}
+	for i < len(s) && lines > 0 {
+		end := skip(sc.s[:min(i+maxRun, len(sc.s))], i, bare)
+		if end == i {
+			if s[i] == '\n' || strings.HasPrefix(s[i:], `\n`) {
+				lines--
+			}
+			i++
+			continue
+		}
+		if strings.HasPrefix(sc.s[end:], `":`) {
+			return // the next member of an object
+		}
+		if v := strings.TrimRight(sc.s[i:end], ".:?"); isMadeUp(v, r) && !oneOf(s, end, "(") && !oneOf(s, i-1, `\`) {
+			sc.add(i, i+len(v), r.kind())
+			return
+		}
+		i = end
+	}
+}
+
+// isMadeUp recognises a word that is no name, number, hash, path or id with a
+// prefix. Only a password can be made of words.
+func isMadeUp(v string, r role) bool {
+	if len(v) < 10 || strings.ContainsAny(v, "_./:=-") || only(v, hexDigit) || strings.HasPrefix(v, "Test") {
+		return false
+	}
+	return isMixedKey(v) || r == passwordName && looksChosen(v) && !containsFold(v, "pass")
+}
+
+// loginPair looks at what follows an account or a mail address that ends at i,
+// as in root/X and "ana@example.com / X".
+func (sc *scanner) loginPair(i int) {
+	s := sc.s
+	i = skipShort(s, i, blank)
+	if !oneOf(s, i, "/:") {
+		return
+	}
+	start := skipShort(s, i+1, blank)
+	v := strings.TrimRight(s[start:skipShort(s, start, bare)], ".")
+	if isMadeUp(v, passwordName) {
+		sc.add(start, start+len(v), password)
+	}
+}
+
 // isSaid judges a word that only a sentence ties to a name.
 func isSaid(v string, r role) bool {
 	switch r {

@@ -45,9 +45,12 @@ func (sc *scanner) assigned(a assignment, i int, f form) {
 	}
 }
 
-// pastWrapper returns the place of the quote in b"x", []byte("x") or
+// pastWrapper returns the place of the quote in b"x", """x""", []byte("x") or
 // SecretStr("x"), or i if the value at i is no such thing.
 func pastWrapper(s string, i int) int {
+	if strings.HasPrefix(s[i:], `"""`) || strings.HasPrefix(s[i:], "'''") {
+		return i + 2
+	}
 	end := i
 	if strings.HasPrefix(s[i:], "[]") {
 		end += len("[]")
