@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
+	"path"
 	"regexp"
 	"strings"
 
@@ -47,7 +48,7 @@ func scriptLabels(v *view.View) []byte {
 }
 
 // bundle appends built-in files to all, so that a page makes one request for them.
-// Comments and indentation, a third of a script, are left out.
+// Comments and spacing are left out.
 func bundle(out view.Output, address string, all []byte, names ...string) error {
 	remarks := regexp.MustCompile(`(?m)^ *//.*\n|(?s:/\*.*?\*/\n?)|^ +`)
 	for _, name := range names {
@@ -55,7 +56,11 @@ func bundle(out view.Output, address string, all []byte, names ...string) error 
 		if err != nil {
 			return err
 		}
-		all = append(all, remarks.ReplaceAll(data, nil)...)
+		text := remarks.ReplaceAllString(string(data), "")
+		if path.Ext(name) == ".css" {
+			text = strings.NewReplacer(" { ", "{", "; }", "}", "; ", ";", ": ", ":").Replace(text)
+		}
+		all = append(all, text...)
 	}
 	return out.Write(address, all)
 }

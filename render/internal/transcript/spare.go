@@ -12,7 +12,7 @@ import (
 // Generous sizes in bytes, for what is no longer there to be measured.
 const (
 	bytesPerToken     = 4
-	bytesPerCharacter = 3
+	bytesPerCharacter = 2
 	bytesPerLine      = 1 << 10
 	maxSpares         = 500
 )

@@ -116,6 +116,23 @@ func TestEveryLineIsOnThePageThatItsLinkNames(t *testing.T) {
 	}
 }
 
+func TestAVeryLongSessionHasABoundedOutlineOnItsFirstPage(t *testing.T) {
+	var s script
+	for i := range 1000 {
+		s = append(s, event.Event{Kind: event.KindPrompt, Text: fmt.Sprint("Step ", i+1, strings.Repeat("&", 100))},
+			result(event.Result{}, strings.Repeat("x", 12_000)))
+	}
+	v := newView()
+	files := render(t, v, s)
+	first, last := files["transcripts/session-1.html"], len(v.PageStarts["session-1"])
+	if entries := strings.Count(first, "<li value="); last <= maxFinished+1 || entries != 125 || !strings.Contains(first, `<li value="993">`) {
+		t.Errorf("%d pages, and an outline of %d entries", last, entries)
+	}
+	if !strings.Contains(first, fmt.Sprint("Page 1 of ", last)) || !strings.Contains(files["transcripts/session-1-2.html"], `"session-1.html#outline"`) {
+		t.Error("the first page does not count the pages, or the second does not lead to the outline")
+	}
+}
+
 func TestOnlyPlainPicturesArePublished(t *testing.T) {
 	png := event.Image{Name: "a.svg", MediaType: "image/svg+xml", Data: []byte("\x89PNG\r\n\x1a\n...")}
 	svg := event.Image{Name: "b.png", MediaType: "image/png", Data: []byte("<svg/>")}
