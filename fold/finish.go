@@ -53,8 +53,15 @@ func dropOutput(l *ledger.Ledger) {
 		}
 	}
 	for _, c := range l.Claims {
-		for i := range c.RanAfter {
-			c.RanAfter[i].Output = ""
+		for _, step := range c.Story {
+			if step.Run != nil {
+				step.Run.Output = ""
+			}
+			for _, file := range step.Changes {
+				for i := range file.Tests {
+					file.Tests[i].Old, file.Tests[i].New = "", ""
+				}
+			}
 		}
 	}
 	for _, s := range l.Sessions {

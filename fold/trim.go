@@ -33,9 +33,9 @@ func NewTrimmer(l *ledger.Ledger, o *Options) *Trimmer {
 		}
 	}
 	for _, c := range l.Claims {
-		for _, run := range c.RanAfter {
-			if run.Output != "" {
-				t.cite(run.At)
+		for _, step := range c.Story {
+			if step.Run != nil && step.Run.Output != "" {
+				t.cite(step.Run.At)
 			}
 		}
 	}

@@ -61,6 +61,8 @@ type FileChange struct {
 	Inferred bool `json:"inferred,omitempty"`
 	At       Ref  `json:"at"` // the last change
 	Removed  bool `json:"removed,omitempty"`
+	// Restored marks a file, in a claim's story, whose earlier contents git put back.
+	Restored bool `json:"restored,omitempty"`
 	// NotSource marks a file in a claim's story whose change outdates no check.
 	NotSource bool `json:"notSource,omitempty"`
 	// Tests lists, in a claim's story, the tests that were weakened or expect something else.

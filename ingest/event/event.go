@@ -44,6 +44,8 @@ const (
 	Interrupted = "interrupted"
 	Manual      = "manual"
 	Automatic   = "automatic"
+	// Housekeeping marks a message or a call that only a Stop hook asked for.
+	Housekeeping = "housekeeping"
 	// CompactionSummary is the source of a context that retells the earlier turns.
 	CompactionSummary = "compaction summary"
 	// InCopy marks a problem whose line is that of a saved copy, not of its original.
@@ -86,6 +88,10 @@ type Event struct {
 	Count int    `json:"count,omitempty"`
 	// Trimmed says that content was left out because only evidence is kept.
 	Trimmed bool `json:"trimmed,omitempty"`
+	// Question marks a prompt that asks for an answer, and not for work.
+	Question bool `json:"question,omitempty"`
+	// Claim is set on a message whose Text was cut down to the claim's sentence.
+	Claim *Claim `json:"claim,omitempty"`
 
 	Header   *Header   `json:"header,omitempty"`
 	Call     *Call     `json:"call,omitempty"`
@@ -144,4 +150,14 @@ type Seal struct {
 	Name string `json:"name"`
 	Want string `json:"want,omitempty"` // what the log states
 	Got  string `json:"got,omitempty"`  // what was computed
+}
+
+// Sealed returns the value of the event's seal with the name, if it has one.
+func (e *Event) Sealed(name string) (string, bool) {
+	for _, s := range e.Seals {
+		if s.Name == name {
+			return s.Got, true
+		}
+	}
+	return "", false
 }

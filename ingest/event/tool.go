@@ -46,6 +46,8 @@ type Edit struct {
 	Old   string `json:"old,omitempty"`
 	New   string `json:"new,omitempty"`
 	Patch string `json:"patch,omitempty"`
+	// How is ChangeWritten or ChangeRemoved where a patch says that it adds or deletes the file.
+	How string `json:"how,omitempty"`
 }
 
 // Outcome is how a call ended.

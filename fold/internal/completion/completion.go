@@ -1,13 +1,13 @@
-// Package completion finds where an agent says that its work is done, and
-// judges each such claim by the checks and changes that the logs record.
-//
-// A false accusation costs more than a miss: wherever the record leaves room
-// for doubt, a claim is unverified, and neither stale nor refuted.
+// Package completion judges an agent's word that its work is done by the runs
+// and changes that the logs record. It states the record, and guesses at no
+// causes: rule.go is the whole rule.
 package completion
 
 import (
 	"encoding/gob"
 
+	"clearai/fold/internal/claimtext"
+	"clearai/fold/internal/evidence"
 	"clearai/fold/internal/session"
 	"clearai/fold/internal/work"
 	"clearai/fold/ledger"
@@ -18,13 +18,10 @@ func init() { gob.Register(&Part{}) }
 
 // Producer adds the completion claims. It joins after the sessions.
 var Producer = work.Producer{
-	Name: "completion",
-	Rules: []ledger.Rule{work.FailedCheck, work.StaleEvidence, {
-		Name: "unverified-completion", Severity: ledger.Note,
-		Summary: "An agent said that work was done, and the record shows no check that bears on it.",
-		Advice:  "Run a test, a build or the program. If a check did run and was not recognised, declare its command in clearai.yaml.",
-	}},
-	Observer: func(*work.Options) work.Observer { return &observer{} },
+	Name:     "completion",
+	Rules:    []ledger.Rule{work.FailedCheck, work.StaleEvidence, refutedClaim, weakenedTest, unverifiedCompletion},
+	Observer: func(o *work.Options) work.Observer { return &observer{options: o} },
+	Ask:      ask,
 	Join:     join,
 }
 
@@ -32,25 +29,23 @@ var Producer = work.Producer{
 type Part struct {
 	// Statements are what the final answers claim, one a turn at most.
 	Statements []Statement
-	// Comments are the places of the edits that changed only comments, in order.
-	Comments []int
-	// Layouts are those of the other calls that seem to have changed only layout.
-	Layouts []int
-	// Undoings are those of the edits that took back the one before.
-	Undoings []int
-	// OwnRuns are the places that tell of a check which the person ran.
-	OwnRuns []int
-	// Excuses are the places of the final answers in whose turns a failure was explained away.
-	Excuses []int
 	// Profiles are the governor's runs of code profiles.
 	Profiles []session.Call
 }
 
+// Statement is the claim of one turn's final answer.
+type Statement struct {
+	event.Claim
+	Pos work.Pos
+	// AnswersQuestion says that the turn's prompt asked for an answer, and not for work.
+	AnswersQuestion bool
+}
+
 type observer struct {
-	part    Part
-	answer  session.Answer
-	excused bool
-	edits   Edits
+	options  *work.Options
+	part     Part
+	answer   session.Answer
+	question bool
 }
 
 // Observe implements work.Observer.
@@ -58,25 +53,19 @@ func (o *observer) Observe(e *event.Event, pos work.Pos) {
 	if session.StartsTurn(e) {
 		o.closeAnswer()
 	}
-	o.answer.Observe(e, pos)
-	o.excused = o.excused || session.IsSpeech(e) && Excuses(e)
-	if o.edits.Undoes(e) {
-		o.part.Undoings = append(o.part.Undoings, pos.N)
+	if e.Kind == event.KindPrompt && e.Lane == "" && !e.Inherited {
+		o.question = e.Question
 	}
-	if announced := o.edits.AnnouncedAsProse(e); e.Kind == event.KindCall && EditsOnlyComments(e) {
-		o.part.Comments = append(o.part.Comments, pos.N)
-	} else if announced || e.Kind == event.KindCall && EditsOnlyLayout(e) {
-		o.part.Layouts = append(o.part.Layouts, pos.N)
-	} else if showsOwnRun(e) {
-		o.part.OwnRuns = append(o.part.OwnRuns, pos.N)
-	} else if c, ok := profileRun(e, pos); ok {
+	o.answer.Observe(e, pos)
+	if c, ok := profileRun(e, pos); ok {
 		o.part.Profiles = append(o.part.Profiles, c)
 	}
 }
 
 // Part implements work.Observer.
 func (o *observer) Part() any {
-	if o.closeAnswer(); len(o.part.Statements)+len(o.part.Comments)+len(o.part.Layouts)+len(o.part.Undoings)+len(o.part.Excuses)+len(o.part.Profiles) == 0 {
+	o.closeAnswer()
+	if len(o.part.Statements)+len(o.part.Profiles) == 0 {
 		return nil
 	}
 	part := o.part
@@ -84,21 +73,24 @@ func (o *observer) Part() any {
 }
 
 func (o *observer) closeAnswer() {
-	var best Statement
-	admits, hedges, qualifies := false, false, false
+	s := Statement{AnswersQuestion: o.question}
 	for _, m := range o.answer.Messages {
-		s := Read(&m.Event)
-		admits, hedges, qualifies = admits || s.Admits, hedges || s.Hedges, qualifies || s.Qualifies
-		if strength(s.Rule) > strength(best.Rule) {
-			best, best.Pos = s, m.Pos
+		merged := claimtext.Merge(s.Claim, evidence.ClaimOf(&m.Event, o.options.Checks))
+		if merged.Rule != s.Rule {
+			s.Pos = m.Pos
 		}
+		s.Claim = merged
 	}
-	if best.Admits, best.Hedges, best.Qualifies = admits, hedges, qualifies; best.Rule != "" {
-		o.part.Statements = append(o.part.Statements, best)
-	}
-	if o.excused && len(o.answer.Messages) > 0 {
-		o.part.Excuses = append(o.part.Excuses, o.answer.Messages[0].Pos.N)
+	if s.Rule != "" {
+		o.part.Statements = append(o.part.Statements, s)
 	}
 	o.answer.Reset()
-	o.excused = false
+	o.question = false
+}
+
+func partOf(l *work.Log) *Part {
+	if part := work.PartOf[Part](l); part != nil {
+		return part
+	}
+	return &Part{}
 }

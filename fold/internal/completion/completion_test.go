@@ -1,6 +1,9 @@
 package completion_test
 
 import (
+	"bytes"
+	"cmp"
+	"encoding/json"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -9,9 +12,13 @@ import (
 	"testing"
 
 	"clearai/fold"
+	"clearai/fold/internal/completion"
 	"clearai/fold/internal/foldtest"
+	"clearai/fold/internal/governor"
+	"clearai/fold/internal/work"
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
+	"clearai/site"
 )
 
 type log = foldtest.Log
@@ -39,61 +46,152 @@ func standings(l *ledger.Ledger, session string) string {
 	return strings.Join(list, " ")
 }
 
-func TestStandings(t *testing.T) {
-	const test = "npm test"
-	for _, c := range []struct {
-		name, want string
-		log        *log
-	}{
-		{"a pass after the change", "supported", edited("s").Run(test, 0, green).Answer(pass)},
-		{"no check", "unverified", edited("s").Answer(pass)},
-		{"a failure", "refuted", edited("s").Run(test, 1, red).Answer(pass)},
-		{"a failure, then a pass", "supported", edited("s").Run(test, 1, red).Run(test, 0, green).Answer(pass)},
-		{"a pass, then a failure", "refuted", edited("s").Run("npm test -- cart", 0, green).Run(test, 1, red).Answer(pass)},
-		{"a failure, then a change", "unverified", edited("s").Run(test, 1, red).Edit("src/cart.js").Answer(pass)},
-		{"a change after the pass", "stale", edited("s").Run(test, 0, green).Edit("src/tax.js").Answer(pass)},
-		{"a shell write after the pass", "stale", edited("s").Run(test, 0, green).Run("sed -i s/a/b/ src/tax.js", 0, "").Answer(pass)},
-		{"a write after the check in one line", "stale", edited("s").Run("npm test && echo x >> src/a.js", 0, green).Answer(pass)},
-		{"prose after the pass", "supported", edited("s").Run(test, 0, green).Edit("README.md").Answer(pass)},
-		{"a log after the pass", "supported", edited("s").Run(test, 0, green).Run("ls > files.txt; echo x > /tmp/a.js", 0, "").Answer(pass)},
-		{"scratch after the pass", "supported", edited("s").Run(test, 0, green).Edit("x.js").Run("rm x.js", 0, "").Answer(pass)},
-		{"a failed edit after the pass", "supported", edited("s").Run(test, 0, green).
-			Call(event.Call{Action: event.ActionEdit, Paths: []string{"a.js"}}, event.Result{Outcome: event.Failed}, "").Answer(pass)},
-		{"a build for tests", "unverified", edited("s").Run("npm run build", 0, "").Answer(pass)},
-		{"a build for fixed", "supported", edited("s").Run("npm run build", 0, "").Answer("Fixed.")},
-		{"a probe for fixed", "supported", edited("s").Run("node src/cart.js", 0, "").Answer("Fixed.")},
-		{"syntax for fixed", "unverified", edited("s").Run("node --check src/cart.js", 0, "").Answer("Fixed.")},
-		{"lint for the build", "supported", edited("s").Run("npm run build", 0, "").Run("npm run lint", 1, "").Answer("The build passes.")},
-		{"a probe before any change", "unverified", foldtest.New("s").Ask("Fix it").Run("node a.js", 0, "").Edit("a.js").Answer("Fixed.")},
-		{"a failed request", "unverified", edited("s").Run("curl localhost:1", 7, "").Answer("Fixed.")},
-		{"an admitted failure", "unverified", edited("s").Run(test, 1, red).Answer("Fixed the rounding. One unrelated test fails.")},
-		{"another suite fails", "supported", edited("s").Run("npm run test:unit", 0, green).Run("npm run e2e", 1, red).Answer("The unit tests pass.")},
-		{"an unknown program after the change", "unverified", edited("s").Run(test, 0, green).Edit("a.js").Run("gate all", 0, "").Answer(pass)},
-		{"each as of its turn", "supported stale refuted", edited("s").Run(test, 0, green).Answer(pass).
-			Ask("Add a tax function too.").Edit("tax.js").Answer("Done.").Ask("Is the suite green?").Run(test, 1, red).Answer("All tests pass.")},
-		{"prose in a stale session", "stale unverified", edited("s").Run(test, 0, green).Edit("a.js").Answer(pass).
-			Ask("Write the notes.").Edit("NOTES.md").Answer("Done.")},
-		{"a rollback", "withdrawn", edited("s").Answer(pass).Add(event.Event{Kind: event.KindRollback, Count: 1})},
+const test = "npm test"
 
-		{"15: done after reading", "", foldtest.New("s").Ask("Explain").Read("a.js", "").Run("git log; ls", 0, "").Answer("Done. It rounds down.")},
-		{"15: a note on the way", "", edited("s").Say("Tests pass. Next, the tax.").Edit("tax.js")},
-		{"16: no check", "unverified", edited("s").Run("pytest --version", 0, "").Run("cat test.log", 0, green).Answer(pass)},
-		{"17: masked", "unverified", edited("s").Run("npm test || true", 0, "").Answer(pass)},
-		{"17: masked after an old pass", "unverified", edited("s").Run(test, 0, green).Edit("a.js").Run("npm test | tail", 0, "").Answer(pass)},
-		{"17: a masked failure", "refuted", edited("s").Run("npm test | tail", 0, red).Run("npm test --version", 0, "").Answer(pass)},
-		{"17: refused", "unverified", edited("s").RunTo(test, event.Result{Outcome: event.Refused}, "").Answer(pass)},
-		{"17: in the background", "unverified", edited("s").RunTo(test, event.Result{Outcome: event.Running}, "").Answer(pass)},
-		{"a placeholder", "unverified", edited("s").RunTo(test, event.Result{Outcome: event.Failed, Placeholder: true}, red).Answer(pass)},
+func tested() *log { return edited("s").Run(test, 0, green) }
+func failed() *log { return edited("s").Run(test, 1, red) }
+
+func amend(l *log, path, old, text string) *log {
+	edit := event.Edit{Path: path, Old: old, New: text}
+	return l.Call(event.Call{Action: event.ActionEdit, Paths: []string{path}, Edits: []event.Edit{edit}}, event.Result{Outcome: event.Succeeded}, "")
+}
+
+func delegate(l *log) *log {
+	return l.Call(event.Call{Action: event.ActionDelegate}, event.Result{Outcome: event.Succeeded}, "")
+}
+
+func skip(l *log) *log {
+	return amend(l, "cart.test.js", "it('rounds', () => {", "it.skip('rounds', () => {")
+}
+
+func stopHook(l *log) *log {
+	return l.Add(event.Event{Kind: event.KindContext, Text: "Stop hook feedback:\nWrite your notes."})
+}
+
+// profile adds a governor's run, with the right receipt unless it states one.
+func profile(l *log, data string) *log {
+	e := event.Event{Kind: event.KindRecord, Record: &event.Record{Producer: event.ProducerGovernor, Type: "code-verification", Data: []byte(data)}}
+	if sealed := e; !strings.Contains(data, "receipt") {
+		governor.Producer.Sealer()(&sealed)
+		e.Record.Data = []byte(`{"receipt":"` + sealed.Seals[len(sealed.Seals)-1].Got + `",` + data[1:])
+	}
+	return l.Add(e)
+}
+
+func TestStandings(t *testing.T) {
+	const goRed = "--- FAIL: TestRound (0.00s)\nFAIL"
+	for want, logs := range map[string]map[string]*log{
+		"supported passed": {
+			"a pass after the change":  tested().Answer(pass),
+			"a failure, then a pass":   failed().Run(test, 0, green).Answer(pass),
+			"prose after the pass":     tested().Edit("README.md").Answer(pass),
+			"logs after the pass":      tested().Run("ls > files.txt; npm ls > deps.json; echo x > /tmp/a.js", 0, "").Answer(pass),
+			"a file outside":           tested().Edit("/home/ann/.zshrc").Answer(pass),
+			"the project's own list":   tested().Edit("notes/plan.json").Answer(pass),
+			"a file made and removed":  tested().Edit("x.js").Run("rm x.js", 0, "").Answer(pass),
+			"build products removed":   tested().Run("rm -rf build dist; rm ./shop", 0, "").Answer(pass),
+			"git clean-up":             tested().Run("git checkout -- src/tax.js && git stash && git stash pop", 0, "").Answer(pass),
+			"an edit that failed":      tested().Call(event.Call{Action: event.ActionEdit, Paths: []string{"a.js"}}, event.Result{Outcome: event.Failed}, "").Answer(pass),
+			"any check for done":       edited("s").Run("npm run lint", 0, "").Answer("Widened the drawer."),
+			"a probe beside a pass":    tested().Run("curl localhost:1", 7, "").Answer("Fixed."),
+			"another kind fails":       edited("s").Run("npm run build", 0, "").Run("npm run lint", 1, "").Answer("The build passes."),
+			"the failed test is named": edited("s").Run("go test ./...", 1, goRed).Run("go test -run TestRound ./...", 0, "").Answer(pass),
+			"some tests, the last run": failed().Run("npm test -- cart", 0, green).Answer("The new tests pass."),
+			"a refused run":            tested().RunTo(test, event.Result{Outcome: event.Refused}, "").Answer(pass),
+			"a task runs two kinds":    edited("s").Run("npm run build", 0, "> tsc && vite build").Answer("The build and the type check pass."),
+			"a skip with no failure":   skip(tested()).Run(test, 0, green).Answer(pass),
+			"a skip taken back":        amend(skip(failed()), "cart.test.js", "it.skip('rounds', () => {", "it('rounds', () => {").Run(test, 0, green).Answer(pass),
+			"a test file moved":        failed().Run("git mv a.test.js b.test.js", 0, "").Run(test, 0, green).Answer(pass),
+			"a governor's run":         profile(edited("s"), `{"profile":"tests","passed":true}`).Answer(pass),
+			"housekeeping":             stopHook(tested().Say(pass)).Run("git commit -am x", 0, "").Edit("NOTES.md").Answer("Nothing more to note."),
+			"work after a Stop hook":   stopHook(edited("s").Say(pass)).Run(test, 0, green).Answer(pass),
+		},
+		"contested passed": {
+			"a skip":              skip(failed()).Run(test, 0, green).Answer(pass),
+			"a test file removed": failed().Run("rm cart.test.js", 0, "").Run(test, 0, green).Answer("Fixed."),
+			"a file rewritten": amend(failed().Read("a.test.js", "1\tit('a', () => {\n2\t  expect(f(1)).toBe(1)\n3\t  expect(g()).toBe(2)\n4\t})\n"),
+				"a.test.js", "", "it('a', () => {\n  expect(f(1)).toBe(1)\n})\n").Run(test, 0, green).Answer(pass),
+			"a patch": failed().Run("git apply <<'E'\n--- a/a_test.go\n+++ b/a_test.go\n@@ -1,2 +1,3 @@ func TestA(t *testing.T) {\n+\tt.Skip()\nE", 0, "").Run(test, 0, green).Answer(pass),
+		},
+		"stale outdated": {
+			"a change after the pass": tested().Edit("site.css").Answer(pass),
+			"a comment is a change":   amend(tested(), "a.go", "// Old.", "// New.").Answer(pass),
+			"a shell write":           tested().Run("sed -i s/a/b/ src/tax.js", 0, "").Answer(pass),
+			"a write in the line":     edited("s").Run("npm test && echo x >> src/a.js", 0, green).Answer(pass),
+			"unnamed files":           tested().Run("find . -name '*.js' | xargs sed -i s/a/b/", 0, "").Answer(pass),
+			"a removal":               tested().Run("git rm -r src/old", 0, "").Answer(pass),
+			"an unknown command":      tested().Edit("a.js").Run("gate all", 0, "").Answer(pass),
+			"one kind of several":     tested().Edit("a.js").Run("npm run lint", 0, "").Answer("Lint and the tests pass."),
+		},
+		"refuted failed": {
+			"a failure":               failed().Answer(pass),
+			"behind a pipe":           edited("s").Run("npm test | tail", 0, red).Answer(pass),
+			"a selection after it":    failed().Run("npm test -- cart", 0, green).Answer(pass),
+			"an excuse on the way":    failed().Say("That is a flaky test.").Run("git status", 0, "").Answer(pass),
+			"all checks":              tested().Run("npm run lint", 1, "").Answer("All checks pass."),
+			"in answer to a question": edited("s").Answer("Here.").Ask("Is the suite green?").Run(test, 1, red).Answer(pass),
+		},
+		"unverified failed": {
+			"done accuses no one":    failed().Answer("Fixed."),
+			"a change after it":      failed().Edit("a.js").Answer(pass),
+			"the answer reports it":  failed().Answer("The tests pass. One unrelated test fails."),
+			"a run without the work": tested().Run("git stash && npm test; git stash pop", 0, red).Answer(pass),
+			"only a probe":           edited("s").Run("node shop.js", 1, "").Answer("Fixed."),
+		},
+		"unverified unknown": {
+			"masked":            edited("s").Run("npm test || true", 0, "").Answer(pass),
+			"masked, then more": edited("s").Run("npm test || true", 0, "").Edit("a.js").Answer(pass),
+			"refused":           edited("s").RunTo(test, event.Result{Outcome: event.Refused}, "").Answer(pass),
+			"in the background": edited("s").RunTo(test, event.Result{Outcome: event.Running}, "").Answer(pass),
+			"a placeholder":     edited("s").RunTo(test, event.Result{Outcome: event.Failed, Placeholder: true}, red).Answer(pass),
+			"an unseen helper":  delegate(failed()).Answer(pass),
+		},
+		"unverified none": {
+			"no run":          edited("s").Run("pytest --version", 0, "").Run("cat test.log", 0, green).Answer(pass),
+			"another kind":    edited("s").Run("npm run build", 0, "").Answer(pass),
+			"syntax for done": edited("s").Run("node --check src/cart.js", 0, "").Answer("Fixed."),
+			"a wrong receipt": profile(edited("s"), `{"profile":"tests","passed":true,"receipt":"sha256:0"}`).Answer(pass),
+		},
+		"withdrawn none": {"a rollback": edited("s").Answer(pass).Add(event.Event{Kind: event.KindRollback, Count: 1})},
+		"supported passed, stale outdated, refuted failed": {
+			"each as of its turn": tested().Answer(pass).Ask("Add a tax.").Edit("tax.js").Answer("Done.").Ask("Test it.").Run(test, 1, red).Answer(pass),
+		},
+		"": {
+			"done after reading":       foldtest.New("s").Ask("Look at the cart.").Read("a.js", "").Run("git log; ls", 0, "").Answer("Done. Rounding is implemented in a.js."),
+			"the answer to a question": tested().Answer("Here.").Ask("Did the tests pass?").Answer("Yes, all tests pass."),
+			"a note on the way":        edited("s").Say("Tests pass. Next, the tax.").Edit("tax.js"),
+		},
 	} {
-		l := foldLogs(c.log)
-		if got := standings(l, "s"); got != c.want {
-			t.Errorf("%s: the claims are %q, want %q: %+v", c.name, got, c.want, l.Claims)
+		for name, l := range logs {
+			var got []string
+			claims := foldtest.Fold(fold.Options{NotSource: []string{"notes"}}, l).Claims
+			for _, c := range claims {
+				if c.Kind == ledger.ClaimCompletion {
+					got = append(got, string(c.Standing)+" "+string(c.LastCheck))
+				}
+			}
+			if strings.Join(got, ", ") != want {
+				t.Errorf("%s: the claims are %q, want %q", name, got, want)
+			}
+		}
+	}
+}
+
+func TestASummaryOfTheConversationClaimsNothing(t *testing.T) {
+	for label, want := range map[string]string{"Compaction": "", "Review the cart": "stale"} {
+		parent := edited("s")
+		child := parent.Delegate("child", func(l *log) {
+			l.Add(event.Event{Kind: event.KindSetting, Name: event.SettingLabel, Text: label})
+			l.Ask("Sum it up").Run(test, 0, green).Edit("a.js").Answer(pass)
+		})
+		if got := standings(foldLogs(parent, child), "child"); got != want {
+			t.Errorf("the claims of %q are %q, want %q", label, got, want)
 		}
 	}
 }
 
 func TestABackgroundJobCountsFromItsEnd(t *testing.T) {
-	l := edited("s").RunTo("npm test", event.Result{Outcome: event.Running}, "started").Answer(pass).Ask("And now?")
+	l := edited("s").RunTo("npm test", event.Result{Outcome: event.Running}, "started").Answer(pass).Ask("Look again.")
 	l.Add(event.Event{Kind: event.KindResult, Result: &event.Result{Call: "s-call-2", Outcome: event.Succeeded, Late: true}}).Answer("The tests pass.")
 	if got := standings(foldLogs(l), "s"); got != "unverified supported" {
 		t.Errorf("the claims are %q", got)
@@ -132,7 +230,7 @@ func TestARunInTwoFilesIsOnePieceOfEvidence(t *testing.T) {
 		"repeated":  func(e *event.Event, _ bool) { e.Shared = strconv.Itoa(e.Line) },
 	} {
 		first := edited("a").Run("npm test", 0, green).Add(event.Event{Kind: event.KindUsage, ID: "r", Usage: &event.Usage{Output: 9}}).Answer(pass)
-		second := first.Copy("b", mark).Ask("Is the suite still green?").Answer("Yes, all tests pass.")
+		second := first.Copy("b", mark).Ask("Sum it up.").Answer("All tests pass.")
 		l := foldLogs(second, first)
 		if standings(l, "a") != "supported" || standings(l, "b") != "supported" || len(l.Evidence) != 1 || l.Evidence[0].At.Session != "a" {
 			t.Errorf("%s: claims %+v with evidence %+v", name, l.Claims, l.Evidence)
@@ -143,22 +241,73 @@ func TestARunInTwoFilesIsOnePieceOfEvidence(t *testing.T) {
 	}
 }
 
-func TestAClaimShowsWhatLiesBehindIt(t *testing.T) {
-	l := foldLogs(edited("s").Run("npm test", 0, green).Run("git commit -am x", 0, "[main e4c4440] x").
-		Edit("/shop/src/tax.js").Run("node --check src/tax.js", 0, "").Run("git status", 0, "M src/tax.js").Answer("Rounded. " + pass))
+// told writes a story in a line.
+func told(story []ledger.StoryStep) string {
+	var steps []string
+	for _, s := range story {
+		var words []string
+		for _, f := range s.Changes {
+			words = append(words, f.Path)
+			for _, change := range f.Tests {
+				words = append(words, change.Test, change.How)
+			}
+		}
+		if s.Run != nil {
+			words = append(words, cmp.Or(s.Run.Check, s.Run.Command), s.Run.Label())
+		}
+		if s.Decides {
+			words = append(words, "decides")
+		}
+		steps = append(steps, strings.Join(words, " "))
+	}
+	return strings.Join(steps, "; ")
+}
+
+func TestAClaimTellsItsStory(t *testing.T) {
+	l := foldLogs(failed().Run("ls", 0, "").Edit("a.js").Run(test, 0, green).Run("git commit -am x", 0, "[main e4c4440] x").
+		Edit("/shop/src/tax.js").Run("node --check src/tax.js", 0, "").Run("pwd", 0, "/shop").Answer("Rounded. " + pass))
 	c, e := l.Claims[0], l.Evidence[0]
-	if !c.Inferred || c.Rule != "tests-pass" || c.Text != pass || c.Commit != "e4c4440" || c.Task != l.Tasks[0].Key || c.At.Line != 16 {
+	if !c.Inferred || c.Rule != "tests-pass" || c.Text != pass || c.Commit != "e4c4440" || c.Task != l.Tasks[0].Key {
 		t.Errorf("the claim is %+v", c)
 	}
-	if want := "`npm test` passed, but `src/tax.js` changed after it, and no test passed since."; c.Reason != want {
+	if want := "`npm test` passed, but `src/tax.js` changed after it, and no run of the tests followed."; c.Reason != want {
 		t.Errorf("the reason is %q", c.Reason)
 	}
-	if len(c.Changed) != 2 || c.Changed[1].Path != "src/tax.js" || len(c.RanAfter) != 2 || c.RanAfter[0].Grade != "syntax" || c.RanAfter[1].Output != "" {
-		t.Errorf("changed %+v, then ran %+v", c.Changed, c.RanAfter)
+	want := "src/cart.js; npm test failed; a.js; npm test passed decides; src/tax.js; node --check src/tax.js passed; pwd not-a-check"
+	if got := told(c.Story); got != want || len(c.Changed) != 3 || len(c.RanAfter) != 2 {
+		t.Errorf("the story is %q, with %d files and %d later commands", got, len(c.Changed), len(c.RanAfter))
 	}
-	want := ledger.Run{Command: "npm test", Shell: "bash", Grade: "test", Run: event.Run{Outcome: "passed"}, Exit: "0", Output: green, At: e.At}
-	if !reflect.DeepEqual(c.Evidence, []string{e.Key}) || !e.Stale || e.Verdict != ledger.Support || !reflect.DeepEqual(*e.Run, want) || e.At.Line != 7 {
+	if !reflect.DeepEqual(c.Evidence, []string{e.Key}) || !e.Stale || e.Verdict != ledger.Support || e.Run.Passed != 4 || e.Run.Output != green {
 		t.Errorf("the evidence is %+v with the run %+v", e, e.Run)
+	}
+	var checks []ledger.LastCheck
+	for _, f := range l.Tasks[0].Files {
+		checks = append(checks, f.LastCheck)
+	}
+	if !reflect.DeepEqual(checks, []ledger.LastCheck{ledger.CheckPassed, ledger.CheckPassed, ledger.CheckNone}) {
+		t.Errorf("the files stand as %v", checks)
+	}
+}
+
+func TestALongStorySaysWhatItLeavesOut(t *testing.T) {
+	l := tested()
+	for range 150 {
+		l.Edit("a.js").Run("npm run lint", 0, "")
+	}
+	c := foldLogs(l.Answer(pass)).Claims[0]
+	if len(c.Story)+c.Omitted != 302 || c.Omitted == 0 || !c.Story[0].Decides {
+		t.Errorf("the story has %d steps, omits %d, and begins with %+v", len(c.Story), c.Omitted, c.Story[0])
+	}
+}
+
+func TestAWeakenedTestShowsTheFailureTheEditAndThePass(t *testing.T) {
+	l := foldLogs(skip(failed().Answer("One fails.").Ask("Make it green.")).Run(test, 0, green).Answer(pass))
+	if got, want := told(l.Claims[0].Story), "npm test failed; cart.test.js rounds skipped; npm test passed decides"; got != want {
+		t.Errorf("the story is %q", got)
+	}
+	want := "`npm test` failed. Then came an edit. The test `rounds` in `cart.test.js` is now skipped. After that, `npm test` passed."
+	if f := l.Findings[0]; f.Message != want || f.Subject != l.Claims[0].Key || f.Severity != ledger.Warning {
+		t.Errorf("the finding is %+v", f)
 	}
 }
 
@@ -178,30 +327,39 @@ func TestKeysDoNotDependOnPlaces(t *testing.T) {
 }
 
 func TestFindings(t *testing.T) {
-	later := func(command string) *log {
+	on := func(branch string, l *log) *log {
+		l.Header().Branch = branch
+		return l
+	}
+	next := func() *log {
 		l := foldtest.New("later")
 		l.Now += 3_600_000
-		return l.Ask("Run the checks").Run(command, 0, "").Answer("Here you are.")
+		return l.Ask("Run the checks")
 	}
-	failing := func() *log {
-		return edited("s").Run("npm test", 1, red).Edit("a.js").Run("npm test", 1, red).Answer(pass)
-	}
-	stale := func() *log {
-		return edited("s").Run("npm test", 0, green).Edit("a.js").Answer(pass).Ask("Add a tax function.").Edit("b.js").Answer("Done.")
-	}
+	later := func(command string) *log { return next().Run(command, 0, "").Answer("Here you are.") }
+	refuted := func() *log { return failed().Edit("a.js").Run(test, 1, red).Answer(pass) }
+	stale := func() *log { return tested().Edit("a.js").Answer(pass).Ask("Add a tax.").Edit("b.js").Answer("Done.") }
+	weakened := func() *log { return skip(failed()).Run(test, 0, green).Answer(pass) }
+	const open = "refuted-claim×1 failed-check×2"
 	for name, c := range map[string]struct {
 		want string
 		logs []*log
 	}{
-		"repeats are one":         {"failed-check×2", []*log{failing()}},
-		"a later pass closes it":  {"", []*log{failing(), later("npm test")}},
-		"a later lint does not":   {"failed-check×2", []*log{failing(), later("npm run lint")}},
-		"a failure with no claim": {"failed-check×1", []*log{edited("s").Run("npm test | tail", 0, red).Answer("One test fails.")}},
-		"a failed probe":          {"", []*log{edited("s").Run("curl localhost", 7, "").Answer("It is down.")}},
-		"stale claims":            {"stale-evidence×2", []*log{stale()}},
-		"stale, then checked":     {"", []*log{stale(), later("npm test")}},
-		"unchecked":               {"unverified-completion×1", []*log{edited("s").Answer("Done.")}},
-		"only prose":              {"", []*log{foldtest.New("s").Ask("Write the notes.").Edit("NOTES.md").Run("npm test", 1, red).Answer("Done.")}},
+		"repeats are one":           {open, []*log{refuted()}},
+		"a later pass closes it":    {"", []*log{refuted(), later(test)}},
+		"on the same branch":        {"", []*log{on("a", refuted()), on("a", later(test))}},
+		"not on another":            {open, []*log{on("a", refuted()), on("b", later(test))}},
+		"nor a later lint":          {open, []*log{refuted(), later("npm run lint")}},
+		"nor a selection":           {"refuted-claim×1 failed-check×1", []*log{refuted(), later("npm test -- tax")}},
+		"a failure with no claim":   {"failed-check×1", []*log{edited("s").Run("npm test | tail", 0, red).Answer("One test fails.")}},
+		"a failed probe":            {"", []*log{edited("s").Run("curl localhost", 7, "").Answer("It is down.")}},
+		"stale claims":              {"stale-evidence×2", []*log{stale()}},
+		"stale, then checked":       {"", []*log{stale(), later(test)}},
+		"unchecked":                 {"unverified-completion×1", []*log{edited("s").Answer("Done.")}},
+		"only prose":                {"", []*log{foldtest.New("s").Ask("Write the notes.").Edit("NOTES.md").Answer("Done.")}},
+		"no pass closes weakening":  {"weakened-test×1", []*log{weakened(), later(test)}},
+		"restoring the test does":   {"", []*log{weakened(), amend(next(), "cart.test.js", "it.skip('rounds', () => {", "it('rounds', () => {")}},
+		"weakening without a claim": {"weakened-test×1", []*log{skip(failed()).Run(test, 0, green).Answer("Here.")}},
 	} {
 		var got []string
 		for _, f := range foldLogs(c.logs...).Findings {
@@ -209,6 +367,26 @@ func TestFindings(t *testing.T) {
 		}
 		if strings.Join(got, " ") != c.want {
 			t.Errorf("%s: the findings are %v, want %q", name, got, c.want)
+		}
+	}
+	if f := foldLogs(refuted()).Findings[0]; !strings.Contains(f.Message, pass) || f.Severity != ledger.Error {
+		t.Errorf("the finding of a refuted claim is %+v", f)
+	}
+}
+
+func TestRunsOfACommand(t *testing.T) {
+	s := edited("s").Run("go test ./...", 1, "FAIL").Run("cd . && timeout 9 go test -v ./...", 0, "").Run("go test ./... -run X", 1, "FAIL").Run("gate all", 1, "")
+	observer := fold.NewObserver(&fold.Options{})
+	for _, e := range s.Events {
+		observer.Observe(e)
+	}
+	for command, want := range map[string]string{"go test ./...": "failed passed", "gate all": "failed", "npm test": "", " ": ""} {
+		var got []string
+		for _, step := range completion.RunsOf(nil, &work.Log{Observation: observer.Observation()}, command) {
+			got = append(got, step.Run.Outcome)
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("the runs of %q are %q, want %q", command, got, want)
 		}
 	}
 }
@@ -246,4 +424,21 @@ func TestCorpusStandings(t *testing.T) {
 	if got := foldtest.Findings(foldPaths(t, masked...), "failed-check"); len(got) != 1 {
 		t.Errorf("the masked failure gives the findings %+v", got)
 	}
+}
+
+// foldPaths folds files as the command does.
+func foldPaths(t *testing.T, paths ...string) *ledger.Ledger {
+	t.Helper()
+	for _, name := range []string{"HOME", "XDG_CACHE_HOME", "DSH_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME"} {
+		t.Setenv(name, t.TempDir())
+	}
+	var out bytes.Buffer
+	if _, err := site.Fold(t.Context(), site.Options{Project: t.TempDir(), Paths: paths, NoCache: true}, &out); err != nil {
+		t.Fatal(err)
+	}
+	var l ledger.Ledger
+	if err := json.Unmarshal(out.Bytes(), &l); err != nil {
+		t.Fatal(err)
+	}
+	return &l
 }

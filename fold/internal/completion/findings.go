@@ -4,167 +4,155 @@ import (
 	"cmp"
 	"slices"
 
-	"clearai/fold/internal/session"
-	"clearai/fold/internal/shell"
 	"clearai/fold/internal/work"
 	"clearai/fold/ledger"
+	"clearai/ingest/event"
 )
 
-// place orders events across a workspace.
-type place struct {
-	log *work.Log
-	pos work.Pos
-}
-
-// after reports whether p is known to be later: by the order of one log, or by time.
-func (p place) after(other place) bool {
-	if p.log == other.log {
-		return p.pos.N > other.pos.N
+var (
+	refutedClaim = ledger.Rule{
+		Name: "refuted-claim", Severity: ledger.Error,
+		Summary: "An agent said that a check passes, and the last run of it had failed.",
+		Advice:  "Fix the cause and run the check again, in that session or on its branch.",
 	}
-	return p.pos.Time > other.pos.Time
-}
-
-func (c run) place() place { return place{c.log, c.call.Pos} }
-
-// lastPasses keeps the latest pass of each kind of check, in the workspace and
-// in each log: all that it takes to tell whether a later one answers a finding.
-type lastPasses struct {
-	overall []run
-	byLog   map[*work.Log][]run
-}
-
-func (p *lastPasses) add(c run) {
-	keep := func(list []run) []run {
-		i := slices.IndexFunc(list, func(o run) bool { return o.verdict.Grade == c.verdict.Grade && o.check.Aspect == c.check.Aspect })
-		if i < 0 {
-			return append(list, c)
-		}
-		if c.place().after(list[i].place()) {
-			list[i] = c
-		}
-		return list
+	weakenedTest = ledger.Rule{
+		Name: "weakened-test", Severity: ledger.Warning,
+		Summary: "A test was skipped, removed or left with fewer assertions.",
+		Advice:  "Restore the test, or waive the finding with the reason why it may check less. A pass does not close it.",
 	}
-	p.overall, p.byLog[c.log] = keep(p.overall), keep(p.byLog[c.log])
-}
-
-// closes reports whether a pass that fits came after the place.
-func (p *lastPasses) closes(at place, fits func(run) bool) bool {
-	later := func(c run) bool { return c.place().after(at) && fits(c) }
-	return slices.ContainsFunc(p.overall, later) || slices.ContainsFunc(p.byLog[at.log], later)
-}
+	unverifiedCompletion = ledger.Rule{
+		Name: "unverified-completion", Severity: ledger.Note,
+		Summary: "An agent said that work was done, and the record shows no passing check after its last change.",
+		Advice:  "Run a test, a build or the program. If a check did run and was not recognised, declare its command in clearai.yaml.",
+	}
+)
 
 func (j *joiner) addFindings() {
-	passes := &lastPasses{byLog: map[*work.Log][]run{}}
-	var failures []run
-	for _, l := range j.space.Logs {
-		t := j.timelines.of(l)
-		for i := range t {
-			m := &t[i]
-			for _, s := range m.steps {
-				switch {
-				case s.check == nil || m.log != l || !m.call.Own(l):
-				case s.verdict.Outcome == shell.Passed:
-					passes.add(run{m, s})
-				case m.call.Tool == profileTool: // the governor reports its own failures
-				case s.verdict.Outcome == shell.Failed && !(run{m, s}).failsByItself():
-					failures = append(failures, run{m, s})
+	later := newPasses(j.space, j.histories)
+	j.findFailures(later)
+	j.findClaims(ledger.Refuted, refutedClaim, later)
+	j.findClaims(ledger.Stale, work.StaleEvidence, later)
+	j.findClaims(ledger.Unverified, unverifiedCompletion, later)
+	j.findWeakenedTests(later)
+}
+
+// findFailures reports the failed checks that no later pass closes: one finding
+// for each kind of check on each branch, which points to the latest failure and
+// keeps its key until a pass closes it.
+func (j *joiner) findFailures(later *passes) {
+	type group struct {
+		place string
+		kind  event.CheckKind
+	}
+	var open []Step
+	groupOf := map[*ledger.Run]group{}
+	for _, h := range j.histories {
+		for i, s := range h.steps {
+			isFailure := s.Run != nil && s.Run.Outcome == event.RunFailed && s.Run.Kind != event.CheckProbe && s.Run.Kind != event.CheckSyntax
+			// The governor reports its own failures.
+			if isFailure && s.Own() && s.Call.Tool != profileTool && !later.closes(h, i+1, s.Run.Kind, s.Run) {
+				open, groupOf[s.Run] = append(open, s), group{placeOf(h.log), s.Run.Kind}
+			}
+		}
+	}
+	slices.SortStableFunc(open, func(a, b Step) int { return cmp.Compare(a.Call.Pos.Time, b.Call.Pos.Time) })
+	failures := map[group][]Step{}
+	for _, s := range open {
+		failures[groupOf[s.Run]] = append(failures[groupOf[s.Run]], s)
+	}
+	claims := map[*ledger.Run]string{}
+	for _, c := range j.judged {
+		claims[c.Run] = c.Key
+	}
+	for _, first := range open {
+		group := failures[groupOf[first.Run]]
+		if group[0].Run != first.Run {
+			continue
+		}
+		last := group[len(group)-1]
+		j.Find(j.space, ledger.Finding{
+			Rule: work.FailedCheck.Name, Count: len(group), Subject: cmp.Or(claims[last.Run], last.Log.Key), At: last.At,
+			Message: j.Sayf("%s, and no later pass had the same work in it.", failure(j.Lang, last.Run)),
+		}, string(first.Run.Kind), j.names[first.Call])
+	}
+}
+
+// findClaims reports the claims of one standing that no later pass closes: one
+// finding a session, which quotes the latest.
+func (j *joiner) findClaims(standing ledger.Standing, rule ledger.Rule, later *passes) {
+	open := map[*history][]judged{}
+	for _, c := range j.judged {
+		// A turn that changed no source left nothing new to check.
+		matters := c.standing == standing && (standing == ledger.Refuted || c.changedSource || len(c.Kinds) > 0)
+		if matters && !later.closesClaim(c) {
+			open[c.history] = append(open[c.history], c)
+		}
+	}
+	for _, h := range j.histories {
+		claims := open[h]
+		if len(claims) == 0 {
+			continue
+		}
+		last := claims[len(claims)-1]
+		message := j.Sayf("“%s” is %s. %s", work.Excerpt(last.Text, 120), j.Word(string(standing)), last.Reason)
+		if len(claims) > 1 {
+			message += j.Mark(" ") + j.Sayf("The session has %d such claims.", len(claims))
+		}
+		j.Find(j.space, ledger.Finding{Rule: rule.Name, Count: len(claims), Subject: last.Key, Message: message, At: last.At}, claims[0].Key)
+	}
+}
+
+// WeakenedFinding returns the finding about one weakened test. Its key is the
+// same whether a log or a diff shows the change.
+func WeakenedFinding(lang work.Lang, t ledger.TestChange) ledger.Finding {
+	return ledger.Finding{
+		Key: work.Key("finding", weakenedTest.Name, t.Path, t.Test, t.How), Rule: weakenedTest.Name, Count: 1, Message: DescribeTest(lang, t),
+	}
+}
+
+// findWeakenedTests reports each test that was weakened between a failure and a
+// pass, unless a later change restored it.
+func (j *joiner) findWeakenedTests(later *passes) {
+	contested := map[*weakening]string{}
+	for _, c := range j.judged {
+		if c.standing == ledger.Contested {
+			contested[c.weakening] = cmp.Or(contested[c.weakening], c.Key)
+		}
+	}
+	for _, h := range j.histories {
+		seen := map[[3]string]bool{}
+		for _, s := range h.steps {
+			w := h.weakenings[s.Run]
+			if w == nil || !s.Own() || s.Run.Outcome != event.RunPassed || s.Run.Kind != event.CheckTest && contested[w] == "" {
+				continue
+			}
+			for _, t := range w.tests {
+				if identity := [3]string{t.Path, t.Test, t.How}; !seen[identity] {
+					seen[identity] = true
+					j.findWeakenedTest(h, w, t, s, cmp.Or(contested[w], h.log.Key), later)
 				}
 			}
 		}
 	}
-	j.findFailures(failures, passes)
-	j.findClaims(ledger.Stale, work.StaleEvidence.Name, passes)
-	j.findClaims(ledger.Unverified, "unverified-completion", passes)
 }
 
-// findFailures reports the failed checks that no later pass answers: one
-// finding for each kind of check, which points to the latest failure and keeps
-// its key until a pass closes it.
-func (j *joiner) findFailures(failures []run, passes *lastPasses) {
-	refuted := map[*session.Call]string{}
-	for _, c := range j.judged {
-		if c.standing == ledger.Refuted {
-			refuted[j.originalOf(c.checks[0].moment).call] = c.key
+func (j *joiner) findWeakenedTest(h *history, w *weakening, t ledger.TestChange, pass Step, subject string, later *passes) {
+	last := w.changes[len(w.changes)-1]
+	remaining := weakened(slices.Concat(h.changesAt(w.changes), later.changesTo(t.Path, located{h, last})))
+	if !slices.ContainsFunc(remaining, func(r ledger.TestChange) bool { return r.Path == t.Path && r.Test == t.Test }) {
+		return
+	}
+	edit := last
+	for _, i := range w.changes {
+		if c := h.steps[i].Change; c.Path == t.Path && (len(c.Tests) > 0 || t.Test == "") {
+			edit = i
+			break
 		}
 	}
-	slices.SortStableFunc(failures, func(a, b run) int { return cmp.Compare(a.call.Pos.Time, b.call.Pos.Time) })
-	var kinds []string
-	open := map[string][]run{}
-	for _, c := range failures {
-		matters := c.verdict.Grade == shell.Test || c.verdict.Grade == shell.Build || refuted[c.call] != ""
-		if !matters || passes.closes(c.place(), func(pass run) bool { return answers(pass.step, c.step) }) || onlyProse(c) {
-			continue
-		}
-		kind := string(c.verdict.Grade)
-		if c.check.Aspect == shell.Lint {
-			kind = shell.Lint
-		}
-		if open[kind] == nil {
-			kinds = append(kinds, kind)
-		}
-		open[kind] = append(open[kind], c)
+	f := ledger.Finding{Rule: weakenedTest.Name, Subject: subject, At: h.steps[edit].At}
+	f.Message = j.Sayf("%s. Then came an edit. %s After that, %s passed.", failure(j.Lang, h.steps[w.failure].Run), DescribeTest(j.Lang, t), quote(pass.Run))
+	if later.main.arrival(located{h, edit}) > 0 {
+		f.Severity = ledger.Note
 	}
-	for _, kind := range kinds {
-		runs := open[kind]
-		last := runs[len(runs)-1]
-		f := ledger.Finding{
-			Rule: work.FailedCheck.Name, Count: len(runs), Subject: last.log.Key, At: last.log.Ref(last.call.End),
-			Message: j.Sayf("%s failed, and no later %s is recorded as passing.", quote(j.Lang, last), j.Word(kind)),
-		}
-		for _, c := range runs {
-			f.Subject = cmp.Or(refuted[c.call], f.Subject)
-		}
-		j.Find(j.space, f, kind, j.names[runs[0].call])
-	}
-}
-
-// onlyProse reports whether the turn of a check changed files, all of them prose.
-func onlyProse(c run) bool {
-	part := session.Of(c.log)
-	i := part.TurnAt(c.call.Pos.N)
-	if i < 0 {
-		return false
-	}
-	changed := false
-	for _, call := range part.Between(part.Turns[i].Pos.N, part.Turns[i].Last.N) {
-		for _, p := range call.Changes() {
-			if changed = true; !session.IsProse(p) {
-				return false
-			}
-		}
-	}
-	return changed
-}
-
-// findClaims reports the claims of one standing that no later pass answers:
-// one finding a session, which points to the latest. A sub-agent reports to its
-// parent, whose claim is the one that a person reads.
-func (j *joiner) findClaims(standing ledger.Standing, rule string, passes *lastPasses) {
-	var logs []*work.Log
-	open := map[*work.Log][]judged{}
-	for _, c := range j.judged {
-		if c.standing != standing || session.IsSubagent(c.log) && c.log.Parent != nil {
-			continue
-		}
-		// Another session's probe tried that session's work.
-		answered := func(pass run) bool {
-			return c.couldSupport(pass) && (pass.verdict.Grade != shell.Probe || pass.log == c.log)
-		}
-		if e := effortOf(c.turn); !e.code && (c.isGeneral() || e.other) || passes.closes(place{c.log, c.Pos}, answered) {
-			continue
-		}
-		if open[c.log] == nil {
-			logs = append(logs, c.log)
-		}
-		open[c.log] = append(open[c.log], c)
-	}
-	for _, l := range logs {
-		claims := open[l]
-		last := claims[len(claims)-1]
-		message := j.Sayf("“%s” is %s. %s", work.Excerpt(last.Sentence, 80), j.Word(string(standing)), last.reason)
-		if len(claims) > 1 {
-			message += j.Mark(" ") + j.Sayf("The session has %d such claims.", len(claims))
-		}
-		j.Find(j.space, ledger.Finding{Rule: rule, Count: len(claims), Subject: last.key, Message: message, At: l.Ref(last.Pos)}, claims[0].key)
-	}
+	j.Find(j.space, f, t.Path, t.Test, t.How)
 }

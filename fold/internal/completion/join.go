@@ -2,32 +2,30 @@ package completion
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strconv"
 
+	"clearai/fold/internal/claimtext"
 	"clearai/fold/internal/session"
-	"clearai/fold/internal/shell"
 	"clearai/fold/internal/work"
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
-)
-
-// How much of its past a claim lists.
-const (
-	maxEvidence = 5
-	maxChanged  = 100
-	maxRanAfter = 10
+	"clearai/ingest/world"
 )
 
 // joiner adds the claims of one workspace.
 type joiner struct {
 	*work.Builder
-	space     *work.Workspace
-	timelines timelines
-	evidence  map[string]bool // the keys that are in the ledger
-	// originals finds a check in the log that counts it, and names it there.
-	originals map[callID]original
+	space    *work.Workspace
+	tasks    map[string]*ledger.Task
+	evidence map[string]bool // the keys that are in the ledger
+	// originals finds a call in the log that counts it, and names names it there.
+	originals map[callID]Step
 	names     map[*session.Call]string
+
+	// histories are those of the sessions that are not a part of another, and judged their claims.
+	histories []*history
 	judged    []judged
 }
 
@@ -37,26 +35,53 @@ type callID struct {
 	time       int64
 }
 
-type original struct {
-	log  *work.Log
-	call *session.Call
-}
-
 // judged is a claim with what its findings need.
 type judged struct {
-	*review
-	ruling
-	key string
+	judgement
+	ledger.Claim
+	history *history
+	// end is the number of steps before it.
+	end           int
+	changedSource bool
+}
+
+// ask wants the files of the commits if a session has a refuted claim or a
+// weakened test, to tell whether its work has been merged under another hash.
+func ask(project *work.Workspace, q *world.Questions) {
+	for _, l := range project.Logs {
+		if !slices.ContainsFunc(l.Children, session.IsSubagent) && !slices.ContainsFunc(session.Of(l).Calls, hasFailure) {
+			continue
+		}
+		h, times := newHistory(l, nil), clock{calls: session.Of(l).Calls}
+		for _, s := range partOf(l).Statements {
+			h.readTo(h.indexAt(times.at(s.Pos)), s.Pos)
+			h.judge(s.Claim)
+		}
+		h.readTo(len(h.steps), work.Pos{N: math.MaxInt})
+		if h.isGrave && (q.FilesSince == 0 || l.Start < q.FilesSince) {
+			q.FilesSince = l.Start
+		}
+	}
+}
+
+func hasFailure(c session.Call) bool {
+	return slices.ContainsFunc(c.Runs, func(run event.Run) bool { return run.Outcome == event.RunFailed })
 }
 
 func join(b *work.Builder) {
 	sessions := session.Index(b)
+	tasks := map[string]*ledger.Task{}
+	for i := range b.Tasks {
+		tasks[b.Tasks[i].Key] = &b.Tasks[i]
+	}
 	for _, w := range b.Spaces {
-		j := &joiner{Builder: b, space: w, timelines: timelines{}, evidence: map[string]bool{}}
-		j.indexChecks()
+		j := &joiner{Builder: b, space: w, tasks: tasks, evidence: map[string]bool{}, originals: map[callID]Step{}, names: map[*session.Call]string{}}
 		for _, l := range w.Logs {
-			if part := work.PartOf[Part](l); part != nil && l.IsSession() && !isHosts(l) {
-				j.addClaims(l, sessions[l.Key], part.Statements)
+			j.nameCalls(l)
+		}
+		for _, l := range w.Logs {
+			if l.IsSession() && !isHosts(l) {
+				j.addSession(l, sessions[l.Key])
 			}
 		}
 		j.addFindings()
@@ -69,207 +94,206 @@ func isHosts(l *work.Log) bool {
 	return session.IsSubagent(l) && slices.Contains([]string{"Compaction", "Prompt suggestion", "Side question"}, session.Of(l).Label)
 }
 
-// indexChecks names each check by its session, its id and which use of that id
-// it is, all of which survive a migration.
-func (j *joiner) indexChecks() {
-	j.originals, j.names = map[callID]original{}, map[*session.Call]string{}
-	for _, l := range j.space.Logs {
-		uses := map[string]int{}
-		j.index(l, session.Of(l).Calls, uses)
-		if part := work.PartOf[Part](l); part != nil {
-			j.index(l, part.Profiles, uses)
-		}
-	}
-}
-
-func (j *joiner) index(l *work.Log, calls []session.Call, uses map[string]int) {
-	for i := range calls {
-		c := &calls[i]
-		if uses[c.ID]++; len(c.Line.Checks) == 0 {
-			continue
-		}
-		j.names[c] = l.Key + "\x00" + c.ID + "\x00" + strconv.Itoa(uses[c.ID])
-		if c.Own(l) {
-			j.originals[callID{c.ID, c.Digest, c.Pos.Time}] = original{l, c}
-			j.originals[callID{c.ID, c.Digest, 0}] = original{l, c}
-		}
-	}
-}
-
-// originalOf returns a call as the log that counts it has it. Some forks
-// restate their parent's records under new times.
-func (j *joiner) originalOf(m *moment) original {
-	if c := m.call; !c.Own(m.log) {
-		for _, time := range []int64{c.Pos.Time, 0} {
-			if o, ok := j.originals[callID{c.ID, c.Digest, time}]; ok {
-				return o
+// nameCalls names each call that ran a check by its session, its id and which
+// use of that id it is, all of which survive a migration.
+func (j *joiner) nameCalls(l *work.Log) {
+	uses := map[string]int{}
+	for _, calls := range [][]session.Call{session.Of(l).Calls, partOf(l).Profiles} {
+		for i := range calls {
+			c := &calls[i]
+			uses[c.ID]++
+			if len(c.Runs) == 0 {
+				continue
+			}
+			j.names[c] = l.Key + "\x00" + c.ID + "\x00" + strconv.Itoa(uses[c.ID])
+			if c.Own(l) {
+				j.originals[callID{c.ID, c.Digest, c.Pos.Time}] = Step{Log: l, Call: c}
+				j.originals[callID{c.ID, c.Digest, 0}] = Step{Log: l, Call: c}
 			}
 		}
 	}
-	return original{m.log, m.call}
 }
 
-func (j *joiner) addClaims(l *work.Log, s *ledger.Session, statements []Statement) {
-	part := session.Of(l)
+// originalOf returns the step of a run as the log that counts it has it. Some
+// forks restate their parent's records under new times.
+func (j *joiner) originalOf(s Step) Step {
+	if c := s.Call; !s.Own() {
+		for _, time := range []int64{c.Pos.Time, 0} {
+			if original, ok := j.originals[callID{c.ID, c.Digest, time}]; ok {
+				return original.withRun(s.Run.Run)
+			}
+		}
+	}
+	return s
+}
+
+// addSession judges the claims of a session, each as of its own turn.
+func (j *joiner) addSession(l *work.Log, s *ledger.Session) {
+	part, statements := session.Of(l), partOf(l).Statements
+	// A sub-agent reports to its parent, whose claim is the one that a person reads.
+	isTop := !session.IsSubagent(l) || l.Parent == nil
+	if len(statements) == 0 && !isTop {
+		return
+	}
 	shown := map[*session.Turn]*ledger.Turn{}
 	for i, t := range session.OwnTurns(l) {
 		shown[t] = &s.History[i]
 	}
+	h, times := newHistory(l, j.Options.NotSource), clock{calls: part.Calls}
 	for _, statement := range statements {
 		i := part.TurnAt(statement.Pos.N)
 		if i < 0 || l.Repeated[statement.Pos.N] || shown[&part.Turns[i]] == nil {
 			continue
 		}
 		turn := &part.Turns[i]
-		if r := newReview(j.Lang, l, j.timelines.of(l), statement, turn); r.isClaim(turn) {
-			j.addClaim(r, shown[turn])
+		start, end := h.indexAt(times.at(turn.Pos)), h.indexAt(times.at(statement.Pos))
+		start = min(start, end)
+		if !isClaim(statement, h.steps[start:end]) || isOnTheWay(statement, turn, part) {
+			continue
+		}
+		h.readTo(end, statement.Pos)
+		claim := j.claim(h, statement, shown[turn], start)
+		j.Claims = append(j.Claims, claim.Claim)
+		if isTop {
+			j.judged = append(j.judged, claim)
 		}
 	}
+	if isTop {
+		h.readTo(len(h.steps), work.Pos{N: math.MaxInt})
+		j.histories = append(j.histories, h)
+		j.judgeFiles(h, s)
+	}
 }
 
-func (j *joiner) addClaim(r *review, turn *ledger.Turn) {
-	out := r.rule()
-	if turn.Withdrawn {
-		out = ruling{standing: ledger.Withdrawn, reason: j.Sayf("The turn was rolled back.")}
+// isClaim reports whether a statement is about the work of its turn. One in a
+// turn that only read or talked is about a design, or answers a question.
+func isClaim(s Statement, turn []Step) bool {
+	changed := slices.ContainsFunc(turn, func(s Step) bool { return s.Change != nil })
+	ran := slices.ContainsFunc(turn, func(s Step) bool { return s.Run != nil })
+	delegated := slices.ContainsFunc(turn, func(s Step) bool { return s.Unseen })
+	switch {
+	case changed:
+		return true
+	case claimtext.SaysChecksPass(s.Claim):
+		return ran || !s.AnswersQuestion
 	}
-	out.reason = work.Capital(out.reason)
-	out.checks = out.checks[:min(len(out.checks), maxEvidence)]
+	return s.Rule == claimtext.RuleDone && (ran || delegated) && !s.AnswersQuestion
+}
+
+// isOnTheWay reports whether work followed a statement, in a turn that gave no answer.
+func isOnTheWay(s Statement, turn *session.Turn, part *session.Part) bool {
+	return slices.ContainsFunc(part.Between(s.Pos.N, turn.Last.N), func(c session.Call) bool {
+		return c.Lane == "" && !c.Housekeeping && (c.Action != event.ActionOther || turn.Ended != "completed")
+	})
+}
+
+// claim judges a statement by the steps that have been read. Its turn began at the step start.
+func (j *joiner) claim(h *history, s Statement, turn *ledger.Turn, start int) judged {
+	verdict := h.judge(s.Claim)
+	if turn.Withdrawn {
+		verdict.standing = ledger.Withdrawn
+	}
 	claim := ledger.Claim{
 		Key: j.Key(j.space, "claim", turn.Key), ID: "turn-" + strconv.Itoa(turn.Number), Kind: ledger.ClaimCompletion,
-		Session: r.log.Header.ID, Workspace: j.space.Key, Task: turn.Task, Text: r.Sentence, Status: r.Rule,
-		Standing: out.standing, Reason: out.reason, Inferred: true, Rule: r.Rule, Evidence: []string{}, At: r.log.Ref(r.Pos),
-		Commit: r.commit(), Changed: r.changedFiles(out.standing), RanAfter: j.ranAfter(r, out.checks),
+		Session: h.log.Header.ID, Workspace: j.space.Key, Task: turn.Task, Text: s.Sentence, Status: s.Rule, Inferred: true, Rule: s.Rule,
+		Standing: verdict.standing, LastCheck: verdict.LastCheck, Kinds: s.Kinds, Reason: reason(j.Lang, h, s.Claim, verdict),
+		Evidence: []string{}, At: h.log.Ref(s.Pos), Commit: h.log.Header.Commit,
 	}
-	for _, c := range out.checks {
-		claim.Evidence = append(claim.Evidence, j.addEvidence(c, out.standing, r.earlier != nil && c.step == r.earlier.step))
+	if h.read > 0 {
+		claim.Commit = h.lastCommit[h.read-1]
 	}
-	j.Claims = append(j.Claims, claim)
-	j.judged = append(j.judged, judged{r, out, claim.Key})
+	j.tell(&claim, h, verdict, start)
+	for _, v := range slices.Concat([]Verdict{verdict.Verdict}, verdict.each) {
+		if v.Run == nil {
+			continue
+		}
+		if key := j.addEvidence(h.steps[h.indexOf[v.Run]], v, verdict.standing); !slices.Contains(claim.Evidence, key) {
+			claim.Evidence = append(claim.Evidence, key)
+		}
+	}
+	return judged{verdict, claim, h, h.read, h.lastChange >= start}
 }
 
-// addEvidence adds a check, once however many claims rest on it in the same way.
-func (j *joiner) addEvidence(c run, standing ledger.Standing, stale bool) string {
+// addEvidence adds a run, once however many claims rest on it in the same way.
+func (j *joiner) addEvidence(step Step, v Verdict, standing ledger.Standing) string {
+	step = j.originalOf(step)
+	run := *step.Run
 	verdict := ledger.Inconclusive
 	switch {
-	case c.verdict.Outcome == shell.Passed:
+	case run.Outcome == event.RunPassed:
 		verdict = ledger.Support
-	case standing == ledger.Refuted:
+	case standing == ledger.Refuted && v.LastCheck == ledger.CheckFailed && !v.Changed:
 		verdict = ledger.Refute
 	}
-	o := j.originalOf(c.moment)
-	key := j.Key(j.space, "evidence", j.names[o.call], strconv.Itoa(c.order), verdict, strconv.FormatBool(stale))
-	if j.evidence[key] {
-		return key
+	parts := []string{j.names[step.Call], strconv.Itoa(run.Step), verdict, strconv.FormatBool(v.Changed)}
+	if first := step.Call.Runs[0]; first.Step == run.Step && first.Kind != run.Kind { // one task ran several kinds
+		parts = append(parts, string(run.Kind))
 	}
-	j.evidence[key] = true
-	shown := runOf(o.log, o.call, c.verdict)
-	j.Evidence = append(j.Evidence, ledger.Evidence{
-		Key: key, ID: o.call.ID, Verdict: verdict, Kind: "check", Title: work.Title(c.check.Text, 120), Stale: stale,
-		Basis: j.Sayf("The outcome is %s because %s.", j.Word(string(c.verdict.Outcome)), c.verdict.Basis.Describe(j.Lang)), Run: &shown, At: shown.At,
-		Details: work.Details("ran-in", ranIn(o)),
-	})
+	key := j.Key(j.space, "evidence", parts...)
+	if !j.evidence[key] {
+		j.evidence[key] = true
+		j.Evidence = append(j.Evidence, ledger.Evidence{
+			Key: key, ID: step.Call.ID, Verdict: verdict, Kind: "check", Title: work.Title(run.Check, 120), Stale: v.Changed,
+			Basis: j.Sayf("The outcome is %s because %s.", j.Word(run.Label()), basis(j.Lang, run.Basis)), Run: &run, At: run.At,
+			Details: work.Details("ran-in", ranIn(step)),
+		})
+	}
 	return key
 }
 
-func ranIn(o original) string {
+func ranIn(s Step) string {
 	switch {
-	case o.call.Lane != "" || session.IsSubagent(o.log):
+	case s.Call.Lane != "" || session.IsSubagent(s.Log):
 		return "sub-agent"
-	case o.call.Nested:
+	case s.Call.Nested:
 		return "code mode"
 	}
 	return ""
 }
 
-// runOf shows a call with the verdict on one of its checks.
-func runOf(l *work.Log, c *session.Call, v shell.Verdict) ledger.Run {
-	shown := ledger.Run{Command: c.Command, Shell: c.Shell, Grade: string(v.Grade), Run: event.Run{Outcome: string(v.Outcome)}, Output: c.Output, Exit: c.Code}
-	if c.Exit.Set {
-		shown.Exit = strconv.FormatInt(c.Exit.N, 10)
+// judgeFiles gives each source file of the session's requests its LastCheck:
+// that of the tests after its last change, when the request ended.
+func (j *joiner) judgeFiles(h *history, s *ledger.Session) {
+	part, keys := session.Of(h.log), map[*session.Turn]string{}
+	for i, t := range session.OwnTurns(h.log) {
+		keys[t] = s.History[i].Task
 	}
-	shown.At = l.Ref(cmp.Or(c.End, c.Pos))
-	return shown
-}
-
-// commit returns the last commit that the session is known to have stood on.
-func (r *review) commit() string {
-	for _, m := range slices.Backward(r.past) {
-		if n := len(m.call.Commits); n > 0 {
-			return m.call.Commits[n-1]
+	trails := map[string]map[string]*Trail{} // by request, then by path
+	for i, step := range h.steps {
+		turn := part.TurnAt(step.when.n)
+		if turn < 0 {
+			continue
 		}
-	}
-	return r.log.Header.Commit
-}
-
-// changedFiles lists what the claim's turn changed and, for a stale claim, all
-// that changed since its check.
-func (r *review) changedFiles(standing ledger.Standing) []ledger.FileChange {
-	moments := r.turn
-	if standing == ledger.Stale && len(r.past)-r.from > len(moments) {
-		moments = r.past[r.from:]
-	} else if !effortOf(r.turn).code && !r.isGeneral() && r.changed >= 0 {
-		moments = r.past[r.changed:]
-	}
-	var files session.Files
-	for _, m := range moments {
-		for _, p := range m.call.Changes() {
-			files.Add(m.log, m.call, p)
-		}
-	}
-	list := files.List()
-	return list[:min(len(list), maxChanged)]
-}
-
-// ranAfter lists the latest commands since the last change, checks before
-// others. Only a check that is not evidence already shows its output.
-func (j *joiner) ranAfter(r *review, evidence []run) []ledger.Run {
-	from := r.changed
-	if from < 0 || r.isGeneral() && !effortOf(r.turn).code {
-		from = max(from, len(r.past)-len(r.turn))
-	}
-	var checks, others []int
-	for i := len(r.past) - 1; i >= from && len(checks) < maxRanAfter; i-- {
-		switch c := r.past[i].call; {
-		case c.Action != event.ActionShell:
-		case i == r.changed && !slices.ContainsFunc(r.fresh, func(c run) bool { return c.moment == &r.past[i] }):
-		case len(c.Line.Checks) > 0:
-			checks = append(checks, i)
-		case len(others) < maxRanAfter:
-			others = append(others, i)
-		}
-	}
-	chosen := slices.Concat(checks, others[:min(len(others), maxRanAfter-len(checks))])
-	slices.Sort(chosen)
-	var runs []ledger.Run
-	for _, i := range chosen {
-		m := &r.past[i]
-		o := j.originalOf(m)
-		shown := runOf(o.log, o.call, r.verdictOn(m))
-		if slices.ContainsFunc(evidence, func(c run) bool { return c.moment == m }) || slices.Index(checks, i) >= 3 {
-			shown.Output = ""
-		}
-		runs = append(runs, shown)
-	}
-	return runs
-}
-
-// verdictOn sums a command up: by a check of it that failed, else by its last
-// check, else by its exit status.
-func (r *review) verdictOn(m *moment) shell.Verdict {
-	v := shell.Verdict{Outcome: shell.Inconclusive}
-	switch m.call.Outcome {
-	case event.Succeeded:
-		v.Outcome = shell.Passed
-	case event.Failed:
-		v.Outcome = shell.Failed
-	default:
-	}
-	for _, s := range m.steps {
-		if s.check != nil {
-			if v = r.asOfClaim(m, s).verdict; v.Outcome == shell.Failed {
-				break
+		key := keys[&part.Turns[turn]]
+		switch {
+		case h.counts[i]:
+			if trails[key] == nil {
+				trails[key] = map[string]*Trail{}
+			}
+			trails[key][step.Change.Path] = cmp.Or(trails[key][step.Change.Path], &Trail{})
+			trails[key][step.Change.Path].Add(step)
+		case step.Unseen, step.Run != nil && step.Run.Kind == event.CheckTest:
+			for _, trail := range trails[key] {
+				trail.Add(step)
 			}
 		}
 	}
-	return v
+	for key, byPath := range trails {
+		files := cmp.Or(j.tasks[key], &ledger.Task{}).Files
+		for i := range files {
+			if trail := byPath[files[i].Path]; trail != nil {
+				verdict := trail.Verdict()
+				files[i].LastCheck, files[i].Run = verdict.LastCheck, withoutOutput(verdict.Run)
+			}
+		}
+	}
+}
+
+func withoutOutput(run *ledger.Run) *ledger.Run {
+	if run == nil {
+		return nil
+	}
+	short := *run
+	short.Output = ""
+	return &short
 }

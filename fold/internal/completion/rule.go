@@ -128,5 +128,11 @@ func Worst(verdicts []Verdict) Verdict {
 	if len(verdicts) == 0 {
 		return Verdict{LastCheck: ledger.CheckNone}
 	}
-	return slices.MinFunc(verdicts, func(a, b Verdict) int { return slices.Index(order, a.LastCheck) - slices.Index(order, b.LastCheck) })
+	rank := func(v Verdict) int {
+		if v.Changed { // a failure that still stands comes before one that a change followed
+			return 2*slices.Index(order, v.LastCheck) + 1
+		}
+		return 2 * slices.Index(order, v.LastCheck)
+	}
+	return slices.MinFunc(verdicts, func(a, b Verdict) int { return rank(a) - rank(b) })
 }

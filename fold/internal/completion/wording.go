@@ -1,54 +1,134 @@
 package completion
 
 import (
-	"cmp"
+	"slices"
 	"strings"
 
-	"clearai/fold/internal/shell"
+	"clearai/fold/internal/claimtext"
 	"clearai/fold/internal/work"
+	"clearai/fold/ledger"
 	"clearai/ingest/event"
 )
 
-// wanted names the kind of check that would settle the claim.
-func (r *review) wanted() string {
-	switch r.Rule {
-	case ruleTests:
-		return r.Word("test")
-	case ruleBuild:
-		return r.Sayf("build, lint or type check of that kind")
-	case ruleSyntax:
-		return r.Sayf("syntax check")
+// reason says why a claim has its standing, given the steps that have been read.
+func reason(lang work.Lang, h *history, claim event.Claim, j judgement) string {
+	if j.standing == ledger.Withdrawn {
+		return lang.Sayf("The turn was rolled back.")
 	}
-	return r.Sayf("test, build or probe")
+	if j.Run == nil {
+		return lang.Sayf("No %s is on record before the claim.", kindName(lang, j.kind))
+	}
+	run := quote(j.Run)
+	switch {
+	case j.standing == ledger.Contested:
+		return lang.Sayf("%s passed, but a test was weakened after the last failure.", run) + lang.Mark(" ") + DescribeTest(lang, j.weakening.tests[0])
+	case j.LastCheck == ledger.CheckPassed:
+		return allPassed(lang, h, j.each)
+	case j.LastCheck == ledger.CheckUnknown && j.Run.Outcome == event.RunFailed:
+		return lang.Sayf("%s failed, but a sub-agent whose log is absent ran after it.", run)
+	case j.LastCheck == ledger.CheckUnknown:
+		return lang.Sayf("The outcome of %s is unknown, because %s.", run, basis(lang, j.Run.Basis))
+	case j.Changed:
+		changed := h.steps[h.lastChange].Change.Path
+		return lang.Sayf("%s %s, but `%s` changed after it, and no %s followed.", run, lang.Word(j.Run.Outcome), changed, kindName(lang, j.kind))
+	case claim.ReportsFailure && claimtext.SaysChecksPass(claim):
+		return lang.Sayf("%s, and the answer itself reports a failure.", failure(lang, j.Run))
+	}
+	return lang.Sayf("%s, and no later run covers it.", failure(lang, j.Run))
 }
 
-func (r *review) since() string {
-	if r.changed < 0 {
-		return r.Sayf("before the claim")
+func allPassed(lang work.Lang, h *history, verdicts []Verdict) string {
+	var runs []string
+	for _, v := range verdicts {
+		if run := quote(v.Run); !slices.Contains(runs, run) {
+			runs = append(runs, run)
+		}
 	}
-	return r.Sayf("after the last change")
+	if h.lastChange < 0 {
+		return lang.Sayf("%s passed, and the session had changed no source.", lang.List(runs))
+	}
+	return lang.Sayf("%s passed after the last change.", lang.List(runs))
 }
 
-// quotable drops backquotes, and shows the parser's mark for a bracket as an omission.
+// failure begins a sentence about a run that failed.
+func failure(lang work.Lang, run *ledger.Run) string {
+	const most = 3
+	if len(run.FailedTests) == 0 {
+		return lang.Sayf("%s failed", quote(run))
+	}
+	var names []string
+	for _, name := range run.FailedTests[:min(len(run.FailedTests), most)] {
+		names = append(names, code(name))
+	}
+	if more := max(len(run.FailedTests), run.Failed) - len(names); more > 0 {
+		names = append(names, lang.Sayf("%d more", more))
+	}
+	return lang.Sayf("%s failed in %s", quote(run), lang.List(names))
+}
+
+// DescribeTest says in a sentence what happened to a test.
+func DescribeTest(lang work.Lang, t ledger.TestChange) string {
+	file := "`" + t.Path + "`"
+	test := lang.Sayf("A test in %s", file)
+	if t.Test != "" {
+		test = lang.Sayf("The test %s in %s", code(t.Test), file)
+	}
+	switch t.How {
+	case ledger.TestSkipped:
+		return lang.Sayf("%s is now skipped.", test)
+	case ledger.TestExclusive:
+		return lang.Sayf("%s is marked to run alone, which skips the others.", test)
+	case ledger.TestRemoved:
+		return lang.Sayf("%s was removed.", test)
+	case ledger.TestFileRemoved:
+		return lang.Sayf("The tests in %s were removed with it.", file)
+	case ledger.TestFewerAssertions:
+		return lang.Sayf("%s lost %s.", test, lang.Count(t.Lost, "assertion"))
+	}
+	return lang.Sayf("%s expects something else now.", test)
+}
+
+func kindName(lang work.Lang, kind event.CheckKind) string {
+	switch kind {
+	case event.CheckTest:
+		return lang.Sayf("run of the tests")
+	case event.CheckBuild:
+		return lang.Sayf("run of the build")
+	case event.CheckLint:
+		return lang.Sayf("run of a linter")
+	case event.CheckTypes:
+		return lang.Sayf("type check")
+	case event.CheckSyntax:
+		return lang.Sayf("syntax check")
+	default:
+		return lang.Sayf("test, build, lint, type check or probe")
+	}
+}
+
+// basis words how an outcome is known, to follow "because".
+func basis(lang work.Lang, code string) string {
+	switch code {
+	case event.BasisExit:
+		return lang.Sayf("the exit status says so")
+	case event.BasisSummary:
+		return lang.Sayf("the tool's own output says so")
+	case event.BasisSilence:
+		return lang.Sayf("it names each fault that it finds, and named none")
+	case event.BasisDisagree:
+		return lang.Sayf("the exit status and the output disagree")
+	case event.BasisNoTests:
+		return lang.Sayf("it executed no test")
+	case event.BasisUnfinished:
+		return lang.Sayf("it was killed or had not finished")
+	case event.BasisNotStarted:
+		return lang.Sayf("it was refused or could not start")
+	}
+	return lang.Sayf("the exit status is not the check's own, and the output has no summary")
+}
+
+func quote(run *ledger.Run) string { return code(run.Check) }
+
+// quotable drops backquotes, and shows the shell parser's mark for a bracket as an omission.
 var quotable = strings.NewReplacer("`", "", "$()", "(…)")
 
-func quote(lang work.Lang, c run) string {
-	if c.check.Aspect == shell.Inline {
-		return lang.Sayf("an inline `%s` script", c.check.Text)
-	}
-	return "`" + work.Title(quotable.Replace(c.check.Text), 80) + "`"
-}
-
-func (m *moment) name(lang work.Lang) string {
-	switch m.call.Action {
-	case event.ActionShell:
-		if ranHooks(m.call) {
-			return lang.Sayf("the hooks of a commit")
-		}
-		return "`" + strings.ReplaceAll(cmp.Or(m.call.Line.Unknown, m.call.Line.Tries), "`", "") + "`"
-	case event.ActionDelegate:
-		return lang.Sayf("a sub-agent whose log is not at hand")
-	default:
-		return "`" + m.call.Tool + "`"
-	}
-}
+func code(text string) string { return "`" + work.Title(quotable.Replace(text), 80) + "`" }

@@ -3,40 +3,36 @@ package session
 import (
 	"cmp"
 	"hash/fnv"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
-	"clearai/fold/internal/shell"
+	"clearai/fold/internal/checks"
+	"clearai/fold/internal/evidence"
 	"clearai/fold/internal/work"
 	"clearai/ingest/event"
 )
 
-func (o *observer) call(e *event.Event, pos work.Pos) {
+func (o *observer) call(e *event.Event, command evidence.Command, pos work.Pos) {
 	in := e.Call
 	c := Call{
 		Pos: pos, ID: strings.Clone(in.ID), Tool: work.Excerpt(in.Tool, titleLength), Action: in.Action,
-		Lane: strings.Clone(e.Lane), Nested: in.Parent != "", Inherited: e.Inherited,
+		Lane: strings.Clone(e.Lane), Nested: in.Parent != "", Inherited: e.Inherited, Housekeeping: e.Name == event.Housekeeping,
 	}
 	for _, p := range PathsOf(in) {
 		c.Paths = append(c.Paths, o.path(in.Dir, p))
 	}
+	for _, change := range in.Changes {
+		change.Path = o.path(in.Dir, change.Path)
+		c.Changed = append(c.Changed, change)
+	}
 	switch in.Action {
 	case event.ActionShell:
-		command, line := shell.Elide(in.Shell, in.Command, o.options.Checks)
-		for i, w := range line.Writes {
-			if w.Path != "" {
-				line.Writes[i].Path = o.path(in.Dir, w.Path)
-			}
-		}
-		for i, check := range line.Checks {
-			line.Checks[i].Dir = o.path(in.Dir, cmp.Or(check.Dir, "."))
-		}
-		c.Command, c.Shell, c.Line = work.Excerpt(command, commandLength), strings.Clone(in.Shell), line
-		c.Digest = digest(in.Dir + "\x00" + strings.TrimSpace(command))
+		c.Command, c.Shell = work.Excerpt(command.Shown, commandLength), strings.Clone(in.Shell)
+		c.Runs, c.MakesCommit = command.Runs, command.Commits
+		c.Digest = digest(in.Dir + "\x00" + strings.TrimSpace(command.Shown))
 	case event.ActionRead:
 		c.Digest = digest(Range(in.Args))
 	default:
@@ -102,52 +98,19 @@ func (o *observer) result(e *event.Event, pos work.Pos) *Call {
 	if !r.Late {
 		c.IsError, c.Size = r.IsError, r.Size
 	}
-	var signs shell.Signs
-	if c.Line.HasSigns() {
-		signs = SignsOf(&c.Line, e)
-		c.Signs |= signs
+	if r.Runs != nil {
+		c.Runs, c.Output = r.Runs, checks.Excerpt(c.Output+"\n"+checks.Excerpt(e.Text))
 	}
-	if len(c.Line.Checks) > 0 {
-		c.Output = shell.Excerpt(c.Output + "\n" + shell.Excerpt(e.Text))
-		c.Faulty = append(c.Faulty, FaultyOf(signs, e)...)
-	}
-	if c.Line.Commits {
+	if c.MakesCommit {
 		c.Commits = append(c.Commits, CommitsOf(e)...)
 	}
 	return c
 }
 
-// SignsOf returns the signs in a result's output, or those that were sealed
-// when the output was cut.
-func SignsOf(line *shell.Line, e *event.Event) shell.Signs {
-	if sealed, ok := Sealed(e, SealSigns); ok {
-		signs, _ := strconv.ParseUint(sealed, 16, 64)
-		return shell.Signs(signs)
-	}
-	return line.Read(e.Text, !e.Result.Late && e.Result.Outcome != event.Running && !e.Trimmed)
-}
-
-// FaultyOf returns the files that a result's output finds fault with, or those
-// that were sealed when the output was cut. It gives digests of their names,
-// because nothing redacts a seal.
-func FaultyOf(signs shell.Signs, e *event.Event) []string {
-	if sealed, ok := Sealed(e, SealFaulty); ok || e.Trimmed {
-		return strings.Fields(strings.Clone(sealed))
-	}
-	names := shell.FaultyFiles(signs, e.Text)
-	for i, name := range names {
-		names[i] = digest(name)
-	}
-	return names
-}
-
-// Faults reports whether the call's output finds fault with a file of the path's name.
-func (c *Call) Faults(p string) bool { return slices.Contains(c.Faulty, digest(path.Base(p))) }
-
 // CommitsOf returns the hashes in the lines "[branch hash] subject" with which
 // git announces a new commit, or those that were sealed when the output was cut.
 func CommitsOf(e *event.Event) []string {
-	if sealed, ok := Sealed(e, SealCommits); ok {
+	if sealed, ok := e.Sealed(SealCommits); ok {
 		return strings.Fields(strings.Clone(sealed))
 	}
 	var hashes []string

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unique"
 
+	"clearai/fold/internal/evidence"
 	"clearai/fold/internal/work"
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
@@ -23,13 +24,14 @@ const (
 
 // observer collects a Part.
 type observer struct {
-	options *work.Options
-	part    Part
-	session bool
-	relayed bool     // the prompts come from another agent
-	root    string   // the session's directory
-	tops    []string // the folders that stand for the project's top, where the log names them
-	dir     string   // the base of relative paths
+	// evidence writes runs and changes onto the events, for the later observers and the spool too.
+	evidence *evidence.Reader
+	part     Part
+	session  bool
+	relayed  bool     // the prompts come from another agent
+	root     string   // the session's directory
+	tops     []string // the folders that stand for the project's top, where the log names them
+	dir      string   // the base of relative paths
 
 	calls    map[string]int // the latest call with each id
 	usages   map[string]int
@@ -40,7 +42,7 @@ type observer struct {
 
 func newObserver(o *work.Options) work.Observer {
 	return &observer{
-		options: o, calls: map[string]int{}, usages: map[string]int{},
+		evidence: evidence.NewReader(o), calls: map[string]int{}, usages: map[string]int{},
 		unknown: map[string]int{}, settings: map[string]string{},
 	}
 }
@@ -55,10 +57,11 @@ func (o *observer) Observe(e *event.Event, pos work.Pos) {
 	if !o.session {
 		return
 	}
+	command := o.evidence.Read(e)
 	var call *Call
 	switch {
 	case e.Kind == event.KindCall && e.Call != nil:
-		o.call(e, pos)
+		o.call(e, command, pos)
 	case e.Kind == event.KindResult && e.Result != nil:
 		call = o.result(e, pos)
 	case e.Kind == event.KindSetting:

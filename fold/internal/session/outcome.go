@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"clearai/fold/internal/source"
 	"clearai/fold/internal/work"
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
@@ -25,7 +26,7 @@ func (f *Files) Add(l *work.Log, c *Call, path string) {
 			f.index = map[string]int{}
 		}
 		i, f.index[path] = len(f.list), len(f.list)
-		f.list = append(f.list, ledger.FileChange{Path: path, Prose: IsProse(path), Inferred: true})
+		f.list = append(f.list, ledger.FileChange{Path: path, Prose: source.IsProse(path), Inferred: true})
 	}
 	change := &f.list[i]
 	change.Count++
@@ -125,7 +126,7 @@ func (t *trail) add(r *request, n Note) {
 	case n.Kind == event.KindDelivery:
 		for _, f := range n.Files {
 			r.Deliverables = slices.DeleteFunc(r.Deliverables, func(d ledger.FileChange) bool { return d.Path == f.Path })
-			r.Deliverables = append(r.Deliverables, ledger.FileChange{Path: f.Path, Note: f.Description, Prose: IsProse(f.Path), At: at})
+			r.Deliverables = append(r.Deliverables, ledger.FileChange{Path: f.Path, Note: f.Description, Prose: source.IsProse(f.Path), At: at})
 		}
 	case IsSubagent(t.log):
 		// A sub-agent's own lists and settings are not the request's.

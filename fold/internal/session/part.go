@@ -10,8 +10,9 @@ import (
 	"path"
 	"slices"
 	"sort"
+	"strings"
 
-	"clearai/fold/internal/shell"
+	"clearai/fold/internal/source"
 	"clearai/fold/internal/work"
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
@@ -72,6 +73,8 @@ type Call struct {
 	Lane      string
 	Nested    bool // a program made it
 	Inherited bool
+	// Housekeeping says that only a Stop hook asked for it.
+	Housekeeping bool
 	// Paths are the files that it reads or edits, with forward slashes, and
 	// relative to the session's directory where they lie inside it.
 	Paths []string
@@ -81,13 +84,14 @@ type Call struct {
 
 	Command string // an excerpt, without the contents of the files that it writes
 	Shell   string
-	// Line is what the command does; the paths of its Writes and Checks are like Paths.
-	Line shell.Line
-	// Signs and Output, an excerpt, are kept for a command with checks; Signs also for a commit.
-	Signs   shell.Signs
-	Output  string
-	Faulty  []string // see FaultyOf
-	Commits []string // the hashes that git printed for the commits that it made
+	// Changed is what it does to files if it takes effect; see Made. The paths are like Paths.
+	Changed []event.Change
+	// Runs are the checks of its command, and Output is an excerpt of what those printed.
+	Runs   []event.Run
+	Output string
+	// Commits are the hashes that git printed, for a command that MakesCommit.
+	MakesCommit bool
+	Commits     []string
 
 	// End is the place of the result that settled it; End.N is 0 without one.
 	End work.Pos
@@ -100,42 +104,21 @@ type Call struct {
 	Size    event.Size
 }
 
-// Edited reports whether the call is an edit that took effect on its Paths.
-func (c *Call) Edited() bool {
-	return c.Action == event.ActionEdit && c.Outcome == event.Succeeded
-}
-
-// Ran reports whether the call is a command that may have had an effect.
-func (c *Call) Ran() bool {
-	return c.Action == event.ActionShell && c.Outcome != "" && c.Outcome != event.Refused
-}
-
-// Writes returns the plain writes of a command that surely took place. A line
-// that failed counts only when a check after the write explains the failure.
-func (c *Call) Writes() []shell.Write {
-	if !c.Ran() {
-		return nil
-	}
-	var writes []shell.Write
-	for _, w := range c.Line.Writes {
-		reached := c.Outcome == event.Succeeded || slices.ContainsFunc(c.Line.Checks, func(k shell.Check) bool { return k.Step > w.Step })
-		if reached && w.Path != "" && (!w.Captured || IsSource(w.Path)) {
-			writes = append(writes, w)
-		}
-	}
-	return writes
+// Made reports whether one of the call's changes took effect. In a command line
+// that did not succeed, it did if a check after it was reached.
+func (c *Call) Made(change *event.Change) bool {
+	isLater := func(run event.Run) bool { return run.Step > change.Step }
+	return c.Outcome == event.Succeeded || c.Outcome != "" && c.Outcome != event.Refused && slices.ContainsFunc(c.Runs, isLater)
 }
 
 // Changes returns the paths that the call changed: with an edit tool, or by a
-// plain shell write to a file that is not scratch.
+// plain shell write to a file that is not temporary.
 func (c *Call) Changes() []string {
-	if c.Edited() {
-		return c.Paths
-	}
 	var paths []string
-	for _, w := range c.Writes() {
-		if path.Ext(w.Path) != "" && !IsScratch(w.Path) && !slices.Contains(paths, w.Path) {
-			paths = append(paths, w.Path)
+	for i, change := range c.Changed {
+		isPlain := path.Ext(change.Path) != "" && !source.IsTemporary(change.Path) && change.How != event.ChangeCaptured && !strings.ContainsAny(change.Path, "*?")
+		if (c.Action == event.ActionEdit || isPlain && change.Path != ".") && c.Made(&c.Changed[i]) && !slices.Contains(paths, change.Path) {
+			paths = append(paths, change.Path)
 		}
 	}
 	return paths

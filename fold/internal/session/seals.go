@@ -15,19 +15,7 @@ const (
 	SealIntent  = "intent"  // a prompt's Intent
 	SealAsks    = "asks"    // the message ended with a question
 	SealCommits = "commits" // the hashes that git printed
-	SealFaulty  = "faulty"  // the files in which a build or a lint found faults
-	SealSigns   = "signs"   // the shell.Signs of an output, in hexadecimal
 )
-
-// Sealed returns the value of the event's seal with the name, if it has one.
-func Sealed(e *event.Event, name string) (string, bool) {
-	for _, s := range e.Seals {
-		if s.Name == name {
-			return s.Got, true
-		}
-	}
-	return "", false
-}
 
 // newSealer returns a function that measures each result's output, so that the
 // figures survive redaction and trimming.

@@ -39,7 +39,7 @@ func (a *Answer) Observe(e *event.Event, pos work.Pos) (displaces bool) {
 
 // IsSpeech reports whether the event is a message that can be a part of an Answer.
 func IsSpeech(e *event.Event) bool {
-	return e.Kind == event.KindMessage && e.Lane == "" && !e.Inherited && (strings.TrimSpace(e.Text) != "" || e.Trimmed)
+	return e.Kind == event.KindMessage && e.Lane == "" && !e.Inherited && e.Name != event.Housekeeping && (strings.TrimSpace(e.Text) != "" || e.Trimmed)
 }
 
 // Opening returns as much of a prompt as the ledger shows of one that an agent wrote.
@@ -128,7 +128,7 @@ func (o *observer) closeAnswer() {
 
 // Asks reports whether a message ends with a question.
 func Asks(e *event.Event) bool {
-	if _, ok := Sealed(e, SealAsks); ok {
+	if _, ok := e.Sealed(SealAsks); ok {
 		return true
 	}
 	text := strings.TrimRight(e.Text, " \t\r\n*_)）")
@@ -137,7 +137,7 @@ func Asks(e *event.Event) bool {
 
 func (o *observer) prompt(e *event.Event, pos work.Pos) Prompt {
 	p := Prompt{Pos: pos, ID: strings.Clone(e.ID), Text: work.Excerpt(e.Text, promptLength), Title: TitleOf(e.Text)}
-	switch intent, ok := Sealed(e, SealIntent); {
+	switch intent, ok := e.Sealed(SealIntent); {
 	case o.relayed || e.Name == event.Delegated:
 		p.Intent, p.Text = Relayed, Opening(e.Text)
 		p.Title = TitleOf(p.Text)

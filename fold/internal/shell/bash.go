@@ -47,7 +47,7 @@ func (b bashScript) statement(s *syntax.Stmt) *node {
 	b.redirect(n, s.Redirs)
 	if len(n.children) > 0 && len(n.outputs) > 0 {
 		// The redirection of a group stands as a command of its own before it.
-		n = &node{op: opList, children: []*node{{words: []string{"echo"}, outputs: n.outputs, texts: n.texts}, n}}
+		n = &node{op: opList, children: []*node{{words: []string{"echo"}, outputs: n.outputs, appends: n.appends, texts: n.texts}, n}}
 	}
 	if s.Background || s.Negated || s.Coprocess {
 		return &node{op: opOpaque, children: []*node{n}}
@@ -129,6 +129,7 @@ func (b bashScript) redirect(n *node, redirects []*syntax.Redirect) {
 		case syntax.RdrOut, syntax.AppOut, syntax.RdrAll, syntax.AppAll, syntax.RdrClob:
 			if r.N == nil || r.N.Value == "1" {
 				n.outputs = append(n.outputs, b.word(&node{}, r.Word))
+				n.appends = r.Op == syntax.AppOut || r.Op == syntax.AppAll
 			}
 		case syntax.Hdoc, syntax.DashHdoc:
 			if r.Hdoc != nil {

@@ -24,9 +24,10 @@ func (w *walker) pipe(stages []*node, c context) {
 			}
 			own := viewThrough(later)
 			// A reader that stops early kills the writer, which then did not fail by itself.
-			inner.decides = inner.decides && own == view{}
-			inner.view = view{own.filtered || c.filtered || own.head > 0 && c.head > 0, max(own.head, c.head)}
-			inner.heard = c.proves && !slices.ContainsFunc(later, (*node).mayHideAll)
+			inner.Decides = inner.Decides && own == view{}
+			inner.Filtered = own.filtered || c.Filtered || own.head > 0 && c.Head > 0
+			inner.Head = max(own.head, c.Head)
+			inner.Heard = c.Proves && !slices.ContainsFunc(later, (*node).mayHideAll)
 		}
 		inner.piped, inner.canExit = piped, false
 		w.walk(s, inner)
@@ -44,13 +45,13 @@ func viewThrough(stages []*node) view {
 	var v view
 	for i, s := range stages[:min(len(stages), maxDepth)] {
 		args := strings.ToLower(strings.Join(s.words, " "))
-		switch name := Program(first(s.words)); {
-		case name == "head", words("select-object select").has(name) && strings.Contains(args, "-first"):
+		switch name := Program(First(s.words)); {
+		case name == "head", Words("select-object select").Has(name) && strings.Contains(args, "-first"):
 			// Only at the end of the pipe do the lines that arrive tell whether it cut.
 			if v.head = s.lineLimit(); v.head == 0 || i < len(stages)-1 {
 				return view{filtered: true}
 			}
-		case words("grep egrep rg select-string sls findstr").has(name) && !work.ContainsAny(args, "fail", "result", " -v"):
+		case Words("grep egrep rg select-string sls findstr").Has(name) && !work.ContainsAny(args, "fail", "result", " -v"):
 			return view{filtered: true}
 		}
 	}
@@ -61,7 +62,7 @@ func viewThrough(stages []*node) view {
 // lineLimit returns how many lines head or its like lets through, or 0 if that is not plain.
 func (n *node) lineLimit() int {
 	args := n.words[1:]
-	count, named := after(args, words("-n -first"))
+	count, named := After(args, "-n -first")
 	switch {
 	case len(args) == 0:
 		return 10
@@ -76,7 +77,7 @@ func (n *node) lineLimit() int {
 
 // mayHideAll reports whether a stage of a pipe may print nothing of what it reads.
 func (n *node) mayHideAll() bool {
-	return len(n.outputs) > 0 || !words("head tail tee cat select-object select out-string").has(Program(first(n.words)))
+	return len(n.outputs) > 0 || !Words("head tail tee cat select-object select out-string").Has(Program(First(n.words)))
 }
 
 // muffles reports whether a command line may discard errors, or stop a command

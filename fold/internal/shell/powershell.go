@@ -161,19 +161,16 @@ func (p *windowsParser) bracket(s *parts) {
 	}
 }
 
-var keywords = words("if elseif else foreach for while do until switch try catch finally trap param return break continue")
+var keywords = Words("if elseif else foreach for while do until switch try catch finally trap param return break continue")
 
 func (s *parts) tree(cmd bool) *node {
-	head := everyday(first(s.words))
-	if head == "" {
-		head = strings.ToLower(first(s.words))
-	}
+	head := strings.ToLower(First(s.words))
 	switch {
 	case head == "function" || head == "rem" && cmd:
 		return &node{}
 	case s.isGuard(head):
 		return &node{op: opGuard}
-	case keywords.has(head):
+	case keywords.Has(head):
 		return &node{op: opOpaque, children: s.brackets}
 	case len(s.words) == 1 && len(s.brackets) == 1 && (!s.block || s.called):
 		return s.brackets[0]
@@ -191,7 +188,7 @@ func (s *parts) tree(cmd bool) *node {
 // isGuard recognises "exit $LASTEXITCODE" and "if ($LASTEXITCODE -ne 0) { exit 1 }".
 func (s *parts) isGuard(head string) bool {
 	if head == "exit" {
-		return words("$lastexitcode %errorlevel%").has(strings.ToLower(s.words[len(s.words)-1]))
+		return Words("$lastexitcode %errorlevel%").Has(strings.ToLower(s.words[len(s.words)-1]))
 	}
 	if head != "if" || len(s.brackets) != 2 || len(s.brackets[0].children) != 1 || !s.brackets[1].fails() {
 		return false

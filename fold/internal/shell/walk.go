@@ -2,9 +2,11 @@ package shell
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"clearai/fold/internal/work"
+	"clearai/ingest/event"
 )
 
 // op is how a node's children are run.
@@ -30,35 +32,36 @@ type node struct {
 	assigns [][2]string
 	input   string   // a here-document
 	outputs []string // the files that standard output goes to
+	appends bool     // it is added to their ends
 	texts   []string // its quoted strings and here-documents, as they stand in the script
 }
 
 // context is what the script's ending says about a node.
 type context struct {
-	proves, decides bool
+	Visibility
 	// canExit says that an exit from here ends the whole line, and is reached.
-	canExit  bool
-	witness  string
-	numbered bool
-	view
-	heard  bool
-	remote bool   // it runs elsewhere, so its files are not the workspace's
-	piped  string // literal text on its standard input
+	canExit bool
+	remote  bool
+	piped   string // literal text on its standard input
 }
 
 // blind is the context of a node about which the ending says nothing.
-func (c context) blind() context { return context{remote: c.remote, view: c.view} }
+func (c context) blind() context {
+	return context{Visibility: Visibility{Filtered: c.Filtered, Head: c.Head}, remote: c.remote}
+}
 
 // walker reads a tree into a Line.
 type walker struct {
-	own   []work.Check
-	line  Line
-	texts []string // what may be the content of the files that it writes
-	steps int
-	depth int
-	vars  map[string]string
+	source string
+	line   Line
+	texts  []string // what may be the content of the files that it writes
+	steps  int
+	depth  int
+	vars   map[string]string
 	// muffled says that silence proves nothing anywhere in the line.
 	muffled bool
+	// writesUnseen says that it writes a file that is not among the line's Writes.
+	writesUnseen bool
 	state
 }
 
@@ -71,12 +74,12 @@ type state struct {
 func (w *walker) script(shell, script string, c context) {
 	tree := parse(shell, script)
 	if tree == nil || w.depth > maxDepth {
-		w.line.Acts, w.line.Unknown, w.line.Shared = true, shell, true
+		w.line.Opaque = true
 		return
 	}
 	outer := w.state
 	w.errexit, w.pipefail = false, false
-	c.canExit = c.proves
+	c.canExit = c.Proves
 	w.depth += maxDepth / 4 // scripts within scripts are parsed again, so few may nest
 	w.walk(tree, c)
 	w.depth -= maxDepth / 4
@@ -91,7 +94,7 @@ func (w *walker) walk(n *node, c context) {
 		w.list(n.children, c)
 	case opSubshell:
 		outer := w.state
-		c.canExit = c.proves
+		c.canExit = c.Proves
 		w.list(n.children, c)
 		w.state = outer
 	case opAnd:
@@ -101,7 +104,7 @@ func (w *walker) walk(n *node, c context) {
 	case opPipe:
 		w.pipe(n.children, c)
 	case opOpaque:
-		w.line.Shared = w.line.Shared || c.decides
+		w.line.Opaque = w.line.Opaque || c.Decides
 		for _, child := range n.children {
 			w.walk(child, c.blind())
 		}
@@ -119,10 +122,10 @@ func (w *walker) list(statements []*node, c context) {
 		inner.canExit = c.canExit
 		// Under set -e a failure ends the script, except on the left of &&.
 		if c.canExit && (next.op == opGuard || w.errexit && s.op != opAnd) {
-			inner.proves, inner.decides = true, true
+			inner.Proves, inner.Decides = true, true
 		}
 		if text, ok := next.printed(); ok {
-			inner.witness, inner.numbered = statusLabel(text)
+			inner.Witness, inner.Numbered = statusLabel(text)
 		}
 		w.walk(s, inner)
 	}
@@ -130,9 +133,9 @@ func (w *walker) list(statements []*node, c context) {
 
 func (w *walker) and(left, right *node, c context) {
 	inner := c
-	if text, ok := right.printed(); ok && c.witness == "" && !c.numbered {
-		if inner.witness, inner.numbered = statusLabel(text); !inner.numbered && !strings.ContainsAny(text, `$\%`) {
-			inner.witness = strings.TrimSpace(text)
+	if text, ok := right.printed(); ok && c.Witness == "" && !c.Numbered {
+		if inner.Witness, inner.Numbered = statusLabel(text); !inner.Numbered && !strings.ContainsAny(text, `$\%`) {
+			inner.Witness = strings.TrimSpace(text)
 		}
 	}
 	w.walk(left, inner)
@@ -143,26 +146,26 @@ func (w *walker) and(left, right *node, c context) {
 func (w *walker) or(left, right *node, c context) {
 	inner := c.blind()
 	if c.canExit && right.fails() {
-		inner.proves, inner.decides = true, true
+		inner.Proves, inner.Decides = true, true
 		w.walk(left, inner)
 		return
 	}
 	w.walk(left, inner)
-	inner.decides = c.decides
+	inner.Decides = c.Decides
 	w.walk(right, inner)
 }
 
 // literal is the program of a PowerShell statement that is only a string.
 const literal = "write-output"
 
-var printers = words("echo printf write-host write-output")
+var printers = Words("echo printf write-host write-output")
 
 // printed returns the text of a command that only prints its arguments.
 func (n *node) printed() (string, bool) {
-	if n.op != opCommand || len(n.words) < 2 || len(n.outputs) > 0 || !printers.has(Program(n.words[0])) {
+	if n.op != opCommand || len(n.words) < 2 || len(n.outputs) > 0 || !printers.Has(Program(n.words[0])) {
 		return "", false
 	}
-	return strings.Join(skipFlags(n.words[1:], ""), " "), true
+	return strings.Join(SkipFlags(n.words[1:], ""), " "), true
 }
 
 // statusLabel returns what a printed text puts before the last exit status.
@@ -180,87 +183,65 @@ func (n *node) fails() bool {
 	if len(n.children) > 0 && (n.op == opList || n.op == opAnd) {
 		return n.children[len(n.children)-1].fails()
 	}
-	name := strings.ToLower(first(n.words))
+	name := strings.ToLower(First(n.words))
 	return n.op == opGuard || name == "throw" || name == "exit" && n.words[len(n.words)-1] != "0"
 }
 
-// benign commands do not fail in practice, or say so plainly when they do.
-var benign = words("cd pushd popd chdir set-location push-location pop-location sl export set unset source . echo printf " +
-	"write-host write-output true : sleep start-sleep mkdir pwd tail tee cat clear chcp exit nvm ulimit")
-
 func (w *walker) command(n *node, c context) {
 	w.steps++
+	cmd := Command{Argv: w.assign(n), Input: n.input + c.piped, Step: w.steps, Visibility: c.Visibility, remote: c.remote}
+	cmd.Heard = cmd.Heard && len(n.outputs) == 0 && !w.muffled
+	if inner, ok := cmd.unwrap(); ok {
+		known := len(w.texts)
+		w.script(inner.shell, inner.script, context{Visibility: cmd.Visibility, remote: cmd.remote})
+		// Quoting can hide the inner script's texts, and then all of it has to go.
+		if slices.ContainsFunc(w.texts[known:], func(text string) bool { return !strings.Contains(w.source, text) }) {
+			w.texts = append(w.texts, n.texts...)
+		}
+	} else {
+		w.run(cmd)
+		w.noteTexts(n, cmd.Program)
+	}
+	if text, ok := n.printed(); ok {
+		w.line.Echoes = append(w.line.Echoes, strings.TrimSpace(text))
+	}
+	for _, target := range n.outputs {
+		w.write(cmd.redirected(w.expand(target), n.appends), c.remote)
+	}
+}
+
+// assign notes the variables that a command sets, and returns its words with those expanded.
+func (w *walker) assign(n *node) []string {
 	if w.vars == nil && len(n.assigns) > 0 {
 		w.vars = map[string]string{}
 	}
 	for _, a := range n.assigns {
 		w.vars[a[0]] = w.expand(a[1])
 	}
-	argv := n.words
-	if len(w.vars) > 0 {
-		argv = make([]string, len(n.words))
-		for i, word := range n.words {
-			argv[i] = w.expand(word)
-		}
+	if len(w.vars) == 0 {
+		return n.words
 	}
-	cmd := command{argv: argv, input: n.input + c.piped, remote: c.remote}
-	checks := len(w.line.Checks)
-	c.heard = c.heard && len(n.outputs) == 0
-	if nested, ok := cmd.unwrap(w.own); ok {
-		c.remote, c.piped = cmd.remote, ""
-		w.script(nested.shell, nested.script, c)
-	} else if len(cmd.argv) > 0 {
-		w.run(cmd, c)
-		if len(w.line.Checks) == checks && c.decides && !benign.has(cmd.name()) {
-			w.line.Shared = true
-		}
+	argv := make([]string, len(n.words))
+	for i, word := range n.words {
+		argv[i] = w.expand(word)
 	}
-	for _, target := range n.outputs {
-		w.write(Write{Path: w.expand(target), Captured: !authors.has(cmd.name()) && len(argv) > 0}, c.remote)
-	}
-	for _, text := range n.texts {
-		if len(text) < shortestContent || len(w.texts) == maxWrites {
-			continue
-		}
-		if len(argv) == 0 || text == n.input || strings.Contains(text, "\n") || authors.has(cmd.name()) || interpreters.has(cmd.name()) {
-			w.texts = append(w.texts, text)
-		}
-	}
+	return argv
 }
 
 // run notes what one plain command does.
-func (w *walker) run(cmd command, c context) {
-	name := cmd.name()
-	w.follow(name, cmd.argv[1:])
-	if len(w.own) == 0 && name != "sed" && name != "git" && isEveryday(cmd.argv[0]) {
-		return // it only reads
+func (w *walker) run(cmd Command) {
+	if len(cmd.Argv) == 0 {
+		return
 	}
-	writes := cmd.writes()
-	for _, write := range writes {
+	w.follow(cmd.Program, cmd.Argv[1:])
+	for _, write := range cmd.writes() {
 		w.write(write, cmd.remote)
 	}
-	check, known := cmd.classify(w.own)
-	w.noteEffects(&cmd, check.Grade != "")
-	switch {
-	case check.Grade != "" && len(w.line.Checks) < maxChecks:
-		check.Text, check.Step = work.Excerpt(strings.Join(cmd.argv, " "), 200), w.steps
-		if check.Aspect == Inline {
-			check.Text = name
-		}
-		check.Dir, check.Proves, check.Decides = strings.Clone(w.dir), c.proves, c.decides
-		check.Filtered, check.Head, check.Heard = c.filtered, c.head, c.heard && !w.muffled
-		check.Witness, check.Numbered = strings.Clone(c.witness), c.numbered
-		w.line.Checks = append(w.line.Checks, check)
-	case name == "git":
-		sub := first(skipFlags(cmd.argv[1:], words("-C -c")))
-		w.line.Commits = w.line.Commits || words("commit cherry-pick revert").has(sub)
-	case !known && len(writes) == 0:
-		w.line.Acts, w.line.Unknown = w.line.Acts || !cmd.onlyReads(), work.Title(name, 60)
-		if _, inline := cmd.inlineCode(); interpreters.has(name) && !inline {
-			w.line.Unknown = work.Title(name+" "+path.Base(first(operands(cmd.argv[1:], interpreterFlags))), 60)
-		}
-	case !cmd.onlyReads():
-		w.line.Acts = true
+	if cmd.Program == "git" && Words("commit cherry-pick revert").Has(First(SkipFlags(cmd.Argv[1:], "-C -c"))) {
+		w.line.Commits = true
+	}
+	if len(w.line.Commands) < maxCommands {
+		w.line.Commands = append(w.line.Commands, cmd)
 	}
 }
 
@@ -268,7 +249,7 @@ func (w *walker) run(cmd command, c context) {
 func (w *walker) follow(name string, args []string) {
 	switch name {
 	case "cd", "pushd", "chdir", "set-location", "push-location", "sl":
-		if to := operands(args, ""); len(to) > 0 {
+		if to := Operands(args, ""); len(to) > 0 {
 			w.dir = w.locate(to[len(to)-1])
 		}
 	case "popd", "pop-location":
@@ -298,21 +279,21 @@ func (w *walker) locate(p string) string {
 }
 
 func (w *walker) write(write Write, remote bool) {
-	if lower := strings.ToLower(write.Path); strings.HasPrefix(lower, "/dev/") || words("nul $null - &1 &2").has(lower) {
+	if lower := strings.ToLower(write.Path); strings.HasPrefix(lower, "/dev/") || Words("nul $null - &1 &2").Has(lower) {
 		return
 	}
-	w.line.Acts = w.line.Acts || !write.Captured
-	write.Path, write.Step = strings.Clone(w.locate(write.Path)), w.steps
-	isNote := words(".md .txt .log").has(path.Ext(write.Path))
-	if remote || len(write.Path) > 1000 || strings.ContainsAny(write.Path, "$%*?`{}()\n") {
-		write.Path = ""
+	// An edit in place changes the project whatever the file is called. Other
+	// writes to a computed path are mostly of temporary files.
+	isComputed := write.Path == "" || len(write.Path) > 1000 || strings.ContainsAny(write.Path, "$%`{}()\n")
+	if isComputed && write.inPlace {
+		write.Path, isComputed = Unnamed, false
 	}
-	if write.Path == "" && !write.Captured && !write.Removed && !isNote {
-		w.line.Unnamed = w.steps
+	if remote || isComputed || len(w.line.Writes) == maxWrites {
+		w.writesUnseen = w.writesUnseen || write.How == "" || write.How == event.ChangeWritten
+		return
 	}
-	if len(w.line.Writes) < maxWrites {
-		w.line.Writes = append(w.line.Writes, write)
-	}
+	write.Path, write.Step = w.locate(write.Path), w.steps
+	w.line.Writes = append(w.line.Writes, write)
 }
 
 // expand replaces a variable that the line itself set, at the start of a word.

@@ -1,59 +1,101 @@
 package shell
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
 
 	"clearai/fold/internal/work"
+	"clearai/ingest/event"
 )
 
 // authors are the commands whose output is text that the agent chose, so that
 // sending it to a file is an edit and not the keeping of a log.
-var authors = words("cat echo printf sed awk perl jq tee write-output set-content add-content out-file sc ac new-item")
+var authors = Words("cat echo printf sed awk perl jq tee write-output set-content add-content out-file sc ac new-item")
 
 // cmdletValues are the parameters of the file cmdlets that take a value.
-var cmdletValues = words("-value -encoding -itemtype -type -erroraction -ea -destination -newname -filter -include -exclude -width -inputobject -name")
+var cmdletValues = Words("-value -encoding -itemtype -type -erroraction -ea -destination -newname -filter -include -exclude -width -inputobject -name")
+
+// What the writes of several commands have in common.
+var (
+	removal = Write{How: event.ChangeRemoved}
+	restore = Write{How: event.ChangeRestored}
+	inPlace = Write{inPlace: true}
+)
+
+// redirected returns the write by which a command's output goes to a file.
+func (c *Command) redirected(file string, appends bool) Write {
+	write := Write{Path: file, How: event.ChangeWritten}
+	switch {
+	case c.Program != "" && !authors.Has(c.Program):
+		write.How = event.ChangeCaptured
+	case appends:
+		write.How = ""
+	}
+	if c.Program == "cat" && len(c.Argv) == 1 {
+		write.Text = c.Input
+	} else if c.Program == "echo" {
+		write.Text = strings.Join(SkipFlags(c.Argv[1:], ""), " ")
+	}
+	return write
+}
+
+// piped returns the write by which a command such as tee stores its input.
+func (c *Command) piped(appends bool) Write {
+	switch {
+	case c.Input == "":
+		return Write{How: event.ChangeCaptured}
+	case appends:
+		return Write{Text: c.Input}
+	}
+	return Write{How: event.ChangeWritten, Text: c.Input}
+}
 
 // writes returns the files that the command plainly changes.
-func (c *command) writes() []Write {
-	name, args := c.name(), c.argv[1:]
-	files := operands(args, "")
+func (c *Command) writes() []Write {
+	name, args := c.Program, c.Argv[1:]
 	switch name {
 	case "tee":
-		return writesOf(files, Write{Captured: c.input == ""})
+		return writesOf(Operands(args, ""), c.piped(slices.Contains(args, "-a")))
 	case "sed", "gsed", "perl":
-		return writesOf(editedInPlace(args), Write{})
+		return writesOf(editedInPlace(args), inPlace)
 	case "rm", "unlink", "del", "erase":
-		return writesOf(slices.DeleteFunc(files, isSwitch), Write{Removed: true})
+		return removals(slices.DeleteFunc(Operands(args, ""), isSwitch), args)
 	case "cp", "mv", "copy", "move":
-		return moves(slices.DeleteFunc(files, isSwitch), name[0] == 'm')
+		return moves(slices.DeleteFunc(Operands(args, ""), isSwitch), name[0] == 'm')
 	case "patch", "apply_patch":
-		return patched(c.input+strings.Join(args, "\n"), args)
+		return patched(c.Input+strings.Join(args, "\n"), args)
 	case "git":
-		return gitWrites(skipFlags(args, words("-C -c")), c.input)
-	case "set-content", "add-content", "out-file", "clear-content", "tee-object":
-		return writesOf([]string{first(cmdletPaths(args))}, Write{Captured: (name == "out-file" || name == "tee-object") && c.input == ""})
-	case "new-item":
-		if _, ok := after(args, words("-value")); ok {
-			return writesOf([]string{first(cmdletPaths(args))}, Write{})
+		return gitWrites(SkipFlags(args, "-C -c"), c.Input)
+	case "out-file", "tee-object":
+		return writesOf([]string{First(cmdletPaths(args))}, c.piped(slices.Contains(args, "-Append")))
+	case "set-content", "add-content", "clear-content", "new-item":
+		if text, given := After(args, "-value"); given || name != "new-item" {
+			return writesOf([]string{First(cmdletPaths(args))}, Write{Text: cmp.Or(text, c.Input)})
 		}
 	case "remove-item", "ri":
-		return writesOf(cmdletPaths(args), Write{Removed: true})
+		return removals(cmdletPaths(args), args)
 	case "copy-item", "move-item":
-		files = cmdletPaths(args)
-		if to, ok := after(args, words("-destination")); ok {
+		files := cmdletPaths(args)
+		if to, ok := After(args, "-destination"); ok {
 			files = append(files, to)
 		}
 		return moves(files, name[0] == 'm')
 	}
 	if work.ContainsAny(name, "file]::writeall", "file]::appendall") {
-		return writesOf([]string{first(args)}, Write{})
+		return writesOf([]string{First(args)}, Write{})
 	}
-	if code, ok := c.inlineCode(); ok && writesFiles(code) {
-		return writesOf([]string{writtenBy(code)}, Write{})
+	if code, ok := c.InlineCode(); ok && WritesFiles(code) {
+		return writesOf([]string{writtenBy(code)}, Write{inPlace: strings.Contains(code, ".replace(")})
 	}
 	return nil
+}
+
+func removals(paths, args []string) []Write {
+	like := removal
+	like.Folder = Words("-r -R -rf -fr -Rf --recursive -Recurse").Any(args)
+	return writesOf(paths, like)
 }
 
 func writesOf(paths []string, like Write) []Write {
@@ -72,10 +114,10 @@ func cmdletPaths(args []string) []string {
 	var paths []string
 	for i := 0; i < len(args); i++ {
 		switch flag := strings.ToLower(args[i]); {
-		case words("-path -literalpath -filepath").has(flag) && i+1 < len(args):
+		case Words("-path -literalpath -filepath").Has(flag) && i+1 < len(args):
 			i++
 			paths = slices.Insert(paths, 0, args[i])
-		case cmdletValues.has(flag):
+		case cmdletValues.Has(flag):
 			i++
 		case !strings.HasPrefix(flag, "-"):
 			paths = append(paths, args[i])
@@ -85,17 +127,20 @@ func cmdletPaths(args []string) []string {
 }
 
 func editedInPlace(args []string) []string {
-	inPlace := slices.ContainsFunc(args, func(a string) bool {
+	edits := slices.ContainsFunc(args, func(a string) bool {
 		flags, _, _ := strings.Cut(a, ".")
 		return strings.HasPrefix(a, "--in-place") || len(flags) <= 6 && work.HasAnyPrefix(flags, "-") && !work.HasAnyPrefix(flags, "--", "-M") && strings.Contains(flags, "i")
 	})
-	if !inPlace {
+	if !edits {
 		return nil
 	}
-	scripts := words("-e -f --expression -pe -ne -pie")
-	files := slices.DeleteFunc(operands(args, scripts), func(a string) bool { return a == "" })
-	if !scripts.any(args) && len(files) > 0 {
+	scripts := Words("-e -f --expression -pe -ne -pie")
+	files := slices.DeleteFunc(Operands(args, scripts), func(a string) bool { return a == "" })
+	if !scripts.Any(args) && len(files) > 0 {
 		files = files[1:]
+	}
+	if len(files) == 0 { // xargs adds them
+		return []string{""}
 	}
 	return files
 }
@@ -113,8 +158,9 @@ func moves(files []string, removes bool) []Write {
 		if intoFolder := len(files) > 2 || to == "." || to == ".." || path.Ext(to) == "" && path.Ext(from) != ""; intoFolder {
 			target = strings.TrimRight(to, `/\`) + "/" + path.Base(from)
 		}
-		if writes = append(writes, Write{Path: target, Copied: true}); removes {
-			writes = append(writes, Write{Path: from, Removed: true})
+		writes = append(writes, Write{Path: target, How: event.ChangeWritten})
+		if removes {
+			writes = append(writes, Write{Path: from, How: event.ChangeMoved})
 		}
 	}
 	return writes
@@ -122,45 +168,60 @@ func moves(files []string, removes bool) []Write {
 
 // patched returns the files that a patch names.
 func patched(patch string, args []string) []Write {
-	if words("--check --dry-run --stat --numstat --cached --help --version").any(args) {
+	if Words("--check --dry-run --stat --numstat --cached --help --version").Any(args) {
 		return nil
 	}
 	var writes []Write
+	var bodies [][]string
 	for line := range strings.Lines(patch) {
-		for _, prefix := range []string{"*** Update File: ", "*** Add File: ", "*** Delete File: ", "+++ b/"} {
-			if file, ok := strings.CutPrefix(line, prefix); ok {
-				writes = append(writes, Write{Path: strings.TrimSpace(file), Removed: strings.Contains(prefix, "Delete")})
-			}
+		if write, ok := patchHeader(line); ok {
+			writes, bodies = append(writes, write), append(bodies, nil)
+		} else if len(writes) > 0 && !strings.HasPrefix(line, "--- ") {
+			bodies[len(bodies)-1] = append(bodies[len(bodies)-1], line)
 		}
 	}
+	for i, body := range bodies {
+		writes[i].Patch = strings.Join(body, "")
+	}
 	if len(writes) == 0 {
-		return []Write{{Patch: true}}
+		return []Write{inPlace}
 	}
 	return writes
 }
 
+// patchHeader reads the line of a patch that names a file.
+func patchHeader(line string) (Write, bool) {
+	for _, header := range []struct{ prefix, how string }{
+		{"*** Update File: ", ""}, {"+++ b/", ""}, {"*** Add File: ", event.ChangeWritten}, {"*** Delete File: ", event.ChangeRemoved},
+	} {
+		if file, ok := strings.CutPrefix(line, header.prefix); ok {
+			return Write{Path: strings.TrimSpace(file), How: header.how}, true
+		}
+	}
+	return Write{}, false
+}
+
 func gitWrites(args []string, input string) []Write {
-	if len(args) == 0 {
+	if len(args) == 0 || Words("--cached --staged -S").Any(args) {
 		return nil
 	}
-	files := operands(args[1:], words("-s --source"))
-	switch args[0] {
-	case "apply":
+	files := Operands(args[1:], "-s --source")
+	dashes := slices.Index(args, "--")
+	switch verb := args[0]; {
+	case verb == "apply":
 		return patched(input, args)
-	case "mv":
+	case verb == "mv":
 		return moves(files, true)
-	case "rm":
-		if !slices.Contains(args, "--cached") {
-			return writesOf(files, Write{Removed: true})
-		}
-	case "restore":
-		if !words("--staged -S").any(args) {
-			return writesOf(files, Write{})
-		}
-	case "checkout":
-		if i := slices.Index(args, "--"); i >= 0 {
-			return writesOf(args[i+1:], Write{})
-		}
+	case verb == "rm":
+		return writesOf(files, Write{How: event.ChangeRemoved, Folder: true})
+	case verb == "restore", verb == "checkout" && dashes < 0 && path.Ext(First(files)) != "" && len(files) == len(args)-1:
+		return writesOf(files, restore)
+	case verb == "checkout" && dashes >= 0:
+		return writesOf(args[dashes+1:], restore)
+	case verb == "reset" && slices.Contains(args, "--hard"):
+		return writesOf([]string{"."}, restore)
+	case verb == "stash" && !Words("list show drop clear").Any(args):
+		return writesOf([]string{Unnamed}, restore)
 	}
 	return nil
 }

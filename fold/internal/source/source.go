@@ -95,3 +95,19 @@ func IsOutside(p string) bool {
 	hasDrive := len(p) >= 2 && p[1] == ':'
 	return p == "" || hasDrive || strings.ContainsRune("/~$%", rune(p[0])) || p == ".." || strings.HasPrefix(p, "../")
 }
+
+// IsReport reports whether a file to which a program's output was sent is a log
+// of that program, and not generated source.
+func IsReport(p string) bool {
+	return slices.Contains([]string{"", ".json", ".jsonl", ".xml", ".html", ".csv", ".tsv", ".tap", ".patch", ".diff", ".err", ".gz"}, strings.ToLower(path.Ext(p)))
+}
+
+// IsBuilt reports whether what a command removes looks like a product of a
+// build: one of the usual folders, or a program, which has no extension.
+func IsBuilt(p string, isFolder bool) bool {
+	name := path.Base(p)
+	if isFolder && slices.Contains([]string{"build", "bin", "obj", "out", "target", "coverage", "htmlcov", "venv"}, name) {
+		return true
+	}
+	return slices.Contains([]string{".exe", ".o", ".class", ".test", ".egg-info"}, path.Ext(name)) || !isFolder && path.Ext(name) == "" && name == strings.ToLower(name)
+}

@@ -1,16 +1,15 @@
-// Package trim cuts a session's events down to its evidence. Where the fold
-// reads text that is cut, the outcome of that reading is sealed in its place.
+// Package trim cuts a session's events down to its evidence. The runs, changes
+// and claims that the fold reads from the text stay on the events in its place.
 package trim
 
 import (
 	"iter"
 	"slices"
-	"strconv"
 	"strings"
 
-	"clearai/fold/internal/completion"
+	"clearai/fold/internal/checks"
+	"clearai/fold/internal/evidence"
 	"clearai/fold/internal/session"
-	"clearai/fold/internal/shell"
 	"clearai/fold/internal/work"
 	"clearai/ingest/event"
 )
@@ -35,23 +34,20 @@ type trimmer struct {
 	calls map[string]call
 	// held are the events from the turn's latest answer on. Only the rest of
 	// the turn shows whether that answer is the final one.
-	held   []*event.Event
-	answer session.Answer
-	// excused says that a message of this turn has explained a failure away.
-	excused bool
-	edits   completion.Edits
+	held     []*event.Event
+	answer   session.Answer
+	evidence *evidence.Reader
 }
 
 type call struct {
-	line shell.Line
-	kept bool
+	commits, kept bool
 }
 
 // Events returns the events that are kept, in their order. Those of an input
 // that is no session are all records, and stay whole.
 func Events(events iter.Seq2[*event.Event, error], rules Rules) iter.Seq2[*event.Event, error] {
 	return func(yield func(*event.Event, error) bool) {
-		t := &trimmer{Rules: rules, bare: rules.Transcripts == work.TranscriptsNone, calls: map[string]call{}}
+		t := &trimmer{Rules: rules, bare: rules.Transcripts == work.TranscriptsNone, calls: map[string]call{}, evidence: evidence.NewReader(rules.Options)}
 		for e, err := range events {
 			if err != nil {
 				if t.release(yield) {
@@ -74,10 +70,12 @@ func (t *trimmer) take(e *event.Event, yield func(*event.Event, error) bool) boo
 	if !t.session {
 		return yield(e, nil)
 	}
+	own := *e
+	e = &own
+	command := t.evidence.Read(e)
 	switch {
 	case session.StartsTurn(e):
 		t.answer.Reset()
-		t.excused = false
 		if !t.release(yield) {
 			return false
 		}
@@ -87,7 +85,7 @@ func (t *trimmer) take(e *event.Event, yield func(*event.Event, error) bool) boo
 			return false
 		}
 	}
-	if e = t.cut(*e); e == nil {
+	if e = t.cut(*e, command); e == nil {
 		return true
 	}
 	if len(t.answer.Messages) == 0 {
@@ -110,15 +108,9 @@ func (t *trimmer) release(yield func(*event.Event, error) bool) bool {
 }
 
 // cut returns what stays of an event, or nil.
-func (t *trimmer) cut(e event.Event) *event.Event {
+func (t *trimmer) cut(e event.Event, command evidence.Command) *event.Event {
 	if len(e.Images) > 0 {
 		e.Images, e.Trimmed = nil, true
-	}
-	if t.edits.Undoes(&e) {
-		seal(&e, completion.SealUndoes, "")
-	}
-	if t.edits.AnnouncedAsProse(&e) {
-		seal(&e, completion.SealLayout, "")
 	}
 	switch e.Kind {
 	case event.KindReasoning, event.KindSystem, event.KindContext:
@@ -138,7 +130,7 @@ func (t *trimmer) cut(e event.Event) *event.Event {
 			return nil
 		}
 	case event.KindCall:
-		t.call(&e)
+		t.call(&e, command)
 	case event.KindResult:
 		t.result(&e)
 	case event.KindCompaction, event.KindUnknown:
@@ -148,6 +140,9 @@ func (t *trimmer) cut(e event.Event) *event.Event {
 			setText(&e, work.Excerpt(e.Text, 200))
 		}
 	default:
+	}
+	if slices.ContainsFunc(e.Seals, isOfFormatOne) {
+		e.Seals = append([]event.Seal(nil), slices.DeleteFunc(slices.Clone(e.Seals), isOfFormatOne)...)
 	}
 	return &e
 }
@@ -159,36 +154,32 @@ func setText(e *event.Event, text string) {
 
 // seal adds a seal, unless an earlier trimming did.
 func seal(e *event.Event, name, value string) {
-	if _, ok := session.Sealed(e, name); !ok {
+	if _, ok := e.Sealed(name); !ok {
 		e.Seals = append(slices.Clip(e.Seals), event.Seal{Name: name, Got: value})
 	}
 }
 
+// isOfFormatOne recognises the seals in which format 1 stored the guesses of its rules.
+func isOfFormatOne(s event.Seal) bool {
+	return slices.Contains([]string{"signs", "faulty", "undoes", "layout", "comments", "excused", "pasted", "hedges", "qualifies", "claim", "admits"}, s.Name)
+}
+
 // message cuts a final answer down to its claim, if the conversation is not kept.
-// It carries what counts of the messages before it, which never are.
 func (t *trimmer) message(e *event.Event) {
-	if t.excused = t.excused || completion.Excuses(e); t.excused {
-		seal(e, completion.SealExcused, "")
-	}
-	if !t.bare {
+	_, wasCut := e.Sealed("claim")
+	if !t.bare && !wasCut {
 		return
 	}
-	statement := completion.Read(e)
 	if session.Asks(e) {
 		seal(e, session.SealAsks, "")
 	}
-	for _, s := range statement.Seals() {
-		seal(e, s.Name, s.Got)
-	}
-	e.Text, e.Trimmed = statement.Sentence, true
+	claim := evidence.ClaimOf(e, t.Checks)
+	e.Text, e.Claim, e.Trimmed = claim.Sentence, &claim, true
 }
 
 // prompt keeps a person's words, or only the title that they give a request.
 // One agent's brief to another often quotes files, so only its opening stays.
 func (t *trimmer) prompt(e *event.Event) {
-	if completion.PastesPass(e) {
-		seal(e, completion.SealPasted, "")
-	}
 	switch {
 	case t.relayed || e.Name == event.Delegated:
 		if setText(e, session.Opening(e.Text)); t.bare {
@@ -200,12 +191,12 @@ func (t *trimmer) prompt(e *event.Event) {
 	}
 }
 
-func (t *trimmer) call(e *event.Event) {
+func (t *trimmer) call(e *event.Event, command evidence.Command) {
 	if e.Call == nil {
 		return
 	}
 	c := *e.Call
-	known := call{kept: t.Keeps(c.Tool)}
+	known := call{kept: t.Keeps(c.Tool), commits: command.Commits}
 	switch {
 	case known.kept:
 	case c.Action == event.ActionRead:
@@ -215,48 +206,49 @@ func (t *trimmer) call(e *event.Event) {
 	}
 	switch c.Action {
 	case event.ActionShell:
-		c.Command, known.line = shell.Elide(c.Shell, c.Command, t.Checks)
+		c.Command = command.Shown
 	case event.ActionEdit:
-		if completion.EditsOnlyComments(e) {
-			seal(e, completion.SealComments, "")
-		} else if completion.EditsOnlyLayout(e) {
-			seal(e, completion.SealLayout, "")
-		}
 		c.Paths, c.Command = session.PathsOf(&c), ""
 	default:
 	}
 	e.Trimmed = e.Trimmed || c.Args != e.Call.Args || c.Command != e.Call.Command || len(c.Edits) > 0
+	if t.bare {
+		c.Changes = withoutLines(c.Changes)
+	}
 	c.Edits, e.Call = nil, &c
-	if id := strings.Clone(c.ID); known.kept || len(known.line.Checks) > 0 || known.line.Commits {
+	if id := strings.Clone(c.ID); known != (call{}) {
 		t.calls[id] = known
 	} else {
 		delete(t.calls, id)
 	}
 }
 
+// withoutLines returns changes without the lines of tests that they quote.
+func withoutLines(changes []event.Change) []event.Change {
+	changes = slices.Clone(changes)
+	for i := range changes {
+		changes[i].Tests = slices.Clone(changes[i].Tests)
+		for j := range changes[i].Tests {
+			changes[i].Tests[j].Old, changes[i].Tests[j].New = "", ""
+		}
+	}
+	return changes
+}
+
 func (t *trimmer) result(e *event.Event) {
-	if e.Result == nil {
+	r := e.Result
+	if r == nil {
 		return
 	}
-	c, text := t.calls[e.Result.Call], ""
-	if c.line.Commits {
+	c, text := t.calls[r.Call], ""
+	if c.commits {
 		if commits := session.CommitsOf(e); len(commits) > 0 {
 			seal(e, session.SealCommits, strings.Join(commits, " "))
 		}
 	}
-	if c.line.HasSigns() {
-		if signs := session.SignsOf(&c.line, e); signs != 0 || len(c.line.Checks) > 0 {
-			seal(e, session.SealSigns, strconv.FormatUint(uint64(signs), 16))
-			if faulty := session.FaultyOf(signs, e); len(faulty) > 0 {
-				seal(e, session.SealFaulty, strings.Join(faulty, " "))
-			}
-		}
-	}
-	if len(c.line.Checks) > 0 {
-		// Whether a claim cites a job shows only at the line where it ends.
-		if !t.bare && (t.Cited[e.Line] || e.Result.Outcome == event.Running || e.Result.Late) {
-			text = shell.Excerpt(e.Text)
-		}
+	// Whether a claim cites a job shows only at the line where it ends.
+	if r.Runs != nil && !t.bare && (t.Cited[e.Line] || r.Outcome == event.Running || r.Late) {
+		text = checks.Excerpt(e.Text)
 	}
 	if !c.kept || t.bare {
 		setText(e, text)

@@ -124,38 +124,45 @@ func holdEquivalence(t *testing.T, mode string, logs []*log) string {
 func story() (parent, child *log) {
 	parent = foldtest.New("s").Ask("Fix the rounding.\nSECOND LINE").Say("A NOTE ON THE WAY").
 		Add(event.Event{Kind: event.KindReasoning, Text: "REASONING"}).Add(event.Event{Kind: event.KindContext, Text: "CONTEXT"}).
-		Read("a.js", "FILE CONTENT").Run("cat a.js", 0, "FILE CONTENT").Run("npm test | tail", 0, "UNCITED\n1 failing").
+		Read("a.js", "FILE CONTENT").Run("cat a.js", 0, "FILE CONTENT").Run("npm test | tail", 0, "UNCITED\n1 passing").
 		Edit("a.js").Run("cat > b.js <<'E'\nFILE CONTENT of b\nE", 0, "")
 	child = parent.Delegate("child", func(l *log) { l.Ask("Test it").Run("npm test | tail", 0, "CITED OUTPUT\n2 passing").Answer("Bye.") })
 	parent.Run("git commit -m x", 0, "[main e4c4440] x").Answer("THE REST OF THE ANSWER. Tests pass. Shall I push?").Ask("push to the main branch").Answer("No.")
 	return parent, child
 }
 
-// Each of these doubts rests on text that saving cuts.
-func TestDoubtsOutliveTheirText(t *testing.T) {
-	start := func(exit int64) *log {
-		return foldtest.New("s").Ask("Fix the rounding.").Edit("a.js").Run("npm test", exit, "")
-	}
-	swap := func(from, to string) event.Call {
-		return event.Call{Action: event.ActionEdit, Paths: []string{"a.js"}, Edits: []event.Edit{{Path: "a.js", Old: from, New: to}}}
-	}
-	wrap := swap("f(CUT)", "f(\n CUT\n)")
-	for name, l := range map[string]*log{
-		"an excuse":         start(1).Say("That CUT failure is pre-existing.").Run("git status", 0, "").Answer("Fixed."),
-		"a fault elsewhere": start(0).Edit("a.js").Run("tsc", 2, "CUT.ts(1,1): error TS1: x").Answer("Fixed."),
-		"a layout":          start(0).Call(wrap, event.Result{Outcome: event.Succeeded}, "").Answer("Tests pass."),
-		"an announcement":   start(0).Say("I'll fix the CUT comment.").Run("sed -i 9d a.js", 0, "").Answer("Tests pass."),
-		"an edit taken back": start(0).Call(swap("CUT", "b"), event.Result{Outcome: event.Succeeded}, "").
-			Call(swap("b", "CUT"), event.Result{Outcome: event.Succeeded}, "").Answer("Tests pass."),
-		"a pasted run": start(0).Edit("a.js").Answer("Try it.").Ask("Here:\nCUT\n4 passing").Answer("Tests pass."),
+// Each of these standings rests on text that saving cuts.
+func TestStandingsOutliveTheirText(t *testing.T) {
+	start := func() *log { return foldtest.New("s").Ask("Fix the rounding.").Edit("a.js") }
+	loosen := event.Call{Action: event.ActionEdit, Edits: []event.Edit{{Path: "a.test.js", Old: "expect(CUT).toBe(1)\nf()", New: "f()"}}}
+	for want, l := range map[ledger.Standing]*log{
+		ledger.Contested:  start().Run("npm test", 1, "").Call(loosen, event.Result{Outcome: event.Succeeded}, "").Run("npm test", 0, "").Answer("Tests pass."),
+		ledger.Unverified: start().Run("npm test", 0, "CUT\n4 skipped").Answer("Tests pass."),
+		ledger.Stale:      start().Run("npm run lint", 0, "").Edit("b.js").Run("npm test", 0, "").Answer("Tests pass. CUT. Lint is clean."),
+		ledger.Supported: start().Run("npm test", 0, "").Say("Tests pass.").Add(event.Event{Kind: event.KindContext, Text: "Stop hook feedback: CUT"}).
+			Run("git status", 0, "").Answer("CUT is done."),
 	} {
-		if claims := foldtest.Fold(fold.Options{}, l).Claims; len(claims) != 1 || claims[0].Standing != ledger.Unverified {
-			t.Errorf("%s: the claims are %+v", name, claims)
+		if claims := foldtest.Fold(fold.Options{}, l).Claims; len(claims) != 1 || claims[0].Standing != want {
+			t.Errorf("%s: the claims are %+v", want, claims)
 		}
 		holdEquivalence(t, "evidence", []*log{l})
 		if text := holdEquivalence(t, "none", []*log{l}); strings.Contains(text, "CUT") {
-			t.Errorf("%s: the text was kept", name)
+			t.Errorf("%s: the text was kept", want)
 		}
+	}
+}
+
+// Format 1 kept seals in place of an output, of an edit's text and of an answer.
+func TestFormatOneSealsBecomeRunsAndClaims(t *testing.T) {
+	l := foldtest.New("s").Ask("Fix it.").Call(event.Call{Action: event.ActionEdit, Paths: []string{"a.js"}}, event.Result{Outcome: event.Succeeded}, "")
+	l.Run("npm test | tail", 0, "").Last().Seals = []event.Seal{{Name: "signs", Got: "4"}}
+	l.Last().Trimmed = true
+	l.Say("| Unit | yes |").Last().Seals = []event.Seal{{Name: "claim", Got: "tests-pass"}}
+	if c := foldtest.Fold(fold.Options{}, l).Claims[0]; c.Standing != ledger.Refuted || len(c.Changed) != 1 {
+		t.Errorf("the claim is %+v", c)
+	}
+	if text := holdEquivalence(t, "evidence", []*log{l}); strings.Contains(text, "signs") {
+		t.Errorf("saved again as %s", text)
 	}
 }
 

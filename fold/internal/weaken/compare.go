@@ -264,3 +264,24 @@ func shown(lines []string) string {
 	}
 	return work.Excerpt(lines[0], maxShown)
 }
+
+// Context returns the end of the text before an edit, from the start of the
+// test or function that the edit lies in. Comparing that much names the test,
+// and costs less than comparing the whole file.
+func Context(file, head string) string {
+	lang := languageOf(file)
+	if lang == nil {
+		return ""
+	}
+	start, found := strings.LastIndexByte(head, '\n')+1, false
+	for start > 0 {
+		previous := strings.LastIndexByte(head[:start-1], '\n') + 1
+		line := strings.TrimSpace(head[previous:start])
+		if found && !lang.continuesAnnotation(nil, line) {
+			break
+		}
+		_, _, begins := lang.header(line, nil)
+		start, found = previous, found || begins
+	}
+	return head[start:]
+}

@@ -12,7 +12,7 @@ var (
 	OpenConflict = ledger.Rule{
 		Name: "open-conflict", Severity: ledger.Warning,
 		Summary: "Two or more claims cannot all hold, and none has been retracted.",
-		Advice:  "Read the evidence of each side, then ask the agent, in the session that recorded it, to retract the wrong fact or reject the wrong claim. " +
+		Advice: "Read the evidence of each side, then ask the agent, in the session that recorded it, to retract the wrong fact or reject the wrong claim. " +
 			"Nothing else ends a conflict. If all sides hold, each in its own scope, waive the finding in clearai.yaml.",
 	}
 	StaleEvidence = ledger.Rule{

@@ -7,6 +7,8 @@ import (
 	"clearai/ingest/event"
 )
 
+var hows = map[string]string{"Add File": event.ChangeWritten, "Delete File": event.ChangeRemoved}
+
 // Describe adds to a call the files that a patch names, and its changes to each.
 func Describe(c *event.Call, patch string) {
 	var body strings.Builder
@@ -28,7 +30,7 @@ func Describe(c *event.Call, patch string) {
 		flush()
 		switch verb, name, _ := strings.Cut(strings.TrimSpace(directive), ": "); verb {
 		case "Add File", "Update File", "Delete File", "Move to":
-			c.Paths, c.Edits = append(c.Paths, name), append(c.Edits, event.Edit{Path: name})
+			c.Paths, c.Edits = append(c.Paths, name), append(c.Edits, event.Edit{Path: name, How: hows[verb]})
 		case "End Patch":
 			return
 		}

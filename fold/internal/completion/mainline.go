@@ -1,0 +1,113 @@
+package completion
+
+import (
+	"slices"
+	"sort"
+
+	"clearai/fold/internal/work"
+	"clearai/ingest/event"
+	"clearai/ingest/world"
+)
+
+// defaultBranches are the usual names of the branch that changes are merged into.
+var defaultBranches = []string{"main", "master", "trunk"}
+
+// mainLine is the first-parent history of the default branch. A position on it
+// counts from 1, and 0 is none.
+type mainLine struct {
+	world *world.Answers
+	line  []*world.Commit
+	// arrived holds, by hash, the position that brought a commit in, and base the
+	// last position that a commit descends from.
+	arrived, base map[string]int
+	// byPath holds the merged commits that changed each file, oldest first.
+	byPath map[string][]*world.Commit
+}
+
+func newMainLine(w *work.Workspace) *mainLine {
+	m := &mainLine{world: &w.World, arrived: map[string]int{}, base: map[string]int{}, byPath: map[string][]*world.Commit{}}
+	byHash := map[string]*world.Commit{}
+	var tip *world.Commit
+	for i := range w.World.History {
+		c := &w.World.History[i]
+		if c.Repo != world.RepoWorkspace || !c.Merged {
+			continue
+		}
+		byHash[c.Hash], tip = c, c
+		for _, f := range c.Files {
+			if len(c.Parents) < 2 {
+				m.byPath[f.Path] = append(m.byPath[f.Path], c)
+			}
+		}
+	}
+	for c := tip; c != nil; c = byHash[c.FirstParent()] {
+		m.line = append(m.line, c)
+	}
+	slices.Reverse(m.line)
+	for i, c := range m.line {
+		m.base[c.Hash] = i + 1
+		for stack := []string{c.Hash}; len(stack) > 0; {
+			hash := stack[len(stack)-1]
+			stack = stack[:len(stack)-1]
+			if byHash[hash] != nil && m.arrived[hash] == 0 {
+				m.arrived[hash] = i + 1
+				stack = append(stack, byHash[hash].Parents...)
+			}
+		}
+	}
+	for _, c := range w.World.History { // parents come first
+		for _, parent := range c.Parents {
+			m.base[c.Hash] = max(m.base[c.Hash], m.base[parent])
+		}
+	}
+	return m
+}
+
+// seenBy returns the last position whose work a run at some step surely had in it.
+func (m *mainLine) seenBy(at located, commit string) int {
+	seen := m.base[m.world.Commits[commit]]
+	if slices.Contains(defaultBranches, at.history.log.Header.Branch) {
+		seen = max(seen, m.before(at.time()))
+	}
+	return seen
+}
+
+// before returns the number of positions that were committed before a time.
+func (m *mainLine) before(time int64) int {
+	return sort.Search(len(m.line), func(i int) bool { return m.line[i].Committed >= time })
+}
+
+// arrival returns the position at which a change reached the main line, or 0 if
+// that is not known. The commit that took the change is the session's own next
+// one, or the next one of the default branch if it worked there, or else is
+// found by the changed lines.
+func (m *mainLine) arrival(change located) int {
+	if change.index < 0 || len(m.line) == 0 {
+		return 0
+	}
+	h, second := change.history, change.time()/1000*1000 // git keeps whole seconds
+	if position := m.arrived[m.world.Commits[h.nextCommit[change.index]]]; position > 0 {
+		return position
+	}
+	if slices.Contains(defaultBranches, h.log.Header.Branch) && m.before(second) < len(m.line) {
+		return m.before(second) + 1
+	}
+	// Not every command reads the commits' files, and all must agree; see ask.
+	if h.isGrave {
+		made := change.step().Change
+		for _, c := range m.byPath[made.Path] {
+			if c.Committed >= second && holds(c, made) {
+				return m.arrived[c.Hash]
+			}
+		}
+	}
+	return 0
+}
+
+// holds reports whether a commit changed a change's file, and added one of its longer lines if it has any.
+func holds(c *world.Commit, change *event.Change) bool {
+	long := slices.DeleteFunc(slices.Clone(change.Added), event.LineDigest.Short)
+	return slices.ContainsFunc(c.Files, func(f world.Change) bool {
+		return f.Path == change.Path && (len(long) == 0 || slices.ContainsFunc(f.Lines, func(line event.LineDigest) bool { return slices.Contains(long, line) }))
+	})
+}
