@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"cmp"
 	"strings"
 
 	"clearai/ingest/event"
@@ -118,6 +119,22 @@ func (w *window) recorded(e *event.Event) {
 		return
 	}
 	w.add(e)
+}
+
+// namePolls names each look at a job after the job's command, where the line of
+// its result also reports on that job. The call itself gives only an id.
+func (w *window) namePolls() {
+	reported := map[int]string{} // commands, by line
+	for _, n := range w.held {
+		if n.Result != nil && n.Result.Late {
+			reported[n.Line] = n.caller.summary
+		}
+	}
+	for _, n := range w.held {
+		if n.result != nil && n.Call.Action == event.ActionJob {
+			n.caller.summary = cmp.Or(reported[n.result.Line], n.caller.summary)
+		}
+	}
 }
 
 // moved returns the results that are shown before entries that the log has first.

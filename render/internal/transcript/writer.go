@@ -64,6 +64,7 @@ func write(ctx context.Context, v *view.View, s *subject, events iter.Seq2[*even
 		cited:    s.Cited,
 		children: slices.DeleteFunc(slices.Clone(s.Children), func(c related) bool { return c.Line == 0 }),
 		unshown:  map[string]*related{},
+		omitted:  omitted{trimmed: v.Transcripts == "evidence"},
 		images:   map[string]bool{},
 		lanes:    map[string]string{},
 		commands: map[uint64]bool{},
@@ -215,6 +216,7 @@ func (w *writer) flush() {
 		return
 	}
 	w.cutAt(pageSize)
+	w.namePolls()
 	if moved := w.moved(); len(moved) == 0 || !w.writeOnOnePage() {
 		for _, n := range moved {
 			n.call.result, n.call = nil, nil

@@ -84,6 +84,8 @@ func TestToolLinesSayWhatWasAsked(t *testing.T) {
 		call(event.Call{ID: "j", Tool: "bash", Command: "make soak"}),
 		result(event.Result{Call: "j", Outcome: event.Running}),
 		result(event.Result{Call: "j", Outcome: event.Succeeded, Late: true}),
+		call(event.Call{ID: "p", Tool: "job_output", Action: event.ActionJob, Args: `{"job_id":"bash-1"}`}),
+		result(event.Result{Call: "p", Outcome: event.Succeeded}),
 		result(event.Result{Call: "j", Outcome: event.Succeeded, Late: true}),
 		call(event.Call{ID: "d", Tool: "Task", Args: `{"prompt":"Look at them.","description":"Check the seals"}`}),
 		{Kind: event.KindMessage, Lane: "d", Text: "They hold."},
@@ -91,9 +93,10 @@ func TestToolLinesSayWhatWasAsked(t *testing.T) {
 	for i := range events {
 		events[i].Line = i + 1
 	}
+	events[7].Line = events[6].Line // the answer to a look at a job also says how the job ended
 	b.show(oneSession(), events)
 	b.open("transcripts/session-1.html")
-	want := []string{"func Head · pumps", "Metres or feet?", "make soak", "make soak", "make soak", "Check the seals", "Sub-agent: Check the seals"}
+	want := []string{"func Head · pumps", "Metres or feet?", "make soak", "make soak", "make soak", "make soak", "Check the seals", "Sub-agent: Check the seals"}
 	if lines := b.texts(".tool > summary > code, .lane-name"); !slices.Equal(lines, want) {
 		t.Errorf("the lines are %q", lines)
 	}
