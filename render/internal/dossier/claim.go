@@ -19,9 +19,9 @@ func IsLasting(c *ledger.Claim) bool {
 func (x *Index) ClaimEntry(c *ledger.Claim) Entry {
 	e := x.judged(c, c.Text)
 	if c.Scope == "" {
-		e.Notes = x.field("md.refuted-if", md.Cut(c.RefutedIf, maxText))
+		e.Notes = x.Field("md.refuted-if", md.Cut(c.RefutedIf, maxText))
 	}
-	e.Notes = slices.Concat(x.field("dossier.why", c.Reason), e.Notes, x.followUp(c))
+	e.Notes = slices.Concat(x.Field("dossier.why", c.Reason), e.Notes, x.followUp(c))
 	return e
 }
 
@@ -29,7 +29,7 @@ func (x *Index) followUp(c *ledger.Claim) []Field {
 	if c.FollowUp == nil {
 		return nil
 	}
-	return x.field("dossier.follow-up", c.FollowUp.Text)
+	return x.Field("dossier.follow-up", c.FollowUp.Text)
 }
 
 // judged gives some words of a claim its standing and its scope.
@@ -56,7 +56,7 @@ func (x *Index) Statement(key string) (e Entry, ok bool) {
 		return x.ClaimEntry(c), true
 	}
 	if item := x.itemOf[key]; item != nil {
-		return x.itemEntry(item), true
+		return x.ItemEntry(item), true
 	}
 	return Entry{}, false
 }
@@ -64,7 +64,7 @@ func (x *Index) Statement(key string) (e Entry, ok bool) {
 // backedEntry is ClaimEntry with the claim's latest evidence as notes.
 func (x *Index) backedEntry(c *ledger.Claim) Entry {
 	const shown = 4
-	e, evidence := x.ClaimEntry(c), x.evidence(c)
+	e, evidence := x.ClaimEntry(c), x.EvidenceEntries(c)
 	for _, piece := range evidence[max(len(evidence)-shown, 0):] {
 		label := piece.Label
 		if len(piece.Tags) > 0 {
@@ -78,8 +78,8 @@ func (x *Index) backedEntry(c *ledger.Claim) Entry {
 // Claim returns a claim's dossier.
 func (x *Index) Claim(c *ledger.Claim) Dossier {
 	d := Dossier{Entry: x.judged(c, c.Text), Type: c.Kind, Name: x.Name(c.Key), ID: c.ID, Confidence: confidence(c)}
-	d.Fields = x.field("dossier.why", cmp.Or(c.Reason, x.T("meaning."+string(c.Standing))))
-	d.Fields = slices.Concat(d.Fields, x.field("md.refuted-if", c.RefutedIf), x.followUp(c))
+	d.Fields = x.Field("dossier.why", cmp.Or(c.Reason, x.T("meaning."+string(c.Standing))))
+	d.Fields = slices.Concat(d.Fields, x.Field("md.refuted-if", c.RefutedIf), x.followUp(c))
 	if IsLasting(c) && c.Scope == "" {
 		d.Fields = append(d.Fields, Field{Label: x.T("dossier.no-scope")})
 	}
@@ -98,8 +98,8 @@ func (x *Index) Claim(c *ledger.Claim) Dossier {
 	statements := each(c.Assertions, func(a ledger.Assertion) Entry { return Entry{Text: a.Text} })
 	d.Sections = slices.Concat(
 		x.conflictSection(&d, c.Key),
-		x.section("evidence", x.evidence(c)),
-		x.section("raised", each(filter(x.itemsOn[c.Key], isRaised), x.itemEntry)),
+		x.section("evidence", x.EvidenceEntries(c)),
+		x.section("raised", each(filter(x.itemsOn[c.Key], isRaised), x.ItemEntry)),
 		x.section("related", related),
 		x.section("statements", statements),
 		x.section("terms", nil, x.TermsOf(c)...),
@@ -125,12 +125,12 @@ func isRaised(item *ledger.Item) bool {
 	return item.Open || item.Kind == ledger.ItemAnomaly || item.Kind == ledger.ItemNegative
 }
 
-// evidence lists the runs of a completion claim's story, or else the claim's evidence.
-func (x *Index) evidence(c *ledger.Claim) []Entry {
+// EvidenceEntries lists the runs of a completion claim's story, or else the claim's evidence.
+func (x *Index) EvidenceEntries(c *ledger.Claim) []Entry {
 	var entries []Entry
 	for _, step := range c.Story {
 		if step.Run != nil && step.Run.Grade != "" {
-			entries = append(entries, x.runEntry(step.Run))
+			entries = append(entries, x.RunEntry(step.Run))
 		}
 	}
 	if len(c.Story) > 0 {
@@ -142,7 +142,7 @@ func (x *Index) evidence(c *ledger.Claim) []Entry {
 func (x *Index) evidenceEntry(task string, e *ledger.Evidence) Entry {
 	entry := Entry{Label: x.T("verdict." + e.Verdict), Tone: e.Verdict, Tags: tags(e.Level), Text: cmp.Or(e.Title, e.ID), At: e.At}
 	if e.Run != nil {
-		entry = x.runEntry(e.Run)
+		entry = x.RunEntry(e.Run)
 	}
 	if e.Stale {
 		entry.Tags = append(entry.Tags, x.T("md.out-of-date"))
@@ -150,15 +150,16 @@ func (x *Index) evidenceEntry(task string, e *ledger.Evidence) Entry {
 	if quoted := x.sources[source{task, e.ID}]; quoted != nil && e.Kind == "source" {
 		entry.Key = quoted.Key
 	}
-	entry.Notes = append(entry.Notes, x.field("dossier.reasons", e.Basis)...)
+	entry.Notes = append(entry.Notes, x.Field("dossier.reasons", e.Basis)...)
 	return entry
 }
 
-func (x *Index) runEntry(r *ledger.Run) Entry {
+// RunEntry shows a run with its outcome, its counts and the tests that failed.
+func (x *Index) RunEntry(r *ledger.Run) Entry {
 	return Entry{
 		Label: x.T("run." + r.Label()), Tone: r.Label(), Tags: tags(x.TestCounts(r.Passed, r.Failed, r.Skipped)),
 		Text: md.Cut(cmp.Or(r.Check, r.Command), maxText), Code: true, At: r.At,
-		Notes: x.field("dossier.failed-tests", md.Cut(x.Enumerate(r.FailedTests...), maxText)),
+		Notes: x.Field("dossier.failed-tests", md.Cut(x.Enumerate(r.FailedTests...), maxText)),
 	}
 }
 
@@ -186,15 +187,15 @@ func confidence(claims ...*ledger.Claim) string {
 	return "medium"
 }
 
-// itemEntry shows an item with its details. Those of an audit are left out, as
+// ItemEntry shows an item with its details. Those of an audit are left out, as
 // its claims have them for evidence.
-func (x *Index) itemEntry(item *ledger.Item) Entry {
+func (x *Index) ItemEntry(item *ledger.Item) Entry {
 	const maxDetails = 12
 	e := Entry{Key: item.Key, Label: x.T("kind." + item.Kind), Tags: tags(x.word("status", item.Status)), Text: item.Title, Scope: item.Scope, At: item.At}
 	if strings.HasPrefix(item.Text, strings.TrimSuffix(item.Title, "…")) {
 		e.Text = item.Text
 	} else {
-		e.Notes = x.field("dossier.text", item.Text)
+		e.Notes = x.Field("dossier.text", item.Text)
 	}
 	if item.Kind != ledger.ItemAudit {
 		e.Notes = append(e.Notes, x.details(item.Details[:min(len(item.Details), maxDetails)])...)
@@ -217,7 +218,7 @@ func (x *Index) conflictSection(d *Dossier, keys ...string) []Section {
 				continue
 			}
 			seen[c] = true
-			entries = append(entries, x.conflictEntry(c))
+			entries = append(entries, x.ConflictEntry(c))
 			if x.IsOpen(c) {
 				d.Against = append(d.Against, c.Key)
 			}
@@ -226,18 +227,19 @@ func (x *Index) conflictSection(d *Dossier, keys ...string) []Section {
 	return x.section("conflicts", entries)
 }
 
-func (x *Index) conflictEntry(c *ledger.Conflict) Entry {
+// ConflictEntry shows a conflict, and whether it is open.
+func (x *Index) ConflictEntry(c *ledger.Conflict) Entry {
 	e := Entry{Key: c.Key, Label: x.T("dossier.conflict-past"), Text: c.Title, At: c.At}
 	if x.IsOpen(c) {
 		e.Label, e.Tone = x.T("dossier.conflict-open"), string(ledger.Contested)
 	}
-	e.Notes = x.field("dossier.hint", x.word("hint", c.Hint))
+	e.Notes = x.Field("dossier.hint", x.word("hint", c.Hint))
 	return e
 }
 
 // Conflict returns a conflict's dossier, with a section for each side.
 func (x *Index) Conflict(c *ledger.Conflict) Dossier {
-	d := Dossier{Entry: x.conflictEntry(c), Type: "conflict", Name: x.Name(c.Key), Confidence: "medium"}
+	d := Dossier{Entry: x.ConflictEntry(c), Type: "conflict", Name: x.Name(c.Key), Confidence: "medium"}
 	d.Summary = x.T("dossier.conflict-past-summary", x.Date(c.At.Time))
 	d.Fields = slices.Concat(d.Notes, x.link("dossier.subject", c.Subject), x.link("dossier.relation", c.Predicate))
 	if x.IsOpen(c) {
@@ -250,7 +252,7 @@ func (x *Index) Conflict(c *ledger.Conflict) Dossier {
 			if claim := x.ClaimOf[key]; claim != nil {
 				e := x.backedEntry(claim)
 				if c.Kind == ledger.ConflictValue {
-					e.Notes = slices.Concat(x.field("md.value", side.Value), e.Notes)
+					e.Notes = slices.Concat(x.Field("md.value", side.Value), e.Notes)
 				}
 				s.Entries = append(s.Entries, e)
 			}

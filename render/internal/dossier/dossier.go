@@ -79,8 +79,8 @@ const (
 	maxName = 80
 )
 
-// field returns one labelled value, or none when the value is empty.
-func (x *Index) field(label, value string) []Field {
+// Field returns one labelled value, or none when the value is empty.
+func (x *Index) Field(label, value string) []Field {
 	if value == "" {
 		return nil
 	}
@@ -102,7 +102,7 @@ func (x *Index) details(details []ledger.Detail) []Field {
 		if x.ClaimOf[d.Link] != nil { // its value may quote the claim, without standing or scope
 			fields = append(fields, x.link("detail."+d.Name, d.Link)...)
 		} else {
-			fields = append(fields, x.field("detail."+d.Name, x.ValueOf(d))...)
+			fields = append(fields, x.Field("detail."+d.Name, x.ValueOf(d))...)
 		}
 	}
 	return fields

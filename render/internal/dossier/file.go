@@ -91,14 +91,14 @@ func (x *Index) checksOf(f *File, last change) []Entry {
 	if last.LastCheck != "" {
 		e := Entry{Label: x.T("dossier.file-" + string(last.LastCheck)), Tone: string(last.LastCheck)}
 		if last.Run != nil {
-			run := x.runEntry(last.Run)
+			run := x.RunEntry(last.Run)
 			e.Tags, e.Text, e.Code, e.Notes, e.At = run.Tags, run.Text, true, run.Notes, run.At
 		}
 		entries = append(entries, e)
 	}
 	for i := range slices.Backward(x.Runs) {
 		if run := &x.Runs[i]; run.Run.Grade != "" && run.Saw(f.Path) {
-			e := x.runEntry(&run.Run)
+			e := x.RunEntry(&run.Run)
 			e.Tags = append(e.Tags, x.T("dossier.by-person", x.Date(e.At.Time)))
 			return append(entries, e)
 		}
@@ -118,7 +118,7 @@ func (x *Index) changeEntry(c change) Entry {
 		e.Tags = append(e.Tags, x.lastCheck(c.LastCheck))
 	}
 	if asked := md.Cut(c.task.Text, 240); asked != md.OneLine(c.task.Title) {
-		e.Notes = x.field("dossier.asked", asked)
+		e.Notes = x.Field("dossier.asked", asked)
 	}
 	if claims := x.claimsOf[c.task.Key]; len(claims) > 0 && !IsLasting(claims[len(claims)-1]) {
 		claim := claims[len(claims)-1]

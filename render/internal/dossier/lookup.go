@@ -161,7 +161,7 @@ func (x *Index) offerOtherFiles(f *finder) {
 	}
 	for i := range slices.Backward(x.Tasks) {
 		for _, file := range x.Tasks[i].Deliverables {
-			note(file.Path, func() Entry { return x.taskEntry(&x.Tasks[i]) })
+			note(file.Path, func() Entry { return x.TaskEntry(&x.Tasks[i]) })
 		}
 	}
 	for i := range slices.Backward(x.Commits) {
@@ -186,33 +186,44 @@ func (x *Index) claimEntries(keys ...string) []Entry {
 }
 
 func (x *Index) item(item *ledger.Item) Dossier {
-	d := whole(item.Kind, x.itemEntry(item))
+	d := whole(item.Kind, x.ItemEntry(item))
 	d.Fields = append(d.Fields, x.link("dossier.from", item.Task)...)
 	d.Sections = x.section("claims", x.claimEntries(item.Claims...))
 	return d
 }
 
-func (x *Index) rowEntry(r *ledger.Row) Entry {
+// RowEntry shows a promise with its declared status and its last check.
+func (x *Index) RowEntry(r *ledger.Row) Entry {
 	e := Entry{Key: r.Key, Label: x.T("row." + r.Status), Tone: r.Status, Tags: []string{x.T("truth.row")}, Text: cmp.Or(r.Title, r.ID), At: r.At}
 	if r.LastCheck != "" {
 		e.Tags = append(e.Tags, x.lastCheck(r.LastCheck))
 	}
-	e.Notes = x.field("table.mismatches", r.Mismatch)
+	e.Notes = x.Field("table.mismatches", r.Mismatch)
 	return e
 }
 
 func (x *Index) row(r *ledger.Row) Dossier {
-	d := whole("row", x.rowEntry(r))
-	d.ID, d.Fields = r.ID, slices.Concat(x.field("md.declared", r.RawStatus), x.field("md.group", r.Group), d.Fields, x.details(r.Details))
-	cites := each(r.Cites, func(c ledger.Citation) Entry {
-		if claim := x.ClaimOf[c.Claim]; claim != nil {
-			return x.ClaimEntry(claim)
-		}
-		return Entry{Label: x.T("standing." + string(c.Standing)), Text: c.Text, Notes: x.field("dossier.why", c.Reason), At: c.At}
-	})
-	anchors := each(r.Anchors, func(a ledger.Anchor) Entry { return Entry{Label: x.T("anchor." + a.State), Text: a.Text, Code: true} })
-	d.Sections = slices.Concat(x.section("evidence", cites), x.section("anchors", anchors))
+	d := whole("row", x.RowEntry(r))
+	d.ID, d.Fields = r.ID, slices.Concat(x.Field("md.declared", r.RawStatus), x.Field("md.group", r.Group), d.Fields, x.details(r.Details))
+	d.Sections = slices.Concat(x.section("evidence", each(r.Cites, x.CitationEntry)), x.section("anchors", each(r.Anchors, x.AnchorEntry)))
 	return d
+}
+
+// CitationEntry shows a claim, a check or a test that a promise cites.
+func (x *Index) CitationEntry(c ledger.Citation) Entry {
+	if claim := x.ClaimOf[c.Claim]; claim != nil && c.LastCheck == "" {
+		return x.ClaimEntry(claim)
+	}
+	e := Entry{Label: x.T("standing." + string(c.Standing)), Tone: string(c.Standing), Text: c.Text, Notes: x.Field("dossier.why", c.Reason), At: c.At}
+	if c.LastCheck != "" {
+		e.Label, e.Code = x.lastCheck(c.LastCheck), true
+	}
+	return e
+}
+
+// AnchorEntry shows what a promise points to, and whether that was found.
+func (x *Index) AnchorEntry(a ledger.Anchor) Entry {
+	return Entry{Label: x.T("anchor." + a.State), Tone: a.State, Text: a.Text, Code: true}
 }
 
 func (x *Index) finding(f *ledger.Finding) Dossier {
@@ -233,7 +244,7 @@ func (x *Index) Advice(rule string) []Field {
 
 func (x *Index) session(s *ledger.Session) Dossier {
 	d := whole("session", Entry{Key: s.Key, Label: x.T("session"), Tags: tags(x.T("agent."+s.Agent), x.Date(s.Start)), Text: x.SessionTitle(s)})
-	d.ID, d.Fields = s.ID, slices.Concat(x.field("record.branch", s.Branch), x.field("record.models", x.Enumerate(s.Models...)))
+	d.ID, d.Fields = s.ID, slices.Concat(x.Field("record.branch", s.Branch), x.Field("record.models", x.Enumerate(s.Models...)))
 	var tasks []Entry
 	for i := range x.Tasks {
 		if x.Tasks[i].Session == s.ID {
@@ -246,14 +257,14 @@ func (x *Index) session(s *ledger.Session) Dossier {
 
 func (x *Index) commit(c *ledger.Commit) Dossier {
 	d := whole("commit", x.commitEntry(c))
-	d.Body, d.Fields = c.Body, slices.Concat(x.field("md.date", x.Date(c.Time)), x.link("dossier.from", c.Task))
+	d.Body, d.Fields = c.Body, slices.Concat(x.Field("md.date", x.Date(c.Time)), x.link("dossier.from", c.Task))
 	d.Sections = x.section("files", each(c.Files, func(f ledger.CommitFile) Entry { return Entry{Text: f.Path, Code: true} }))
 	return d
 }
 
 func (x *Index) review(r *ledger.Review) Dossier {
 	d := whole("review", Entry{Key: r.Key, Label: x.T("review.verdict-" + string(r.Verdict)), Tags: tags(x.Date(r.Time)), Text: r.Title})
-	d.Fields = x.field("dossier.why", r.Answer)
+	d.Fields = x.Field("dossier.why", r.Answer)
 	files := each(r.Files, func(f ledger.ReviewFile) Entry {
 		return Entry{Label: x.word("last-check", string(f.LastCheck)), Text: f.Path, Code: true}
 	})

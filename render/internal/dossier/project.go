@@ -28,18 +28,18 @@ func (x *Index) Project(workspace string) Dossier {
 	}
 	for i := range x.Conflicts {
 		if c := &x.Conflicts[i]; inside(c.Workspace) && x.IsOpen(c) {
-			add("open-conflicts", x.conflictEntry(c))
+			add("open-conflicts", x.ConflictEntry(c))
 		}
 	}
 	for i := range x.Items {
 		if item := &x.Items[i]; inside(item.Workspace) && projectSection(item) != "" {
-			add(projectSection(item), x.itemEntry(item))
+			add(projectSection(item), x.ItemEntry(item))
 		}
 	}
 	for _, table := range x.TruthTables {
 		for i := range table.Rows {
 			if section := rowSection(&table.Rows[i]); section != "" && (workspace == "" || workspace == x.Workspaces[0].Key) {
-				add(section, x.rowEntry(&table.Rows[i]))
+				add(section, x.RowEntry(&table.Rows[i]))
 			}
 		}
 	}
@@ -115,7 +115,7 @@ func (x *Index) latestWork(inside func(workspace string) bool) []Entry {
 
 // workEntry shows a task with how its claims stand.
 func (x *Index) workEntry(t *ledger.Task) Entry {
-	e := x.taskEntry(t)
+	e := x.TaskEntry(t)
 	if claims := x.claimsOf[t.Key]; len(claims) > 0 {
 		e.Notes = []Field{{Label: x.Tally(claims)}}
 	}
@@ -129,7 +129,7 @@ func (x *Index) FindingEntry(f *ledger.Finding) Entry {
 		e.Tags = append(e.Tags, x.T("findings.times", f.Count))
 	}
 	if f.Waiver != nil {
-		e.Notes = x.field("severity.waived", f.Waiver.Reason)
+		e.Notes = x.Field("severity.waived", f.Waiver.Reason)
 	}
 	return e
 }

@@ -13,7 +13,7 @@ import (
 func (x *Index) Task(t *ledger.Task) Dossier {
 	claims := x.claimsOf[t.Key]
 	d := Dossier{
-		Entry: x.taskEntry(t), Type: t.Kind, Name: x.Name(t.Key), ID: t.ID, Summary: x.taskSummary(t),
+		Entry: x.TaskEntry(t), Type: t.Kind, Name: x.Name(t.Key), ID: t.ID, Summary: x.taskSummary(t),
 		Result: t.Result, ResultAt: t.ResultAt, End: t.End, Confidence: cmp.Or(t.Confidence, confidence(claims...)),
 	}
 	if md.OneLine(t.Text) != md.OneLine(t.Title) {
@@ -29,7 +29,7 @@ func (x *Index) Task(t *ledger.Task) Dossier {
 	items := map[string][]Entry{}
 	for _, item := range x.itemsOf[t.Key] {
 		if name := sectionOf(item); name != "" {
-			items[name] = append(items[name], x.itemEntry(item))
+			items[name] = append(items[name], x.ItemEntry(item))
 		}
 	}
 	d.Sections = slices.Concat(
@@ -45,7 +45,7 @@ func (x *Index) Task(t *ledger.Task) Dossier {
 		x.section("files", nil, x.fileLinks(t)...),
 		x.section("commits", each(x.commitsOf[t.Key], x.commitEntry)),
 		x.section("deliverables", each(t.Deliverables, func(f ledger.FileChange) Entry {
-			return Entry{Text: f.Path, Code: true, Notes: x.field("dossier.text", f.Note)}
+			return Entry{Text: f.Path, Code: true, Notes: x.Field("dossier.text", f.Note)}
 		})),
 	)
 	return d
@@ -65,7 +65,8 @@ var itemSections = map[string]string{
 	ledger.ItemNegative: "lessons", ledger.ItemAudit: "audits", ledger.ItemCriterion: "criteria",
 }
 
-func (x *Index) taskEntry(t *ledger.Task) Entry {
+// TaskEntry shows a task with its status and date.
+func (x *Index) TaskEntry(t *ledger.Task) Entry {
 	return Entry{Key: t.Key, Label: x.T("task-kind." + t.Kind), Tags: tags(x.word("status", t.Status), x.Date(t.At.Time)), Text: t.Title, At: t.At}
 }
 
@@ -104,7 +105,5 @@ func (x *Index) fileLinks(t *ledger.Task) []Field {
 	return links
 }
 
-// SourcesOf returns the sources that a task quotes.
-func (x *Index) SourcesOf(task string) []*ledger.Item {
-	return filter(x.itemsOf[task], func(item *ledger.Item) bool { return item.Kind == ledger.ItemSource })
-}
+// ItemsOf returns a task's items.
+func (x *Index) ItemsOf(task string) []*ledger.Item { return x.itemsOf[task] }

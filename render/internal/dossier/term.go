@@ -50,9 +50,9 @@ func (x *Index) addTerms() {
 	for i := range o.Predicates {
 		p := &o.Predicates[i]
 		t := &Term{Term: &p.Term, Kind: "predicate", Host: p.Domain, relations: []relation{{"domain", p.Domain}, {"range", p.Range}}}
-		t.properties = x.field("dossier.range", strings.TrimSpace(p.Form+" "+p.Unit))
+		t.properties = x.Field("dossier.range", strings.TrimSpace(p.Form+" "+p.Unit))
 		if p.Functional {
-			t.properties = append(t.properties, x.field("dossier.values", x.T("term.functional"))...)
+			t.properties = append(t.properties, x.Field("dossier.values", x.T("term.functional"))...)
 		}
 		x.addTerm(t)
 	}
@@ -101,7 +101,7 @@ func (x *Index) Term(t *Term) Dossier {
 		if c := x.ClaimOf[tie.Key]; c != nil {
 			claims, said = append(claims, c), append(said, x.tied(x.ClaimEntry(c), tie))
 		} else if item := x.itemOf[tie.Key]; item != nil {
-			lessons = append(lessons, x.tied(x.itemEntry(item), tie))
+			lessons = append(lessons, x.tied(x.ItemEntry(item), tie))
 		}
 	}
 	statements := "statements"
@@ -142,12 +142,12 @@ func (x *Index) termFields(t *Term) []Field {
 	if t.Status == "deprecated" {
 		fields = append(fields, Field{Label: x.T("graph.deprecated")})
 	}
-	return slices.Concat(fields, x.field("term.aliases", x.Enumerate(t.Aliases...)), x.details(t.Details))
+	return slices.Concat(fields, x.Field("term.aliases", x.Enumerate(t.Aliases...)), x.details(t.Details))
 }
 
 // statementEntry shows an assertion on the dossier of the term with the key own.
 func (x *Index) statementEntry(s statement, own string) Entry {
-	e := Entry{Label: x.T("dossier.unweighed"), Tone: string(ledger.Unverified), Text: s.Text, Notes: x.field("dossier.source", s.Source), At: s.At}
+	e := Entry{Label: x.T("dossier.unweighed"), Tone: string(ledger.Unverified), Text: s.Text, Notes: x.Field("dossier.source", s.Source), At: s.At}
 	if s.claim != nil {
 		e = x.judged(s.claim, s.Text)
 	}
@@ -190,9 +190,9 @@ func (x *Index) termSections(own string, terms []*Term) []Section {
 // minorEntry says all of a term on one line, and nothing twice.
 func (x *Index) minorEntry(t *Term) Entry {
 	e := Entry{Key: t.Key, Text: x.Name(t.Key), At: t.At}
-	notes := x.field("dossier.meaning", t.Gloss)
+	notes := x.Field("dossier.meaning", t.Gloss)
 	for _, a := range t.assertions {
-		notes = slices.Concat(notes, x.field("dossier.unweighed", a.Text), x.field("dossier.source", a.Source))
+		notes = slices.Concat(notes, x.Field("dossier.unweighed", a.Text), x.Field("dossier.source", a.Source))
 	}
 	if !strings.EqualFold(t.ID, e.Text) {
 		notes = append(notes, Field{Label: x.T("md.id"), Value: t.ID, Code: true})

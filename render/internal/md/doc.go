@@ -79,6 +79,16 @@ func Nested(item Inline, children ...Inline) Inline {
 	return Join("\n  - ", append([]Inline{item}, children...)...)
 }
 
+// WithOutput returns a list item with a program's output in a code block under it.
+func WithOutput(item Inline, output string) Inline {
+	var block Doc
+	block.Fence("text", output)
+	for line := range strings.Lines(block.buf.String()) {
+		item += Inline("\n  " + strings.TrimSuffix(line, "\n"))
+	}
+	return item
+}
+
 // Quote adds text from a log as a block quote, line for line.
 func (d *Doc) Quote(text string) {
 	if text = strings.TrimSpace(Printable(text)); text == "" {

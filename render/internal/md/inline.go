@@ -109,6 +109,14 @@ func Code(s string) Inline {
 	return Inline(b.String())
 }
 
+// TextOrCode is Code for a command, a path or an identifier, and otherwise Text.
+func TextOrCode(s string, isCode bool) Inline {
+	if isCode {
+		return Code(s)
+	}
+	return Text(s)
+}
+
 func writeCode(b *strings.Builder, s string) {
 	if s == "" || looksActive(s) {
 		escapeLine(b, s, style{})

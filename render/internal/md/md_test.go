@@ -42,12 +42,12 @@ func FuzzLogTextStaysText(f *testing.F) {
 		var d Doc
 		d.Heading(2, Text(s))
 		d.Para(Text(s), Code(s))
-		d.List(Code(s))
+		d.List(WithOutput(Code(s), s))
 		d.Quote(s)
 		d.Console("bash", s, s)
 		d.Table([]Inline{"a", "b"}, [][]Inline{{Text(s), Code(s)}})
 		d.Para(Link(s, "#r1"))
-		want := "Heading List ListItem Blockquote FencedCodeBlock Table TableHeader TableCell TableCell TableRow TableCell TableCell Link"
+		want := "Heading List ListItem FencedCodeBlock Blockquote FencedCodeBlock Table TableHeader TableCell TableCell TableRow TableCell TableCell Link"
 		if got := strings.Join(kinds(d.Bytes()), " "); got != want {
 			t.Errorf("%q gave %s in\n%s", s, got, d.Bytes())
 		}

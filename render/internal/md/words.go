@@ -43,6 +43,14 @@ func (w Words) Field(label, value Inline) Inline {
 	return w.Say("md.field", label, value)
 }
 
+// Pair returns "label: value", or whichever of the two there is.
+func (w Words) Pair(label, value Inline) Inline {
+	if label == "" || value == "" {
+		return label + value
+	}
+	return w.Field(label, value)
+}
+
 // Series joins the items of a list within a sentence.
 func (w Words) Series(items []Inline) Inline {
 	if w.Lang == "zh" {

@@ -5,13 +5,14 @@ import (
 	"strings"
 
 	"clearai/fold/ledger"
+	"clearai/render/internal/md"
 	"clearai/render/internal/view"
 )
 
 // maxValues bounds a row of the environment table; the latest values stay.
-const maxValues = 12
+const maxValues = 6
 
-func environment(v *view.View, r *Record, sc *scope) []Field {
+func environment(v *view.View, session *ledger.Session, sc *scope) []Field {
 	var fields []Field
 	add := func(label string, code bool, values ...string) {
 		seen := map[string]bool{"": true}
@@ -24,6 +25,9 @@ func environment(v *view.View, r *Record, sc *scope) []Field {
 		if len(values) > maxValues {
 			label, values = v.T("record.latest-of", label, maxValues, len(values)), values[len(values)-maxValues:]
 		}
+		for i, value := range values {
+			values[i] = md.Cut(value, titleLength)
+		}
 		if len(values) > 0 {
 			fields = append(fields, Field{label, values, code})
 		}
@@ -34,16 +38,17 @@ func environment(v *view.View, r *Record, sc *scope) []Field {
 		}
 		return all
 	}
-	if s := r.Session; s != nil {
-		add("session", true, s.ID)
-		add("parent", true, s.Parent)
-	}
 	add("covers", false, coverage(v, sc))
 	add("period", false, period(v, sc))
 	add("agent", false, each(func(s *ledger.Session) []string {
 		return []string{strings.TrimSpace(v.T("agent."+s.Agent) + " " + s.Version)}
 	})...)
 	add("models", true, each(func(s *ledger.Session) []string { return s.Models })...)
+	if session == nil { // the rest differs from machine to machine, or from commit to commit
+		return fields
+	}
+	add("session", true, session.ID)
+	add("parent", true, session.Parent)
 	add("format", false, each(func(s *ledger.Session) []string { return []string{s.Format} })...)
 	add("directory", true, each(func(s *ledger.Session) []string { return []string{s.Dir} })...)
 	add("branch", true, each(func(s *ledger.Session) []string { return []string{s.Branch} })...)

@@ -1,35 +1,35 @@
 // Package record makes verification records: what was claimed, what was run to
 // check it, and what remains unchecked. A Record is the model that both the
 // Markdown and the HTML are written from.
+//
+// People commit the project's record, so it holds nothing that the commit itself
+// would change: no hash of the checked-out commit, no count of commits, and no
+// tie to a commit that is only inferred.
 package record
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"clearai/fold/ledger"
+	"clearai/render/internal/dossier"
 	"clearai/render/internal/view"
 )
 
 // Record is the verification record of a session with its sub-agents, or of
 // the project. All its strings are plain text in the site's language.
 type Record struct {
-	// Session is nil for the project's record.
-	Session *ledger.Session
-	Title   string
-	// Sessions are those that the record covers, oldest first.
-	Sessions    []*ledger.Session
-	Claims      []*ledger.Claim
-	Environment []Field
-	// Matrix holds the criteria and claims, by task.
-	Matrix   []Group
-	Sections []*Section
-	// Omitted counts the older claims that have a section only in their
-	// session's record, because the project's would grow too long.
-	Omitted int
+	// Session is the id of the session, and empty for the project.
+	Session      string
+	Title, Tally string
+	Environment  []Field
+	Attention    List
+	Parts        []Part
 	// Gaps is "What is not verified here".
-	Gaps []Gaps
+	Gaps []List
+	// Logs names the files behind a session's record.
+	Logs []dossier.Entry
 }
 
 // Field is one row of the environment table.
@@ -39,179 +39,167 @@ type Field struct {
 	Code   bool // the values are identifiers
 }
 
-// Group is the part of the matrix that belongs to one task.
-type Group struct {
-	Task *ledger.Task // nil for claims that belong to none
-	// Criteria are the task's own terms of success, where it states any.
-	Criteria []string
-	// Steps are the steps of its plan or the checks of its contract. A
-	// request's todos are no criteria and are left out.
-	Steps []ledger.Step
-	Rows  []Row
+// List is a titled list, of which the record may have room for only a part.
+type List struct {
+	Title string
+	Lines []Line
+	// Total counts the lines with those left out, and Rest is the address of the
+	// page that has them all.
+	Total int
+	Rest  string
 }
 
-// Row sets a claim against its evidence.
-type Row struct {
-	Claim    *ledger.Claim
-	Evidence []*ledger.Evidence
-	Section  *Section // nil when there is nothing to show, or it was omitted
+// LeftOut counts the lines that the record has no room for.
+func (l List) LeftOut() int { return l.Total - len(l.Lines) }
+
+// Line is one statement of the record.
+type Line struct {
+	dossier.Entry
+	// Output is the part of a run's output that says most.
+	Output string
+	// See is the ID of the section that has its evidence, or "".
+	See string
 }
 
-// Section is a numbered result. Claims that rest on the same records share one.
+// Part holds the sections of one kind, such as promises or changes.
+type Part struct {
+	Title    string
+	Sections []*Section
+	Total    int // as in a List
+	Rest     string
+}
+
+// LeftOut counts the sections that the record has no room for.
+func (p Part) LeftOut() int { return p.Total - len(p.Sections) }
+
+// Section tells of one promise, criterion or change: what ran, on what, and what came back.
 type Section struct {
-	ID      string // R1, R2, ...
-	Claims  []*ledger.Claim
-	Results []Result
-	// Changed and OtherRuns are set for completion claims: the files that changed
-	// before them, and the commands after the last change that are not in Results.
-	Changed   []ledger.FileChange
-	OtherRuns []ledger.Run
+	ID string // R1, R2, ...
+	dossier.Entry
+	Lines []Line
+	// Omitted counts the lines that only the subject's own page has.
+	Omitted int
+	// Covers holds the keys of the claims and other things that it has the evidence of.
+	Covers []string
+	// Urgent says that something in it needs attention.
+	Urgent bool
 }
 
-// Result is a piece of evidence within a section.
-type Result struct {
-	*ledger.Evidence
-	// ShownIn is the ID of an earlier section that has it in full, or "".
-	ShownIn string
+// builder makes the record of one scope.
+type builder struct {
+	*dossier.Index
+	scope *scope
+	// raised holds the keys of the things that an error or a warning is about.
+	raised map[string]bool
 }
-
-// maxSections bounds the project's record.
-const maxSections = 150
 
 // ForSession returns the record of a session and the sub-agents under it.
 func ForSession(v *view.View, s *ledger.Session) *Record {
-	x := view.Once(v, newIndex)
-	sc := x.scopeOf(s)
-	title := s.Title
-	if title == "" {
-		title = s.ID
-	}
-	return build(v, &Record{Session: s, Title: v.T("record.title-of", title)}, sc, len(sc.claims))
-}
-
-// ForProject returns the record of everything in the ledger.
-func ForProject(v *view.View) *Record {
-	r := &Record{Title: v.T("record.title")}
-	if v.Title != "" {
-		r.Title = v.T("record.title-of", v.Title)
-	}
-	return build(v, r, &view.Once(v, newIndex).all, maxSections)
-}
-
-func build(v *view.View, r *Record, sc *scope, limit int) *Record {
-	r.Sessions, r.Claims = sc.sessions, sc.claims
-	r.Environment = environment(v, r, sc)
-	r.Matrix = matrix(v, sc)
-	r.number(limit)
-	r.Gaps = gaps(v, sc, r.Matrix)
+	r := build(v, view.Once(v, newIndex).bySession[s], s)
+	r.Session, r.Title = s.ID, v.T("record.title-of", v.SessionTitle(s))
+	r.number()
 	return r
 }
 
-// criteriaDetails are the names under which producers state a task's criteria.
-var criteriaDetails = []string{"criteria", "done-criteria", "success-criteria", "done-when"}
-
-func matrix(v *view.View, sc *scope) []Group {
-	rows := map[*ledger.Task][]Row{}
-	tasks := slices.Clone(sc.tasks)
-	listed := map[*ledger.Task]bool{nil: true}
-	for _, t := range tasks {
-		listed[t] = true
-	}
-	for _, c := range sc.claims {
-		row := Row{Claim: c}
-		for _, key := range c.Evidence {
-			if e := v.EvidenceOf[key]; e != nil {
-				row.Evidence = append(row.Evidence, e)
-			}
+// ForProject returns the record of everything in the ledger, within maxSize.
+func ForProject(v *view.View) *Record {
+	return view.Once(v, func(v *view.View) *Record {
+		r := build(v, &view.Once(v, newIndex).all, nil)
+		r.Title = v.T("record.title")
+		if v.Title != "" {
+			r.Title = v.T("record.title-of", v.Title)
 		}
-		t := v.TaskOf[c.Task]
-		if !listed[t] { // begun in another session
-			listed[t], tasks = true, append(tasks, t)
-		}
-		rows[t] = append(rows[t], row)
-	}
-	var groups []Group
-	for _, t := range append(tasks, nil) {
-		g := Group{Task: t, Rows: rows[t]}
-		if t != nil && t.Kind != ledger.TaskRequest {
-			g.Steps = t.Steps
-			for _, d := range t.Details {
-				if slices.Contains(criteriaDetails, d.Name) {
-					g.Criteria = append(g.Criteria, strings.Split(d.Value, "\n")...)
-				}
-			}
-		}
-		if len(g.Rows)+len(g.Steps)+len(g.Criteria) > 0 {
-			groups = append(groups, g)
-		}
-	}
-	return groups
+		r.fit(v)
+		r.number()
+		return r
+	})
 }
 
-// basis is equal for claims that rest on the same records, and empty for one
-// that rests on none.
-func basis(c *ledger.Claim) string {
-	key := strings.Join(c.Evidence, " ")
-	if len(c.Changed)+len(c.RanAfter) > 0 {
-		key += "\n" + c.At.Source + ":" + strconv.Itoa(c.At.Line)
+// Claims returns the claims that the record of a session counts, or for nil those of the project's.
+func Claims(v *view.View, s *ledger.Session) []*ledger.Claim {
+	if s == nil {
+		return view.Once(v, newIndex).all.claims
 	}
-	return key
+	return view.Once(v, newIndex).bySession[s].claims
 }
 
-// chosen returns the bases that get a section. Past the limit, lasting
-// knowledge goes before completion claims, and the newer before the older.
-func (r *Record) chosen(limit int) map[string]bool {
-	bases := map[string]bool{}
-	for _, completions := range []bool{false, true} {
-		for _, c := range slices.Backward(r.Claims) {
-			if len(bases) < limit && (c.Kind == ledger.ClaimCompletion) == completions {
-				if b := basis(c); b != "" {
-					bases[b] = true
-				}
+func build(v *view.View, sc *scope, session *ledger.Session) *Record {
+	b := &builder{Index: dossier.Of(v), scope: sc, raised: map[string]bool{}}
+	r := &Record{Tally: v.Tally(sc.claims), Environment: environment(v, session, sc), Attention: b.attention()}
+	changes, requests := b.changes()
+	requestsName := "requests"
+	if len(changes) == 0 {
+		requestsName = "only-requests"
+	}
+	r.Parts = slices.Concat(
+		b.part("tree", "inputs", b.treeChecks()),
+		b.part("promises", "truth", b.promises()),
+		b.part("criteria", "tasks", b.criteria()),
+		b.part("changes", "reviews", changes),
+		b.part(requestsName, "tasks", requests),
+	)
+	r.Gaps = b.gaps()
+	if session != nil {
+		r.Logs = b.logs()
+	}
+	return r
+}
+
+// part returns a part with a name, or none when it has no section. rest names
+// the entry of the site's navigation that lists the same things.
+func (b *builder) part(name, rest string, sections []*Section) []Part {
+	if len(sections) == 0 {
+		return nil
+	}
+	for _, s := range sections {
+		s.Urgent = s.Urgent || slices.ContainsFunc(s.Covers, func(key string) bool { return b.raised[key] })
+	}
+	return []Part{{Title: b.T("record.part-" + name), Sections: sections, Total: len(sections), Rest: view.SectionPage(rest)}}
+}
+
+// attention lists the errors and warnings that nobody has waived, and notes what they are about.
+func (b *builder) attention() List {
+	l := List{Title: b.T("dossier.attention"), Rest: view.SectionPage("findings")}
+	for _, f := range b.scope.findings {
+		if f.Fails(ledger.Warning) {
+			e := b.FindingEntry(f)
+			e.Key = cmp.Or(b.Current(f.Subject), f.At.Source)
+			b.raised[e.Key] = true
+			l.Lines = append(l.Lines, Line{Entry: e})
+		}
+	}
+	l.Total = len(l.Lines)
+	return l
+}
+
+// number gives the sections their IDs, and leads to them from the lists.
+func (r *Record) number() {
+	ids, n := map[string]string{}, 0
+	for _, part := range r.Parts {
+		for _, s := range part.Sections {
+			n++
+			s.ID = "R" + strconv.Itoa(n)
+			for _, key := range s.Covers {
+				ids[key] = cmp.Or(ids[key], s.ID)
 			}
 		}
 	}
-	return bases
-}
-
-// number makes the sections, in the order of the matrix.
-func (r *Record) number(limit int) {
-	chosen := r.chosen(limit)
-	sections := map[string]*Section{}
-	shown := map[*ledger.Evidence]string{}
-	for _, g := range r.Matrix {
-		for i := range g.Rows {
-			row := &g.Rows[i]
-			b := basis(row.Claim)
-			if !chosen[b] {
-				if b != "" {
-					r.Omitted++
-				}
-				continue
-			}
-			if sections[b] == nil {
-				sections[b] = newSection("R"+strconv.Itoa(len(r.Sections)+1), row, shown)
-				r.Sections = append(r.Sections, sections[b])
-			}
-			row.Section = sections[b]
-			row.Section.Claims = append(row.Section.Claims, row.Claim)
+	delete(ids, "")
+	for _, list := range append([]List{r.Attention}, r.Gaps...) {
+		for i := range list.Lines {
+			list.Lines[i].See = ids[list.Lines[i].Key]
 		}
 	}
 }
 
-func newSection(id string, row *Row, shown map[*ledger.Evidence]string) *Section {
-	s := &Section{ID: id, Changed: row.Claim.Changed}
-	for _, e := range row.Evidence {
-		s.Results = append(s.Results, Result{e, shown[e]})
-		if shown[e] == "" {
-			shown[e] = id
-		}
+func (b *builder) logs() []dossier.Entry {
+	digests := view.Once(b.View, newIndex).digests
+	var logs []dossier.Entry
+	for _, s := range b.scope.sessions {
+		logs = append(logs, dossier.Entry{
+			Text: s.Source, Code: true,
+			Notes: slices.Concat(b.Field("md.session", s.ID), b.Field("md.sha256", digests[s.Source])),
+		})
 	}
-	for _, run := range row.Claim.RanAfter {
-		isResult := func(e *ledger.Evidence) bool { return e.Run != nil && e.Run.At == run.At }
-		if !slices.ContainsFunc(row.Evidence, isResult) {
-			s.OtherRuns = append(s.OtherRuns, run)
-		}
-	}
-	return s
+	return logs
 }

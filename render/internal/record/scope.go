@@ -17,7 +17,12 @@ type scope struct {
 	findings    []*ledger.Finding
 	commits     []*ledger.Commit
 	diagnostics []*ledger.Diagnostic
-	isProject   bool
+	// claimsOf holds the claims by task, and under "" those of none.
+	claimsOf map[string][]*ledger.Claim
+	// Only the project has promises and changes.
+	rows      []*ledger.Row
+	reviews   []*ledger.Review
+	isProject bool
 }
 
 // index holds every record's scope, made in one pass over the ledger.
@@ -25,13 +30,7 @@ type index struct {
 	view      *view.View
 	all       scope
 	bySession map[*ledger.Session]*scope
-}
-
-func (x *index) scopeOf(s *ledger.Session) *scope {
-	if sc := x.bySession[s]; sc != nil {
-		return sc
-	}
-	return &scope{}
+	digests   map[string]string // of the inputs, by source
 }
 
 // covering returns the scopes that hold something from these sessions: the
@@ -60,7 +59,7 @@ func spread[T any](x *index, list []T, field func(*scope) *[]*T, sessions func(*
 }
 
 func newIndex(v *view.View) *index {
-	x := &index{view: v, all: scope{isProject: true}, bySession: map[*ledger.Session]*scope{}}
+	x := &index{view: v, all: scope{isProject: true}, bySession: map[*ledger.Session]*scope{}, digests: map[string]string{}}
 	for i := range v.Sessions {
 		x.bySession[&v.Sessions[i]] = &scope{}
 	}
@@ -90,5 +89,48 @@ func newIndex(v *view.View) *index {
 			}
 			return sessions
 		})
+	for _, sc := range x.bySession {
+		sc.groupClaims(v)
+	}
+	x.all.groupClaims(v)
+	x.addProject()
 	return x
+}
+
+// groupClaims files the claims under their tasks, and adds the tasks that began
+// in another session. A hypothesis that became a fact is left to the fact.
+func (sc *scope) groupClaims(v *view.View) {
+	sc.claims = slices.DeleteFunc(sc.claims, func(c *ledger.Claim) bool { return c.PromotedTo != "" })
+	sc.claimsOf = map[string][]*ledger.Claim{}
+	for _, t := range sc.tasks {
+		sc.claimsOf[t.Key] = nil
+	}
+	for _, c := range sc.claims {
+		key := ""
+		if t := v.TaskOf[c.Task]; t != nil {
+			key = t.Key
+			if _, listed := sc.claimsOf[key]; !listed {
+				sc.tasks = append(sc.tasks, t)
+			}
+		}
+		sc.claimsOf[key] = append(sc.claimsOf[key], c)
+	}
+}
+
+func (x *index) addProject() {
+	v := x.view
+	for _, in := range v.Inputs {
+		x.digests[in.Source] = in.SHA256
+	}
+	for _, table := range v.TruthTables {
+		for i := range table.Rows {
+			x.all.rows = append(x.all.rows, &table.Rows[i])
+		}
+	}
+	for i := range v.Reviews {
+		// A change with no source has nothing to verify, and may be the commit of this record.
+		if v.Reviews[i].Verdict != ledger.VerdictNoSource {
+			x.all.reviews = append(x.all.reviews, &v.Reviews[i])
+		}
+	}
 }

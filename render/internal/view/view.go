@@ -12,6 +12,7 @@ import (
 // Options are the settings that bear on rendering.
 type Options struct {
 	Title       string
+	URL         string // where the site is published, or ""
 	Lang        string // en or zh
 	Zone        *time.Location
 	Transcripts string // full, evidence or none

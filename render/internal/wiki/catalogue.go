@@ -81,7 +81,7 @@ func (w *wiki) index() []byte {
 func (w *wiki) indexLine(p *page) md.Inline {
 	summary := md.Text(p.Summary)
 	if p.isClaim() {
-		summary = w.statement(p.Entry)
+		summary = p.Entry.Statement(w.Words)
 	}
 	return md.Join(" — ", md.Wikilink(p.Slug, md.Cut(p.title(), 120)), summary)
 }
@@ -157,12 +157,12 @@ func (w *wiki) llms() []byte {
 func (w *wiki) llmsLine(e dossier.Entry) md.Inline {
 	p := w.pageOf[e.Key]
 	if p == nil {
-		return md.Link(w.T("wiki.llms-record"), record.ProjectFile) + ": " + w.statement(e)
+		return md.Link(w.T("wiki.llms-record"), record.ProjectFile) + ": " + e.Statement(w.Words)
 	}
 	if p.Key == e.Key && p.Kind == query { // the link has a task's title already
 		e.Text = ""
 	}
-	return p.fileLink() + ": " + w.statement(e)
+	return p.fileLink() + ": " + e.Statement(w.Words)
 }
 
 // fileLink is a plain Markdown link to the page, from the site's root.

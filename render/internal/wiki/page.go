@@ -51,7 +51,7 @@ func (w *writer) head() {
 	p, d := w.page, &w.doc
 	d.Heading(1, md.Text(p.title()))
 	if p.isClaim() {
-		d.Para(w.statement(p.Entry))
+		d.Para(p.Entry.Statement(w.Words))
 	} else {
 		d.Para(md.Text(cmp.Or(p.Summary, p.Label)))
 	}
@@ -84,24 +84,6 @@ func (w *writer) result() {
 	})
 }
 
-// statement gives an entry's label, text and scope.
-func (w *wiki) statement(e dossier.Entry) md.Inline { return w.labelled(e, text(e.Text, e.Code)) }
-
-func (w *wiki) labelled(e dossier.Entry, text md.Inline) md.Inline {
-	label := w.Aside(md.Bold(md.Text(e.Label)), w.Series(md.Each(e.Tags, md.Text)))
-	if label == "" || text == "" {
-		return label + text
-	}
-	return w.Field(label, w.Scoped(text, e.Scope))
-}
-
-func text(s string, isCode bool) md.Inline {
-	if isCode {
-		return md.Code(s)
-	}
-	return md.Text(s)
-}
-
 // entry gives an entry with its notes, and leads to where more is said. If that
 // page is named by the entry's own text, the text is the link.
 func (w *writer) entry(e dossier.Entry) md.Inline {
@@ -109,13 +91,13 @@ func (w *writer) entry(e dossier.Entry) md.Inline {
 	other, place := w.pageOf[e.Key], w.place(e.At)
 	switch article, quoted := w.articles[e.Key]; {
 	case quoted:
-		line = w.labelled(e, article.link())
+		line = e.Around(w.Words, article.link())
 	case other == nil || other == w.page:
-		line = w.statement(e)
+		line = e.Statement(w.Words)
 	case other.Key == e.Key && !other.isClaim():
-		line = w.labelled(e, md.Wikilink(other.Slug, e.Text))
+		line = e.Around(w.Words, md.Wikilink(other.Slug, e.Text))
 	default:
-		line = md.Join(" · ", w.statement(e), md.Wikilink(other.Slug, other.Name))
+		line = md.Join(" · ", e.Statement(w.Words), md.Wikilink(other.Slug, other.Name))
 		place = "" // that page has it
 	}
 	return md.Nested(md.Join(" · ", line, place), md.Join(" · ", w.fields(e.Notes)...))
@@ -125,17 +107,9 @@ func (w *writer) entry(e dossier.Entry) md.Inline {
 func (w *writer) fields(fields []dossier.Field) []md.Inline {
 	var lines []md.Inline
 	for _, group := range dossier.Grouped(fields) {
-		lines = append(lines, w.pair(md.Text(group[0].Label), w.Series(md.Each(group, w.value))))
+		lines = append(lines, w.Pair(md.Text(group[0].Label), w.Series(md.Each(group, w.value))))
 	}
 	return lines
-}
-
-// pair returns "label: value", or whichever of the two there is.
-func (w *wiki) pair(label, value md.Inline) md.Inline {
-	if label == "" || value == "" {
-		return label + value
-	}
-	return w.Field(label, value)
 }
 
 func (w *writer) value(f dossier.Field) md.Inline {
@@ -145,7 +119,7 @@ func (w *writer) value(f dossier.Field) md.Inline {
 	if other := w.pageOf[f.Key]; other != nil && other != w.page {
 		return md.Wikilink(other.Slug, f.Value)
 	}
-	return text(f.Value, f.Code)
+	return md.TextOrCode(f.Value, f.Code)
 }
 
 // place links to the raw page that holds a record. Where there is none, because

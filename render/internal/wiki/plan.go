@@ -136,8 +136,10 @@ func (w *wiki) planTasks() {
 		if t.Kind != ledger.TaskResearch { // whose result is the work itself
 			p.Result = md.FirstLines(p.Result, 30)
 		}
-		for _, quoted := range w.about.SourcesOf(t.Key) {
-			w.planArticle(p, quoted)
+		for _, item := range w.about.ItemsOf(t.Key) {
+			if item.Kind == ledger.ItemSource {
+				w.planArticle(p, item)
+			}
 		}
 		if turn := w.turnAt(t.At); turn != nil && t.Kind != ledger.TaskRequest && w.pageOf[turn.Task] != nil {
 			w.join(w.pageOf[turn.Task], p, "wiki.led-to", "wiki.asked-in")

@@ -1,0 +1,226 @@
+package record
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"clearai/fold/ledger"
+	"clearai/ingest/event"
+	"clearai/render/internal/dossier"
+	"clearai/render/internal/md"
+	"clearai/render/internal/view"
+)
+
+// changes gives a section to each change that was merged or is open, and to
+// each request that is in none of them. Both lists are newest first.
+func (b *builder) changes() (changes, requests []*Section) {
+	told := map[string]bool{} // the keys of the claims and requests that a change covers
+	for _, r := range b.scope.reviews {
+		s := &Section{
+			Entry:  b.changeEntry(r),
+			Covers: []string{r.Key},
+			Urgent: r.Verdict == ledger.VerdictFailing || r.Verdict == ledger.VerdictWeakened,
+		}
+		var claims []*ledger.Claim
+		for _, key := range r.Claims {
+			if c := b.ClaimOf[key]; c != nil && c.Kind == ledger.ClaimCompletion && !told[key] {
+				claims = append(claims, c)
+			}
+		}
+		for _, key := range slices.Concat(r.Claims, r.Tasks) {
+			told[key] = true
+		}
+		s.Covers = append(s.Covers, r.Tasks...)
+		b.addClaims(s, b.weightiest(s, claims))
+		var files []checkedFile
+		for _, f := range r.Files {
+			if f.Source && f.Status != "deleted" {
+				files = append(files, checkedFile{f.Path, ledger.LastCheck(f.LastCheck), f.Run})
+			}
+		}
+		b.addFiles(s, files)
+		for _, test := range r.Weakened {
+			s.Lines = append(s.Lines, Line{Entry: dossier.Entry{Label: b.T("record.weakened"), Tone: string(ledger.Contested), Text: test.Message}})
+		}
+		if r.Verdict != ledger.VerdictUnrecorded || s.Urgent {
+			changes = append(changes, b.bounded(s))
+		}
+	}
+	slices.Reverse(changes)
+	for _, t := range slices.Backward(b.scope.tasks) {
+		if t.Kind != ledger.TaskRequest {
+			continue
+		}
+		s := &Section{Entry: b.TaskEntry(t), Covers: []string{t.Key}}
+		s.Notes = b.Field("record.branch", b.branchOf(t))
+		b.addClaims(s, slices.DeleteFunc(slices.Clone(b.scope.claimsOf[t.Key]), func(c *ledger.Claim) bool { return told[c.Key] }))
+		if !told[t.Key] {
+			b.addFiles(s, filesOf(t))
+		}
+		if len(s.Lines) > 0 || b.raised[t.Key] && !told[t.Key] {
+			requests = append(requests, b.bounded(s))
+		}
+	}
+	return changes, requests
+}
+
+// changeEntry names an open change by its branch alone, since its next commit
+// may be the one that holds this record.
+func (b *builder) changeEntry(r *ledger.Review) dossier.Entry {
+	e := dossier.Entry{Key: r.Key, Label: b.T("review.verdict-" + string(r.Verdict)), Tone: view.VerdictTone(r.Verdict), Text: r.Title}
+	e.Notes = []dossier.Field{{Value: r.Answer}}
+	if r.Kind == ledger.ReviewOpen {
+		e.Text, e.Tags = cmp.Or(r.Branch, r.Title), []string{b.T("record.not-merged")}
+		return e
+	}
+	e.Tags = []string{b.T("record.merged", b.Date(r.Time), shortHash(r.Head))}
+	if number := "#" + strconv.Itoa(r.Number); r.Number > 0 && !strings.Contains(r.Title, number) {
+		e.Tags = append(e.Tags, number)
+	}
+	return e
+}
+
+func (b *builder) branchOf(t *ledger.Task) string {
+	if s := b.Session(t.Session); s != nil {
+		return s.Branch
+	}
+	return ""
+}
+
+// weightiest keeps of a change's claims the last two, and those that need attention.
+func (b *builder) weightiest(s *Section, claims []*ledger.Claim) []*ledger.Claim {
+	const latest = 2
+	var kept []*ledger.Claim
+	for i, c := range claims {
+		if len(claims)-i <= latest || b.isUrgent(c) {
+			kept = append(kept, c)
+		} else {
+			s.Omitted++
+		}
+	}
+	return kept
+}
+
+func (b *builder) isUrgent(c *ledger.Claim) bool {
+	// A refuted hypothesis is a result, and needs nobody.
+	refuted := c.Standing == ledger.Refuted && c.Kind != ledger.ClaimHypothesis
+	return refuted || c.Standing == ledger.Contested || b.raised[c.Key]
+}
+
+// addClaims tells of each claim. A completion claim comes after the runs that led
+// to it, and any other before its evidence.
+func (b *builder) addClaims(s *Section, claims []*ledger.Claim) {
+	for _, c := range claims {
+		s.Covers, s.Urgent = append(s.Covers, c.Key), s.Urgent || b.isUrgent(c)
+		line := Line{Entry: b.ClaimEntry(c)}
+		if c.Commit != "" && !c.CommitInferred {
+			line.Notes = append(line.Notes, b.Field("record.at-commit", shortHash(c.Commit))...)
+		}
+		if c.Kind == ledger.ClaimCompletion {
+			b.addStory(s, c)
+			s.Lines = append(s.Lines, line)
+			continue
+		}
+		s.Lines = append(s.Lines, line)
+		for _, e := range b.EvidenceEntries(c) {
+			s.add(Line{Entry: e})
+		}
+	}
+}
+
+// add adds a piece of evidence, unless the section has it.
+func (s *Section) add(line Line) {
+	if !slices.ContainsFunc(s.Lines, func(l Line) bool { return l.At == line.At && l.Text == line.Text && l.Label == line.Label }) {
+		s.Lines = append(s.Lines, line)
+	}
+}
+
+// addStory adds the runs that decide a claim, and the first failure of each
+// check before them, each with the files that had changed since the one before.
+func (b *builder) addStory(s *Section, c *ledger.Claim) {
+	var changed []string
+	failed := map[string]bool{}
+	for _, step := range c.Story {
+		for _, f := range step.Changes {
+			if !f.NotSource && !slices.Contains(changed, f.Path) {
+				changed = append(changed, f.Path)
+			}
+		}
+		run := step.Run
+		if run == nil || run.Grade == "" {
+			continue
+		}
+		isFirstFailure := run.Outcome == event.RunFailed && !failed[run.Check] && run.Kind != event.CheckProbe
+		if step.Decides || isFirstFailure {
+			failed[run.Check] = run.Outcome == event.RunFailed
+			line := b.runLine(run)
+			line.Notes = append(line.Notes, b.Field("record.after", b.some(changed))...)
+			s.add(line)
+			changed = nil
+		}
+	}
+	if len(changed) > 0 {
+		s.Lines = append(s.Lines, Line{Entry: dossier.Entry{Label: b.T("record.changed-last"), Text: b.some(changed)}})
+	}
+}
+
+// runLine quotes the start of a failure's output, and the end of any other.
+func (b *builder) runLine(run *ledger.Run) Line {
+	const failureLines, otherLines, lineLength = 8, 2, 160
+	lines := slices.DeleteFunc(strings.Split(md.Printable(run.Output), "\n"), func(line string) bool { return strings.TrimSpace(line) == "" })
+	if run.Outcome == event.RunFailed {
+		lines = lines[:min(len(lines), failureLines)]
+	} else {
+		lines = lines[max(len(lines)-otherLines, 0):]
+	}
+	for i, line := range lines {
+		if len(line) > lineLength {
+			lines[i] = md.Cut(line, lineLength)
+		}
+	}
+	return Line{Entry: b.RunEntry(run), Output: strings.Join(lines, "\n")}
+}
+
+// some names the first few files, and counts the rest.
+func (b *builder) some(paths []string) string {
+	const shown = 4
+	if len(paths) <= shown {
+		return b.Enumerate(paths...)
+	}
+	return b.T("md.and-more", b.Enumerate(paths[:shown]...), len(paths)-shown)
+}
+
+// checkedFile is a source file with how the tests stood after its last change.
+type checkedFile struct {
+	path  string
+	state ledger.LastCheck
+	run   *ledger.Run
+}
+
+func filesOf(t *ledger.Task) []checkedFile {
+	var files []checkedFile
+	for _, f := range t.Files {
+		if f.LastCheck != "" {
+			files = append(files, checkedFile{f.Path, f.LastCheck, f.Run})
+		}
+	}
+	return files
+}
+
+// addFiles adds the runs that decide for the files, and names the files that no pass saw.
+func (b *builder) addFiles(s *Section, files []checkedFile) {
+	unseen := map[ledger.LastCheck][]string{}
+	for _, f := range files {
+		if f.run != nil && f.state != ledger.CheckOutdated {
+			s.add(b.runLine(f.run))
+		}
+		unseen[f.state] = append(unseen[f.state], f.path)
+	}
+	for _, state := range []ledger.LastCheck{ledger.CheckFailed, ledger.CheckOutdated, ledger.CheckUnknown, ledger.CheckNone} {
+		if paths := unseen[state]; len(paths) > 0 {
+			s.Lines = append(s.Lines, Line{Entry: dossier.Entry{Label: b.T("record.files-"+string(state), len(paths)), Text: b.some(paths)}})
+		}
+	}
+}
