@@ -176,6 +176,7 @@ func (r *run) foldOptions() *fold.Options {
 func (r *run) renderOptions() render.Options {
 	return render.Options{
 		Title:       r.rules.NewGate().Text(r.config.Title),
+		URL:         r.rules.NewGate().Text(r.config.URL),
 		Lang:        r.Lang,
 		Zone:        r.zone,
 		Transcripts: r.Transcripts,

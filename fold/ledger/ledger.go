@@ -62,6 +62,7 @@ const (
 	ItemLesson    = "lesson"
 	ItemNegative  = "negative" // something that was tried and does not hold
 	ItemAudit     = "audit"
+	ItemAttempt   = "attempt" // one evaluation of a contract
 	ItemAnomaly   = "anomaly"
 	ItemSource    = "source" // a quotation, with the details url, locator and verified-at
 )

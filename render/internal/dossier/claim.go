@@ -36,7 +36,7 @@ func (x *Index) followUp(c *ledger.Claim) []Field {
 func (x *Index) judged(c *ledger.Claim, text string) Entry {
 	kind := x.T("claim-kind." + c.Kind)
 	if c.Inferred {
-		kind = x.T("md.inferred", kind)
+		kind = x.T("dossier.inferred")
 	}
 	e := Entry{
 		Key: c.Key, Label: x.T("standing." + string(c.Standing)), Tone: string(c.Standing),
@@ -195,7 +195,7 @@ func (x *Index) ItemEntry(item *ledger.Item) Entry {
 	if strings.HasPrefix(item.Text, strings.TrimSuffix(item.Title, "…")) {
 		e.Text = item.Text
 	} else {
-		e.Notes = x.Field("dossier.text", item.Text)
+		e.Notes = x.Field("", item.Text)
 	}
 	if item.Kind != ledger.ItemAudit {
 		e.Notes = append(e.Notes, x.details(item.Details[:min(len(item.Details), maxDetails)])...)

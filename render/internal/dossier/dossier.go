@@ -79,7 +79,7 @@ const (
 	maxName = 80
 )
 
-// Field returns one labelled value, or none when the value is empty.
+// Field returns one labelled value, or none when the value is empty. The label may be "".
 func (x *Index) Field(label, value string) []Field {
 	if value == "" {
 		return nil

@@ -45,7 +45,7 @@ func (x *Index) Task(t *ledger.Task) Dossier {
 		x.section("files", nil, x.fileLinks(t)...),
 		x.section("commits", each(x.commitsOf[t.Key], x.commitEntry)),
 		x.section("deliverables", each(t.Deliverables, func(f ledger.FileChange) Entry {
-			return Entry{Text: f.Path, Code: true, Notes: x.Field("dossier.text", f.Note)}
+			return Entry{Text: f.Path, Code: true, Notes: x.Field("", f.Note)}
 		})),
 	)
 	return d
@@ -62,7 +62,7 @@ func sectionOf(item *ledger.Item) string {
 
 var itemSections = map[string]string{
 	ledger.ItemAnswer: "answers", ledger.ItemAnomaly: "corrections", ledger.ItemLesson: "lessons",
-	ledger.ItemNegative: "lessons", ledger.ItemAudit: "audits", ledger.ItemCriterion: "criteria",
+	ledger.ItemNegative: "lessons", ledger.ItemAudit: "audits", ledger.ItemAttempt: "audits", ledger.ItemCriterion: "criteria",
 }
 
 // TaskEntry shows a task with its status and date.

@@ -109,8 +109,7 @@ func (b *builder) isUrgent(c *ledger.Claim) bool {
 	return refuted || c.Standing == ledger.Contested || b.raised[c.Key]
 }
 
-// addClaims tells of each claim. A completion claim comes after the runs that led
-// to it, and any other before its evidence.
+// addClaims tells of each claim. A completion claim comes after the runs that led to it.
 func (b *builder) addClaims(s *Section, claims []*ledger.Claim) {
 	for _, c := range claims {
 		s.Covers, s.Urgent = append(s.Covers, c.Key), s.Urgent || b.isUrgent(c)
@@ -120,17 +119,18 @@ func (b *builder) addClaims(s *Section, claims []*ledger.Claim) {
 		}
 		if c.Kind == ledger.ClaimCompletion {
 			b.addStory(s, c)
-			s.Lines = append(s.Lines, line)
-			continue
+		} else {
+			line.Evidence = b.EvidenceEntries(c)
+			line.Evidence = line.Evidence[max(len(line.Evidence)-maxEvidence, 0):]
 		}
 		s.Lines = append(s.Lines, line)
-		for _, e := range b.EvidenceEntries(c) {
-			s.add(Line{Entry: e})
-		}
 	}
 }
 
-// add adds a piece of evidence, unless the section has it.
+// maxEvidence bounds the evidence of one claim; the latest stays.
+const maxEvidence = 4
+
+// add adds a run, unless the section has it.
 func (s *Section) add(line Line) {
 	if !slices.ContainsFunc(s.Lines, func(l Line) bool { return l.At == line.At && l.Text == line.Text && l.Label == line.Label }) {
 		s.Lines = append(s.Lines, line)

@@ -151,7 +151,7 @@ func (s *Section) brief() *Section {
 	brief.Lines = slices.DeleteFunc(slices.Clone(s.Lines), func(l Line) bool { return !slices.Contains(adverse, l.Tone) })
 	brief.Lines = brief.Lines[max(len(brief.Lines)-kept, 0):]
 	for i := range brief.Lines {
-		brief.Lines[i].Output = ""
+		brief.Lines[i].Output, brief.Lines[i].Evidence = "", nil
 	}
 	brief.Omitted += len(s.Lines) - len(brief.Lines)
 	return &brief

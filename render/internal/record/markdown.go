@@ -111,7 +111,11 @@ func (w *writer) line(l Line) md.Inline {
 	if l.See != "" {
 		place = md.Link(l.See, "#"+strings.ToLower(l.See))
 	}
-	return md.WithOutput(md.Nested(md.Join(" · ", l.Statement(w.Words), place), w.notes(l.Notes)), l.Output)
+	below := []md.Inline{w.notes(l.Notes)}
+	for _, e := range l.Evidence {
+		below = append(below, md.Join(" · ", e.Statement(w.Words), w.notes(e.Notes), w.Where(e.At)))
+	}
+	return md.WithOutput(md.Nested(md.Join(" · ", l.Statement(w.Words), place), below...), l.Output)
 }
 
 func (w *writer) notes(notes []dossier.Field) md.Inline {

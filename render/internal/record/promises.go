@@ -60,7 +60,7 @@ func (b *builder) criteria() []*Section {
 // criteriaDetails are the names under which producers state a task's criteria.
 var criteriaDetails = []string{"criteria", "done-criteria"}
 
-// terms lists when a task is done, what came of each step or check, and what its audits found.
+// terms lists when a task is done, what came of each step or check, and what its audits and attempts found.
 func (b *builder) terms(t *ledger.Task) []Line {
 	var criteria []string
 	var audits []Line
@@ -68,7 +68,7 @@ func (b *builder) terms(t *ledger.Task) []Line {
 		switch item.Kind {
 		case ledger.ItemCriterion:
 			criteria = append(criteria, item.Title)
-		case ledger.ItemAudit:
+		case ledger.ItemAudit, ledger.ItemAttempt:
 			audits = append(audits, Line{Entry: b.ItemEntry(item)})
 		}
 	}
@@ -127,8 +127,16 @@ func (s *Section) dropOldest(spare func(Line) bool) {
 var adverse = []string{"refuted", "contested", "stale", "refute", "failed"}
 
 func (l *Line) shorten() {
-	l.Text, l.Notes = md.Cut(l.Text, noteLength), slices.Clone(l.Notes)
-	for i := range l.Notes {
-		l.Notes[i].Value = md.Cut(l.Notes[i].Value, noteLength)
+	l.Entry = shortened(l.Entry)
+	for i, e := range l.Evidence {
+		l.Evidence[i] = shortened(e)
 	}
+}
+
+func shortened(e dossier.Entry) dossier.Entry {
+	e.Text, e.Notes = md.Cut(e.Text, noteLength), slices.Clone(e.Notes)
+	for i := range e.Notes {
+		e.Notes[i].Value = md.Cut(e.Notes[i].Value, noteLength)
+	}
+	return e
 }

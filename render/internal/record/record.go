@@ -57,6 +57,8 @@ type Line struct {
 	dossier.Entry
 	// Output is the part of a run's output that says most.
 	Output string
+	// Evidence is that of a claim which no run decides.
+	Evidence []dossier.Entry
 	// See is the ID of the section that has its evidence, or "".
 	See string
 }
@@ -164,6 +166,9 @@ func (b *builder) attention() List {
 		if f.Fails(ledger.Warning) {
 			e := b.FindingEntry(f)
 			e.Key = cmp.Or(b.Current(f.Subject), f.At.Source)
+			if c := b.ConflictOf[e.Key]; c != nil && len(c.Claims) > 0 {
+				e.Key = c.Claims[len(c.Claims)-1]
+			}
 			b.raised[e.Key] = true
 			l.Lines = append(l.Lines, Line{Entry: e})
 		}
@@ -172,7 +177,7 @@ func (b *builder) attention() List {
 	return l
 }
 
-// number gives the sections their IDs, and leads to them from the lists.
+// number gives the sections their IDs, and leads to them from the lists and from other sections.
 func (r *Record) number() {
 	ids, n := map[string]string{}, 0
 	for _, part := range r.Parts {
@@ -185,6 +190,15 @@ func (r *Record) number() {
 		}
 	}
 	delete(ids, "")
+	for _, part := range r.Parts {
+		for _, s := range part.Sections {
+			for i := range s.Lines {
+				if id := ids[s.Lines[i].Key]; id != s.ID {
+					s.Lines[i].See = id
+				}
+			}
+		}
+	}
 	for _, list := range append([]List{r.Attention}, r.Gaps...) {
 		for i := range list.Lines {
 			list.Lines[i].See = ids[list.Lines[i].Key]

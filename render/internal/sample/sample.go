@@ -67,6 +67,13 @@ func Ledger(suffix string) *ledger.Ledger {
 		Claims: []ledger.Claim{{
 			Key: "claim-done", Kind: ledger.ClaimCompletion, Session: "main", Workspace: workspace, Task: "task-ask", Text: t("Tests pass."), Inferred: true,
 			Standing: ledger.Stale, Reason: t("ramp.go changed after the test."), Evidence: []string{"check"}, Commit: "0123456789abcdef", At: at("main", 9),
+			LastCheck: ledger.CheckOutdated,
+			Story: []ledger.StoryStep{
+				{Run: &ledger.Run{Command: t("go test ./..."), Grade: "test", Output: t("--- FAIL: TestUp"), At: at("main", 3),
+					Run: event.Run{Check: t("go test ./..."), Kind: event.CheckTest, Outcome: event.RunFailed, Failed: 1, FailedTests: []string{t("TestUp")}}}},
+				{Changes: []ledger.FileChange{{Path: t("up.go")}}}, {Run: run, Decides: true},
+				{Changes: []ledger.FileChange{{Path: t("ramp.go")}}}, {Run: &ledger.Run{Command: t("pwd"), At: at("main", 8)}},
+			},
 			Changed: []ledger.FileChange{{Path: t("ramp.go")}}, RanAfter: []ledger.Run{*run, {Command: t("ls"), Run: event.Run{Outcome: event.RunPassed}, At: at("main", 8)}},
 		}, fact("fact-a", "1200 C"), fact("fact-b", "1300 C"), {
 			Key: "claim-loose", Kind: ledger.ClaimHypothesis, Session: "helper", Workspace: workspace, Text: t("窑温不均"), Standing: ledger.Unverified, At: at("helper", 4),

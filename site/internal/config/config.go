@@ -7,6 +7,7 @@ const FileName = "clearai.yaml"
 // Config is a project's settings. docs/configuration.md describes each key.
 type Config struct {
 	Title      string `yaml:"title"`
+	URL        string `yaml:"url"`
 	Logo       string `yaml:"logo"`
 	Stylesheet string `yaml:"stylesheet"`
 	Lang       string `yaml:"lang"`

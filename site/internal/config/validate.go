@@ -100,6 +100,13 @@ func checkRegexp(pattern string) error {
 	return err
 }
 
+func checkAddress(address string) error {
+	if address != "" && !strings.HasPrefix(address, "https://") && !strings.HasPrefix(address, "http://") {
+		return fmt.Errorf("%q does not begin with https:// or http://", address)
+	}
+	return nil
+}
+
 func checkGlob(pattern string) error {
 	if !doublestar.ValidatePattern(pattern) {
 		return fmt.Errorf("%q is not a valid pattern", pattern)
@@ -111,6 +118,7 @@ func checkGlob(pattern string) error {
 func (c *Config) validate(lines map[string]int, rules []string) error {
 	v := validator{lines: lines}
 	v.normalize("lang", &c.Lang, Language)
+	v.check("url", checkAddress(c.URL))
 	v.normalize("after", &c.After, Date)
 	v.word("transcripts", &c.Transcripts, Transcripts...)
 	v.word("save.transcripts", &c.Save.Transcripts, Transcripts...)
