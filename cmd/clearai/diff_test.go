@@ -156,8 +156,8 @@ func TestDiffAndCitationsFollowSavedKnowledge(t *testing.T) {
 	p.expect(1, "check --fail-on warning", "contradicted-row")
 	p.expect(0, "save")
 	p.release("v2")
-	p.expectChanges("v1 v2", "claim f-1 status supported>withdrawn true")
-	if r := p.ledger("").Releases; len(r) != 2 || len(r[1].Changes) != 1 || !r[1].Changes[0].Regression {
+	p.expectChanges("v1 v2", "row cone edited implemented>implemented true", "claim f-1 status supported>withdrawn true")
+	if r := p.ledger("").Releases; len(r) != 2 || len(r[1].Changes) != 2 || !r[1].Changes[0].Regression {
 		t.Errorf("releases = %+v", r)
 	}
 }

@@ -8,7 +8,7 @@ rows:
     status: design-only          # implemented, partial, design-only, missing or removed
     # group: Checkout
     # code: src/cart.js applyDiscount   # a file, then symbols that occur in it; or a list
-    # tests: test/cart.test.js
+    # tests: test/cart.test.js "rounds to the cent"   # looked up in --results
     # docs: docs/cart.md
     # enforcement: hard          # hard, native, advisory or prompt-only
     # mismatch: The docs say that prices round up; the code rounds to the nearest cent.

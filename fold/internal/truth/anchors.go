@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"clearai/fold/internal/source"
 	"clearai/fold/internal/work"
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
@@ -54,18 +55,27 @@ func firstFolder(a event.Anchor, base string) string {
 }
 
 func ask(w *work.Workspace, q *world.Questions) {
+	// A run in a log saw what git had by then, so history matters from the first log on.
+	for _, l := range w.Logs {
+		if l.Start > 0 && (q.Watch.Since == 0 || l.Start < q.Watch.Since) {
+			q.Watch.Since = l.Start
+		}
+	}
 	for _, t := range tablesOf(w) {
 		for _, base := range t.bases() {
 			for _, row := range t.Rows {
+				watched := q.Watch.Since > 0 && slices.ContainsFunc(row.Cites, isCheck)
 				for _, a := range row.Anchors {
-					t.askAnchor(a, base, q)
+					t.askAnchor(a, base, watched, q)
 				}
 			}
 		}
 	}
+	slices.Sort(q.Watch.Places)
+	q.Watch.Places = slices.Compact(q.Watch.Places)
 }
 
-func (t *table) askAnchor(a event.Anchor, base string, q *world.Questions) {
+func (t *table) askAnchor(a event.Anchor, base string, watched bool, q *world.Questions) {
 	file, pattern := t.places(a, base)
 	if a.Passing && file+pattern != "" {
 		q.Former = append(q.Former, cmp.Or(pattern, file))
@@ -76,11 +86,15 @@ func (t *table) askAnchor(a event.Anchor, base string, q *world.Questions) {
 	if pattern != "" {
 		q.Patterns = append(q.Patterns, pattern)
 	}
-	for _, symbol := range a.Symbols {
-		for _, where := range []string{file, pattern} {
-			if where != "" {
-				q.Symbols = append(q.Symbols, world.Symbol{Path: where, Name: symbol})
-			}
+	for _, where := range []string{file, pattern} {
+		if where == "" {
+			continue
+		}
+		if watched {
+			q.Watch.Places = append(q.Watch.Places, where)
+		}
+		for _, symbol := range a.Symbols {
+			q.Symbols = append(q.Symbols, world.Symbol{Path: where, Name: symbol})
 		}
 	}
 }
@@ -150,12 +164,34 @@ func (t tree) check(anchors []event.Anchor) []ledger.Anchor {
 	return checked
 }
 
-func (t tree) state(a event.Anchor) (state string, missing []string) {
+// locate returns the path that an anchor has if it is written in full, and the
+// path or pattern that it stands for.
+func (t tree) locate(a event.Anchor) (file, where string) {
 	file, pattern := t.places(a, t.base)
-	where := cmp.Or(pattern, file)
 	if t.Files[file].Exists {
-		where = file
+		return file, file
 	}
+	return file, cmp.Or(pattern, file)
+}
+
+// sourcePlaces returns where a change bears on a row's check: at its anchors or,
+// if none of them is source, everywhere.
+func (t tree) sourcePlaces(anchors []event.Anchor, notSource []string) (places []string) {
+	for _, a := range anchors {
+		_, where := t.locate(a)
+		isProse := (a.Unsure || a.Passing) && !t.Files[where].Exists && !t.Files[where].Existed
+		if where != "" && !isProse && source.Is(where, notSource) {
+			places = append(places, where)
+		}
+	}
+	if len(places) == 0 {
+		return []string{everywhere}
+	}
+	return places
+}
+
+func (t tree) state(a event.Anchor) (state string, missing []string) {
+	file, where := t.locate(a)
 	answer, asked := t.Files[where]
 	_, fileKnown := t.Files[file]
 	switch {

@@ -1,23 +1,24 @@
 package truth
 
 import (
-	"clearai/fold/internal/completion"
 	"clearai/fold/internal/work"
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
 )
 
-// citations finds the evidence that the rows of one workspace cite.
+// citations finds the claims and facts that the rows of one workspace cite.
 type citations struct {
 	b *work.Builder
 	w *work.Workspace
 	// claims are indexed by kind of citation, and by key, id and gist of text.
 	claims map[event.Cite]*ledger.Claim
-	checks map[string]ledger.Citation
 }
 
 func (c *citations) resolve(row *ledger.Row, cites []event.Cite) {
 	for _, cite := range cites {
+		if isCheck(cite) {
+			continue
+		}
 		if c.claims == nil {
 			c.index()
 		}
@@ -26,7 +27,7 @@ func (c *citations) resolve(row *ledger.Row, cites []event.Cite) {
 		row.Cites = append(row.Cites, cited)
 		what := c.b.Sayf(`the %s "%s"`, c.b.Word(cite.Kind), work.Excerpt(cite.Text, 100))
 		switch {
-		case !found && cite.Kind != "check":
+		case !found:
 			find(c.b, c.w, row, ruleCitation, c.b.Sayf("Row %s cites %s, which no input holds.", name(c.b.Lang, row), what), cite.Text)
 		case row.Status == ledger.RowImplemented && (cited.Standing == ledger.Refuted || cited.Standing == ledger.Withdrawn):
 			find(c.b, c.w, row, ruleContradicted, c.b.Sayf("Row %s is declared implemented, but %s is %s.", name(c.b.Lang, row), what, c.b.Word(string(cited.Standing))), cite.Text)
@@ -36,7 +37,7 @@ func (c *citations) resolve(row *ledger.Row, cites []event.Cite) {
 
 // index keeps the latest claim of each name: ids and texts can repeat.
 func (c *citations) index() {
-	c.claims, c.checks = map[event.Cite]*ledger.Claim{}, map[string]ledger.Citation{}
+	c.claims = map[event.Cite]*ledger.Claim{}
 	for i := range c.b.Claims {
 		claim := &c.b.Claims[i]
 		if claim.Workspace != c.w.Key {
@@ -54,24 +55,10 @@ func (c *citations) index() {
 }
 
 func (c *citations) lookUp(cite event.Cite) (ledger.Citation, bool) {
-	if cite.Kind == "check" {
-		if _, known := c.checks[cite.Text]; !known {
-			c.checks[cite.Text] = c.latestRun(cite.Text)
-		}
-		return c.checks[cite.Text], c.checks[cite.Text].At.Source != ""
-	}
 	for _, text := range []string{cite.Text, gist(cite.Text)} {
 		if claim := c.claims[event.Cite{Kind: cite.Kind, Text: text}]; claim != nil {
 			return ledger.Citation{Standing: claim.Standing, Reason: claim.Reason, Claim: claim.Key, At: claim.At}, true
 		}
 	}
 	return ledger.Citation{Standing: ledger.Unverified, Reason: c.b.Sayf("No input holds it.")}, false
-}
-
-func (c *citations) latestRun(command string) ledger.Citation {
-	check, ok := completion.LatestRun(c.b, c.w, command)
-	if !ok {
-		return ledger.Citation{Standing: ledger.Unverified, Reason: c.b.Sayf("No session ran it.")}
-	}
-	return ledger.Citation{Standing: check.Standing, Reason: check.Reason, At: check.Run.At}
 }

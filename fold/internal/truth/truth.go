@@ -19,6 +19,8 @@ const (
 	ruleMismatch       = "known-mismatch"
 	ruleOutdatedCopy   = "outdated-table-copy"
 	ruleContradicted   = "contradicted-row"
+	ruleFailed         = "failed-row"
+	ruleUntested       = "untested-row"
 	ruleCitation       = "unresolved-citation"
 )
 
@@ -43,8 +45,16 @@ var Producer = work.Producer{
 		Advice:  "Generate the page again. If someone edited the page, make the edit in the table first.",
 	}, {
 		Name: ruleContradicted, Severity: ledger.Warning,
-		Summary: "A row is declared implemented, and the evidence that it cites is refuted or withdrawn.",
+		Summary: "A row is declared implemented, and a claim or a fact that it cites is refuted or withdrawn.",
 		Advice:  "Fix the fault and run the check again, cite the evidence that replaced it, or lower the row's status.",
+	}, {
+		Name: ruleFailed, Severity: ledger.Error,
+		Summary: "A row is declared implemented, and its test or its check fails.",
+		Advice:  "Fix the fault and run the test again, or lower the row's status.",
+	}, {
+		Name: ruleUntested, Severity: ledger.Warning,
+		Summary: "A row is declared implemented, and its test was skipped, is absent from the results, or has not run again since it failed.",
+		Advice:  "Run the test, correct its name in the row, or lower the row's status.",
 	}, {
 		Name: ruleCitation, Severity: ledger.Note,
 		Summary: "A row cites a claim or a fact that no input holds.",
@@ -77,7 +87,7 @@ func (o *observer) Part() any {
 
 func join(b *work.Builder) {
 	for _, w := range b.Spaces {
-		cited := citations{b: b, w: w}
+		cited, evidence := citations{b: b, w: w}, newEvidence(b, w)
 		for _, t := range tablesOf(w) {
 			table := t.declare(b, w)
 			tree := newTree(w, t)
@@ -88,6 +98,7 @@ func join(b *work.Builder) {
 				row := &table.Rows[i]
 				row.Anchors = tree.check(t.Rows[i].Anchors)
 				reportAnchors(b, w, row)
+				evidence.weigh(row, &t.Rows[i], tree)
 				cited.resolve(row, t.Rows[i].Cites)
 				if row.Mismatch != "" {
 					find(b, w, row, ruleMismatch, b.Sayf("Row %s has a known mismatch: %s", name(b.Lang, row), work.Excerpt(row.Mismatch, 200)))

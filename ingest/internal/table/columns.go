@@ -49,7 +49,7 @@ func headerRole(name string) role {
 func isFiner(name string) bool {
 	name = strings.TrimSuffix(strings.ReplaceAll(keyOf(name), "_", ""), "s")
 	finer, isSub := strings.CutPrefix(name, "sub")
-	return isSub && among(" feature command item task function capability type requirement category ", finer) ||
+	return isSub && among(" feature command item task function capability type requirement ", finer) ||
 		among(" variant option flag 子功能 子特性 子项 子命令 子任务 二级功能 细项 ", name)
 }
 
@@ -172,8 +172,6 @@ func (t *layout) findTitle() {
 			t.roles[i] = roleTitle
 		} else if r == roleTitle {
 			t.roles[i] = roleOther
-		} else if r == roleQualifier && i < t.title {
-			t.roles[i] = roleGroup
 		}
 	}
 }

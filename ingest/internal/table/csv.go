@@ -34,6 +34,7 @@ func (d *document) readSheet(text string) error {
 		if len(d.Rows) > 0 {
 			return nil
 		}
+		refusal = &problem{lines[header].number, "it has a header, and no row with a name or an id below it"}
 	}
 	return refusal
 }

@@ -181,7 +181,7 @@ func (g *grid) cellsOf(line tableLine) (cells []cell, group string) {
 			if containsAny(c.name, "test", "测试", "evidence", "证据") && strings.Contains(withCode(c.markdown), "`") {
 				c.role, c.code = roleTest, onlyCode(withCode(c.markdown))
 			}
-		case r == roleGroup || i == 0 && i < g.title && r == roleOther:
+		case r == roleGroup || i == 0 && i < g.title && r == roleOther && !isRemark(g.names[i]):
 			g.above[i] = cmp.Or(c.text, g.above[i])
 			groups = append(groups, g.above[i])
 			c.role = roleNone

@@ -66,7 +66,7 @@ func sniff(in format.Input) (event.Header, bool) {
 	}
 	h := d.header()
 	if err == nil {
-		isStray := d.form == formJSON && len(d.Rows) == 1 && !mentionsStatus(text) // one value that happens to be a status word
+		isStray := d.form == formJSON && len(d.Rows) == 1 && len(d.Rows[0].Fields) == 0 // one value that happens to be a status word
 		return h, promised || in.Direct && !isStray || d.convinces()
 	}
 	h.Unsupported = "it cannot be read as a " + h.Format + ": " + err.Error()
@@ -201,7 +201,7 @@ func asTyped(text string) string {
 	if strings.Contains(text, "\x1b") {
 		text = colourCode().ReplaceAllString(text, "")
 	}
-	text = strings.ReplaceAll(text, "\u00a0", " ")
+	text = strings.ReplaceAll(strings.ReplaceAll(text, "\u00a0", " "), "\x00", "")
 	if !strings.Contains(strings.TrimRight(text, "\n"), "\n") {
 		text = strings.ReplaceAll(text, "\r", "\n")
 	}

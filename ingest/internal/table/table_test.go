@@ -154,6 +154,10 @@ func TestSheets(t *testing.T) {
 	}
 }
 
+func TestTheOrderOfColumnsMeansNothing(t *testing.T) {
+	expectRows(t, "t.csv", "Notes,Status,Sub-feature,Feature\nslow,Done,--gas,fire\n", "||fire --gas|implemented|")
+}
+
 func TestShapesThatAreNotOurs(t *testing.T) {
 	expectRows(t, "map.json", `{"Ramp-Up": "done", "soak": false}`, "Ramp-Up||Ramp-Up|implemented|", "soak||soak|missing|")
 	expectRows(t, "sprint.yaml", "project: kiln\nstories:\n  1-ramp: done\n  1-retro: optional\n  2-soak: review\n",
@@ -194,6 +198,7 @@ func TestFaultsAreNamed(t *testing.T) {
 		{"truth-table.yaml", "rows:\n  - id: a\n    status: implemnted\n", `3: the status "implemnted" is not understood`},
 		{"promises.yaml", "rows:\n  a: done\n  b: dun\n", `3: the status "dun" is not understood`},
 		{"truth-table.yaml", "rows:\n  - {id: caf\xe9, status: done}\n", "line 2: it is not UTF-8"},
+		{"truth-table.csv", "id,status\n", "no row with a name"},
 		{"truth-table.csv", "p,q\n1,0\n", "no header with a status column"},
 		{"truth-table.csv", "id,status\n\"a,done\nb,planned\n", "line 2: a quotation mark is opened and not closed"},
 		{"truth-table.csv", "title,status\nRamp, soak,done\n", "line 2: it has more values than the header"},

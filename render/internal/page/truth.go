@@ -3,12 +3,17 @@ package page
 import (
 	"cmp"
 	"html/template"
+	"slices"
 
 	"clearai/fold/ledger"
 	"clearai/render/internal/markup"
 )
 
 var rowStatuses = []string{ledger.RowImplemented, ledger.RowPartial, ledger.RowDesignOnly, ledger.RowMissing, ledger.RowRemoved, ledger.RowUnknown}
+
+var checkTones = map[ledger.LastCheck]string{
+	ledger.CheckPassed: "good", ledger.CheckFailed: "bad", ledger.CheckOutdated: "stale", ledger.CheckUnknown: "unknown", ledger.CheckNone: "unknown",
+}
 
 func (s *site) declaredRows() []*ledger.Row {
 	var rows []*ledger.Row
@@ -36,6 +41,8 @@ type declaredRow struct {
 	Broken []ledger.Anchor
 	// Declared is the table's own wording, where it says more than the status.
 	Declared string
+	// CheckTone colours its lastCheck. It is empty for a row that names no test and no check.
+	CheckTone string
 }
 
 func (s *site) truth() []page {
@@ -61,6 +68,9 @@ func (s *site) truth() []page {
 			}
 			if r.RawStatus != r.Status {
 				row.Declared = r.RawStatus
+			}
+			if slices.ContainsFunc(r.Cites, func(c ledger.Citation) bool { return c.LastCheck != "" }) {
+				row.CheckTone = checkTones[r.LastCheck]
 			}
 			table.Rows = append(table.Rows, row)
 		}

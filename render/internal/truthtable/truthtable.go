@@ -66,8 +66,12 @@ func (w *writer) claimTable(claims []*ledger.Claim) {
 		if len(evidence) > 3 {
 			evidence = append([]md.Inline{w.Say("table.earlier", len(evidence)-3)}, evidence[len(evidence)-3:]...)
 		}
+		text := md.Text(c.Text)
+		if c.Scope != "" {
+			text = w.Aside(text, w.Say("notes.scope", c.Scope))
+		}
 		rows[i] = []md.Inline{
-			md.Text(c.Text), w.Kind(c), w.Standing(c.Standing), cmp.Or(md.Text(c.Level), "–"),
+			text, w.Kind(c), w.Standing(c.Standing), cmp.Or(md.Text(c.Level), "–"),
 			cmp.Or(md.Join("; ", evidence...), w.NoEvidence(c)), md.Join(" · ", md.Inline(w.Date(c.At.Time)), w.Where(c.At)),
 		}
 	}
@@ -84,7 +88,12 @@ func (w *writer) declared(t ledger.TruthTable) {
 		if r.RawStatus != r.Status && md.Text(r.RawStatus) != status {
 			status = w.Aside(status, md.Text(md.Cut(r.RawStatus, 60)))
 		}
-		cites := md.Each(r.Cites, func(c ledger.Citation) md.Inline { return w.Field(w.Standing(c.Standing), md.Text(c.Text)) })
+		cites := md.Each(r.Cites, func(c ledger.Citation) md.Inline {
+			if c.LastCheck != "" {
+				return w.Field(w.Word("last-check", string(c.LastCheck)), md.Text(c.Text))
+			}
+			return w.Field(w.Standing(c.Standing), md.Text(c.Text))
+		})
 		rows = append(rows, []md.Inline{
 			md.Code(r.ID), md.Text(r.Group), md.Text(r.Title), status, md.Join("; ", w.anchors(r.Anchors)...), md.Join("; ", cites...),
 		})
