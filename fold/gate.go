@@ -29,6 +29,9 @@ type Gate struct {
 	// Base is the ledger that the change started from, whose tables and saved
 	// sessions must still be there; nil when there is no change to judge.
 	Base *ledger.Ledger
+	// Judged holds the hashes of the change's commits. Known cannot hold other
+	// people's findings, so those are new if they are tied to one of these.
+	Judged map[string]bool
 }
 
 // Judge decides which of a ledger's findings count, and adds those that only
@@ -53,8 +56,9 @@ func Judge(l *ledger.Ledger, g Gate, o *Options) ledger.Verdict {
 			f.Waiver = nil
 			verdict.Expired = append(verdict.Expired, f.Key)
 		}
+		isJudged := slices.ContainsFunc(f.Commits, func(hash string) bool { return g.Known == nil || g.Judged[hash] })
 		// An input that stays unreadable hides whatever each later change breaks.
-		if f.Count <= known[f.Key] && f.Rule != unreadableInput.Name {
+		if f.Count-f.Others <= known[f.Key] && !isJudged && f.Rule != unreadableInput.Name {
 			verdict.Old++
 			continue
 		}

@@ -30,7 +30,7 @@ type Project struct {
 	spaces  []*work.Workspace
 	inputs  []ledger.Input
 	faults  []ledger.Diagnostic
-	saved   *ledger.Saved
+	all []Input
 	// unreadable are the findings about tables and saved logs that were not read whole.
 	unreadable []ledger.Finding
 	// readFrom maps the source that a session's references carry to the name
@@ -46,7 +46,7 @@ func Arrange(inputs []Input, o *Options) *Project {
 	p.faults = skipUnread(inputs)
 	chosen := p.choose(inputs)
 	p.spaces = addCheckpoints(group(chosen, p.readFrom), inputs)
-	p.saved = savedState(inputs)
+	p.all = inputs
 	p.unreadable = unreadableInputs(inputs, o.Lang)
 	return p
 }
@@ -99,9 +99,22 @@ func (p *Project) Join(answers world.Answers) *ledger.Ledger {
 			producer.Join(b)
 		}
 	}
-	b.Saved = withCommitsSince(p.saved, b.Commits)
+	b.Saved = withCommitsSince(savedState(p.needingSave(b.Sessions)), b.Commits)
 	finish(b.Ledger, p.options)
 	return b.Ledger
+}
+
+// needingSave returns the inputs, with those marked that hold unrelated sessions.
+func (p *Project) needingSave(sessions []ledger.Session) []Input {
+	unrelated := map[string]bool{}
+	for _, s := range sessions {
+		unrelated[s.ID] = s.Unrelated
+	}
+	inputs := slices.Clone(p.all)
+	for i, in := range inputs {
+		inputs[i].NeedsNoSave = in.NeedsNoSave || in.Seen != nil && unrelated[in.Seen.Header.ID]
+	}
+	return inputs
 }
 
 // Rules lists every rule that can raise a finding, by name.

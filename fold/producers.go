@@ -6,6 +6,7 @@ import (
 	"clearai/fold/internal/governor"
 	"clearai/fold/internal/judge"
 	"clearai/fold/internal/manual"
+	"clearai/fold/internal/others"
 	"clearai/fold/internal/raven"
 	"clearai/fold/internal/results"
 	"clearai/fold/internal/session"
@@ -40,6 +41,8 @@ var producers = []work.Producer{
 	timeline.Producer,
 
 	session.Finisher,
+
+	others.Producer,
 
 	truth.Producer,
 }

@@ -118,6 +118,7 @@ func answerHistory(ctx context.Context, o Options, q world.Questions, a *world.A
 			a.History, a.Searched = mergeByTime(a.History, commits), slices.Compact(append(a.Searched, name))
 		}
 		if err != nil && !errors.Is(err, git.ErrNoRepository) {
+			a.Damaged = a.Damaged || !errors.Is(err, git.ErrTooLong)
 			a.Problems = append(a.Problems, name+" history: "+strings.ReplaceAll(err.Error(), o.Project, "."))
 		}
 	}

@@ -146,8 +146,16 @@ func (d *discovery) searchHome(h *home) (held string) {
 		h.lendDirs(all, dirs)
 	}
 	d.claim(all, dirs)
+	keptDays := 0
+	if h.KeptDays != nil && len(all) > 0 {
+		keptDays = h.KeptDays(h.top, d.project)
+	}
 	var taken []*Source
 	for _, s := range all {
+		s.KeptDays = keptDays
+		if s.link && h.concernsProject(s, d.project) {
+			s.Workspace = event.ProjectWorkspace
+		}
 		if d.All || s.Workspace != "" {
 			taken = append(taken, s)
 		}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"time"
 
 	"clearai/ingest/event"
 	"clearai/ingest/internal/format"
@@ -80,6 +81,10 @@ type Source struct {
 	Scope string
 	// File is the file on disk that holds it, if any.
 	File string
+	// Modified is when that file last changed. KeptDays is for how long after that
+	// its agent keeps it; 0 when it is never deleted.
+	Modified time.Time
+	KeptDays int
 
 	content content
 	// place is where it lies: absolute, with a member's name after a "!".
@@ -90,6 +95,8 @@ type Source struct {
 	replacedBy string
 	// general marks a warning about all the sessions of a folder.
 	general bool
+	// link marks a link to a folder that is not followed.
+	link bool
 }
 
 // Close releases what the sources hold open.

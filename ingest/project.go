@@ -46,7 +46,11 @@ func (d *discovery) searchProject() error {
 	}
 	w := &walk{discovery: d, tree: d.own}
 	for _, name := range []string{savedFolder, clearFolder} {
-		if info, err := fs.Stat(d.own.FS, name); err != nil || !info.IsDir() || d.TablesOnly {
+		info, err := fs.Stat(d.own.FS, name)
+		if err != nil {
+			w.sources = append(w.sources, d.own.unfollowed(name, name)...)
+		}
+		if err != nil || !info.IsDir() || d.TablesOnly {
 			continue
 		}
 		if name == savedFolder {

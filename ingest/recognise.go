@@ -38,7 +38,7 @@ func (w *walk) open(s *Source, c candidate) []*Source {
 		return faulty(s, "it cannot be opened: "+cause(err))
 	}
 	defer file.Close()
-	s.Size, s.Stamp = info.Size(), w.tree.stamp(s.place, info)
+	s.Size, s.Modified, s.Stamp = info.Size(), info.ModTime(), w.tree.stamp(s.place, info)
 	open := openFile(w.tree.FS, c.name)
 	look := open
 	if at, ok := file.(io.ReaderAt); ok {

@@ -46,7 +46,9 @@ func (d *discovery) given(t *tree, name string, isDir bool) []*Source {
 }
 
 // folder collects everything below dir. It enters no link to a folder.
-func (w *walk) folder(dir string) {
+func (w *walk) folder(dir string) { w.descend(dir, dir) }
+
+func (w *walk) descend(dir, searched string) {
 	if w.ctx.Err() != nil || filepath.Base(w.tree.place(dir)) == clearFolder && w.clear(dir) {
 		return
 	}
@@ -59,9 +61,12 @@ func (w *walk) folder(dir string) {
 		return
 	}
 	for _, entry := range entries {
+		if entry.Type()&fs.ModeSymlink != 0 && !skipsFolder(entry.Name()) {
+			w.sources = append(w.sources, w.tree.unfollowed(path.Join(dir, entry.Name()), searched)...)
+		}
 		switch name := entry.Name(); {
 		case entry.IsDir() && !skipsFolder(name):
-			w.folder(path.Join(dir, name))
+			w.descend(path.Join(dir, name), searched)
 		case !entry.IsDir() && !skipsFile(name):
 			w.files = append(w.files, candidate{name: path.Join(dir, name), siblings: names, regular: entry.Type().IsRegular()})
 		}

@@ -39,6 +39,10 @@ type Built struct {
 	// Files counts the site's files, and Written those that changed.
 	Files, Written int
 	Wiki           WikiChanges
+	// Vanished are the ids of the sessions that the previous site had and that are
+	// gone. It is set even when nothing is left to build from.
+	Vanished []string
+	Expiring []Expiring
 }
 
 // Build writes the whole output. Whatever happens, the folder holds either the
@@ -52,7 +56,7 @@ func Build(ctx context.Context, o BuildOptions) (Built, error) {
 	if err != nil {
 		return Built{}, err
 	}
-	dir := r.abs(cmp.Or(o.Output, r.config.Output, defaultOutput))
+	dir := r.abs(cmp.Or(r.typed(o.Output), r.config.Output, defaultOutput))
 	if rel, err := filepath.Rel(dir, r.Project); err == nil && filepath.IsLocal(rel) {
 		return Built{}, fmt.Errorf("refusing to write to %s: the project lies in it; choose a new or empty folder with -o", dir)
 	}
@@ -64,7 +68,7 @@ func Build(ctx context.Context, o BuildOptions) (Built, error) {
 		return Built{}, err
 	}
 	defer out.Close()
-	s, err := r.open(ctx, request{events: true, withCache: func(c *cache.Cache) {
+	s, err := r.load(ctx, request{events: true, withCache: func(c *cache.Cache) {
 		settings := digest(look.Title, look.Lang, look.Transcripts, look.Logo, look.LogoExt, look.Stylesheet)
 		out.Reuse(settings, func() stage.Memory { return recall(c, dir) })
 	}})
@@ -72,10 +76,14 @@ func Build(ctx context.Context, o BuildOptions) (Built, error) {
 		return Built{}, err
 	}
 	defer s.close()
+	vanished := s.vanished(dir)
+	if err := s.requireInput(ctx); err != nil {
+		return Built{Vanished: vanished}, err
+	}
 	if err := s.write(ctx, out, dir, look); err != nil {
 		return Built{}, fmt.Errorf("the site was not written: %w", err)
 	}
-	built := Built{Result: s.result(), Dir: dir}
+	built := Built{Result: s.result(), Dir: dir, Vanished: vanished, Expiring: s.expiring()}
 	built.Files, built.Written = out.Counts()
 	built.Wiki, err = s.updateWiki(ctx, o.Wiki, dir)
 	return built, err

@@ -62,7 +62,7 @@ func Diff(ctx context.Context, o DiffOptions, w io.Writer) (Compared, error) {
 		return Compared{}, err
 	}
 	var after side
-	if r.abs(o.New) == r.Project {
+	if o.New == "" || r.typed(o.New) == r.Project || r.typed(o.New) == r.start {
 		// A revision holds only saved sessions, and a built ledger the live ones too.
 		after, err = r.fromProject(ctx, "the working tree", request{own: before.kind != ledgerSide})
 	} else {
@@ -93,7 +93,7 @@ func (r *run) tableAdvice(ctx context.Context) string {
 // splitRange reads A..B and A...B as git diff does. Anything else is OLD alone.
 func (r *run) splitRange(arg string) (before, after string) {
 	from, to, isRange := strings.Cut(arg, "..")
-	_, err := os.Stat(r.abs(arg))
+	_, err := os.Stat(r.typed(arg))
 	if !isRange || err == nil || strings.HasSuffix(from, "/") || strings.HasPrefix(to, "/") || strings.Contains(arg, `\`) {
 		return arg, ""
 	}
@@ -122,7 +122,7 @@ type side struct {
 // side reads the state that an argument names. A file comes before a revision
 // of the same name; a folder does only if it is a built site.
 func (r *run) side(ctx context.Context, arg string) (side, error) {
-	file := r.abs(arg)
+	file := r.typed(arg)
 	info, statErr := os.Stat(file)
 	if statErr == nil && info.IsDir() {
 		file = filepath.Join(file, ledgerjson.FileName)

@@ -20,6 +20,8 @@ type baseline struct {
 	// commit at which the change parted from it. They are often the same.
 	known, base *ledger.Ledger
 	settings    []ledger.SettingChange
+	// judged holds the hashes of the change's commits.
+	judged map[string]bool
 }
 
 // baselineAt prepares to judge the change from the revision since to the
@@ -47,6 +49,9 @@ func (r *run) baselineAt(ctx context.Context, since, head string) (baseline, err
 		return baseline{}, err
 	}
 	b.run.base = parted
+	if b.judged, err = r.commitsBetween(ctx, named, head); err != nil {
+		return baseline{}, err
+	}
 	earlier, err := newRunWith(r.flags, widened(strict, before.Config, after.Config))
 	if err != nil {
 		return baseline{}, err
@@ -58,6 +63,19 @@ func (r *run) baselineAt(ctx context.Context, since, head string) (baseline, err
 		b.known, err = earlier.ledgerAt(ctx, named)
 	}
 	return b, err
+}
+
+func (r *run) commitsBetween(ctx context.Context, base, head string) (map[string]bool, error) {
+	repo, err := ingest.OpenRepository(r.Project)
+	if err != nil {
+		return nil, err
+	}
+	between, err := repo.Range(ctx, base, head)
+	hashes := map[string]bool{}
+	for _, c := range between.Commits {
+		hashes[c.Hash] = true
+	}
+	return hashes, err
 }
 
 // widened returns the settings with which the base is read. They take in what
@@ -79,7 +97,7 @@ func without(list, unwanted []string) []string {
 
 // verdict judges the ledger that b.run folded. Waivers expire by now.
 func (b baseline) verdict(l *ledger.Ledger, failOn string, now time.Time) ledger.Verdict {
-	gate := fold.Gate{FailOn: failOn, Today: now.In(b.run.zone).Format(time.DateOnly), Known: b.known, Base: b.base}
+	gate := fold.Gate{FailOn: failOn, Today: now.In(b.run.zone).Format(time.DateOnly), Known: b.known, Base: b.base, Judged: b.judged}
 	if len(b.run.Paths) > 0 {
 		gate.Base = nil // the paths stand in for the project's own inputs
 	}

@@ -42,7 +42,8 @@ func Serve(ctx context.Context, o ServeOptions) error {
 		return fmt.Errorf("%w; choose another port with --port", err)
 	}
 	defer listener.Close()
-	seen := inputsStamp(ctx, o.Options)
+	var memory ingest.Memory
+	seen := inputsStamp(ctx, o.Options, &memory)
 	built, err := Build(ctx, o.BuildOptions)
 	if err != nil {
 		return err
@@ -65,7 +66,7 @@ func Serve(ctx context.Context, o ServeOptions) error {
 		case <-time.After(pause):
 		}
 		start := time.Now()
-		stamp := inputsStamp(ctx, o.Options)
+		stamp := inputsStamp(ctx, o.Options, &memory)
 		pause = max(pollInterval, 10*time.Since(start)) // looking takes a tenth of a core at most
 		if stamp == seen {
 			continue
@@ -83,16 +84,19 @@ func Serve(ctx context.Context, o ServeOptions) error {
 
 // inputsStamp changes when an input, a setting or the checked-out commit does.
 // A fault is a part of the stamp, so that the next build reports it, once.
-func inputsStamp(ctx context.Context, o Options) string {
+func inputsStamp(ctx context.Context, o Options, memory *ingest.Memory) string {
 	r, err := newRun(o)
 	if err != nil {
 		return err.Error()
 	}
-	found, err := ingest.Discover(ctx, r.ingestOptions(""))
+	search := r.ingestOptions("")
+	search.Memory = *memory
+	found, err := ingest.Discover(ctx, search)
 	if err != nil {
 		return err.Error()
 	}
 	defer found.Close()
+	*memory = found.Memory
 	look, _ := r.appearance()
 	forgotten, _ := os.ReadFile(r.abs(forgottenFile))
 	var stamps []string

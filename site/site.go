@@ -11,8 +11,12 @@ import (
 // Options select a project and its inputs. A field that is set overrides
 // clearai.yaml.
 type Options struct {
-	// Project is the project's folder; the current one when empty.
+	// Project is the folder that the command runs in; the current one when empty.
+	// The project is the nearest folder of the repository, from there up, that has
+	// clearai.yaml or .clearai/, or else this one.
 	Project string
+	// start keeps that first folder once Project is the project's.
+	start string
 	// Paths, when given, are the only inputs. "-" stands for Stdin.
 	Paths []string
 	Stdin io.Reader

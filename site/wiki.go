@@ -42,7 +42,7 @@ func (r *run) checkWikiFolder(wiki, siteDir string) error {
 	if wiki == "" {
 		return nil
 	}
-	dir := r.abs(wiki)
+	dir := r.typed(wiki)
 	if rel, err := filepath.Rel(siteDir, dir); err == nil && filepath.IsLocal(rel) {
 		return fmt.Errorf("--wiki: %s lies in the site's folder, which every build replaces; choose a folder outside it", dir)
 	}
@@ -70,13 +70,13 @@ func (s *state) updateWiki(ctx context.Context, wiki, siteDir string) (WikiChang
 	for _, e := range s.ledger.Ontology.Entities {
 		known[e.Key] = true
 	}
-	changes, err := vault.Update(ctx, s.abs(wiki), vault.Source{
+	changes, err := vault.Update(ctx, s.typed(wiki), vault.Source{
 		Files:  os.DirFS(filepath.Join(siteDir, "wiki")),
 		Redact: s.rules.NewGate().Text,
 		Knows:  func(key string) bool { return known[key] },
 	})
 	if err != nil {
-		return changes, fmt.Errorf("the site was written, but the wiki in %s was not fully updated: %w", s.abs(wiki), err)
+		return changes, fmt.Errorf("the site was written, but the wiki in %s was not fully updated: %w", s.typed(wiki), err)
 	}
 	return changes, nil
 }

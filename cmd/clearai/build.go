@@ -3,6 +3,8 @@ package main
 import (
 	"os"
 	"path/filepath"
+	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -27,6 +29,7 @@ or - for standard input.`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			o.Options = a.siteOptions(paths)
 			built, err := site.Build(cmd.Context(), o)
+			a.warnOfLoss(built, time.Now())
 			if err != nil {
 				return err
 			}
@@ -42,6 +45,24 @@ or - for standard input.`,
 	cmd.Flags().StringVar(&o.Wiki, "wiki", "", "also update the wiki in `DIR`, keeping what others wrote there")
 	must(cmd.MarkFlagDirname("wiki"))
 	return cmd
+}
+
+// warnOfLoss names the sessions that are gone, and the unsaved ones that soon will be.
+func (a *app) warnOfLoss(built site.Built, now time.Time) {
+	if gone := built.Vanished; len(gone) > 0 {
+		a.warnf("the previous site had %s that can no longer be found: %s. Agents delete old logs; `clearai save` keeps them",
+			count(len(gone), "session"), inert(strings.Join(gone, ", ")))
+	}
+	var due []site.Expiring
+	for _, e := range built.Expiring {
+		if e.DueSoon(now) {
+			due = append(due, e)
+		}
+	}
+	if len(due) > 0 {
+		a.warnf("%s will be deleted soon: Claude Code keeps a log for %s, and %s has been idle since %s. Run `clearai save` and commit .clearai/",
+			count(len(due), "unsaved session"), count(due[0].KeptDays, "day"), inert(due[0].Session), due[0].Active.Format(time.DateOnly))
+	}
 }
 
 // buildFlags adds the flags that build and serve share.

@@ -20,6 +20,10 @@ type Finding struct {
 	Workspace string  `json:"workspace"`
 	Waiver    *Waiver `json:"waiver,omitempty"`
 	At        Ref     `json:"at"`
+	// Others is the part of Count that sessions of other worktrees or of the
+	// checkpoint branch raise, and Commits are those that tie them to the history.
+	Others int `json:"others,omitempty"`
+	Commits []string `json:"commits,omitempty"`
 }
 
 // Waiver is a person's decision to let a finding pass the gate.

@@ -29,6 +29,9 @@ type Session struct {
 	// From is "worktree" for a session of another worktree, and "checkpoints"
 	// for one that only the checkpoint branch has.
 	From string `json:"from,omitempty"`
+	// Unrelated marks such a session that no trailer or edit ties to the
+	// checked-out history. It raises no finding and is not saved.
+	Unrelated bool `json:"unrelated,omitempty"`
 	// SavedBy are the git user names of those who saved it, as their copies state them.
 	SavedBy []string `json:"savedBy,omitempty"`
 

@@ -70,6 +70,8 @@ type Answers struct {
 	Unversioned bool
 	// Problems say why a repository could not be read, or not all of it.
 	Problems []string
+	// Damaged says that one of the Problems is a fault of a repository, not a limit.
+	Damaged bool
 }
 
 // File is the state of one path.
@@ -108,6 +110,8 @@ type Commit struct {
 	Merged bool
 	// Orphaned says that its first parent is not at hand.
 	Orphaned bool
+	// Checkpoints are the ids that its Entire-Checkpoint trailers name.
+	Checkpoints []string
 	// Aside marks a commit that the checked-out one does not descend from.
 	Aside bool
 }

@@ -180,6 +180,9 @@ func report(b *work.Builder, w *work.Workspace, unresolved []ledger.Commit) {
 	}
 	for _, problem := range w.World.Problems {
 		b.Find(w, ledger.Finding{Rule: ruleHistory, Message: problem, At: ledger.Ref{Source: ".git"}}, problem)
+		if w.World.Damaged {
+			b.Diagnose(ledger.Ref{Source: ".git", Line: 1}, problem)
+		}
 	}
 	why := b.Sayf("the history was rewritten, or it was made in a repository or bypass ledger that is not at hand")
 	switch {
@@ -193,6 +196,6 @@ func report(b *work.Builder, w *work.Workspace, unresolved []ledger.Commit) {
 	}
 	for _, c := range unresolved {
 		message := b.Sayf("Commit %s does not resolve: %s.", work.Excerpt(c.Hash, 41), why)
-		b.Find(w, ledger.Finding{Rule: ruleUnresolved, Message: message, Subject: c.Key, At: c.At}, c.Session)
+		b.Find(w, ledger.Finding{Rule: ruleUnresolved, Message: message, Subject: c.Key, At: c.At})
 	}
 }

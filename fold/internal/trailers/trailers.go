@@ -5,7 +5,6 @@ package trailers
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"sort"
 	"strings"
@@ -18,10 +17,6 @@ import (
 
 // Producer joins after the producers that name commits, and before the timeline.
 var Producer = work.Producer{Name: "trailers", Ask: ask, Join: join}
-
-// trailer matches anywhere in a message, since a squash lists the messages of
-// all its commits.
-var trailer = regexp.MustCompile(`(?m)^[ \t]*Entire-Checkpoint:[ \t]*([0-9a-f]{12})[ \t\r]*$`)
 
 // ask reaches back to the first checkpoint, whose log may be missing.
 func ask(w *work.Workspace, q *world.Questions) {
@@ -36,16 +31,17 @@ func ask(w *work.Workspace, q *world.Questions) {
 	}
 }
 
-// Named lists the sessions that a commit's trailers name, each once.
+// Named lists the sessions that a commit's trailers name, each once, with
+// its latest checkpoint among them.
 func Named(w *work.Workspace, c *world.Commit) []work.Checkpointed {
-	if len(w.Checkpoints) == 0 {
-		return nil
-	}
 	var named []work.Checkpointed
-	for _, match := range trailer.FindAllStringSubmatch(c.Body, -1) {
-		for _, entry := range w.Checkpoints[match[1]] {
-			if !slices.ContainsFunc(named, func(n work.Checkpointed) bool { return n.Session == entry.Session }) {
+	for _, id := range c.Checkpoints {
+		for _, entry := range w.Checkpoints[id] {
+			i := slices.IndexFunc(named, func(n work.Checkpointed) bool { return n.Session == entry.Session })
+			if i < 0 {
 				named = append(named, entry)
+			} else if entry.Time > named[i].Time {
+				named[i] = entry
 			}
 		}
 	}

@@ -3,6 +3,7 @@ package work
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"slices"
 
 	"clearai/fold/ledger"
 )
@@ -17,11 +18,23 @@ type Builder struct {
 
 	owners   map[string]*Workspace
 	findings map[string]int
+	// foreign holds the ids of other people's sessions, and others their findings.
+	foreign map[string]bool
+	others []ledger.Finding
 }
 
 // NewBuilder returns a builder with an empty ledger.
 func NewBuilder(o *Options, spaces []*Workspace) *Builder {
+	foreign := map[string]bool{}
+	for _, w := range spaces {
+		for _, l := range w.Logs {
+			if l.Leader().From != "" {
+				foreign[l.Header.ID] = true
+			}
+		}
+	}
 	return &Builder{
+		foreign: foreign,
 		Ledger:   &ledger.Ledger{Schema: ledger.Schema},
 		Lang:     o.Lang,
 		Options:  o,
@@ -63,8 +76,28 @@ func (b *Builder) Find(w *Workspace, f ledger.Finding, identity ...string) {
 	f.Key = b.Key(w, "finding", append([]string{f.Rule}, identity...)...)
 	f.Workspace = w.Key
 	f.Count = max(f.Count, 1)
+	if b.foreign[f.At.Session] {
+		b.others = append(b.others, f)
+		return
+	}
+	b.Add(f)
+}
+
+// TakeOthers returns the findings about other people's sessions, which Find holds
+// back until it is known what ties them to the history. Later ones are not held.
+func (b *Builder) TakeOthers() []ledger.Finding {
+	others := b.others
+	b.foreign, b.others = nil, nil
+	return others
+}
+
+// Add adds a finding that Find has completed.
+func (b *Builder) Add(f ledger.Finding) {
 	if i, ok := b.findings[f.Key]; ok {
-		b.Findings[i].Count += f.Count
+		known := &b.Findings[i]
+		known.Count += f.Count
+		known.Others += f.Others
+		known.Commits = slices.Compact(slices.Sorted(slices.Values(append(known.Commits, f.Commits...))))
 		return
 	}
 	b.findings[f.Key] = len(b.Findings)

@@ -18,8 +18,8 @@ var Format = format.Format{Name: "claude-code", Sniff: sniff, Read: read, Sideca
 
 // Where Claude Code keeps its sessions. Some installs use ConfigHome instead.
 var (
-	Home       = format.Home{Agent: name, Variable: "CLAUDE_CONFIG_DIR", Default: ".claude", Folders: []string{"projects"}, ByProject: true}
-	ConfigHome = format.Home{Agent: name, Variable: "CLAUDE_CONFIG_DIR", Default: ".config/claude", Folders: []string{"projects"}, ByProject: true, Alternative: true}
+	Home       = format.Home{Agent: name, Variable: "CLAUDE_CONFIG_DIR", Default: ".claude", Folders: []string{"projects"}, ByProject: true, KeptDays: keptDays}
+	ConfigHome = format.Home{Agent: name, Variable: "CLAUDE_CONFIG_DIR", Default: ".config/claude", Folders: []string{"projects"}, ByProject: true, Alternative: true, KeptDays: keptDays}
 )
 
 // A log shows what it is within sniffLines, but any amount of bookkeeping can

@@ -45,6 +45,8 @@ type Home struct {
 	// Alternative marks a second default place of a home. It is not searched
 	// when Variable is set, nor mentioned when it is not there.
 	Alternative bool
+	// KeptDays, if set, says after how many idle days the agent deletes a log.
+	KeptDays func(home, project string) int
 }
 
 // Emit takes the next event. Reading stops when it returns an error.

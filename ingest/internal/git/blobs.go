@@ -75,7 +75,8 @@ func (b Blobs) Size(name string) (int64, error) {
 const maxWhole = 1 << 30
 
 // Read returns the content of a blob. It does not stream, because go-git then
-// reads the base of a delta again for each step back in it.
+// reads the base of a delta again for each step back in it, and was seen to give
+// wrong bytes for such deltas.
 func (b Blobs) Read(name string) ([]byte, error) {
 	unlock := b.lock()
 	o, err := b.object(plumbing.BlobObject, plumbing.NewHash(name))

@@ -5,6 +5,7 @@ import (
 	"container/heap"
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -24,6 +25,13 @@ const (
 
 	maxMessage = 16 << 10
 )
+
+// ErrTooLong says that a sound history was not read to its start.
+var ErrTooLong = fmt.Errorf("only the newest %d commits are read; --after DATE shortens the history", maxCommits)
+
+// trailer matches anywhere in a message, since a squash lists the messages of
+// all its commits.
+var trailer = regexp.MustCompile(`(?m)^[ \t]*Entire-Checkpoint:[ \t]*([0-9a-f]{12})[ \t\r]*$`)
 
 // Query says which commits are wanted.
 type Query struct {
@@ -61,8 +69,10 @@ func (r *Repo) History(ctx context.Context, q Query) ([]world.Commit, error) {
 	w := &walk{Repo: r, since: q.Since - q.Since%1000, seen: map[plumbing.Hash]*node{}}
 	labels, worldlines, err := r.labels()
 	if !q.NamedOnly {
-		if head, err := r.named(cmp.Or(q.Tip, "HEAD")); err == nil { // a new repository has no commit yet
+		if head, err := r.resolve(cmp.Or(q.Tip, "HEAD")); err == nil {
 			w.descend(ctx, w.node(head.Hash), false)
+		} else if !r.isUnborn() {
+			w.problem = err
 		}
 		for _, h := range worldlines {
 			w.keep(w.node(h), true)
@@ -84,7 +94,7 @@ func (r *Repo) History(ctx context.Context, q Query) ([]world.Commit, error) {
 		c.Orphaned = len(n.ParentHashes) > 0 && w.node(n.ParentHashes[0]) == nil
 		commits = append(commits, c)
 	}
-	return commits, cmp.Or(err, w.problem)
+	return commits, cmp.Or(r.damage, err, w.problem)
 }
 
 // labels returns the tags and worldline branches of each commit, and the tips
@@ -130,6 +140,11 @@ func (n *node) describe() world.Commit {
 		Hash: n.Hash.String(), Author: validText(n.Author.Name), Time: max(0, n.Author.When.UnixMilli()),
 		Subject: strings.TrimSpace(subject), Body: strings.TrimSpace(body), Aside: n.aside,
 		Committed: max(0, n.Committer.When.UnixMilli()),
+	}
+	if strings.Contains(n.Message, "Entire-Checkpoint:") {
+		for _, match := range trailer.FindAllStringSubmatch(n.Message, -1) {
+			c.Checkpoints = append(c.Checkpoints, match[1])
+		}
 	}
 	for _, p := range n.ParentHashes {
 		c.Parents = append(c.Parents, p.String())
@@ -201,7 +216,7 @@ func (w *walk) descend(ctx context.Context, tip *node, aside bool) {
 	hasBase := aside
 	for old := 0; len(queue) > 0 && old < lookBack && (!hasBase || old < skew) && ctx.Err() == nil; {
 		if len(w.kept) >= maxCommits {
-			w.problem = fmt.Errorf("only the newest %d commits are read; --after DATE shortens the history", maxCommits)
+			w.problem = ErrTooLong
 			return
 		}
 		n := heap.Pop(&queue).(*node)

@@ -45,6 +45,9 @@ type store struct {
 	// own holds the refs. objects holds it too, and the stores that it borrows from.
 	own     *filesystem.Storage
 	objects []*filesystem.Storage
+	// damage is the first failure to read a pack or an object. After one, go-git
+	// takes what the pack holds to be absent.
+	damage error
 }
 
 // latest is the store that was opened last. Loading a pack index takes time in
@@ -70,6 +73,9 @@ func Open(project string) (*Repo, error) {
 				r.folder = filepath.ToSlash(strings.TrimLeft(start[len(top):], `/\`))
 			}
 			return r, err
+		}
+		if _, err := os.Stat(filepath.Join(top, ".git", "objects")); err == nil {
+			return nil, errors.New("the git repository's HEAD is missing")
 		}
 		if top == filepath.Dir(top) {
 			return nil, ErrNoRepository
@@ -189,6 +195,9 @@ func (s *store) object(kind plumbing.ObjectType, h plumbing.Hash) (o plumbing.En
 	for _, from := range s.objects {
 		if o, err = from.EncodedObject(kind, h); err == nil {
 			return o, nil
+		}
+		if s.damage == nil && !errors.Is(err, plumbing.ErrObjectNotFound) {
+			s.damage = fmt.Errorf("a pack or an object cannot be read (%w); `git fsck` finds the damage", err)
 		}
 	}
 	return nil, fmt.Errorf("git object %s: %w", h, err)

@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"sort"
 	"strconv"
@@ -53,6 +55,10 @@ func (r *Repo) resolve(revision string) (*object.Commit, error) {
 		return c, nil
 	case !errors.Is(err, errUnknown) && !errors.Is(err, plumbing.ErrObjectNotFound):
 		return nil, fmt.Errorf("revision %q: %w", revision, err)
+	case r.damage != nil:
+		return nil, fmt.Errorf("revision %q: %w", revision, r.damage)
+	case name == "HEAD" && steps == "" && !r.isUnborn():
+		return nil, errors.New("HEAD cannot be read, or its commit is missing; `git fsck` finds the damage")
 	case name == "HEAD" && steps == "":
 		return nil, errors.New(`unknown revision "HEAD": this branch has no commit yet`)
 	case r.isShallow():
@@ -64,6 +70,17 @@ func (r *Repo) resolve(revision string) (*object.Commit, error) {
 		hint = fmt.Sprintf("did you mean %q? Otherwise fetch it with `git fetch --all --tags`", "origin/"+revision)
 	}
 	return nil, fmt.Errorf("unknown revision %q; %s", revision, hint)
+}
+
+// isUnborn reports whether the checked-out branch has no commit yet.
+func (s *store) isUnborn() bool {
+	head, err := s.own.Reference(plumbing.HEAD)
+	if err != nil || head.Type() != plumbing.SymbolicReference || !head.Target().IsBranch() {
+		return false
+	}
+	_, notOnDisk := os.Lstat(filepath.Join(s.common, filepath.FromSlash(head.Target().String())))
+	_, err = s.own.Reference(head.Target())
+	return notOnDisk != nil && errors.Is(err, plumbing.ErrReferenceNotFound)
 }
 
 // mergeBase returns the latest commit that both revisions descend from.
