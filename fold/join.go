@@ -30,7 +30,7 @@ type Project struct {
 	spaces  []*work.Workspace
 	inputs  []ledger.Input
 	faults  []ledger.Diagnostic
-	all []Input
+	all     []Input
 	// unreadable are the findings about tables and saved logs that were not read whole.
 	unreadable []ledger.Finding
 	// readFrom maps the source that a session's references carry to the name

@@ -115,6 +115,11 @@ func (s *state) fold(ctx context.Context, req request) (err error) {
 		}
 	}
 	s.ledger = s.project.Join(s.answers)
+	for i := range s.ledger.Sessions {
+		if session := &s.ledger.Sessions[i]; session.Unrelated {
+			s.byName[s.project.ReadFrom(session)].NeedsNoSave = true
+		}
+	}
 	return ctx.Err()
 }
 

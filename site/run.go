@@ -35,12 +35,14 @@ type run struct {
 
 func newRun(o Options) (*run, error) {
 	var err error
-	if o.Project, err = filepath.Abs(o.Project); err != nil {
+	if o.start, err = filepath.Abs(o.Project); err != nil {
 		return nil, err
 	}
-	if info, err := os.Stat(o.Project); err != nil || !info.IsDir() {
-		return nil, fmt.Errorf("the project %s is not a folder", o.Project)
+	if info, err := os.Stat(o.start); err != nil || !info.IsDir() {
+		return nil, fmt.Errorf("the project %s is not a folder", o.start)
 	}
+	home, _ := os.UserHomeDir() // with none, no folder is the home folder
+	o.Project = ingest.ProjectOf(o.start, home)
 	c, err := config.Load(o.Project, ruleNames())
 	if err != nil {
 		return nil, err
@@ -100,7 +102,7 @@ func (r *run) applyConfig() (err error) {
 	return nil
 }
 
-// abs resolves a path against the project, as if clearai ran there.
+// abs resolves a path against the project.
 func (r *run) abs(path string) string {
 	if filepath.IsAbs(path) {
 		return filepath.Clean(path)
@@ -108,12 +110,23 @@ func (r *run) abs(path string) string {
 	return filepath.Join(r.Project, path)
 }
 
-// absAll resolves paths, and leaves "-" for standard input as it is.
+// typed resolves a path from the command line, unless it is empty.
+func (r *run) typed(path string) string {
+	switch {
+	case path == "":
+		return ""
+	case filepath.IsAbs(path):
+		return filepath.Clean(path)
+	}
+	return filepath.Join(r.start, path)
+}
+
+// absAll resolves typed paths, and leaves "-" for standard input as it is.
 func (r *run) absAll(paths []string) []string {
 	paths = slices.Clone(paths)
 	for i, p := range paths {
 		if p != "-" {
-			paths[i] = r.abs(p)
+			paths[i] = r.typed(p)
 		}
 	}
 	return paths

@@ -22,7 +22,7 @@ type Finding struct {
 	At        Ref     `json:"at"`
 	// Others is the part of Count that sessions of other worktrees or of the
 	// checkpoint branch raise, and Commits are those that tie them to the history.
-	Others int `json:"others,omitempty"`
+	Others  int      `json:"others,omitempty"`
 	Commits []string `json:"commits,omitempty"`
 }
 

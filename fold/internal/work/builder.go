@@ -20,7 +20,7 @@ type Builder struct {
 	findings map[string]int
 	// foreign holds the ids of other people's sessions, and others their findings.
 	foreign map[string]bool
-	others []ledger.Finding
+	others  []ledger.Finding
 }
 
 // NewBuilder returns a builder with an empty ledger.
@@ -34,7 +34,7 @@ func NewBuilder(o *Options, spaces []*Workspace) *Builder {
 		}
 	}
 	return &Builder{
-		foreign: foreign,
+		foreign:  foreign,
 		Ledger:   &ledger.Ledger{Schema: ledger.Schema},
 		Lang:     o.Lang,
 		Options:  o,

@@ -69,6 +69,18 @@ type Log struct {
 	// From is event.FromWorktree or event.FromCheckpoints for other people's
 	// work, and empty for a session that this worktree has, live or saved.
 	From string
+	// Unrelated marks such a session that nothing ties to the checked-out history.
+	// It is known once the timeline has joined.
+	Unrelated bool
+}
+
+// Leader returns the session at the top of those that a sub-agent worked for,
+// and any other log itself.
+func (l *Log) Leader() *Log {
+	for l.Parent != nil && l.Header.Origin == "subagent" {
+		l = l.Parent
+	}
+	return l
 }
 
 // Ref returns the reference to a position in the log.
