@@ -91,6 +91,11 @@ func (a *answer) dossier(d dossier.Dossier, limit int) {
 		a.line()
 		a.line(s.Title + ":")
 		entries, links := first(s.Entries, limit), first(s.Links, 3*limit)
+		if s.Name == "evidence" { // the latest evidence decides, so the earliest is left out
+			a.more(len(s.Entries) - len(entries))
+			entries = s.Entries[len(s.Entries)-len(entries):]
+			s.Entries = entries
+		}
 		for _, e := range entries {
 			a.entry(e)
 		}

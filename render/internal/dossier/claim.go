@@ -94,6 +94,13 @@ func (x *Index) Claim(c *ledger.Claim) Dossier {
 			related = append(related, e)
 		}
 	}
+	if c.Commit != "" {
+		at := Field{Label: x.T("record.at-commit"), Value: c.Commit[:min(len(c.Commit), 7)]}
+		if c.CommitInferred {
+			at.Label = x.T("md.inferred", at.Label)
+		}
+		d.Fields = append(d.Fields, at)
+	}
 	d.Fields = slices.Concat(d.Fields, x.link("dossier.from", c.Task), x.details(others))
 	statements := each(c.Assertions, func(a ledger.Assertion) Entry { return Entry{Text: a.Text} })
 	d.Sections = slices.Concat(
@@ -125,18 +132,38 @@ func isRaised(item *ledger.Item) bool {
 	return item.Open || item.Kind == ledger.ItemAnomaly || item.Kind == ledger.ItemNegative
 }
 
-// EvidenceEntries lists the runs of a completion claim's story, or else the claim's evidence.
+// EvidenceEntries tells a completion claim's story: its checks, and the changes
+// between them. For any other claim it lists the evidence.
 func (x *Index) EvidenceEntries(c *ledger.Claim) []Entry {
+	if len(c.Story) == 0 {
+		return each(x.EvidenceFor(c), func(e *ledger.Evidence) Entry { return x.evidenceEntry(c.Task, e) })
+	}
 	var entries []Entry
+	if c.Omitted > 0 {
+		entries = append(entries, Entry{Label: x.T("story.omitted", c.Omitted)})
+	}
 	for _, step := range c.Story {
-		if step.Run != nil && step.Run.Grade != "" {
+		switch {
+		case step.Run != nil && step.Run.Grade != "":
 			entries = append(entries, x.RunEntry(step.Run))
+		case len(step.Changes) > 0:
+			paths := make([]string, len(step.Changes))
+			for i, f := range step.Changes {
+				paths[i] = f.Path
+			}
+			entries = append(entries, Entry{Label: x.T("dossier.changed"), Text: x.Some(paths), At: step.Changes[len(paths)-1].At})
 		}
 	}
-	if len(c.Story) > 0 {
-		return entries
+	return entries
+}
+
+// Some names the first few files, and counts the rest.
+func (x *Index) Some(paths []string) string {
+	const shown = 4
+	if len(paths) <= shown {
+		return x.Enumerate(paths...)
 	}
-	return each(x.EvidenceFor(c), func(e *ledger.Evidence) Entry { return x.evidenceEntry(c.Task, e) })
+	return x.T("md.and-more", x.Enumerate(paths[:shown]...), len(paths)-shown)
 }
 
 func (x *Index) evidenceEntry(task string, e *ledger.Evidence) Entry {

@@ -116,19 +116,6 @@ func (d *Doc) Fence(language, text string) {
 	d.line(fence, "")
 }
 
-// Console adds a command and its output as a terminal would show them.
-func (d *Doc) Console(shell, command, output string) {
-	prompt := "$ "
-	switch shell {
-	case "pwsh":
-		prompt = "PS> "
-	case "cmd":
-		prompt = "> "
-	}
-	command = strings.ReplaceAll(strings.TrimSpace(Printable(command)), "\n", "\n> ")
-	d.Fence("console", strings.TrimRight(prompt+command+"\n"+output, " \t\r\n"))
-}
-
 // Table adds a table, without the columns that are empty in every row.
 func (d *Doc) Table(head []Inline, rows [][]Inline) {
 	if len(rows) == 0 {

@@ -44,7 +44,7 @@ func FuzzLogTextStaysText(f *testing.F) {
 		d.Para(Text(s), Code(s))
 		d.List(WithOutput(Code(s), s))
 		d.Quote(s)
-		d.Console("bash", s, s)
+		d.Fence("text", s)
 		d.Table([]Inline{"a", "b"}, [][]Inline{{Text(s), Code(s)}})
 		d.Para(Link(s, "#r1"))
 		want := "Heading List ListItem FencedCodeBlock Blockquote FencedCodeBlock Table TableHeader TableCell TableCell TableRow TableCell TableCell Link"

@@ -111,29 +111,6 @@ func (w Words) Where(at ledger.Ref) Inline {
 	return w.Say("md.line", place, Inline(strconv.Itoa(at.Line)))
 }
 
-// Details returns one list item for each detail.
-func (w Words) Details(details []ledger.Detail) []Inline {
-	return Each(details, func(d ledger.Detail) Inline {
-		return w.Field(w.Word("detail", d.Name), Text(strings.ReplaceAll(strings.TrimSpace(w.ValueOf(d)), "\n", "; ")))
-	})
-}
-
-// Outcome says how a command ended: "Passed (test, exit 0)".
-func (w Words) Outcome(r *ledger.Run) Inline {
-	if r.Grade == "" { // it checks nothing, so it neither passes nor fails
-		return w.Aside(w.Say("md.no-check"), w.exit(r))
-	}
-	notes := []Inline{Inline(strings.ToLower(string(w.Word("grade", r.Grade)))), w.exit(r)}
-	return w.Aside(w.Word("outcome", r.Outcome), w.Series(notes))
-}
-
-func (w Words) exit(r *ledger.Run) Inline {
-	if _, err := strconv.Atoi(r.Exit); err != nil { // none, or a word such as "timeout"
-		return Text(r.Exit)
-	}
-	return w.Say("md.exit", r.Exit)
-}
-
 // Aside returns "text (note)", or text when there is no note.
 func (w Words) Aside(text, note Inline) Inline {
 	if note == "" {

@@ -32,7 +32,6 @@ func (b *builder) changes() (changes, requests []*Section) {
 		for _, key := range slices.Concat(r.Claims, r.Tasks) {
 			told[key] = true
 		}
-		s.Covers = append(s.Covers, r.Tasks...)
 		b.addClaims(s, b.weightiest(s, claims))
 		var files []checkedFile
 		for _, f := range r.Files {
@@ -56,10 +55,10 @@ func (b *builder) changes() (changes, requests []*Section) {
 		s := &Section{Entry: b.TaskEntry(t), Covers: []string{t.Key}}
 		s.Notes = b.Field("record.branch", b.branchOf(t))
 		b.addClaims(s, slices.DeleteFunc(slices.Clone(b.scope.claimsOf[t.Key]), func(c *ledger.Claim) bool { return told[c.Key] }))
-		if !told[t.Key] {
+		if !told[t.Key] || b.raised[t.Key] {
 			b.addFiles(s, filesOf(t))
 		}
-		if len(s.Lines) > 0 || b.raised[t.Key] && !told[t.Key] {
+		if len(s.Lines) > 0 || b.raised[t.Key] {
 			requests = append(requests, b.bounded(s))
 		}
 	}
@@ -105,8 +104,7 @@ func (b *builder) weightiest(s *Section, claims []*ledger.Claim) []*ledger.Claim
 
 func (b *builder) isUrgent(c *ledger.Claim) bool {
 	// A refuted hypothesis is a result, and needs nobody.
-	refuted := c.Standing == ledger.Refuted && c.Kind != ledger.ClaimHypothesis
-	return refuted || c.Standing == ledger.Contested || b.raised[c.Key]
+	return b.raised[c.Key] || c.Standing == ledger.Refuted && c.Kind != ledger.ClaimHypothesis
 }
 
 // addClaims tells of each claim. A completion claim comes after the runs that led to it.
@@ -130,11 +128,16 @@ func (b *builder) addClaims(s *Section, claims []*ledger.Claim) {
 // maxEvidence bounds the evidence of one claim; the latest stays.
 const maxEvidence = 4
 
-// add adds a run, unless the section has it.
-func (s *Section) add(line Line) {
-	if !slices.ContainsFunc(s.Lines, func(l Line) bool { return l.At == line.At && l.Text == line.Text && l.Label == line.Label }) {
-		s.Lines = append(s.Lines, line)
+// add adds a run at its place in time, unless the section has it.
+func (s *Section) add(run Line) {
+	if slices.ContainsFunc(s.Lines, func(l Line) bool { return l.At == run.At && l.Text == run.Text }) {
+		return
 	}
+	place := slices.IndexFunc(s.Lines, func(l Line) bool { return l.At.Time > run.At.Time })
+	if place < 0 {
+		place = len(s.Lines)
+	}
+	s.Lines = slices.Insert(s.Lines, place, run)
 }
 
 // addStory adds the runs that decide a claim, and the first failure of each
@@ -142,6 +145,12 @@ func (s *Section) add(line Line) {
 func (b *builder) addStory(s *Section, c *ledger.Claim) {
 	var changed []string
 	failed := map[string]bool{}
+	// A story can reach back into earlier requests. Their failures matter to this
+	// claim only if a test was weakened since.
+	var began int64
+	if t := b.TaskOf[c.Task]; t != nil && c.Standing != ledger.Contested {
+		began = t.At.Time
+	}
 	for _, step := range c.Story {
 		for _, f := range step.Changes {
 			if !f.NotSource && !slices.Contains(changed, f.Path) {
@@ -152,24 +161,24 @@ func (b *builder) addStory(s *Section, c *ledger.Claim) {
 		if run == nil || run.Grade == "" {
 			continue
 		}
-		isFirstFailure := run.Outcome == event.RunFailed && !failed[run.Check] && run.Kind != event.CheckProbe
+		isFirstFailure := run.Outcome == event.RunFailed && !failed[run.Check] && run.Kind != event.CheckProbe && run.At.Time >= began
 		if step.Decides || isFirstFailure {
 			failed[run.Check] = run.Outcome == event.RunFailed
 			line := b.runLine(run)
-			line.Notes = append(line.Notes, b.Field("record.after", b.some(changed))...)
+			line.Notes = append(line.Notes, b.Field("record.after", b.Some(changed))...)
 			s.add(line)
 			changed = nil
 		}
 	}
 	if len(changed) > 0 {
-		s.Lines = append(s.Lines, Line{Entry: dossier.Entry{Label: b.T("record.changed-last"), Text: b.some(changed)}})
+		s.Lines = append(s.Lines, Line{Entry: dossier.Entry{Label: b.T("record.changed-last"), Text: b.Some(changed)}})
 	}
 }
 
 // runLine quotes the start of a failure's output, and the end of any other.
 func (b *builder) runLine(run *ledger.Run) Line {
 	const failureLines, otherLines, lineLength = 8, 2, 160
-	lines := slices.DeleteFunc(strings.Split(md.Printable(run.Output), "\n"), func(line string) bool { return strings.TrimSpace(line) == "" })
+	lines := slices.DeleteFunc(strings.Split(md.Printable(run.Output), "\n"), func(line string) bool { return strings.Trim(line, " \t…") == "" })
 	if run.Outcome == event.RunFailed {
 		lines = lines[:min(len(lines), failureLines)]
 	} else {
@@ -181,15 +190,6 @@ func (b *builder) runLine(run *ledger.Run) Line {
 		}
 	}
 	return Line{Entry: b.RunEntry(run), Output: strings.Join(lines, "\n")}
-}
-
-// some names the first few files, and counts the rest.
-func (b *builder) some(paths []string) string {
-	const shown = 4
-	if len(paths) <= shown {
-		return b.Enumerate(paths...)
-	}
-	return b.T("md.and-more", b.Enumerate(paths[:shown]...), len(paths)-shown)
 }
 
 // checkedFile is a source file with how the tests stood after its last change.
@@ -220,7 +220,7 @@ func (b *builder) addFiles(s *Section, files []checkedFile) {
 	}
 	for _, state := range []ledger.LastCheck{ledger.CheckFailed, ledger.CheckOutdated, ledger.CheckUnknown, ledger.CheckNone} {
 		if paths := unseen[state]; len(paths) > 0 {
-			s.Lines = append(s.Lines, Line{Entry: dossier.Entry{Label: b.T("record.files-"+string(state), len(paths)), Text: b.some(paths)}})
+			s.Lines = append(s.Lines, Line{Entry: dossier.Entry{Label: b.T("record.files-"+string(state), len(paths)), Text: b.Some(paths)}})
 		}
 	}
 }

@@ -9,6 +9,7 @@ package record
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
 
@@ -165,16 +166,37 @@ func (b *builder) attention() List {
 	for _, f := range b.scope.findings {
 		if f.Fails(ledger.Warning) {
 			e := b.FindingEntry(f)
-			e.Key = cmp.Or(b.Current(f.Subject), f.At.Source)
-			if c := b.ConflictOf[e.Key]; c != nil && len(c.Claims) > 0 {
-				e.Key = c.Claims[len(c.Claims)-1]
-			}
+			e.Key = b.subjectOf(f)
 			b.raised[e.Key] = true
 			l.Lines = append(l.Lines, Line{Entry: e})
 		}
 	}
 	l.Total = len(l.Lines)
 	return l
+}
+
+// subjectOf returns what a section must cover to have a finding's evidence: its
+// claim or promise, or else the request that it arose in, or else its file.
+func (b *builder) subjectOf(f *ledger.Finding) string {
+	if c := b.ConflictOf[f.Subject]; c != nil && len(c.Claims) > 0 {
+		return c.Claims[len(c.Claims)-1]
+	}
+	if b.ClaimOf[f.Subject] != nil || b.TaskOf[f.Subject] != nil || f.At.Session == "" {
+		return cmp.Or(b.Current(f.Subject), f.At.Source)
+	}
+	// A sub-agent's turn belongs to the request that started the sub-agent.
+	at := f.At
+	for range len(b.Sessions) {
+		if turn := b.TurnAt(at); turn != nil && turn.Task != "" {
+			return turn.Task
+		}
+		s := b.SessionAt(at)
+		if s == nil {
+			break
+		}
+		at = s.StartedAt
+	}
+	return f.Subject
 }
 
 // number gives the sections their IDs, and leads to them from the lists and from other sections.
@@ -190,11 +212,19 @@ func (r *Record) number() {
 		}
 	}
 	delete(ids, "")
+	quotedIn := map[string]string{} // the section that first quotes a run's output
 	for _, part := range r.Parts {
 		for _, s := range part.Sections {
 			for i := range s.Lines {
-				if id := ids[s.Lines[i].Key]; id != s.ID {
-					s.Lines[i].See = id
+				line := &s.Lines[i]
+				id := ids[line.Key]
+				if run := fmt.Sprint(line.At, line.Output); line.Output != "" && quotedIn[run] != "" {
+					id, line.Output = quotedIn[run], ""
+				} else if line.Output != "" {
+					quotedIn[run] = s.ID
+				}
+				if id != s.ID {
+					line.See = id
 				}
 			}
 		}

@@ -61,7 +61,7 @@ func (b *builder) manualRuns(runs []*ledger.ManualRun) *Section {
 	s.Urgent = latest.Run.Outcome == event.RunFailed
 	s.Notes = []dossier.Field{{Label: b.T("record.run-current")}}
 	if !latest.Current {
-		s.Notes = []dossier.Field{{Label: b.T("record.run-outdated"), Value: b.some(latest.Changed)}}
+		s.Notes = []dossier.Field{{Label: b.T("record.run-outdated"), Value: b.Some(latest.Changed)}}
 	}
 	failure := slices.IndexFunc(runs, func(r *ledger.ManualRun) bool { return r.Run.Outcome == event.RunFailed })
 	if failure > 0 {

@@ -2,6 +2,7 @@ package view
 
 import (
 	"slices"
+	"sort"
 	"strings"
 
 	"clearai/fold/ledger"
@@ -80,4 +81,17 @@ func (v *View) TestCounts(passed, failed, skipped int) string {
 		return v.T(label, n)
 	}
 	return v.Enumerate(count("dossier.passed", passed), count("dossier.failed", failed), count("dossier.skipped", skipped))
+}
+
+// TurnAt returns the turn that holds a line, or nil.
+func (v *View) TurnAt(at ledger.Ref) *ledger.Turn {
+	s := v.SessionAt(at)
+	if s == nil {
+		return nil
+	}
+	i := sort.Search(len(s.History), func(i int) bool { return s.History[i].At.Line > at.Line }) - 1
+	if i < 0 || at.Line > s.History[i].LastLine {
+		return nil
+	}
+	return &s.History[i]
 }

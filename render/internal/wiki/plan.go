@@ -141,7 +141,7 @@ func (w *wiki) planTasks() {
 				w.planArticle(p, item)
 			}
 		}
-		if turn := w.turnAt(t.At); turn != nil && t.Kind != ledger.TaskRequest && w.pageOf[turn.Task] != nil {
+		if turn := w.TurnAt(t.At); turn != nil && t.Kind != ledger.TaskRequest && w.pageOf[turn.Task] != nil {
 			w.join(w.pageOf[turn.Task], p, "wiki.led-to", "wiki.asked-in")
 		}
 		if before := latest[t.Workspace]; before != nil {

@@ -3,7 +3,6 @@ package wiki
 import (
 	"context"
 	"fmt"
-	"sort"
 	"strconv"
 	"strings"
 
@@ -24,22 +23,9 @@ const (
 	maxTurn    = 200_000
 )
 
-// turnAt returns the turn that holds a line, or nil.
-func (w *wiki) turnAt(at ledger.Ref) *ledger.Turn {
-	s := w.SessionAt(at)
-	if s == nil {
-		return nil
-	}
-	i := sort.Search(len(s.History), func(i int) bool { return s.History[i].At.Line > at.Line }) - 1
-	if i < 0 || at.Line > s.History[i].LastLine {
-		return nil
-	}
-	return &s.History[i]
-}
-
-// finishedTurn is turnAt, but nil for a turn that may still grow.
+// finishedTurn is TurnAt, but nil for a turn that may still grow.
 func (w *wiki) finishedTurn(at ledger.Ref) *ledger.Turn {
-	t := w.turnAt(at)
+	t := w.TurnAt(at)
 	if t != nil && t.Ended == "open" && !isExtract(t) {
 		if history := w.SessionAt(at).History; t == &history[len(history)-1] {
 			return nil
