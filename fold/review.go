@@ -1,9 +1,11 @@
 package fold
 
 import (
+	"slices"
 	"strings"
 
 	"clearai/fold/internal/review"
+	"clearai/fold/internal/work"
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
 	"clearai/ingest/world"
@@ -30,4 +32,25 @@ func DigestLines(f *world.Change) {
 			}
 		}
 	}
+}
+
+type (
+	// Change is what git says of a change that is to be reviewed.
+	Change = review.Change
+	// Reviewer judges changes.
+	Reviewer = review.Reviewer
+)
+
+// Reviewer returns what judges changes by the ledger that Join built. Files
+// are those of a change that the history may not hold.
+func (p *Project) Reviewer(l *ledger.Ledger, files []world.Change) *Reviewer {
+	project := &work.Workspace{Key: event.ProjectWorkspace}
+	if i := slices.IndexFunc(p.spaces, (*work.Workspace).IsProject); i >= 0 {
+		project = p.spaces[i]
+	}
+	var paths []string
+	for _, f := range files {
+		paths = append(paths, f.Path)
+	}
+	return review.New(l, project, p.options, paths)
 }

@@ -78,7 +78,7 @@ type ReviewFile struct {
 	Tasks      []string `json:"tasks"`    // keys
 	// LastCheck is that of the tests after its last recorded edit: passed,
 	// failed, unknown, outdated or none. Run is the run that decides it.
-	LastCheck string `json:"lastCheck"`
+	LastCheck LastCheck `json:"lastCheck"`
 	Run       *Run   `json:"run,omitempty"`
 
 	// Diff is unified, and Cut says that it is not the whole change. Origins
@@ -101,17 +101,17 @@ type ReviewSession struct {
 	ID string `json:"id"`
 	// Saved is false for a session that only the author's machine has.
 	Saved bool `json:"saved"`
-	// SavedBy is the author of the commit that saved it, where that is known.
-	SavedBy string `json:"savedBy,omitempty"`
+	// SavedBy are the git user names of those who saved it, where they are known.
+	SavedBy []string `json:"savedBy,omitempty"`
 }
 
 // WeakenedTest is a test that a change skips, removes or leaves with fewer assertions.
 type WeakenedTest struct {
-	Path string `json:"path"`
-	Line int    `json:"line,omitempty"`
-	Test string `json:"test,omitempty"`
+	TestChange
 	// Message says in one sentence what the change did to it.
 	Message string `json:"message"`
+	// Finding is the key by which it can be waived.
+	Finding string `json:"finding"`
 }
 
 // ModelTokens are the tokens that one model spent on the turns that wrote a change.

@@ -1,0 +1,137 @@
+package review
+
+import (
+	"slices"
+	"strings"
+
+	"clearai/fold/internal/completion"
+	"clearai/fold/internal/work"
+	"clearai/fold/ledger"
+)
+
+// weakened words the tests that a change weakens.
+func (r *Reviewer) weakened(changes []ledger.TestChange) []ledger.WeakenedTest {
+	var tests []ledger.WeakenedTest
+	for _, change := range changes {
+		finding := completion.WeakenedFinding(r.options.Lang, change)
+		tests = append(tests, ledger.WeakenedTest{TestChange: change, Message: finding.Message, Finding: finding.Key})
+	}
+	return tests
+}
+
+// Conclude gives a review its findings, its verdict and its answer.
+func (r *Reviewer) Conclude(review *ledger.Review, c Change, findings []ledger.Finding) {
+	for _, f := range findings {
+		review.Findings = append(review.Findings, f.Key)
+	}
+	say := r.options.Lang
+	failures, weakened := r.failures(review, c, findings), r.countWeakened(review, findings)
+	clauses := failures
+	if weakened > 0 {
+		clauses = append(clauses, say.Sayf("it weakens %s", say.Count(weakened, "test")))
+	}
+	var lead string
+	switch {
+	case len(failures) > 0:
+		review.Verdict, lead = ledger.VerdictFailing, say.Sayf("Not backed")
+	case weakened > 0:
+		review.Verdict, lead = ledger.VerdictWeakened, say.Sayf("Needs a look")
+	case len(review.Files) == 0:
+		review.Verdict, review.Answer = ledger.VerdictNoSource, say.Sayf("Nothing to review: no file differs from the base.")
+		return
+	case review.SourceFiles+review.Unlisted == 0:
+		review.Verdict, lead = ledger.VerdictNoSource, say.Sayf("Nothing to test")
+	case review.CheckedFiles == review.SourceFiles && review.Unlisted == 0:
+		review.Verdict, lead = ledger.VerdictBacked, say.Sayf("Backed")
+	case review.CheckedFiles > 0:
+		review.Verdict, lead = ledger.VerdictPartly, say.Sayf("Partly backed")
+	case len(review.Sessions) == 0:
+		review.Verdict, lead = ledger.VerdictUnrecorded, say.Sayf("Unknown")
+	default:
+		review.Verdict, lead = ledger.VerdictUnchecked, say.Sayf("Not checked")
+	}
+	if len(failures) == 0 {
+		clauses = append(clauses, r.coverage(review, c))
+	}
+	clauses = append(clauses, r.authorship(review))
+	if review.Unlisted > 0 {
+		clauses = append(clauses, say.Sayf("this leaves out %s", say.Count(review.Unlisted, "more file")))
+	}
+	clauses = slices.DeleteFunc(clauses, func(clause string) bool { return clause == "" })
+	review.Answer = lead + say.Mark(": ") + strings.Join(clauses, say.Mark("; ")) + say.Mark(".")
+}
+
+// failures returns a clause for each way in which the record speaks against a change.
+func (r *Reviewer) failures(review *ledger.Review, c Change, findings []ledger.Finding) []string {
+	say := r.options.Lang
+	var clauses []string
+	failedFiles, errors := 0, 0
+	for _, f := range review.Files {
+		if f.Source && f.LastCheck == ledger.CheckFailed {
+			failedFiles++
+		}
+	}
+	_, failedTests := r.results()
+	if c.CheckedOut && failedTests > 0 {
+		clauses = append(clauses, say.Sayf("the test results have %s", say.Count(failedTests, "failure")))
+	} else if failedFiles > 0 {
+		clauses = append(clauses, say.Sayf("the last test run failed for %s", say.Count(failedFiles, "source file")))
+	}
+	var rules []string
+	for _, f := range findings {
+		if f.Fails(ledger.Error) && f.Rule != work.FailedResults.Name {
+			errors++
+			rules = appendNew(rules, f.Rule)
+		}
+	}
+	if errors > 0 {
+		clauses = append(clauses, say.Sayf("it has %s (%s)", say.Count(errors, "error"), strings.Join(rules, say.Mark(", "))))
+	}
+	return clauses
+}
+
+// countWeakened counts the weakened tests that nobody has waived.
+func (r *Reviewer) countWeakened(review *ledger.Review, findings []ledger.Finding) int {
+	n := 0
+	for _, test := range review.Weakened {
+		_, isWaived := r.options.Waivers[test.Finding]
+		// The finding knows better whether its waiver has expired.
+		if i := slices.IndexFunc(findings, func(f ledger.Finding) bool { return f.Key == test.Finding }); i >= 0 {
+			isWaived = findings[i].Waiver != nil
+		}
+		if !isWaived {
+			n++
+		}
+	}
+	return n
+}
+
+// coverage says how much of a change a passing run saw.
+func (r *Reviewer) coverage(review *ledger.Review, c Change) string {
+	say := r.options.Lang
+	files := say.Count(review.SourceFiles, "source file")
+	passedTests, _ := r.results()
+	switch {
+	case review.SourceFiles == 0:
+		return say.Sayf("no source file changes")
+	case c.CheckedOut && passedTests > 0:
+		return say.Sayf("the test results pass (%s)", say.Count(passedTests, "test"))
+	case review.CheckedFiles == review.SourceFiles:
+		return say.Sayf("tests passed after the last edit of its %s", files)
+	case review.CheckedFiles > 0:
+		return say.Sayf("tests passed after the last edit of %d of its %s", review.CheckedFiles, files)
+	}
+	return say.Sayf("no passing test run is known to have seen its %s", files)
+}
+
+// authorship says how much of a change the record does not explain, if anything.
+func (r *Reviewer) authorship(review *ledger.Review) string {
+	say := r.options.Lang
+	if len(review.Sessions) == 0 {
+		return say.Sayf("no saved session wrote this change")
+	}
+	if n := review.AddedLines - review.AgentLines; n > 0 {
+		return say.Sayf("no recorded edit wrote %d of its %s", n, say.Count(review.AddedLines, "added line"))
+	}
+	return ""
+}

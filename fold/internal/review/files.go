@@ -1,0 +1,132 @@
+package review
+
+import (
+	"slices"
+
+	"clearai/fold/internal/completion"
+	"clearai/fold/internal/match"
+	"clearai/fold/internal/source"
+	"clearai/fold/ledger"
+	"clearai/ingest/event"
+	"clearai/ingest/world"
+)
+
+func (r *Reviewer) isSource(path string) bool { return source.Is(path, r.options.NotSource) }
+
+func (r *Reviewer) describeFile(f *tracedFile, t *traced) ledger.ReviewFile {
+	file := ledger.ReviewFile{
+		Path: f.Path, From: f.From, Status: f.Status, Source: r.isSource(f.Path) || f.From != "" && r.isSource(f.From),
+		Uncounted: f.Uncounted, RemovedLines: f.RemovedLines, Diff: f.Diff, Cut: f.Cut,
+	}
+	// unexplained says that the file holds something which no recorded edit is known to have written.
+	unexplained := f.Uncounted && f.Status != world.FileDeleted
+	for i, line := range f.Change.Lines {
+		if line == 0 {
+			continue
+		}
+		file.AddedLines++
+		if f.File.Lines[i] != nil {
+			file.AgentLines++
+		} else if !line.Short() {
+			unexplained = true
+		}
+	}
+	for _, e := range f.writingEdits() {
+		file.Sessions = appendNew(file.Sessions, e.Session.Log.Header.ID)
+		file.Tasks = appendNew(file.Tasks, r.taskOf(e))
+	}
+	if f.Diff != "" {
+		file.Origins = r.origins(f)
+	}
+	verdict := logsVerdict(f.own, t.checks)
+	if unexplained && verdict.LastCheck == ledger.CheckPassed {
+		verdict.LastCheck = ledger.CheckUnknown // the run may not have seen those lines
+	}
+	if t.CheckedOut {
+		verdict = r.withPersonsRuns(verdict, f.Change)
+		verdict = r.withResults(verdict)
+	}
+	file.LastCheck = verdict.LastCheck
+	if verdict.Run != nil {
+		run := *verdict.Run
+		run.Output = ""
+		file.Run = &run
+	}
+	return file
+}
+
+// origins tells which edit wrote each stretch of a file's added lines. A blank
+// line goes with the line above it.
+func (r *Reviewer) origins(f *tracedFile) []ledger.Origin {
+	var origins []ledger.Origin
+	for i, e := range f.File.Lines {
+		var origin ledger.Origin
+		if e != nil {
+			origin = ledger.Origin{Task: r.taskOf(e), At: e.At}
+		}
+		if n := len(origins); n == 0 || f.Change.Lines[i] != 0 && origins[n-1].At != origin.At {
+			origins = append(origins, origin)
+		}
+		origins[len(origins)-1].Lines++
+	}
+	return origins
+}
+
+// logsVerdict applies the rule of lastCheck to a file's edits and the runs after the first.
+func logsVerdict(edits []*match.Edit, checks []*match.Step) completion.Verdict {
+	var trail completion.Trail
+	if len(edits) == 0 {
+		return trail.Verdict()
+	}
+	first, _ := slices.BinarySearchFunc(checks, edits[0].Step, match.Order)
+	steps := slices.Clone(checks[first:])
+	for _, e := range edits {
+		steps = append(steps, e.Step)
+	}
+	slices.SortFunc(steps, match.Order)
+	for _, step := range steps {
+		trail.Add(step.Step)
+	}
+	return trail.Verdict()
+}
+
+// withPersonsRuns lets the test runs of `clearai run` that saw a file as it is
+// now decide, unless a log has a later outcome for it.
+func (r *Reviewer) withPersonsRuns(logs completion.Verdict, f *world.Change) completion.Verdict {
+	var trail completion.Trail
+	for i := range r.ledger.Runs {
+		run := &r.ledger.Runs[i]
+		if run.Run.Kind == event.CheckTest && (run.Saw(f.Path) || f.Status == world.FileDeleted && run.Lacked(f.Path) && run.Current) {
+			trail.Run(&run.Run)
+		}
+	}
+	person := trail.Verdict()
+	isDecided := !logs.Changed && (logs.LastCheck == ledger.CheckPassed || logs.LastCheck == ledger.CheckFailed)
+	if person.Run == nil || isDecided && (logs.Run.At.Time > person.Run.At.Time || person.LastCheck == ledger.CheckUnknown) {
+		return logs
+	}
+	return person
+}
+
+// withResults lets the results for the checked-out tree outrank every record.
+func (r *Reviewer) withResults(recorded completion.Verdict) completion.Verdict {
+	if len(r.ledger.Results) == 0 {
+		return recorded
+	}
+	switch passed, failed := r.results(); {
+	case failed > 0:
+		return completion.Verdict{LastCheck: ledger.CheckFailed}
+	case passed > 0:
+		return completion.Verdict{LastCheck: ledger.CheckPassed}
+	}
+	return completion.Verdict{LastCheck: ledger.CheckUnknown}
+}
+
+// results counts the tests of all results files.
+func (r *Reviewer) results() (passed, failed int) {
+	for _, results := range r.ledger.Results {
+		passed += results.Passed
+		failed += results.Failed
+	}
+	return passed, failed
+}

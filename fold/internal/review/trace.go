@@ -1,0 +1,190 @@
+package review
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"clearai/fold/internal/match"
+	"clearai/ingest/event"
+	"clearai/ingest/world"
+)
+
+// never is a time later than any record's.
+const never = math.MaxInt64
+
+// traced is the recorded work behind a change.
+type traced struct {
+	Change
+	files []*tracedFile
+	// sessions took part in the change. They are in the order of their start.
+	sessions []*match.Session
+	// checks are the test runs that may have seen it, and the sub-agents whose
+	// runs are not known, in order.
+	checks []*match.Step
+}
+
+// tracedFile is one file of a change.
+type tracedFile struct {
+	*world.Change
+	match.File
+	// own are the edits that the change's sessions made to it for this change,
+	// also those of which no line is left.
+	own []*match.Edit
+}
+
+// trace finds the sessions, edits and runs behind a change on a branch.
+func (r *Reviewer) trace(c Change, branch string) *traced {
+	t := &traced{Change: c}
+	inChange := map[string]bool{}
+	for _, commit := range c.Commits {
+		inChange[commit.Hash] = true
+	}
+	inBase := func(i int) bool {
+		commit := &r.history[i]
+		return commit.Committed <= c.BaseTime && !commit.Aside && !inChange[commit.Hash]
+	}
+	end, lastCommitOf := r.cutoffs(c)
+	for i := range c.Files {
+		f := &c.Files[i]
+		if strings.HasPrefix(f.Path, ".clearai/") {
+			continue
+		}
+		scope := match.Scope{Until: end, InBase: inBase}
+		if cutoff, ok := lastCommitOf[f.Path]; ok && !f.Uncommitted {
+			scope.Until = cutoff
+		}
+		t.files = append(t.files, &tracedFile{Change: f, File: r.index.Match(f, scope)})
+	}
+	t.sessions = r.sessionsOf(t, branch)
+	t.findOwnEdits()
+	t.checks = r.checksOf(t, branch, end)
+	return t
+}
+
+// cutoffs returns the time of the last edit that a change can hold, and the same
+// for each of the files that its commits changed.
+func (r *Reviewer) cutoffs(c Change) (end int64, byPath map[string]int64) {
+	byPath = map[string]int64{}
+	for i := range c.Commits {
+		commit := &c.Commits[i]
+		if c.Merged && len(commit.Parents) > 1 && commit.Hash == c.Head && end > 0 {
+			continue // the work ended before it was merged
+		}
+		end = max(end, match.Cutoff(commit))
+		if at, ok := r.positions[commit.Hash]; ok && len(commit.Parents) < 2 {
+			for _, f := range r.history[at].Files {
+				byPath[f.Path] = max(byPath[f.Path], match.Cutoff(commit))
+			}
+		}
+	}
+	if slices.ContainsFunc(c.Files, func(f world.Change) bool { return f.Uncommitted }) {
+		end = never
+	}
+	return end, byPath
+}
+
+// sessionsOf returns the sessions that wrote a change's lines, or that a record
+// ties to its commits. An edit that left no line to match, such as a deletion,
+// counts if it was made on the change's branch, or if nothing speaks against it.
+func (r *Reviewer) sessionsOf(t *traced, branch string) []*match.Session {
+	var sessions []*match.Session
+	for _, f := range t.files {
+		for _, e := range f.Writers {
+			sessions = appendNew(sessions, e.Session)
+		}
+	}
+	for _, commit := range t.Commits {
+		if c := r.commits[commit.Hash]; c != nil && !c.Inferred {
+			sessions = appendNew(sessions, r.trees[c.Session])
+		}
+	}
+	unexplained := len(sessions) == 0
+	for _, f := range t.files {
+		for _, e := range f.Edits[f.Recent:] {
+			began := e.Session.Log.Header.Branch
+			mayBeThere := branch == "" || slices.Contains([]string{"", "HEAD", "main", "master", "trunk"}, began)
+			if f.cannotTell(e) && (began == branch && branch != "" || unexplained && mayBeThere) {
+				sessions = appendNew(sessions, e.Session)
+			}
+		}
+	}
+	slices.SortFunc(sessions, func(a, b *match.Session) int {
+		return cmp.Or(cmp.Compare(a.Log.Start, b.Log.Start), cmp.Compare(a.Log.Key, b.Log.Key))
+	})
+	return sessions
+}
+
+// cannotTell reports whether the file's lines can speak neither for nor against an edit.
+func (f *tracedFile) cannotTell(e *match.Edit) bool {
+	return e.Change.How != event.ChangeRestored && (f.Uncounted || e.Blind())
+}
+
+// findOwnEdits gives each file the edits that the change's sessions made since
+// the base last changed it, or since they began to write the change. The second
+// is the earlier after a rebase.
+func (t *traced) findOwnEdits() {
+	began := map[*match.Session]int64{}
+	for _, s := range t.sessions {
+		began[s] = never
+	}
+	for _, f := range t.files {
+		for _, e := range f.Writers {
+			began[e.Session] = min(began[e.Session], e.Time)
+		}
+	}
+	for _, f := range t.files {
+		for i, e := range f.Edits {
+			if since, tookPart := began[e.Session]; tookPart && (i >= f.Recent || e.Time >= since) {
+				f.own = append(f.own, e)
+			}
+		}
+	}
+}
+
+// writingEdits returns the file's edits whose work is in the change, oldest first.
+func (f *tracedFile) writingEdits() []*match.Edit {
+	wrote := map[*match.Edit]bool{}
+	for _, e := range f.Writers {
+		wrote[e] = true
+	}
+	return slices.DeleteFunc(slices.Clone(f.own), func(e *match.Edit) bool { return !wrote[e] && !f.cannotTell(e) })
+}
+
+func (t *traced) writingEdits() []*match.Edit {
+	var edits []*match.Edit
+	for _, f := range t.files {
+		edits = append(edits, f.writingEdits()...)
+	}
+	slices.SortFunc(edits, func(a, b *match.Edit) int { return match.Order(a.Step, b.Step) })
+	return edits
+}
+
+// checksOf returns the test runs of a change's sessions, and of the others that
+// ran on its branch in the same folder. A session's runs count until it edits
+// source again after the change's end: then it tests other work.
+func (r *Reviewer) checksOf(t *traced, branch string, end int64) []*match.Step {
+	sessions := slices.Clone(t.sessions)
+	for _, s := range r.byBranch[branch] {
+		sameFolder := func(other *match.Session) bool { return other.Log.Header.Dir == s.Log.Header.Dir }
+		inTime := !t.Merged || s.Log.Start <= t.Commits[len(t.Commits)-1].Committed
+		if branch != "" && inTime && slices.ContainsFunc(t.sessions, sameFolder) {
+			sessions = appendNew(sessions, s)
+		}
+	}
+	var checks []*match.Step
+	for _, s := range sessions {
+		for i := range s.Steps {
+			step := &s.Steps[i]
+			if step.Change != nil && step.Time > end && r.isSource(step.Path) {
+				break
+			}
+			if step.Unseen || step.Run != nil && step.Run.Kind == event.CheckTest {
+				checks = append(checks, step)
+			}
+		}
+	}
+	slices.SortFunc(checks, match.Order)
+	return checks
+}
