@@ -122,3 +122,14 @@ type ModelTokens struct {
 	CacheReadTokens  int64  `json:"cacheReadTokens"`
 	CacheWriteTokens int64  `json:"cacheWriteTokens"`
 }
+
+// Report is a review together with what only a comparison with its base can show.
+type Report struct {
+	Review
+	// BaseName names the base as the person did.
+	BaseName string
+	// Gate holds the findings that are new, and what the change alters of the gate.
+	Gate Verdict
+	// Changes are the promises and facts that it loses, gains and edits.
+	Changes []Change
+}

@@ -1,0 +1,98 @@
+package review
+
+import (
+	"fmt"
+	"strconv"
+
+	"clearai/render/internal/md"
+)
+
+// So many entries of each list are shown, so that an ordinary change fits one
+// screen. The rest are folded, up to a size that keeps the whole report within
+// the 65,536 characters of a comment on GitHub.
+const (
+	shownNeeds    = 6
+	shownFiles    = 8
+	shownRequests = 4
+	shownClaims   = 2
+	foldedBytes   = 7000
+)
+
+// document is a report in Markdown, under construction.
+type document struct {
+	md.Doc
+	md.Words
+}
+
+func (s *sheet) markdown() []byte {
+	d := &document{Words: md.Words{View: s.View}}
+	d.Heading(3, md.Text(s.Review.Answer))
+	d.Para(md.Join(" · ", md.Each(append([]string{s.Heading}, s.Facts...), md.Text)...))
+	var files [][]md.Inline
+	for _, f := range s.Files {
+		check := md.Join(" ", md.Text(f.Check), md.Code(f.Command))
+		files = append(files, []md.Inline{md.Code(md.Cut(f.Name, 200)), md.Text(f.Lines), md.Inline(numbers(f.Requests)), md.Text(f.Unrecorded), check})
+	}
+	section(d, "review.needs", md.Each(s.Needs, d.item), shownNeeds, d.list)
+	section(d, "review.files", files, shownFiles, d.files)
+	section(d, "review.asked", md.Each(s.Requests, d.request), shownRequests, d.list)
+	fold(d, d.Say("review.aside", d.Say("review.promises"), len(s.Promises)), md.Each(s.Promises, d.item), d.list)
+	fold(d, d.Say("review.aside", d.Say("review.notes"), len(s.Notes)), md.Each(s.Notes, d.item), d.list)
+	fold(d, d.Say("review.sessions-and-tokens"), append(md.Each(s.Sessions, d.item), md.Each(s.Tokens, md.Text)...), d.list)
+	return d.Bytes()
+}
+
+// section shows the first entries under a label, and folds the others.
+func section[T any](d *document, label string, entries []T, shown int, write func([]T)) {
+	if len(entries) == 0 {
+		return
+	}
+	if len(entries) <= shown+1 { // a fold takes a line too
+		shown = len(entries)
+	}
+	d.Para(md.Bold(d.Say(label)))
+	write(entries[:shown])
+	fold(d, d.Say("review.more", len(entries)-shown), entries[shown:], write)
+}
+
+// fold hides entries behind a summary.
+func fold[T any](d *document, summary md.Inline, entries []T, write func([]T)) {
+	if len(entries) == 0 {
+		return
+	}
+	fitting := 0
+	for size := 0; fitting < len(entries) && size < foldedBytes; fitting++ {
+		size += len(fmt.Sprint(entries[fitting]))
+	}
+	d.Para("<details><summary>" + summary + "</summary>")
+	write(entries[:fitting])
+	if fitting < len(entries) {
+		d.Para(d.Say("review.see-html", len(entries)-fitting))
+	}
+	d.Para("</details>")
+}
+
+func (d *document) list(entries []md.Inline) { d.List(entries...) }
+
+func (d *document) files(rows [][]md.Inline) {
+	d.Table(md.Each(columns, func(column string) md.Inline { return d.Say(column) }), rows)
+}
+
+// columns are the labels of the table of files.
+var columns = []string{"column.of-files", "column.lines", "review.column-requests", "review.column-unrecorded", "review.column-check"}
+
+func (d *document) item(i item) md.Inline {
+	text := md.Text(i.Text)
+	if i.Label != "" {
+		text = d.Field(md.Bold(md.Text(i.Label)), text)
+	}
+	return md.Join(" · ", append([]md.Inline{text}, md.Each(i.Details, md.Text)...)...)
+}
+
+func (d *document) request(r request) md.Inline {
+	claims := md.Each(r.Claims[max(0, len(r.Claims)-shownClaims):], d.item)
+	if earlier := len(r.Claims) - len(claims); earlier > 0 {
+		claims = append(claims, d.Say("review.earlier-claims", earlier))
+	}
+	return md.Nested(md.Bold(md.Inline(strconv.Itoa(r.Number)))+" "+md.Text(r.Title), claims...)
+}
