@@ -19,6 +19,26 @@ func (r *Reviewer) weakened(changes []ledger.TestChange) []ledger.WeakenedTest {
 	return tests
 }
 
+// GateFindings returns the findings by which a change is gated: those at its
+// end, a failure of the test results, and one for each test that it weakens.
+func (r *Reviewer) GateFindings(review *ledger.Review, atEnd []ledger.Finding) []ledger.Finding {
+	findings := slices.Clone(atEnd)
+	add := func(f ledger.Finding) {
+		if !slices.ContainsFunc(findings, func(other ledger.Finding) bool { return other.Key == f.Key }) {
+			findings = append(findings, f)
+		}
+	}
+	for _, f := range r.ledger.Findings {
+		if f.Rule == work.FailedResults.Name {
+			add(f)
+		}
+	}
+	for _, test := range review.Weakened {
+		add(completion.WeakenedFinding(r.options.Lang, test.TestChange))
+	}
+	return findings
+}
+
 // Conclude gives a review its findings, its verdict and its answer.
 func (r *Reviewer) Conclude(review *ledger.Review, c Change, findings []ledger.Finding) {
 	for _, f := range findings {

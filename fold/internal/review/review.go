@@ -152,7 +152,12 @@ func heading(c Change) ledger.Review {
 	}
 	review.Author, review.Time = work.Excerpt(last.Author, 100), last.Committed
 	// A branch keeps its address while it grows.
-	review.Key, review.Title = work.Key("review", ledger.ReviewOpen, c.Branch), cmp.Or(c.Branch, last.Subject)
+	review.Key, review.Title = work.Key("review", ledger.ReviewOpen, c.Branch), c.Branch
+	for _, commit := range slices.Backward(c.Commits) {
+		if len(commit.Parents) < 2 { // CI checks a pull request out as a merge, with no branch
+			review.Title = cmp.Or(review.Title, commit.Subject)
+		}
+	}
 	if IsMerge(last) && (c.Merged || c.Base == last.FirstParent() && c.Head != "") {
 		n := namingOf(last)
 		review.Key, review.Title, review.Number, review.Branch = work.Key("review", last.Hash), n.title, n.number, n.branch

@@ -1,8 +1,6 @@
 package page
 
 import (
-	"cmp"
-
 	"clearai/fold/ledger"
 	"clearai/render/internal/review"
 	"clearai/render/internal/view"
@@ -29,5 +27,5 @@ func (s *site) reviewPage(r *ledger.Review) page {
 	if err != nil {
 		panic(err) // The template is built in, and tests run it.
 	}
-	return page{view.ReviewPage(r), "reviews", cmp.Or(review.Title(r), s.T("review.change")), "review", body}
+	return page{view.ReviewPage(r), "reviews", s.ReviewTitle(r), "review", body}
 }

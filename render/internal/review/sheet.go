@@ -64,7 +64,7 @@ type request struct {
 }
 
 func newSheet(v *view.View, r *ledger.Report) *sheet {
-	s := &sheet{View: v, Review: &r.Review, Heading: Title(&r.Review)}
+	s := &sheet{View: v, Review: &r.Review, Heading: v.ReviewTitle(&r.Review)}
 	s.Facts = s.facts(r)
 	s.Requests = s.requests()
 	for i := range r.Files {
@@ -80,14 +80,6 @@ func newSheet(v *view.View, r *ledger.Report) *sheet {
 		s.Tokens = append(s.Tokens, s.T("review.tokens-of", model, t.InputTokens, t.OutputTokens, t.CacheReadTokens, t.CacheWriteTokens))
 	}
 	return s
-}
-
-// Title returns what a change is called wherever it is named.
-func Title(r *ledger.Review) string {
-	if r.Number == 0 {
-		return r.Title
-	}
-	return fmt.Sprintf("%s (#%d)", r.Title, r.Number)
 }
 
 func short(hash string) string { return hash[:min(len(hash), 7)] }

@@ -42,11 +42,11 @@ type data struct {
 }
 
 func (s *sheet) data(r *ledger.Report) *data {
-	d := &data{Schema: ledger.Schema, Review: r.Review, Claims: s.claims(), Findings: r.Gate.Findings, Changes: r.Changes, Settings: r.Gate.Settings}
+	d := &data{Schema: ledger.Schema, Review: r.Review, Findings: r.Gate.Findings, Changes: r.Changes, Settings: r.Gate.Settings}
+	d.Tasks, d.Claims = []*ledger.Task{}, append([]*ledger.Claim{}, s.claims()...)
 	for _, request := range s.Requests {
 		d.Tasks = append(d.Tasks, request.Task)
 	}
-	ledger.FillLists(d)
 	return d
 }
 
