@@ -76,10 +76,10 @@ func Review(ctx context.Context, o ReviewOptions, w io.Writer) (Reviewed, error)
 	change.CheckedOut = target.checkedOut
 
 	reviewer := s.project.Reviewer(s.ledger, change.Files)
-	report := ledger.Report{BaseName: r.rules.NewGate().Text(target.baseName)}
-	report.Review, _ = reviewer.Describe(change)
+	review, ofItsTurns := reviewer.Describe(change)
+	report := ledger.Report{Review: review, BaseName: r.rules.NewGate().Text(target.baseName)}
 	judged := *end
-	judged.Findings = reviewer.GateFindings(&report.Review, end.Findings)
+	judged.Findings = reviewer.GateFindings(&review, end.Findings, ofItsTurns)
 	report.Gate = base.verdict(&judged, failOn, o.Now)
 	reviewer.Conclude(&report.Review, change, report.Gate.Findings)
 	if report.Changes, err = s.changesSince(ctx, base.base, end, target.Head); err != nil {

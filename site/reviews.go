@@ -29,7 +29,7 @@ func (s *state) addReviews(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	s.rules.NewGate().Value(&merged)
+	s.projectGate().Value(&merged)
 	var changes []fold.Change
 	for i, span := range merged {
 		if c := s.compared[span.Head]; c.Counted {
@@ -79,6 +79,6 @@ func (s *state) compareRange(repo *ingest.Repository, span world.Range, most lim
 	}
 	raw.Files = slices.DeleteFunc(raw.Files, func(f world.Change) bool { return f.Uncommitted && slices.Contains(ignored, f.Path) })
 	c := s.prepare(raw, most, true)
-	s.rules.NewGate().Value(&span)
+	s.projectGate().Value(&span)
 	return fold.Change{Range: span, Comparison: s.published(c.Comparison, true), Weakened: c.Weakened}, err
 }

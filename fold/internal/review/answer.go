@@ -20,13 +20,17 @@ func (r *Reviewer) weakened(changes []ledger.TestChange) []ledger.WeakenedTest {
 }
 
 // GateFindings returns the findings by which a change is gated: those at its
-// end, a failure of the test results, and one for each test that it weakens.
-func (r *Reviewer) GateFindings(review *ledger.Review, atEnd []ledger.Finding) []ledger.Finding {
+// end, those about its turns, which may not have been saved by then, a failure
+// of the test results, and one for each test that it weakens.
+func (r *Reviewer) GateFindings(review *ledger.Review, atEnd, ofItsTurns []ledger.Finding) []ledger.Finding {
 	findings := slices.Clone(atEnd)
 	add := func(f ledger.Finding) {
 		if !slices.ContainsFunc(findings, func(other ledger.Finding) bool { return other.Key == f.Key }) {
 			findings = append(findings, f)
 		}
+	}
+	for _, f := range ofItsTurns {
+		add(f)
 	}
 	for _, f := range r.ledger.Findings {
 		if f.Rule == work.FailedResults.Name {

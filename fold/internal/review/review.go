@@ -10,6 +10,7 @@ import (
 	"clearai/fold/internal/session"
 	"clearai/fold/internal/work"
 	"clearai/fold/ledger"
+	"clearai/ingest/event"
 	"clearai/ingest/world"
 )
 
@@ -28,10 +29,11 @@ type Change struct {
 
 // Reviewer judges changes by one ledger.
 type Reviewer struct {
-	ledger  *ledger.Ledger
-	options *work.Options
-	history []world.Commit
-	index   *match.Index
+	ledger    *ledger.Ledger
+	options   *work.Options
+	workspace *work.Workspace
+	history   []world.Commit
+	index     *match.Index
 
 	sessions  map[string]*ledger.Session // by key
 	trees     map[string]*match.Session  // by the id of any of its sessions
@@ -48,7 +50,7 @@ type Reviewer struct {
 func New(l *ledger.Ledger, w *work.Workspace, o *work.Options, paths []string) *Reviewer {
 	history := slices.DeleteFunc(slices.Clone(w.World.History), func(c world.Commit) bool { return c.Repo != world.RepoWorkspace })
 	r := &Reviewer{
-		ledger: l, options: o, history: history, index: match.New(w, history, paths),
+		ledger: l, options: o, workspace: w, history: history, index: match.New(w, history, paths),
 		sessions: session.Index(&work.Builder{Ledger: l}), trees: map[string]*match.Session{}, byBranch: map[string][]*match.Session{},
 		commits: map[string]*ledger.Commit{}, positions: map[string]int{},
 		claims: map[string][]*ledger.Claim{}, findings: map[string][]*ledger.Finding{},
@@ -198,7 +200,7 @@ func (r *Reviewer) taskOf(e *match.Edit) string {
 
 // isSaved reports whether others can read all of a session.
 func (r *Reviewer) isSaved(s *ledger.Session) bool {
-	return s.Saved || r.ledger.Saved != nil && !slices.Contains(r.ledger.Saved.Unsaved, s.ID)
+	return s.Saved || s.From == event.FromCheckpoints || r.ledger.Saved != nil && !slices.Contains(r.ledger.Saved.Unsaved, s.ID)
 }
 
 // tokens sums, by model, what the sessions spent on some requests.

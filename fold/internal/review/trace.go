@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"clearai/fold/internal/match"
+	"clearai/fold/internal/trailers"
 	"clearai/ingest/event"
 	"clearai/ingest/world"
 )
@@ -95,7 +96,10 @@ func (r *Reviewer) sessionsOf(t *traced, branch string) []*match.Session {
 			sessions = appendNew(sessions, e.Session)
 		}
 	}
-	for _, commit := range t.Commits {
+	for i, commit := range t.Commits {
+		for _, named := range trailers.Named(r.workspace, &t.Commits[i]) {
+			sessions = appendNew(sessions, r.trees[named.Session])
+		}
 		if c := r.commits[commit.Hash]; c != nil && !c.Inferred {
 			sessions = appendNew(sessions, r.trees[c.Session])
 		}

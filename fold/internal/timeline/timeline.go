@@ -83,31 +83,25 @@ func ask(w *work.Workspace, q *world.Questions) {
 func join(b *work.Builder) {
 	sessions := session.Index(b)
 	for _, w := range b.Spaces {
-		history := distinct(w.World.History)
-		commits := convert(b, w, history)
+		commits := convert(b, w)
 		unresolved := tieNamed(b, w, commits)
 		branches := placeWorldlines(w, commits)
-		tieEdits(w, sessions, commits, history, branches)
+		tieEdits(w, sessions, commits, branches)
 		b.Commits = append(b.Commits, interleave(commits, unresolved)...)
 		report(b, w, unresolved)
 	}
 	dateClaims(b)
 }
 
-// distinct leaves out the commits that a bypass ledger has in common with another repository.
-func distinct(history []world.Commit) []world.Commit {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(slices.Clone(history), func(c world.Commit) bool {
-		repeated := seen[c.Hash]
-		seen[c.Hash] = true
-		return repeated
-	})
-}
-
 // convert returns the workspace's history, tied to nothing yet.
-func convert(b *work.Builder, w *work.Workspace, history []world.Commit) []ledger.Commit {
-	commits := make([]ledger.Commit, 0, len(history))
-	for _, c := range history {
+func convert(b *work.Builder, w *work.Workspace) []ledger.Commit {
+	commits := make([]ledger.Commit, 0, len(w.World.History))
+	seen := map[string]bool{}
+	for _, c := range w.World.History {
+		if seen[c.Hash] {
+			continue
+		}
+		seen[c.Hash] = true
 		files := make([]ledger.CommitFile, len(c.Files))
 		for i, f := range c.Files {
 			files[i] = ledger.CommitFile{Path: f.Path, From: f.From, Status: f.Status, Added: f.Added, Removed: f.Removed, Diff: f.Diff, Cut: f.Cut}
