@@ -1,12 +1,14 @@
 package review
 
 import (
+	"iter"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"unicode"
 
+	"clearai/fold/internal/source"
 	"clearai/fold/internal/weaken"
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
@@ -40,41 +42,35 @@ func Weakened(files []world.Change, redact func(string) string) []ledger.TestCha
 	return slices.DeleteFunc(weaken.Net(changes), func(t ledger.TestChange) bool { return !t.Weakens() })
 }
 
-// definition matches a line that defines a name which other files can use.
+// definition matches a line that defines a name which other files can use: a
+// function, a type, a constant, a variable, or a member of a group of these.
 var definition = sync.OnceValue(func() *regexp.Regexp {
 	const modifiers = `(?:(?:export|default|pub(?:\(\w+\))?|public|protected|private|static|final|abstract|async) +)`
 	return regexp.MustCompile(`^\s*` + modifiers + `*(?:func(?: \([^)]*\))?|def|function\*?|fn|class|module|struct|enum|trait|interface) +(?:self\.)?(\w+)` +
 		`|^` + modifiers + `*(?:type|const|var|let) +(\w+)` +
-		`|^\s*` + modifiers + `+[\w<>\[\], ]+ (\w+)\(`)
+		`|^\s*` + modifiers + `+[\w<>\[\], ]+ (\w+)\(` +
+		`|^\t?([A-Z]\w*) +[\w=*\[]`)
 })
 
-// removedNames returns the names that the code defined and no changed file defines any more.
+// removedNames returns the names whose definitions a diff removes from the
+// code, and that none of its files uses any more.
 func removedNames(files []world.Change) map[string]bool {
 	names := map[string]bool{}
 	for _, f := range files {
-		if !weaken.IsTestFile(f.Path) {
-			for _, name := range definedIn(f.Diff, '-') {
-				names[name] = true
+		for line := range strings.Lines(f.Diff) {
+			if line[0] != '-' || weaken.IsTestFile(f.Path) || source.IsProse(f.Path) {
+				continue
+			}
+			if groups := definition().FindStringSubmatch(line[1:]); groups != nil {
+				names[strings.Join(groups[1:], "")] = true
 			}
 		}
 	}
 	for _, f := range files {
-		for _, name := range definedIn(f.Diff, '+') {
-			delete(names, name)
-		}
-	}
-	return names
-}
-
-// definedIn returns the names that the removed or the added lines of a diff define.
-func definedIn(diff string, sign byte) []string {
-	var names []string
-	for line := range strings.Lines(diff) {
-		if line[0] != sign {
-			continue
-		}
-		if groups := definition().FindStringSubmatch(line[1:]); groups != nil {
-			names = append(names, strings.Join(groups[1:], ""))
+		if !source.IsProse(f.Path) {
+			for word := range wordsOf(strings.Split(f.After, "\n")) {
+				delete(names, word)
+			}
 		}
 	}
 	return names
@@ -96,12 +92,27 @@ func bodyAt(lines []string, number int) []string {
 }
 
 func mentions(lines []string, names map[string]bool) bool {
-	for _, line := range lines {
-		for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-			if names[word] {
-				return true
-			}
+	for word := range wordsOf(lines) {
+		if names[word] {
+			return true
 		}
 	}
 	return false
+}
+
+// wordsOf yields the words of the lines that are no comments.
+func wordsOf(lines []string) iter.Seq[string] {
+	endsWord := func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	return func(yield func(string) bool) {
+		for _, line := range lines {
+			if line = strings.TrimSpace(line); strings.HasPrefix(line, "//") || strings.HasPrefix(line, "# ") {
+				continue
+			}
+			for word := range strings.FieldsFuncSeq(line, endsWord) {
+				if !yield(word) {
+					return
+				}
+			}
+		}
+	}
 }
