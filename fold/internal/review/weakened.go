@@ -2,6 +2,7 @@ package review
 
 import (
 	"iter"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -19,18 +20,25 @@ import (
 // assertions. A test that moved, or went with the code that it tested, is not
 // among them. The files have their texts, which are quoted only through redact.
 func Weakened(files []world.Change, redact func(string) string) []ledger.TestChange {
-	gone := sync.OnceValue(func() map[string]bool { return removedNames(files) })
+	isCode := func(f *world.Change) bool { return !weaken.IsTestFile(f.Path) && !source.IsProse(f.Path) }
+	goneCode := sync.OnceValue(func() map[string]bool { return removedNames(files, isCode) })
 	var changes []event.Change
-	for _, f := range files {
-		if !weaken.MayHoldTests(f.Path) {
-			if weaken.IsTestFile(f.From) { // no runner finds it under its new name
-				changes = append(changes, event.Change{Path: f.From, How: event.ChangeRemoved})
-			}
+	for i := range files {
+		f := &files[i]
+		if !weaken.MayHoldTests(f.Path) && weaken.IsTestFile(f.From) { // no runner finds it under its new name
+			changes = append(changes, event.Change{Path: f.From, How: event.ChangeRemoved})
+		}
+		if !weaken.MayHoldTests(f.Path) || wentWithItsFile(f, files) {
 			continue
 		}
 		before := redact(f.Before)
 		lines := strings.Split(before, "\n")
-		wentWithCode := func(test event.TestEdit) bool { return test.Removed && mentions(bodyAt(lines, test.Line), gone()) }
+		wentWithCode := func(test event.TestEdit) bool {
+			if isOfHelpers := test.Test == "" && test.Skips <= 0 && test.Exclusives <= 0; isOfHelpers {
+				return len(test.Lost) > len(test.Gained) && removesHelper(f, files)
+			}
+			return test.Removed && mentions(bodyAt(lines, test.Line), goneCode())
+		}
 		change := event.Change{Path: f.Path, Tests: slices.DeleteFunc(weaken.Compare(f.Path, before, redact(f.After)), wentWithCode)}
 		if f.Status == world.FileDeleted {
 			change.How = event.ChangeRemoved
@@ -40,6 +48,33 @@ func Weakened(files []world.Change, redact func(string) string) []ledger.TestCha
 		}
 	}
 	return slices.DeleteFunc(weaken.Net(changes), func(t ledger.TestChange) bool { return !t.Weakens() })
+}
+
+// wentWithItsFile reports whether a file of tests is deleted together with the
+// file that it is named after, as ramp_test.go is after ramp.go.
+func wentWithItsFile(tests *world.Change, files []world.Change) bool {
+	if tests.Status != world.FileDeleted {
+		return false
+	}
+	subject := testAffix().ReplaceAllString(path.Base(tests.Path), "$1")
+	return slices.ContainsFunc(files, func(f world.Change) bool {
+		return f.Status == world.FileDeleted && path.Base(f.Path) == subject && !weaken.IsTestFile(f.Path)
+	})
+}
+
+var testAffix = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:test_|Test)|(?:[._-](?:tests?|spec)|Tests?)(\.\w+)$`)
+})
+
+// removesHelper reports whether a file of tests loses a function that is no
+// test and that nothing uses any more. Its assertions checked nothing by themselves.
+func removesHelper(tests *world.Change, files []world.Change) bool {
+	for name := range removedNames(files, func(f *world.Change) bool { return f == tests }) {
+		if !strings.HasPrefix(strings.ToLower(name), "test") {
+			return true
+		}
+	}
+	return false
 }
 
 // definition matches a line that defines a name which other files can use: a
@@ -52,13 +87,16 @@ var definition = sync.OnceValue(func() *regexp.Regexp {
 		`|^\t?([A-Z]\w*) +[\w=*\[]`)
 })
 
-// removedNames returns the names whose definitions a diff removes from the
-// code, and that none of its files uses any more.
-func removedNames(files []world.Change) map[string]bool {
+// removedNames returns the names whose definitions a diff removes from some
+// of its files, and that none of its files uses any more.
+func removedNames(files []world.Change, from func(*world.Change) bool) map[string]bool {
 	names := map[string]bool{}
-	for _, f := range files {
-		for line := range strings.Lines(f.Diff) {
-			if line[0] != '-' || weaken.IsTestFile(f.Path) || source.IsProse(f.Path) {
+	for i := range files {
+		if !from(&files[i]) {
+			continue
+		}
+		for line := range strings.Lines(files[i].Diff) {
+			if line[0] != '-' {
 				continue
 			}
 			if groups := definition().FindStringSubmatch(line[1:]); groups != nil {
@@ -67,7 +105,7 @@ func removedNames(files []world.Change) map[string]bool {
 		}
 	}
 	for _, f := range files {
-		if !source.IsProse(f.Path) {
+		if len(names) > 0 && !source.IsProse(f.Path) {
 			for word := range wordsOf(strings.Split(f.After, "\n")) {
 				delete(names, word)
 			}
