@@ -22,9 +22,12 @@ func Fold(ctx context.Context, o Options, w io.Writer) (Result, error) {
 	return s.result(), err
 }
 
-// writeLedger completes the ledger with the project's releases and encodes it.
+// writeLedger completes the ledger with the project's releases and reviews, and encodes it.
 func (s *state) writeLedger(ctx context.Context, w io.Writer) error {
 	if err := s.addReleases(ctx); err != nil {
+		return err
+	}
+	if err := s.addReviews(ctx); err != nil {
 		return err
 	}
 	return ledgerjson.Encode(w, s.ledger)

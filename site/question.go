@@ -112,6 +112,10 @@ func (q Question) open(ctx context.Context) (*state, error) {
 	if s, err = r.open(ctx, request{events: true}); err != nil {
 		return nil, err
 	}
+	if err := s.addReviews(ctx); err != nil {
+		s.close()
+		return nil, err
+	}
 	cache.Store(s.cache, pastChangesName, []pastChanges{keepPastChanges(s.ledger, stamp)})
 	return s, nil
 }

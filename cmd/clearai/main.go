@@ -75,6 +75,7 @@ Exit codes: 0 done, 1 a gate failed, 2 wrong usage, nothing readable or output
 not written, 130 interrupted.`,
 		Example: `  clearai build               build the site from this project's sessions
   clearai check               list what needs attention
+  clearai review              see whether this branch is backed
   clearai save                store redacted logs, to commit them
   clearai diff v1.0 v1.1      see what a release took away`,
 		Version:          toolVersion(),
@@ -92,6 +93,7 @@ not written, 130 interrupted.`,
 		a.buildCommand(),
 		a.foldCommand(),
 		a.checkCommand(),
+		a.reviewCommand(),
 		a.diffCommand(),
 		a.saveCommand(),
 		a.runCommand(),

@@ -79,7 +79,7 @@ type ReviewFile struct {
 	// LastCheck is that of the tests after its last recorded edit: passed,
 	// failed, unknown, outdated or none. Run is the run that decides it.
 	LastCheck LastCheck `json:"lastCheck"`
-	Run       *Run   `json:"run,omitempty"`
+	Run       *Run      `json:"run,omitempty"`
 
 	// Diff is unified, and Cut says that it is not the whole change. Origins
 	// cover its added lines in order, blank ones included. They are for pages only.

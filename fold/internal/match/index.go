@@ -41,7 +41,9 @@ type Step struct {
 }
 
 // Order compares two steps by time. Within a session, it keeps their order.
-func Order(a, b *Step) int { return cmp.Or(cmp.Compare(a.Time, b.Time), cmp.Compare(a.serial, b.serial)) }
+func Order(a, b *Step) int {
+	return cmp.Or(cmp.Compare(a.Time, b.Time), cmp.Compare(a.serial, b.serial))
+}
 
 // Edit is a step that changes a file.
 type Edit struct {

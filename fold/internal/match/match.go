@@ -133,8 +133,8 @@ func assign(lines []event.LineDigest, edits []*Edit) []*Edit {
 type assignment struct {
 	lines  []event.LineDigest
 	owners []*Edit
-	left  map[event.LineDigest][]spare
-	wrote map[*Edit]bool
+	left   map[event.LineDigest][]spare
+	wrote  map[*Edit]bool
 }
 
 // spare counts the copies of a line that an edit wrote and has not been given yet.
@@ -163,15 +163,18 @@ func (a *assignment) toLatest(accept func(event.LineDigest, *Edit) bool) {
 
 // toNeighbours gives lines to the edit of the line above, or else of the line below.
 func (a *assignment) toNeighbours() {
-	for _, order := range []func([]event.LineDigest) iter.Seq2[int, event.LineDigest]{slices.All, slices.Backward} {
-		var neighbour *Edit
-		for i, line := range order(a.lines) {
-			if line == 0 {
-				continue
-			}
-			if neighbour != nil {
-				a.give(i, func(e *Edit) bool { return e == neighbour })
-			}
+	a.follow(slices.All(a.lines))
+	a.follow(slices.Backward(a.lines))
+}
+
+// follow offers each line to the edit of the one before it, blank lines aside.
+func (a *assignment) follow(lines iter.Seq2[int, event.LineDigest]) {
+	var neighbour *Edit
+	for i, line := range lines {
+		if neighbour != nil {
+			a.give(i, func(e *Edit) bool { return e == neighbour })
+		}
+		if line != 0 {
 			neighbour = a.owners[i]
 		}
 	}

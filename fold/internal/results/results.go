@@ -18,7 +18,8 @@ const (
 	namedTests    = 5
 )
 
-var failedResults = ledger.Rule{
+// FailedResults is the rule that a failed test raises.
+var FailedResults = ledger.Rule{
 	Name: "failed-results", Severity: ledger.Error,
 	Summary: "A file given with --results says that a test fails in the checked-out tree.",
 	Advice:  "Fix the test or the code, run the tests again and give the new results. They outrank what any log says.",
@@ -27,7 +28,7 @@ var failedResults = ledger.Rule{
 // Producer folds files of test results.
 var Producer = work.Producer{
 	Name:     event.ProducerResults,
-	Rules:    []ledger.Rule{failedResults},
+	Rules:    []ledger.Rule{FailedResults},
 	Observer: func(*work.Options) work.Observer { return &part{} },
 	Join:     join,
 }
@@ -106,7 +107,7 @@ func report(b *work.Builder, l *work.Log, failed []ledger.Test) {
 	}
 	slices.Sort(identity)
 	b.Find(l.Workspace, ledger.Finding{
-		Rule: failedResults.Name, Count: len(failed), At: l.Ref(work.Pos{Line: failed[0].Line}),
+		Rule: FailedResults.Name, Count: len(failed), At: l.Ref(work.Pos{Line: failed[0].Line}),
 		Message: b.Sayf("The test results in %s have %s: %s", l.Source, b.Count(len(failed), "failure"), strings.Join(names, b.Mark(", "))),
 	}, identity...)
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"clearai/fold/internal/completion"
-	"clearai/fold/internal/work"
+	"clearai/fold/internal/results"
 	"clearai/fold/ledger"
 )
 
@@ -33,7 +33,7 @@ func (r *Reviewer) GateFindings(review *ledger.Review, atEnd, ofItsTurns []ledge
 		add(f)
 	}
 	for _, f := range r.ledger.Findings {
-		if f.Rule == work.FailedResults.Name {
+		if f.Rule == results.FailedResults.Name {
 			add(f)
 		}
 	}
@@ -103,7 +103,7 @@ func (r *Reviewer) failures(review *ledger.Review, c Change, findings []ledger.F
 	}
 	var rules []string
 	for _, f := range findings {
-		if f.Fails(ledger.Error) && f.Rule != work.FailedResults.Name {
+		if f.Fails(ledger.Error) && f.Rule != results.FailedResults.Name {
 			errors++
 			rules = appendNew(rules, f.Rule)
 		}

@@ -6,6 +6,7 @@ import (
 	"clearai/fold/internal/completion"
 	"clearai/fold/internal/match"
 	"clearai/fold/internal/source"
+	"clearai/fold/internal/work"
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
 	"clearai/ingest/world"
@@ -39,8 +40,8 @@ func (r *Reviewer) describeFile(f *tracedFile, t *traced) ledger.ReviewFile {
 		file.Origins = r.origins(f)
 	}
 	verdict := logsVerdict(f.own, t.checks)
-	if unexplained && verdict.LastCheck == ledger.CheckPassed {
-		verdict.LastCheck = ledger.CheckUnknown // the run may not have seen those lines
+	if verdict.LastCheck == ledger.CheckPassed && (unexplained || r.isDamaged(verdict.Run.At.Session)) {
+		verdict.LastCheck = ledger.CheckUnknown // the run may not have seen the file as it is
 	}
 	if t.CheckedOut {
 		verdict = r.withPersonsRuns(verdict, f.Change)
@@ -53,6 +54,11 @@ func (r *Reviewer) describeFile(f *tracedFile, t *traced) ledger.ReviewFile {
 		file.Run = &run
 	}
 	return file
+}
+
+// isDamaged reports whether lines are lost from the saved log of a session or of its sub-agents.
+func (r *Reviewer) isDamaged(id string) bool {
+	return slices.ContainsFunc(treeOf(r.trees[id].Log), func(l *work.Log) bool { return l.Damaged() })
 }
 
 // origins tells which edit wrote each stretch of a file's added lines. A blank

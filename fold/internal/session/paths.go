@@ -3,8 +3,6 @@ package session
 import (
 	"path"
 	"strings"
-
-	"clearai/fold/internal/source"
 )
 
 // slashed returns a recorded path with forward slashes, whichever system wrote it.
@@ -22,9 +20,6 @@ func hasDrive(p string) bool { return len(p) >= 2 && p[1] == ':' }
 func isRooted(p string) bool {
 	return p != "" && (strings.ContainsRune("/~$%", rune(p[0])) || hasDrive(p))
 }
-
-// Outside reports whether one of a call's paths lies outside the project.
-func Outside(p string) bool { return source.IsOutside(p) }
 
 // resolve returns p as seen from the slashed directory dir.
 func resolve(dir, p string) string {

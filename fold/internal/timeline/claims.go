@@ -45,11 +45,13 @@ func dateClaims(b *work.Builder) {
 		if claim.Kind != ledger.ClaimCompletion || claim.At.Time == 0 {
 			continue
 		}
-		at := latest(own[claim.Session], claim.At.Time)
+		recorded := latest(own[claim.Session], claim.At.Time)
+		at := recorded
 		if before := latest(line, claim.At.Time); checked[claim.Workspace] && before != nil && (at == nil || cutoff(before) >= at.Time) {
 			at = before
 		}
 		if at != nil && (claim.Commit == "" || isAbbreviation(claim.Commit, at.Hash)) {
+			claim.CommitInferred = claim.CommitInferred || claim.Commit == "" && at != recorded
 			claim.Commit = at.Hash
 		}
 		var last *ledger.Commit
@@ -76,4 +78,13 @@ func latest(commits []*ledger.Commit, moment int64) *ledger.Commit {
 		}
 	}
 	return nil
+}
+
+// cutoff is the moment by which a commit was surely made. Git keeps whole
+// seconds; the record of the commit, if there is one, is finer.
+func cutoff(c *ledger.Commit) int64 {
+	if !c.Inferred && c.At.Time >= c.Time {
+		return min(c.At.Time, c.Time+999)
+	}
+	return c.Time + 999
 }

@@ -2,148 +2,94 @@ package timeline
 
 import (
 	"cmp"
-	"path"
 	"slices"
-	"sort"
-	"strings"
 
+	"clearai/fold/internal/match"
 	"clearai/fold/internal/session"
 	"clearai/fold/internal/work"
 	"clearai/fold/ledger"
+	"clearai/ingest/world"
 )
 
-const (
-	maxCalls     = 20 // the latest that are listed for one file of a commit
-	worldlineDir = "clear/worldlines/"
-	maxBelow     = 12 // how many folders below the project a session may have run
-)
+// maxCalls is how many of the latest calls are listed for one file of a commit.
+const maxCalls = 20
 
-// edit is one call's change to one file.
-type edit struct {
-	log *work.Log
-	at  ledger.Ref
-}
-
-// tieEdits gives each changed file the calls that wrote to it after the commit
-// that last changed it. It is a guess from paths and times: a person may have
-// changed the file too.
+// tieEdits gives each changed file the calls that wrote it, and ties a commit
+// that no log names to the session that wrote the most of it.
 func tieEdits(w *work.Workspace, sessions map[string]*ledger.Session, commits []ledger.Commit, branches map[string]string) {
-	if len(commits) == 0 {
+	if !slices.ContainsFunc(commits, func(c ledger.Commit) bool { return len(c.Files) > 0 }) {
 		return
 	}
-	edits := editsByPath(w, commits)
-	taken := map[[2]string]int{} // by repository and path
+	history := historyOf(w, commits, branches)
+	index := match.New(w, history, nil)
 	for i := range commits {
 		c := &commits[i]
 		if len(c.Parents) > 1 {
 			continue // a merge repeats the changes of its branch
 		}
-		var last edit
+		scope := match.Scope{Until: match.Cutoff(&history[i]), InBase: func(n int) bool {
+			// The commit that replaced an amended one has its edits too.
+			return n < i && commits[n].Repo == c.Repo && (!commits[n].Aside || branches[commits[n].Hash] != "")
+		}}
+		var edits []*match.Edit
+		lines := map[*match.Session]int{}
 		for j := range c.Files {
-			file, branch := c.Files[j].Path, branches[c.Hash]
-			if branch != "" {
-				file = worldlineDir + branch + "/" + file
-			}
-			key := [2]string{c.Repo, file}
-			open := edits[file][taken[key]:]
-			open = open[:sort.Search(len(open), func(n int) bool { return open[n].at.Time > cutoff(c) })]
-			if !c.Aside || branch != "" { // the commit that replaced an amended one has its edits too
-				taken[key] += len(open)
-			}
-			for _, e := range open[max(0, len(open)-maxCalls):] {
-				c.Files[j].Calls = append(c.Files[j].Calls, e.at)
-				if e.at.Time >= last.at.Time {
-					last = e
+			change := &history[i].Files[j]
+			file := index.Match(change, scope)
+			for _, e := range file.Lines {
+				if e != nil {
+					lines[e.Session]++
 				}
 			}
+			calls := callsOf(file, change.Uncounted, c.Session)
+			for _, e := range calls[max(0, len(calls)-maxCalls):] {
+				c.Files[j].Calls = append(c.Files[j].Calls, e.At)
+			}
+			edits = append(edits, calls...)
 		}
-		if c.At.Source == "" && last.log != nil {
-			c.At, c.Session, c.Inferred = last.at, last.at.Session, true
-			if turn := session.TurnOf(sessions[last.log.Key], last.at.Line); turn != nil {
+		if c.At.Source == "" && len(edits) > 0 {
+			last := slices.MaxFunc(edits, func(a, b *match.Edit) int {
+				return cmp.Or(cmp.Compare(lines[a.Session], lines[b.Session]), match.Order(a.Step, b.Step))
+			})
+			c.At, c.Session, c.Inferred = last.At, last.At.Session, true
+			if turn := session.TurnOf(sessions[last.Log.Key], last.At.Line); turn != nil {
 				c.Turn, c.Task = turn.Number, turn.Task
 			}
 		}
 	}
 }
 
-// cutoff is the last moment at which an edit can have gone into a commit. Git
-// keeps whole seconds; the record of the commit, if there is one, is finer.
-func cutoff(c *ledger.Commit) int64 {
-	if !c.Inferred && c.At.Time >= c.Time {
-		return min(c.At.Time, c.Time+999)
+// callsOf returns, oldest first, the edits that wrote a file's lines. It adds
+// those since the file's previous commit that the lines cannot speak for or
+// against, and those of the session that is known to have made the commit.
+func callsOf(file match.File, uncounted bool, committer string) []*match.Edit {
+	calls := slices.Clone(file.Writers)
+	for _, e := range file.Edits[file.Recent:] {
+		if uncounted || e.Blind() || e.At.Session == committer {
+			calls = append(calls, e)
+		}
 	}
-	return c.Time + 999
+	slices.SortFunc(calls, func(a, b *match.Edit) int { return match.Order(a.Step, b.Step) })
+	return slices.Compact(calls)
 }
 
-// editsByPath lists, in order of time, the edits of each path from the project's top.
-func editsByPath(w *work.Workspace, commits []ledger.Commit) map[string][]edit {
-	byDir := map[string]map[string][]edit{}
-	for _, l := range w.Logs {
-		dir, calls := strings.ReplaceAll(l.Header.Dir, `\`, "/"), session.Of(l).Calls
-		if byDir[dir] == nil {
-			byDir[dir] = map[string][]edit{}
-		}
-		for i := range calls {
-			if c := &calls[i]; c.Own(l) && c.Pos.Time != 0 {
-				for _, p := range c.Changes() {
-					byDir[dir][p] = append(byDir[dir][p], edit{l, l.Ref(c.Pos)})
-				}
+// historyOf returns what git says of each commit. The files of a worldline's
+// commits get the paths under which they were edited.
+func historyOf(w *work.Workspace, commits []ledger.Commit, branches map[string]string) []world.Commit {
+	byHash := map[string]*world.Commit{}
+	for i := range w.World.History {
+		byHash[w.World.History[i].Hash] = &w.World.History[i]
+	}
+	history := make([]world.Commit, len(commits))
+	for i := range commits {
+		history[i] = *byHash[commits[i].Hash]
+		c := &history[i]
+		if branch := branches[c.Hash]; branch != "" {
+			c.Files = slices.Clone(c.Files)
+			for j := range c.Files {
+				c.Files[j].Path = match.WorldlineDir + branch + "/" + c.Files[j].Path
 			}
 		}
 	}
-	committed := map[string]bool{}
-	for _, c := range commits {
-		for _, f := range c.Files {
-			committed[f.Path] = true
-		}
-	}
-	edits := map[string][]edit{}
-	for dir, byPath := range byDir {
-		below := folderOf(dir, byPath, committed)
-		for p, list := range byPath {
-			p = fromTop(dir, below, p)
-			edits[p] = append(edits[p], list...)
-		}
-	}
-	for _, list := range edits {
-		slices.SortFunc(list, func(a, b edit) int {
-			return cmp.Or(cmp.Compare(a.at.Time, b.at.Time), cmp.Compare(a.at.Session, b.at.Session), cmp.Compare(a.at.Line, b.at.Line))
-		})
-	}
-	return edits
-}
-
-// folderOf returns the part of a session's directory that lies below the
-// project's top. Logs come from other machines and moved folders, so it is the
-// tail under which most of the edited paths were committed; of equals, the longest.
-func folderOf(dir string, edited map[string][]edit, committed map[string]bool) string {
-	if i := strings.LastIndex(dir, "/"+worldlineDir); i >= 0 {
-		return dir[i+1:]
-	}
-	parts := strings.Split(strings.Trim(dir, "/"), "/")
-	best, most := "", 1
-	for n := range min(len(parts), maxBelow) {
-		below, votes := path.Join(parts[len(parts)-n:]...), 0
-		for p := range edited {
-			if committed[fromTop(dir, below, p)] {
-				votes++
-			}
-		}
-		if votes >= most {
-			best, most = below, votes
-		}
-	}
-	return best
-}
-
-// fromTop returns a call's path as seen from the project's top, given that
-// the session's directory lies at below.
-func fromTop(dir, below, p string) string {
-	if inside, ok := strings.CutPrefix(p, strings.TrimSuffix(dir, below)); ok && below != "" {
-		return inside
-	}
-	if session.Outside(p) && !strings.HasPrefix(p, "../") {
-		return p
-	}
-	return path.Join(below, p)
+	return history
 }

@@ -15,7 +15,7 @@ import (
 // WriteAssets writes the styles, the script and the images that pages load.
 func WriteAssets(v *view.View, out view.Output) error {
 	err := errors.Join(
-		bundle(out, "assets/site.css", nil, "base.css", "frame.css", "status.css", "parts.css", "pages.css", "charts.css", "matrix.css", "transcript.css", "print.css"),
+		bundle(out, "assets/site.css", nil, "base.css", "frame.css", "status.css", "parts.css", "pages.css", "review.css", "charts.css", "matrix.css", "transcript.css", "print.css"),
 		bundle(out, "assets/site.js", scriptLabels(v), "page.js", "tables.js", "search.js", "graphs.js", "transcript.js"),
 		bundle(out, "assets/icon.svg", nil, "icon.svg"),
 	)

@@ -32,6 +32,7 @@ func navigation(v *view.View) []group {
 	groups := []group{
 		{"", []entry{
 			{"index", true},
+			{"reviews", len(v.Reviews) > 0},
 			{"findings", len(v.Findings) > 0},
 			{"records", true},
 		}},

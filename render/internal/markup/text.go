@@ -75,3 +75,16 @@ func (b *Buffer) Patch(patch string) *Buffer {
 	}
 	return b
 }
+
+// Inline appends a title or a quoted sentence, with its code spans set as code.
+func (b *Buffer) Inline(text string) *Buffer {
+	for {
+		before, rest, _ := strings.Cut(text, "`")
+		code, after, closed := strings.Cut(rest, "`")
+		if !closed || code == "" {
+			return b.Text(text)
+		}
+		b.Text(before).Raw("<code>").Text(code).Raw("</code>")
+		text = after
+	}
+}

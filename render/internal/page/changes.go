@@ -2,8 +2,6 @@ package page
 
 import (
 	"html/template"
-	"strconv"
-	"strings"
 	"time"
 
 	"clearai/fold/ledger"
@@ -61,12 +59,8 @@ func (s *site) changesInBrief() *changesInBrief {
 }
 
 func (s *site) tellChange(r *ledger.Review) brieflyTold {
-	title := r.Title
-	if number := "#" + strconv.Itoa(r.Number); r.Number > 0 && !strings.Contains(title, number) {
-		title += " " + number
-	}
 	return brieflyTold{
-		Address: view.ReviewPage(r), Title: title, Note: r.Answer, Time: r.Time,
+		Address: view.ReviewPage(r), Title: s.ReviewTitle(r), Note: r.Answer, Time: r.Time,
 		Status: view.VerdictTone(r.Verdict), Label: s.T("review.verdict-" + string(r.Verdict)),
 	}
 }

@@ -282,19 +282,7 @@ func prose(b *markup.Buffer, text string) {
 	b.Raw("</div>")
 }
 
-// inline appends a title or a quoted sentence, with its code spans set as code.
-func inline(b *markup.Buffer, text string) {
-	for {
-		before, rest, _ := strings.Cut(text, "`")
-		code, after, closed := strings.Cut(rest, "`")
-		if !closed || code == "" {
-			b.Text(text)
-			return
-		}
-		b.Text(before).Raw("<code>").Text(code).Raw("</code>")
-		text = after
-	}
-}
+func inline(b *markup.Buffer, text string) { b.Inline(text) }
 
 // outside appends text, as a link if it is a web address.
 func outside(b *markup.Buffer, text string) {

@@ -81,6 +81,7 @@ func (s *site) sections() []batch {
 	add("tasks", false, s.taskList)
 	add("index", false, s.overview)
 	add("findings", true, s.findingList)
+	add("reviews", true, s.reviewList)
 	add("records", false, s.projectRecord)
 	add("sessions", false, s.sessionList)
 	add("deliverables", false, s.deliverables)
@@ -129,6 +130,9 @@ func (s *site) subjects() []batch {
 	}
 	for _, x := range pointers(s.Claims) {
 		add(owner(x.Session, x.Key), func() page { return s.claimPage(x) })
+	}
+	for _, x := range pointers(s.Reviews) {
+		add("reviews-"+spread(x.Key), func() page { return s.reviewPage(x) })
 	}
 	for _, x := range pointers(s.Commits) {
 		add("commits-"+spread(x.Key), func() page { return s.commitPage(x) })

@@ -32,7 +32,7 @@ func Write(w io.Writer, format string, v ledger.Verdict, folder string, o view.O
 		_, err := w.Write(r.markdown())
 		return err
 	case "json":
-		return writeJSON(w, struct {
+		return WriteJSON(w, struct {
 			Schema   int                    `json:"schema"`
 			Counts   counts                 `json:"counts"`
 			Findings []ledger.Finding       `json:"findings"`
@@ -41,12 +41,13 @@ func Write(w io.Writer, format string, v ledger.Verdict, folder string, o view.O
 	case "junit":
 		return r.junit(w, v.FailOn)
 	case "sarif":
-		return writeJSON(w, r.sarif(folder))
+		return WriteJSON(w, r.sarif(folder))
 	}
 	return fmt.Errorf("unknown format %q: use text, json, markdown, junit or sarif", format)
 }
 
-func writeJSON(w io.Writer, v any) error {
+// WriteJSON writes a value as indented JSON that is safe to print.
+func WriteJSON(w io.Writer, v any) error {
 	data, err := json.MarshalIndent(v, "", "  ")
 	if err != nil {
 		return err

@@ -227,4 +227,6 @@ func (s *sheet) series(words []string) string {
 }
 
 // numbers writes the numbers of some requests.
-func numbers(list []int) string { return strings.ReplaceAll(strings.Trim(fmt.Sprint(list), "[]"), " ", ", ") }
+func numbers(list []int) string {
+	return strings.ReplaceAll(strings.Trim(fmt.Sprint(list), "[]"), " ", ", ")
+}

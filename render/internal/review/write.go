@@ -109,4 +109,3 @@ func (s *sheet) fileNote(label, value string) string {
 	}
 	return s.T(label, value)
 }
-

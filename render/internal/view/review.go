@@ -1,6 +1,21 @@
 package view
 
-import "clearai/fold/ledger"
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"clearai/fold/ledger"
+)
+
+// ReviewTitle returns what a change is called wherever it is named.
+func (v *View) ReviewTitle(r *ledger.Review) string {
+	title := cmp.Or(r.Title, v.T("review.change"))
+	if number := "#" + strconv.Itoa(r.Number); r.Number > 0 && !strings.Contains(title, number) {
+		title += " " + number
+	}
+	return title
+}
 
 // ReviewPage returns the address of a change's review.
 func ReviewPage(r *ledger.Review) string { return "reviews/" + r.Key + ".html" }

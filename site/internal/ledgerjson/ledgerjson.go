@@ -44,6 +44,13 @@ func Decode(name string, data []byte) (*ledger.Ledger, error) {
 	return &l, nil
 }
 
+// FillLists replaces the nil lists in what the values point to, so that JSON has no null for them.
+func FillLists(values ...any) {
+	for _, value := range values {
+		fillLists(reflect.ValueOf(value))
+	}
+}
+
 func fillLists(v reflect.Value) {
 	switch v.Kind() {
 	case reflect.Pointer:
