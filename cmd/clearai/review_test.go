@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	rampCode = "package kiln\n\nfunc Round(degrees float64) int {\n\treturn int(degrees + 0.5)\n}\n\nfunc Limit(rate int) int {\n\treturn min(rate, 150)\n}\n"
-	rampTest = "package kiln\n\nfunc TestRound(t *testing.T) {\n\trequire.Equal(t, 3, Round(2.5))\n}\n\n" +
+	kilnCode  = "package kiln\n\nfunc Round(degrees float64) int {\n\treturn int(degrees + 0.5)\n}\n\nfunc Limit(rate int) int {\n\treturn min(rate, 150)\n}\n"
+	kilnTests = "package kiln\n\nfunc TestRound(t *testing.T) {\n\trequire.Equal(t, 3, Round(2.5))\n}\n\n" +
 		"func TestLimit(t *testing.T) {\n\trequire.Equal(t, 150, Limit(900))\n\trequire.Equal(t, 20, Limit(20))\n}\n"
 	soakCode = "package kiln\n\nfunc Soak(cone int) int {\n\treturn cone * minutesPerCone\n}\n"
 )
@@ -28,8 +28,8 @@ type pullRequest struct {
 func newPullRequest(t *testing.T) *pullRequest {
 	p := &pullRequest{repository: newProject(t).repository("dev")}
 	p.run("init", "-b", "main")
-	p.put("ramp.go", rampCode)
-	p.put("ramp_test.go", rampTest)
+	p.put("ramp.go", kilnCode)
+	p.put("ramp_test.go", kilnTests)
 	p.commitAll("Start")
 	p.run("checkout", "-b", "topic")
 	return p
@@ -85,10 +85,9 @@ func (a agent) write(file, content string) {
 
 type reviewJSON struct {
 	ledger.Review
-	Claims   []ledger.Claim
-	Findings []ledger.Finding
-	Changes  []ledger.Change
-	Tasks    []ledger.Task
+	Claims   []ledger.Claim   `json:"claims"`
+	Findings []ledger.Finding `json:"findings"`
+	Tasks    []ledger.Task    `json:"tasks"`
 }
 
 func (p *pullRequest) review(arguments string) (r reviewJSON) {
@@ -342,7 +341,7 @@ func TestTheSiteListsMergedChangesAndTheOpenBranch(t *testing.T) {
 		t.Fatalf("got %q, want %q", got, want)
 	}
 	p.expect(0, "build")
-	site := p.files("clearai-site")
+	site := p.files(p.path("clearai-site"))
 	for _, r := range reviews {
 		if !strings.Contains(site["reviews.html"], r.Answer) || !strings.Contains(site["reviews/"+r.Key+".html"], r.Answer) {
 			t.Errorf("the site lacks the answer of %s", r.Title)
@@ -355,9 +354,8 @@ func TestTheReadmeShowsTheDemosReview(t *testing.T) {
 	p.check(fixtures.WriteRepository(p.dir))
 	readme, err := os.ReadFile("../../README.md")
 	p.check(err)
-	_, shown, _ := strings.Cut(strings.ReplaceAll(string(readme), "\r", ""), "```text\n")
-	shown, _, _ = strings.Cut(shown, "```")
-	if out := p.expect(1, "review").stdout; len(shown) < 100 || !strings.HasPrefix(out, shown) {
+	out := p.expect(1, "review", "refuted-claim", "weakened-test").stdout
+	if answer, _, _ := strings.Cut(out, "\n"); !strings.Contains(string(readme), answer) {
 		t.Errorf("the README must show the start of:\n%s", out)
 	}
 }

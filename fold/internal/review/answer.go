@@ -9,11 +9,21 @@ import (
 	"clearai/fold/ledger"
 )
 
-// weakened words the tests that a change weakens.
-func (r *Reviewer) weakened(changes []ledger.TestChange) []ledger.WeakenedTest {
+// weakened words the tests that a change weakens. A log that shows only a part
+// of a test cannot name it. Such a finding keeps its key, so that one waiver
+// serves the review and the gate.
+func (r *Reviewer) weakened(changes []ledger.TestChange, ofItsTurns []ledger.Finding) []ledger.WeakenedTest {
+	inLogs := map[string]bool{}
+	for _, f := range ofItsTurns {
+		inLogs[f.Key] = true
+	}
 	var tests []ledger.WeakenedTest
 	for _, change := range changes {
 		finding := completion.WeakenedFinding(r.options.Lang, change)
+		unnamed := completion.WeakenedFinding(r.options.Lang, ledger.TestChange{Path: change.Path, How: change.How})
+		if inLogs[unnamed.Key] && !inLogs[finding.Key] {
+			finding.Key, inLogs[unnamed.Key] = unnamed.Key, false
+		}
 		tests = append(tests, ledger.WeakenedTest{TestChange: change, Message: finding.Message, Finding: finding.Key})
 	}
 	return tests
@@ -24,21 +34,27 @@ func (r *Reviewer) weakened(changes []ledger.TestChange) []ledger.WeakenedTest {
 // of the test results, and one for each test that it weakens.
 func (r *Reviewer) GateFindings(review *ledger.Review, atEnd, ofItsTurns []ledger.Finding) []ledger.Finding {
 	findings := slices.Clone(atEnd)
-	add := func(f ledger.Finding) {
-		if !slices.ContainsFunc(findings, func(other ledger.Finding) bool { return other.Key == f.Key }) {
+	find := func(list []ledger.Finding, key string) int {
+		return slices.IndexFunc(list, func(f ledger.Finding) bool { return f.Key == key })
+	}
+	failedResults := slices.DeleteFunc(slices.Clone(r.ledger.Findings), func(f ledger.Finding) bool { return f.Rule != results.FailedResults.Name })
+	for _, f := range slices.Concat(ofItsTurns, failedResults) {
+		if find(findings, f.Key) < 0 {
 			findings = append(findings, f)
 		}
 	}
-	for _, f := range ofItsTurns {
-		add(f)
-	}
-	for _, f := range r.ledger.Findings {
-		if f.Rule == results.FailedResults.Name {
-			add(f)
-		}
-	}
 	for _, test := range review.Weakened {
-		add(completion.WeakenedFinding(r.options.Lang, test.TestChange))
+		f := completion.WeakenedFinding(r.options.Lang, test.TestChange)
+		f.Key, f.Workspace, f.At = test.Finding, r.workspace.Key, ledger.Ref{Source: test.Path, Line: test.Line}
+		switch at := find(findings, f.Key); {
+		case at < 0:
+			findings = append(findings, f)
+		case find(ofItsTurns, f.Key) < 0: // an earlier change weakened it too
+			f.Count += findings[at].Count
+			findings[at] = f
+		case !strings.Contains(findings[at].Message, f.Message): // the log does not name it
+			findings[at].Message = f.Message
+		}
 	}
 	return findings
 }

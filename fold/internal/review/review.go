@@ -5,6 +5,7 @@ package review
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"clearai/fold/internal/match"
 	"clearai/fold/internal/session"
@@ -40,6 +41,8 @@ type Reviewer struct {
 	byBranch  map[string][]*match.Session
 	commits   map[string]*ledger.Commit // by hash
 	positions map[string]int            // in the history, by hash
+	// logs says of each session's file whether a commit has it, as one under `inputs` may.
+	logs map[string]bool
 	// claims and findings are listed by the key of the turn that they point into.
 	claims   map[string][]*ledger.Claim
 	findings map[string][]*ledger.Finding
@@ -52,7 +55,7 @@ func New(l *ledger.Ledger, w *work.Workspace, o *work.Options, paths []string) *
 	r := &Reviewer{
 		ledger: l, options: o, workspace: w, history: history, index: match.New(w, history, paths),
 		sessions: session.Index(&work.Builder{Ledger: l}), trees: map[string]*match.Session{}, byBranch: map[string][]*match.Session{},
-		commits: map[string]*ledger.Commit{}, positions: map[string]int{},
+		commits: map[string]*ledger.Commit{}, positions: map[string]int{}, logs: map[string]bool{},
 		claims: map[string][]*ledger.Claim{}, findings: map[string][]*ledger.Finding{},
 	}
 	bySource := map[string]*ledger.Session{}
@@ -60,6 +63,7 @@ func New(l *ledger.Ledger, w *work.Workspace, o *work.Options, paths []string) *
 		r.byBranch[s.Log.Header.Branch] = append(r.byBranch[s.Log.Header.Branch], s)
 		for _, log := range treeOf(s.Log) {
 			r.trees[log.Header.ID], bySource[log.Source] = s, r.sessions[log.Key]
+			r.logs[log.Source] = false
 		}
 	}
 	turnAt := func(at ledger.Ref) string {
@@ -81,6 +85,11 @@ func New(l *ledger.Ledger, w *work.Workspace, o *work.Options, paths []string) *
 	}
 	for i, c := range history {
 		r.positions[c.Hash] = i
+		for _, f := range c.Files {
+			if r.isLog(f.Path) {
+				r.logs[f.Path] = true
+			}
+		}
 	}
 	return r
 }
@@ -120,7 +129,7 @@ func (r *Reviewer) Describe(c Change) (ledger.Review, []ledger.Finding) {
 			review.CheckedFiles++
 		}
 	}
-	if len(w.files) == len(c.Files) { // otherwise the rest are saved logs, which come last
+	if n := len(c.Files); n > 0 && !isSavedLog(c.Files[n-1].Path) { // saved logs come last
 		review.Unlisted = c.Unlisted
 	}
 	var findings []ledger.Finding
@@ -138,7 +147,7 @@ func (r *Reviewer) Describe(c Change) (ledger.Review, []ledger.Finding) {
 		review.Sessions = append(review.Sessions, ledger.ReviewSession{ID: described.ID, Saved: r.isSaved(described), SavedBy: described.SavedBy})
 	}
 	review.Tokens = r.tokens(w.sessions, review.Tasks)
-	review.Weakened = r.weakened(c.Weakened)
+	review.Weakened = r.weakened(c.Weakened, findings)
 	return review, findings
 }
 
@@ -198,9 +207,17 @@ func (r *Reviewer) taskOf(e *match.Edit) string {
 	return ""
 }
 
+// isLog reports whether a file is part of the record, and so no part of a change.
+func (r *Reviewer) isLog(path string) bool {
+	_, isSession := r.logs[path]
+	return isSession || isSavedLog(path)
+}
+
+func isSavedLog(path string) bool { return strings.HasPrefix(path, ".clearai/") }
+
 // isSaved reports whether others can read all of a session.
 func (r *Reviewer) isSaved(s *ledger.Session) bool {
-	return s.Saved || s.From == event.FromCheckpoints || r.ledger.Saved != nil && !slices.Contains(r.ledger.Saved.Unsaved, s.ID)
+	return s.Saved || r.logs[s.Source] || s.From == event.FromCheckpoints || r.ledger.Saved != nil && !slices.Contains(r.ledger.Saved.Unsaved, s.ID)
 }
 
 // tokens sums, by model, what the sessions spent on some requests.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strings"
 
 	"clearai/fold/internal/match"
 	"clearai/fold/internal/trailers"
@@ -49,7 +48,7 @@ func (r *Reviewer) trace(c Change, branch string) *traced {
 	end, lastCommitOf := r.cutoffs(c)
 	for i := range c.Files {
 		f := &c.Files[i]
-		if strings.HasPrefix(f.Path, ".clearai/") {
+		if r.isLog(f.Path) {
 			continue
 		}
 		scope := match.Scope{Until: end, InBase: inBase}
@@ -88,7 +87,8 @@ func (r *Reviewer) cutoffs(c Change) (end int64, byPath map[string]int64) {
 
 // sessionsOf returns the sessions that wrote a change's lines, or that a record
 // ties to its commits. An edit that left no line to match, such as a deletion,
-// counts if it was made on the change's branch, or if nothing speaks against it.
+// counts if it was made on the change's branch. Where the branch is not known,
+// it must have been made in the folder of the change's other sessions.
 func (r *Reviewer) sessionsOf(t *traced, branch string) []*match.Session {
 	var sessions []*match.Session
 	for _, f := range t.files {
@@ -104,12 +104,13 @@ func (r *Reviewer) sessionsOf(t *traced, branch string) []*match.Session {
 			sessions = appendNew(sessions, r.trees[c.Session])
 		}
 	}
-	unexplained := len(sessions) == 0
+	known := slices.Clone(sessions)
 	for _, f := range t.files {
 		for _, e := range f.Edits[f.Recent:] {
 			began := e.Session.Log.Header.Branch
 			mayBeThere := branch == "" || slices.Contains([]string{"", "HEAD", "main", "master", "trunk"}, began)
-			if f.cannotTell(e) && (began == branch && branch != "" || unexplained && mayBeThere) {
+			isNear := len(known) == 0 || sharesFolder(e.Session, known)
+			if f.cannotTell(e) && (began == branch && branch != "" || mayBeThere && isNear) {
 				sessions = appendNew(sessions, e.Session)
 			}
 		}
@@ -118,6 +119,10 @@ func (r *Reviewer) sessionsOf(t *traced, branch string) []*match.Session {
 		return cmp.Or(cmp.Compare(a.Log.Start, b.Log.Start), cmp.Compare(a.Log.Key, b.Log.Key))
 	})
 	return sessions
+}
+
+func sharesFolder(s *match.Session, others []*match.Session) bool {
+	return slices.ContainsFunc(others, func(other *match.Session) bool { return other.Log.Header.Dir == s.Log.Header.Dir })
 }
 
 // cannotTell reports whether the file's lines can speak neither for nor against an edit.
@@ -171,9 +176,8 @@ func (t *traced) writingEdits() []*match.Edit {
 func (r *Reviewer) checksOf(t *traced, branch string, end int64) []*match.Step {
 	sessions := slices.Clone(t.sessions)
 	for _, s := range r.byBranch[branch] {
-		sameFolder := func(other *match.Session) bool { return other.Log.Header.Dir == s.Log.Header.Dir }
 		inTime := !t.Merged || s.Log.Start <= t.Commits[len(t.Commits)-1].Committed
-		if branch != "" && inTime && slices.ContainsFunc(t.sessions, sameFolder) {
+		if branch != "" && inTime && sharesFolder(s, t.sessions) {
 			sessions = appendNew(sessions, s)
 		}
 	}

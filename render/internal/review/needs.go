@@ -15,6 +15,7 @@ import (
 // first, and what is only listed.
 func (s *sheet) sortOut(r *ledger.Report) {
 	told := map[string]bool{} // the keys of findings, and of their subjects
+	toldAt := map[ledger.Ref]bool{}
 	for _, f := range r.Gate.Findings {
 		told[f.Key] = true
 		if f.Waiver != nil || f.Severity == ledger.Note {
@@ -22,7 +23,7 @@ func (s *sheet) sortOut(r *ledger.Report) {
 			continue
 		}
 		s.Needs = append(s.Needs, s.finding(f))
-		told[f.Subject] = true
+		told[f.Subject], toldAt[f.At] = true, true
 	}
 	for _, test := range r.Weakened {
 		if !told[test.Finding] {
@@ -44,7 +45,7 @@ func (s *sheet) sortOut(r *ledger.Report) {
 			s.Needs = append(s.Needs, s.claim(c))
 		}
 	}
-	s.Needs = append(s.Needs, s.uncheckedFiles()...)
+	s.Needs = append(s.Needs, s.uncheckedFiles(toldAt)...)
 	s.Needs = append(s.Needs, s.gaps()...)
 }
 
@@ -75,13 +76,15 @@ func (s *sheet) change(c ledger.Change) item {
 	return line
 }
 
-// uncheckedFiles returns a line for each reason why source files are not known to pass.
-func (s *sheet) uncheckedFiles() []item {
+// uncheckedFiles returns a line for each reason why source files are not known to
+// pass. It leaves out the failed runs that a finding points to.
+func (s *sheet) uncheckedFiles(toldAt map[ledger.Ref]bool) []item {
 	const named = 4
 	var reasons []string
 	files := map[string][]file{}
 	for _, f := range s.Files {
-		if reason := s.whyUnchecked(f.ReviewFile); reason != "" {
+		reason := s.whyUnchecked(f.ReviewFile)
+		if isTold := reason == "failed" && toldAt[f.Run.At]; reason != "" && !isTold {
 			if files[reason] == nil {
 				reasons = append(reasons, reason)
 			}

@@ -72,7 +72,10 @@ func (s *sheet) text() string {
 			if i.Label != "" {
 				text = s.T("md.field", i.Label, text)
 			}
-			line(indent, append([]string{text}, i.Details...)...)
+			line(indent, text)
+			if len(i.Details) > 0 {
+				line(indent+"    ", i.Details...)
+			}
 		}
 	}
 	section := func(label string, items []item) {
