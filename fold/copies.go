@@ -39,7 +39,7 @@ func extend(stretches []work.Stretch, e *event.Event, pos work.Pos) []work.Stret
 // Of a turn's messages only the last is always kept, and only the last counts.
 func isWork(e *event.Event) bool {
 	switch e.Kind {
-	case event.KindTurnStart, event.KindTurnEnd, event.KindPrompt, event.KindCall, event.KindResult,
+	case event.KindTurnEnd, event.KindCall, event.KindResult,
 		event.KindUsage, event.KindRetry, event.KindCompaction, event.KindRollback, event.KindTodos,
 		event.KindGoal, event.KindApproval, event.KindDelivery, event.KindChild, event.KindRecord:
 		return !e.Inherited
@@ -79,6 +79,10 @@ func heldIn(other, o *Observation) []bool {
 			further = cmp.Compare(theirs.LastLine, ours.LastLine)
 		}
 		held[i] = found && (further > 0 || further == 0 && (theirs.Over || !ours.Over))
+		// Some agents log a prompt twice, so a turn's start is settled only once work follows.
+		if ours.End == 0 && ours.LastLine == 0 && ours.First.Time != 0 && other.End >= ours.First.Time {
+			held[i] = true
+		}
 	}
 	return held
 }

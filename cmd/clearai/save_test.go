@@ -261,6 +261,29 @@ func TestSavingAtAnyLineOnlyAddsAndFoldsAsTheOriginalDoes(t *testing.T) {
 	}
 }
 
+func TestWhatAReaderTakesBackDoesNotStayInTheCopy(t *testing.T) {
+	p := newProject(t)
+	p.put("clearai.yaml", "inputs: log.jsonl\n")
+	log := ""
+	for second, record := range []string{
+		`"type":"session_meta","payload":{"id":"s","cwd":"/kiln"}`,
+		`"type":"a_later_kind","payload":{}`,
+		`"type":"turn_context","payload":{"model":"m"}`,
+		`"type":"response_item","payload":{"type":"message","role":"user","content":[{"type":"input_text","text":"Describe the kiln."}]}`,
+		`"type":"event_msg","payload":{"type":"user_message","message":"Describe the kiln."}`,
+		`"type":"event_msg","payload":{"type":"agent_message","message":"It is a box."}`,
+	} {
+		log += fmt.Sprintf(`{"timestamp":"2026-11-03T10:00:%02dZ",%s}`+"\n", second, record)
+		if p.put("log.jsonl", log); second > 1 {
+			p.expect(0, "save")
+		}
+	}
+	p.put("clearai.yaml", "")
+	if l := p.ledger("--strict"); len(l.Sessions) != 1 || l.Sessions[0].Turns != 1 {
+		t.Errorf("%+v", l.Sessions)
+	}
+}
+
 func TestADamagedCopySupportsNothingAndIsSavedAgain(t *testing.T) {
 	p := newProject(t)
 	log := p.session("s").work(true)

@@ -82,7 +82,7 @@ func readLines(in format.Input) ([]line, error) {
 		if l.Problem != "" {
 			return nil, fmt.Errorf("line %d: %s", l.Number, l.Problem)
 		}
-		lines = append(lines, line{l.Number, plain(string(l.Bytes))})
+		lines = append(lines, line{l.Number, plain(strings.ReplaceAll(string(l.Bytes), "\u00a0", " "))})
 	}
 	return lines, nil
 }

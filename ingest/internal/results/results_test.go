@@ -86,6 +86,7 @@ func TestDialects(t *testing.T) {
 		`<testsuite name="s"><error message="set-up"/><testcase name="a" status="notrun"/></testsuite>`:                            "failed s: s; skipped s: a",
 		"<?xml version='1.0' encoding='UTF-16'?><testsuite><testcase name='a'><error>&#27;[31m\x1b</error></testcase></testsuite>": "failed : a",
 		`<testsuite><testcase name="a"><system-out><![CDATA[<failure/>]]></system-out></testcase></testsuite>`:                     "passed : a",
+		"1..1\nnot\u00a0ok 1 – a\n":                                                                 "failed : a",
 		"1..3\nok 1 a\nok 2 b\n":                                                                    "failed : 1..3; passed : a; passed : b",
 		"1..2\nok 1 a\nBail out! no database\n":                                                     "failed : 1..2; failed : Bail out!; passed : a",
 		"ok\nnot ok 2 b # todo soon\nok 3 # Skipped\n1..3":                                          "passed : 1; skipped : 3; skipped : b",

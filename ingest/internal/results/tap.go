@@ -15,7 +15,7 @@ import (
 )
 
 var (
-	tapPoint     = regexp.MustCompile(`^(not )?ok(?:\s+(\d+)\b)?(?:\s+-)?(?:\s+(.*))?$`)
+	tapPoint     = regexp.MustCompile(`^(not )?ok(?:\s+(\d+)\b)?(?:\s+[-–—])?(?:\s+(.*))?$`)
 	tapPlan      = regexp.MustCompile(`^1\.\.(\d{1,9})\s*(#.*)?$`)
 	tapDirective = regexp.MustCompile(`(?i)(^|\s)#\s*(skip\S*|todo\b|time=)`)
 	tapEscapes   = strings.NewReplacer(`\#`, "#", `\\`, `\`)

@@ -116,11 +116,11 @@ func emitAll(emit format.Emit, events ...*event.Event) error {
 }
 
 // Follows reports whether an event belongs to the part that continues a log
-// after a line, as do all events after it. A reader puts the end of a turn
-// that it infers on the log's last line, and may take it back when the log
-// grows; so the later part decides on that.
+// after a line, as do all events after it. At the end of a log a reader infers
+// the end of the turn, and may doubt the log as a whole. It takes these back
+// when the log grows, so the later part decides on them.
 func Follows(e *event.Event, line int) bool {
-	return e.Line > line || e.Line == line && e.Kind == event.KindTurnEnd
+	return e.Line > line || e.Line == line && (e.Kind == event.KindTurnEnd || e.Kind == event.KindProblem)
 }
 
 // events emits what follows the header, up to a line of the original.
@@ -134,6 +134,7 @@ func (f file) events(end int, emit format.Emit) error {
 	}
 	defer lines.Close()
 	var merge conflict
+	var held []*event.Event // problems of the original that no event has followed yet
 	for lines.Next() {
 		e := merge.event(lines.Line())
 		if e == nil || e.Kind == event.KindHeader || !wanted(e, f.Want) {
@@ -143,9 +144,13 @@ func (f file) events(end int, emit format.Emit) error {
 		if !isDamage && Follows(e, end) {
 			return nil
 		}
-		if err := emit(e); err != nil {
+		if held = append(held, e); e.Kind == event.KindProblem && !isDamage && end != math.MaxInt {
+			continue
+		}
+		if err := emitAll(emit, held...); err != nil {
 			return err
 		}
+		held = held[:0]
 	}
 	return nil
 }
