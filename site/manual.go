@@ -127,10 +127,8 @@ func (r *run) recordRun(events []*event.Event) (string, error) {
 		}
 		in.known = r.knowledgeOf([]redact.Known{gate.Learned()})
 	}
-	observer := fold.NewObserver(r.observeOptions())
-	for _, e := range events {
-		observer.Observe(e) // adds the runs that the whole output shows
-	}
+	fold.ReadEvidence(events, r.observeOptions())
+	events[1].Call.Changes = nil // the state of the files says more
 	if result.Text = lastLines(result.Text, keptOutput); header.Saved.Transcripts == "none" {
 		result.Text = ""
 	}

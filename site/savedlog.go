@@ -253,7 +253,7 @@ func (v *saver) partEvents(ctx context.Context, original *input, part event.Save
 	trimmed := v.trimmers[part.Transcripts].Trim(part.Source, v.events(ctx, original))
 	return func(yield func(*event.Event, error) bool) {
 		isEmpty := true
-		for e, err := range ingest.After(part.After, trimmed) {
+		for e, err := range ingest.After(part.After, fold.ReviseChanges(trimmed, original.Seen, v.withoutPrivateLines)) {
 			switch {
 			case err != nil:
 			case e.Header != nil:
@@ -276,6 +276,22 @@ func (v *saver) partEvents(ctx context.Context, original *input, part event.Save
 func (v *saver) isOurs(session string) bool {
 	_, ours := v.titles[session]
 	return ours
+}
+
+// withoutPrivateLines keeps what a change says of its lines only for a file
+// that git would commit. A digest lets a reader confirm a guess at a line.
+func (v *saver) withoutPrivateLines(change, observed event.Change) event.Change {
+	if observed.Path != "" && !v.ignores.Has(observed.Path) {
+		return change
+	}
+	change.Added, change.Tests = nil, slices.Clone(change.Tests)
+	for i := range change.Tests {
+		// How many assertions went and came stays, since standings depend on it.
+		t := &change.Tests[i]
+		t.Old, t.New = "", ""
+		t.Lost, t.Gained = make([]event.LineDigest, len(t.Lost)), make([]event.LineDigest, len(t.Gained))
+	}
+	return change
 }
 
 // removeDamaged removes the damaged copies whose originals hold all of them,

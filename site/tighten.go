@@ -19,14 +19,14 @@ import (
 // or a forgotten session rule out, and reports whether any file changed. A
 // file keeps its name, so that a part on another branch still continues it.
 func (v *saver) tighten(ctx context.Context, l *savedLog) (changed bool, err error) {
-	files, limit := filesOf(l.copies), v.limit
-	if len(v.flags.Paths) > 0 && len(l.originals) == 0 || l.header.Content != event.ContentSession {
-		limit = ""
-	}
-	holdsMore := func(file *ingest.Source) bool { return limit != "" && savedDetail(file) > fold.Detail(limit) }
-	isFull := func(file *ingest.Source) bool { return file.Header.Saved.Transcripts == "full" } // its reasoning may not have been read
-	mayChange := func(c *input) bool { return c.Seen == nil || len(c.Redacted) > 0 }
-	if !slices.ContainsFunc(l.copies, mayChange) && !slices.ContainsFunc(files, holdsMore) && !slices.ContainsFunc(files, isFull) {
+	files := filesOf(l.copies)
+	limit := v.limitFor(l, files)
+	// A secret that is recognised now may be in a line of which only the digest was saved.
+	knowing := slices.IndexFunc(l.originals, func(in *input) bool { return in.known.digest != "" && !isSavedWhole(in, l) })
+	// Reasoning and system prompts are not read unless they are asked for.
+	isUnread := func(file *ingest.Source) bool { return file.Header.Saved.Transcripts == "full" }
+	mayChange := func(c *input) bool { return c.Seen == nil || len(c.Redacted) > 0 || knowing >= 0 }
+	if limit == "" && !slices.ContainsFunc(l.copies, mayChange) && !slices.ContainsFunc(files, isUnread) {
 		return false, nil
 	}
 	whole := *l.copies[0]
@@ -42,9 +42,12 @@ func (v *saver) tighten(ctx context.Context, l *savedLog) (changed bool, err err
 		return false, err
 	}
 	tightened := v.reread(ctx, &whole, everything, math.MaxInt)
-	if slices.ContainsFunc(files, holdsMore) {
+	if knowing >= 0 {
+		tightened = fold.ReviseChanges(tightened, l.originals[knowing].Seen, withPresentDigests)
+	}
+	if limit != "" {
 		trimmed := v.trimmers[limit].Trim(whole.source.Header.Saved.Source, tightened)
-		tightened = limitedTo(limit, trimmed)
+		tightened = limitedTo(limit, fold.ReviseChanges(trimmed, whole.Seen, v.withoutPrivateLines))
 	}
 	err = eachFile(tightened, func(i int, events eventStream) error {
 		differs, err := v.rewrite(files[i].File, stored[i], events)
@@ -52,6 +55,28 @@ func (v *saver) tighten(ctx context.Context, l *savedLog) (changed bool, err err
 		return err
 	})
 	return changed, err
+}
+
+// limitFor returns the setting that a log's files must be cut down to, or "".
+// A save of some PATHs leaves the other sessions alone.
+func (v *saver) limitFor(l *savedLog, files []*ingest.Source) string {
+	isMeant := l.header.Content == event.ContentSession && (len(v.flags.Paths) == 0 || len(l.originals) > 0)
+	if isMeant && slices.ContainsFunc(files, func(file *ingest.Source) bool { return savedDetail(file) > fold.Detail(v.limit) }) {
+		return v.limit
+	}
+	return ""
+}
+
+func isSavedWhole(original *input, l *savedLog) bool {
+	return slices.ContainsFunc(l.copies, func(c *input) bool { return c.Seen != nil && fold.Reaches(c.Seen, original.Seen) })
+}
+
+// withPresentDigests gives a saved change the digests of its lines as they are redacted now.
+func withPresentDigests(change, observed event.Change) event.Change {
+	if len(change.Added) > 0 && observed.Path != "" {
+		change.Added = observed.Added
+	}
+	return change
 }
 
 // rewrite replaces a file, unless the events have the digest of those that it holds.

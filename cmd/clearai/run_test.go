@@ -58,6 +58,18 @@ func TestARunPassesItsEndOnAndNeverSeemsBetterThanItWas(t *testing.T) {
 	}
 }
 
+func TestARunCountsTheTestsOfAllItsOutput(t *testing.T) {
+	p := newProject(t)
+	p.put("pytest", "#!/bin/sh\necho \"=== $1 in 0.1s ===\"; seq 5000\n")
+	p.check(os.Chmod(p.path("pytest"), 0o755))
+	p.try("run", "./pytest", "3 passed")
+	p.try("run", "./pytest", "3 skipped")
+	runs := p.ledger("").Runs
+	if first := runs[0].Run; first.Kind != "test" || first.Passed != 3 || first.Label() != "passed" || runs[1].Run.Label() != "unknown" {
+		t.Errorf("%+v, then %+v", first.Run, runs[1].Run.Run)
+	}
+}
+
 func TestARunKeepsOnlyTheRedactedEndOfItsOutput(t *testing.T) {
 	p := newProject(t)
 	p.put("fire.sh", "echo first-line; seq 5000; echo trying Vq83Kd02MxPw; echo db_password=Vq83Kd02MxPw; echo last-line\n")

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"clearai/fold/ledger"
+	"clearai/ingest/event"
 )
 
 // judgement lists all that saving must not change.
@@ -300,6 +301,9 @@ func TestADamagedCopySupportsNothingAndIsSavedAgain(t *testing.T) {
 			if !slices.ContainsFunc(l.Inputs, func(in ledger.Input) bool { return in.Session == "s" && strings.Contains(in.Reason, "damaged") }) {
 				t.Errorf("without line %d of %s, the inputs are %+v", i+1, name, l.Inputs)
 			}
+			if i > 0 && slices.ContainsFunc(l.Evidence, func(e ledger.Evidence) bool { return e.Verdict == ledger.Support }) {
+				t.Errorf("without line %d of %s, a run still counts as passed", i+1, name)
+			}
 			// Only the first turn's claim is sound, where its own file is.
 			if slices.ContainsFunc(l.Claims, func(c ledger.Claim) bool { return c.Standing == ledger.Supported && (i > 0 || len(l.Claims) > 1) }) {
 				t.Errorf("without line %d of %s, a claim is supported", i+1, name)
@@ -447,6 +451,30 @@ func TestASecretRecognisedLaterLeavesTheEarlierParts(t *testing.T) {
 	p.expect(0, "save", "1 updated")
 	p.expectNowhere([]string{"Vq83Kd02MxPw"}, p.path(".clearai"))
 	p.elsewhere().expect(0, "fold --strict")
+}
+
+func TestLineDigestsAreKeptOnlyForWhatGitWouldCommit(t *testing.T) {
+	p := newProject(t)
+	p.put("private/.gitignore", "*\n")
+	p.put(".gitignore", "*.local\n")
+	p.commit("Start")
+	log := p.session("s").ask("Note the settings of the kiln.")
+	write := func(path, line string) string {
+		log.call("write", obj{"file_path": path, "content": line + "\n"}, "Written.")
+		return fmt.Sprint(uint32(event.DigestLine(line)))
+	}
+	var private []string
+	for _, path := range []string{"private/cone.go", "cone.local", "../cone.go", "/etc/cone", "~/cone"} {
+		private = append(private, write(path, "the cone of "+path))
+	}
+	kept, secret := write(p.path("kiln/cone.go"), "const cone = 10"), write("login.go", "try(Vq83Kd02MxPw)")
+	log.answer("Noted.")
+	p.expect(0, "save")
+	p.expectSaved(kept, secret)
+	log.ask("Read the settings.").call("read", obj{"file_path": "kiln.yaml"}, "db_password: Vq83Kd02MxPw").answer("Read.")
+	p.expect(0, "save")
+	p.expectSaved(kept)
+	p.expectNowhere(append(private, secret), p.path(".clearai"))
 }
 
 func TestAnExclusionThatNamesNoSessionWritesNothing(t *testing.T) {

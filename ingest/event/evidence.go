@@ -40,6 +40,7 @@ const (
 	BasisNoTests    = "no-tests"
 	BasisUnfinished = "unfinished"
 	BasisNotStarted = "not-started"
+	BasisDamaged    = "damaged-log"
 )
 
 // Run is one check that a command line ran, and how it went.

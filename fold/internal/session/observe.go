@@ -27,6 +27,7 @@ type observer struct {
 	// evidence writes runs and changes onto the events, for the later observers and the spool too.
 	evidence *evidence.Reader
 	part     Part
+	damaged  bool // it is a saved copy that is not as it was saved
 	session  bool
 	relayed  bool     // the prompts come from another agent
 	root     string   // the session's directory
@@ -57,6 +58,7 @@ func (o *observer) Observe(e *event.Event, pos work.Pos) {
 	if !o.session {
 		return
 	}
+	o.damaged = o.damaged || e.Kind == event.KindProblem && e.Name == event.InCopy
 	command := o.evidence.Read(e)
 	var call *Call
 	switch {
@@ -86,9 +88,26 @@ func (o *observer) Part() any {
 		return nil
 	}
 	o.closeAnswer()
+	if o.damaged {
+		o.doubtPasses()
+	}
 	part := o.part
 	part.Unknown = tallies(o.unknown, len(o.unknown))
 	return &part
+}
+
+// doubtPasses makes the outcome of every pass unknown, since the failure or
+// the change that followed it may be what the log has lost.
+func (o *observer) doubtPasses() {
+	for i := range o.part.Calls {
+		runs := slices.Clone(o.part.Calls[i].Runs)
+		for j := range runs {
+			if runs[j].Outcome == event.RunPassed {
+				runs[j].Outcome, runs[j].Basis = event.RunUnknown, event.BasisDamaged
+			}
+		}
+		o.part.Calls[i].Runs = runs
+	}
 }
 
 // state collects what does not depend on the turn.
