@@ -24,6 +24,8 @@ const Uncommitted = math.MaxInt64
 // Revision is one change to a file, on the line of first parents.
 type Revision struct {
 	Time int64 // when it was committed
+	// Root marks the repository's first commit, whose files may be older than it.
+	Root bool
 	// Diff is unified. It is empty for a binary or large file, and for a change
 	// that many later ones have followed.
 	Diff string

@@ -38,7 +38,7 @@ func sightOf(past *world.Past, file string, time int64, edits []edit) sight {
 	}
 	worst := seen
 	for i, r := range slices.Backward(revisions) {
-		worst = max(worst, a.explain(r.Diff, i == len(revisions)-1))
+		worst = max(worst, a.explain(r, i == len(revisions)-1))
 	}
 	if worst == seen && past.Horizon <= time && a.lostLastEdit() {
 		return unseen
@@ -94,16 +94,16 @@ func digestsOf(text string) map[event.LineDigest]bool {
 
 // explain says whether a revision is the work of the edits. Only the first after
 // the run can hold work that the log does not spell out.
-func (a *account) explain(diff string, isFirst bool) sight {
+func (a *account) explain(r world.Revision, isFirst bool) sight {
 	doubt := unseen
-	if isCreated := strings.HasPrefix(diff, "@@ -0,0 "); isFirst && (a.blind > 0 || isCreated) {
+	if isFirst && a.blind > 0 || r.Root {
 		doubt = unsure
 	}
-	if diff == "" || len(a.recent) == 0 {
+	if r.Diff == "" || len(a.recent) == 0 {
 		return doubt
 	}
 	onlyDeletes := false
-	for hunk := range strings.SplitSeq(diff, "\n@@") {
+	for hunk := range strings.SplitSeq(r.Diff, "\n@@") {
 		added := addedLines(hunk)
 		if slices.ContainsFunc(added, func(line string) bool { return !a.wrote(line) }) {
 			return doubt

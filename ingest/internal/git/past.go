@@ -146,7 +146,7 @@ func (r *Repo) Revisions(ctx context.Context, project, revision string, w world.
 		for _, p := range s.pairs {
 			later, watched := revisions[p.path]
 			if watched && p.before.Hash != p.after.Hash {
-				revisions[p.path] = append(later, world.Revision{Time: s.time, Diff: r.diffOf(p, len(later) < maxDiffs)})
+				revisions[p.path] = append(later, world.Revision{Time: s.time, Root: s.parent.IsZero(), Diff: r.diffOf(p, len(later) < maxDiffs)})
 			}
 		}
 	}

@@ -114,36 +114,53 @@ func (t *layout) describes(column int) bool {
 	return !t.isAfterStatus(column) || among(" platform os version target backend mode 平台 版本 ", name)
 }
 
+// findStatuses picks the column that is named as the status or, with none, those that hold statuses.
 func (t *layout) findStatuses(body []tableLine, l legend) {
-	named, most := -1, -1
+	most := -1
 	for i, r := range t.roles {
-		known, short, filled := 0, 0, 0
-		for _, row := range body {
-			text := plain(row.cell(i))
-			if strings.Trim(text, "-—–?") == "" && l[text] == "" || text == t.names[i] {
-				continue
-			}
-			if filled++; l.recognise(text) != "" {
-				known++
-				if utf8.RuneCountInString(text) <= 24 {
-					short++
-				}
-			}
+		if r != roleStatus {
+			continue
 		}
+		known, _, _ := t.countStatuses(body, i, l)
+		// A later column must be far better to take the place.
+		if (known > 0 || containsAny(canonical(t.names[i]), "status", "状态")) && known > 2*most {
+			t.statuses, most = []int{i}, known
+		}
+	}
+	for i, r := range t.roles {
 		name := canonical(t.names[i])
-		switch {
-		case r == roleStatus && (known > 0 || containsAny(name, "status", "状态")):
-			if known > 2*most { // a later column must be far better to take the place
-				named, most = i, known
-			}
-		case r == roleBlocks, r == roleQualifier, containsAny(name, "optional", "required", "mandatory", "default", "可选", "必需", "必须", "必填", "默认"):
-		case short > 0 && short*10 >= filled*6 && (i > 0 || len(t.roles) > 1 && name == ""):
+		if most >= 0 || r == roleBlocks || r == roleQualifier || containsAny(name, "optional", "required", "mandatory", "default", "可选", "必需", "必须", "必填", "默认") {
+			continue
+		}
+		_, short, filled := t.countStatuses(body, i, l)
+		if short > 0 && short*10 >= filled*6 && (i > 0 || len(t.roles) > 1 && name == "") {
 			t.statuses = append(t.statuses, i)
 		}
 	}
-	if named >= 0 {
-		t.statuses = []int{named}
+}
+
+// countStatuses counts a column's cells that state a status, those of them that
+// are short, and all that are filled.
+func (t *layout) countStatuses(body []tableLine, column int, l legend) (known, short, filled int) {
+	repeats := map[string]int{}
+	for _, row := range body {
+		repeats[row.cell(column)]++
 	}
+	for cell, n := range repeats {
+		text := plain(cell)
+		if strings.Trim(text, "-—–?") == "" && l[text] == "" || text == t.names[column] {
+			continue
+		}
+		filled += n
+		if l.recognise(text) == "" {
+			continue
+		}
+		known += n
+		if utf8.RuneCountInString(text) <= 24 {
+			short += n
+		}
+	}
+	return known, short, filled
 }
 
 // findTitle picks the first column that is named as a title; failing that, the
