@@ -55,7 +55,7 @@ func (s gateSettings) entries() map[settingName]settingValue {
 	all := map[settingName]settingValue{}
 	for setting, list := range map[string][]string{
 		"inputs": s.Inputs, "truthTables": s.TruthTables, "forgotten": s.forgotten,
-		"exclude.sessions": s.Exclude.Sessions, "exclude.paths": s.Exclude.Paths,
+		"exclude.sessions": s.Exclude.Sessions, "exclude.paths": s.Exclude.Paths, "notSource": s.NotSource,
 	} {
 		for _, entry := range list {
 			all[settingName{setting, entry}] = settingValue{}

@@ -8,7 +8,7 @@ import (
 
 func TestTheGateFollowsSeveritiesAndWaivers(t *testing.T) {
 	p := newProject(t)
-	p.session("s").work(false)
+	p.session("s").ask("Fix the ramp.").edit("ramp.go").test(false).answer("One test fails.")
 	key := p.ledger("").Findings[0].Key
 	p.expect(0, "check", "failed-check", key)
 	p.expect(1, "check --fail-on warning")
@@ -40,7 +40,7 @@ func TestTheGateFollowsSeveritiesAndWaivers(t *testing.T) {
 
 func TestSinceCountsOnlyNewFindings(t *testing.T) {
 	p := newProject(t)
-	p.session("old").work(false)
+	p.session("old").ask("Fix the ramp.").edit("ramp.go").test(false).answer("One test fails.")
 	p.expect(0, "save")
 	base := p.commit("Save")
 	p.expect(0, "check --fail-on warning --since "+base, "Not shown: 1 finding")

@@ -48,7 +48,7 @@ func expectDemoStory(t *testing.T, l *ledger.Ledger) {
 		}
 	}
 	slices.Sort(attention)
-	if want := []string{"failed-check", "open-conflict", "open-conflict", "stale-evidence"}; !slices.Equal(attention, want) {
+	if want := []string{"failed-check", "open-conflict", "open-conflict", "refuted-claim", "stale-evidence"}; !slices.Equal(attention, want) {
 		t.Errorf("errors and warnings: %v, want %v", attention, want)
 	}
 	o := l.Ontology
@@ -76,7 +76,7 @@ func TestTheDemoTellsItsStory(t *testing.T) {
 			}
 		}
 	}
-	p.expect(0, "check")
+	p.expect(1, "check", "refuted-claim")
 	p.expect(0, "build --strict", "url-password")
 	for name, content := range p.files(p.path("clearai-site")) {
 		if strings.Contains(content, "tomato-4711") {

@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -25,6 +26,8 @@ func TestWhatFormatOneStoredStillOpens(t *testing.T) {
 			for i := range min(len(opened.Tasks), len(stored.Tasks)) {
 				stored.Tasks[i].Title = opened.Tasks[i].Title // it is chosen anew, and is not stored
 			}
+			// That release had no finding for a refuted claim.
+			opened.Findings = slices.DeleteFunc(opened.Findings, func(f ledger.Finding) bool { return f.Rule == "refuted-claim" })
 			p.expectJudgement(opened, &stored)
 			if transcripts == "evidence" { // only it has the plugins' claims, which diff compares
 				p.expect(0, "diff site/ledger.json --fail-on change")

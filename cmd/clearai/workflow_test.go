@@ -102,6 +102,7 @@ func ciRepository(t *testing.T, archive string) *ciShell {
 	s.dir, s.env["ARCHIVE"] = demoProject(t).dir, archive
 	s.run(`tar -xzf "$ARCHIVE" -C "$HOME" --strip-components=1; PATH=$HOME:$PATH
 		git init -qb main; git commit -qm Start --allow-empty; git tag start
+		rm logs/claude-code/5c391c49-* # its refuted claim would fail every gate
 		clearai init --ci github; clearai init --ci gitlab; clearai save
 		rm -r logs; sed -i '/^inputs:/d' clearai.yaml
 		git add -A; git commit -qm 'Publish the audit site'; git tag v1

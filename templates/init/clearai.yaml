@@ -33,10 +33,13 @@ title: "{{title}}"
 #   patterns: ['ACME-[0-9A-F]{24}']
 #   allow: ['support@example\.org']
 
-## The project's own check commands. A grade is test, build, probe or syntax.
+## The project's own check commands. A grade is test, build, lint, types, probe or syntax.
 # checks:
 #   - command: ./scripts/smoke.sh
 #     grade: test
+
+## More paths whose changes outdate no check. Prose, images, logs and temporary files never do.
+# notSource: [notes/, '*.drawio']
 
 ## Quantities that differ by less than this share are hinted to be the same.
 # tolerance: 0.01

@@ -168,28 +168,34 @@ func pair(old, current []*block) map[*block]*block {
 			delete(gone, b.name)
 		}
 	}
-	words := map[*block]map[string]bool{}
-	for _, b := range slices.Concat(old, current) {
-		if gone[b.name] == b || len(gone) > 0 && partners[b] == nil {
-			words[b] = wordsOf(b)
-		}
+	type candidate struct {
+		was, is *block
+		share   float64
 	}
+	var candidates []candidate
+	words := map[*block]map[string]bool{}
 	for _, was := range old {
 		if gone[was.name] != was {
 			continue
 		}
-		var best *block
-		least := 0.5
-		for _, b := range current {
-			if partners[b] != nil || (b.tests > 0) != (was.tests > 0) {
+		words[was] = wordsOf(was)
+		for _, is := range current {
+			if partners[is] != nil || (is.tests > 0) != (was.tests > 0) {
 				continue
 			}
-			if share := likeness(words[was], words[b]); share > least || share == least && best == nil {
-				best, least = b, share
+			if words[is] == nil {
+				words[is] = wordsOf(is)
+			}
+			if share := likeness(words[was], words[is]); share >= 0.5 {
+				candidates = append(candidates, candidate{was, is, share})
 			}
 		}
-		if best != nil {
-			partners[best] = was
+	}
+	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.share, a.share) })
+	for _, c := range candidates {
+		if partners[c.is] == nil && gone[c.was.name] == c.was {
+			partners[c.is] = c.was
+			delete(gone, c.was.name)
 		}
 	}
 	return partners

@@ -3,6 +3,7 @@ package weaken
 import (
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -165,4 +166,13 @@ func IsTestFile(file string) bool {
 		return isNamed || parent == "test" || parent == "tests" || strings.Contains(file, "/__tests__/")
 	}
 	return false
+}
+
+// isTestFolder reports whether a path is a folder of tests, or one directly within it.
+func isTestFolder(p string) bool {
+	isNamed := func(folder string) bool {
+		return slices.Contains([]string{"test", "tests", "__tests__", "spec"}, path.Base(folder))
+	}
+	holdsData := slices.Contains([]string{"fixtures", "data", "testdata", "output", "snapshots", "__snapshots__"}, path.Base(p))
+	return path.Ext(p) == "" && (isNamed(p) || isNamed(path.Dir(p)) && !holdsData)
 }

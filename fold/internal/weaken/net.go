@@ -9,28 +9,6 @@ import (
 	"clearai/ingest/event"
 )
 
-// File is one file of a diff, with its whole text on either side.
-type File struct {
-	Path, Before, After string
-	Removed             bool
-}
-
-// Files returns what a diff does to tests. A file that was renamed is given
-// once, under its new path.
-func Files(files []File) []ledger.TestChange {
-	var changes []event.Change
-	for _, f := range files {
-		change := event.Change{Path: f.Path, Tests: Compare(f.Path, f.Before, f.After)}
-		if f.Removed {
-			change.How = event.ChangeRemoved
-		}
-		if len(change.Tests) > 0 {
-			changes = append(changes, change)
-		}
-	}
-	return Net(changes)
-}
-
 // test is the sum of the edits to one test of one file.
 type test struct {
 	event.TestEdit
@@ -84,7 +62,7 @@ func sum(changes []event.Change) (tests []*test, removedFiles []string) {
 	for i, c := range changes {
 		leftTests := c.How == event.ChangeMoved && i > 0 && !MayHoldTests(changes[i-1].Path)
 		removedFiles = slices.DeleteFunc(removedFiles, func(p string) bool { return p == c.Path })
-		if (c.How == event.ChangeRemoved || leftTests) && IsTestFile(c.Path) {
+		if (c.How == event.ChangeRemoved || leftTests) && (IsTestFile(c.Path) || isTestFolder(c.Path)) {
 			removedFiles = append(removedFiles, c.Path)
 		}
 		if c.How == event.ChangeRestored {

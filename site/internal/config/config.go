@@ -28,6 +28,7 @@ type Config struct {
 	Redact        Redact `yaml:"redact"`
 
 	Checks       []Check           `yaml:"checks"`
+	NotSource    []string          `yaml:"notSource"`
 	Tolerance    float64           `yaml:"tolerance"`
 	SameEntities [][]string        `yaml:"sameEntities"`
 	Rules        map[string]string `yaml:"rules"`

@@ -126,12 +126,13 @@ func (c *Config) validate(lines map[string]int, rules []string) error {
 	v.check("timezone", err)
 	v.each("redact.patterns", c.Redact.Patterns, checkRegexp)
 	v.each("redact.allow", c.Redact.Allow, checkRegexp)
-	for _, paths := range [][]string{c.Inputs, c.TruthTables, c.Exclude.Paths} {
+	for _, paths := range [][]string{c.Inputs, c.TruthTables, c.Exclude.Paths, c.NotSource} {
 		for i := range paths {
 			paths[i] = strings.ReplaceAll(paths[i], `\`, "/")
 		}
 	}
 	v.each("exclude.paths", c.Exclude.Paths, checkGlob)
+	v.each("notSource", c.NotSource, checkGlob)
 	v.each("exclude.sessions", c.Exclude.Sessions, checkGlob)
 	if !(c.Tolerance >= 0 && c.Tolerance < 1) {
 		v.check("tolerance", fmt.Errorf("%v is not a share from 0 up to 1, such as 0.01 or 1%%", c.Tolerance))
@@ -155,7 +156,7 @@ func (c *Config) validateEntries(v *validator) {
 	for i := range c.Checks {
 		path, check := fmt.Sprintf("checks[%d]", i), &c.Checks[i]
 		v.require(path, "command", check.Command, "grade", check.Grade)
-		v.word(path+".grade", &check.Grade, "test", "build", "probe", "syntax")
+		v.word(path+".grade", &check.Grade, "test", "build", "lint", "types", "probe", "syntax")
 	}
 	for i := range c.Waivers {
 		path, waiver := fmt.Sprintf("waivers[%d]", i), &c.Waivers[i]

@@ -41,6 +41,9 @@ func (g *Gate) Event(e *event.Event) {
 			g.Value(&r.Runs)
 		}
 	}
+	if e.Claim != nil {
+		g.texts(&e.Claim.Sentence)
+	}
 	if e.Usage != nil {
 		g.texts(&e.Usage.Model)
 	}
