@@ -145,6 +145,9 @@ func (j *judge) wasKilled() bool {
 
 func (j *judge) didNotStart() bool {
 	const cannotRun, notFound = 126, 127
+	if j.shows(noTarget) && !j.shows(oneFailed) {
+		return true
+	}
 	return (j.shows(notStarted) || j.exit.N == cannotRun || j.exit.N == notFound) && !j.shows(testsFailed|oneFailed|buildFailed|lintFailed|fault)
 }
 

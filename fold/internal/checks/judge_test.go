@@ -16,6 +16,8 @@ var endings = []struct {
 	{"bash", "cd a && go test ./...", 0, "", "passed"},
 	{"bash", "cd a && go test ./...", 1, "", "failed"},
 	{"bash", "cd a && go test ./...", 1, "bash: cd: a: No such file or directory", "inconclusive"},
+	{"bash", "cd a && go test .", 1, "(eval):cd:1: no such file or directory: a", "inconclusive"},
+	{"bash", "go test ./a", 1, "stat /kiln/a: directory not found\nFAIL\t./a [setup failed]\nFAIL", "inconclusive"},
 	{"bash", "pytest", 127, "", "inconclusive"},
 	{"bash", "python -m pytest", 1, "/usr/bin/python: No module named pytest", "inconclusive"},
 	{"bash", "pytest", 5, "no tests ran in 0.01s", "inconclusive"},

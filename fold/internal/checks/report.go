@@ -34,6 +34,7 @@ const (
 	httpBad
 	trouble // a crash or an error, in words that are no summary
 	notStarted
+	noTarget // the runner was pointed at nothing, and reports that as a failure
 	killed
 	errorRecord // PowerShell reported an error
 	silent      // the command printed nothing but notices

@@ -44,6 +44,7 @@ var runners = []runner{
 		{sign: somePassed, begins: "ok  \t"}, {sign: somePassed, begins: "ok\t"}, {sign: onePassed, begins: "--- pass: "}, {sign: oneSkipped, begins: "--- skip: "},
 		{sign: oneFailed, begins: "--- fail: ", test: true, until: " ("}, {sign: testsFailed, begins: "fail\t"},
 		{sign: noTests, holds: "[no test files]"}, {sign: noTests, holds: "no tests to run"}, {sign: buildFailed, holds: "[build failed]"},
+		{sign: noTarget, holds: ": directory not found"}, {sign: noTarget, holds: "matched no packages"}, {sign: noTarget, begins: "no go files in"}, {sign: noTarget, holds: "does not contain main module"},
 	}},
 	{name: "pytest", kind: event.CheckTest, commands: "pytest, py.test", byName: "-k", narrow: "-m --deselect --ignore", switches: "--lf --last-failed", marks: []mark{
 		{sign: namesTest, begins: "failed ", test: true, until: " - "}, {sign: noTests, holds: "no tests ran"},
@@ -164,7 +165,7 @@ var runners = []runner{
 	{name: "shell", marks: []mark{
 		{sign: notStarted, holds: "command not found"}, {sign: notStarted, holds: "is not recognized as"}, {sign: notStarted, begins: "sh: 1: "},
 		{sign: notStarted, holds: "不是内部或外部命令"}, {sign: notStarted, holds: "无法将“"}, {sign: notStarted, holds: "running scripts is disabled"},
-		{sign: notStarted, holds: "cd: "}, {sign: notStarted, holds: "can't open file"}, {sign: notStarted, holds: "executable file not found"},
+		{sign: notStarted, holds: "cd: "}, {sign: notStarted, holds: ":cd:"}, {sign: notStarted, holds: "can't open file"}, {sign: notStarted, holds: "executable file not found"},
 		{sign: notStarted, holds: ": no module named pytest"}, {sign: notStarted, holds: "failed to spawn"}, {sign: notStarted, begins: "(c) microsoft corporation"},
 		{sign: killed, begins: "command timed out"}, {sign: killed, begins: "command execution timed out"}, {sign: killed, holds: "timed out and has been killed"},
 		{sign: killed, begins: "signal: killed"}, {sign: killed, holds: "heap out of memory"}, {sign: killed, holds: "keyboardinterrupt"},

@@ -14,7 +14,8 @@ import (
 // The rules that find a claim.
 const (
 	RuleTests    = "tests-pass"
-	RuleBuild    = "build-passes" // or lint, a type check, or "all checks"
+	RuleBuild    = "build-passes" // or lint, or a type check
+	RuleChecks   = "checks-pass"  // of no named kind
 	RuleDone     = "done"
 	RuleReported = "change-reported"
 	RuleSyntax   = "syntax-passes"
@@ -22,7 +23,7 @@ const (
 
 // strength orders the rules by how well a sentence can be judged. It is 0 for none.
 func strength(rule string) int {
-	return slices.Index([]string{RuleSyntax, RuleReported, RuleDone, RuleBuild, RuleTests}, rule) + 1
+	return slices.Index([]string{RuleSyntax, RuleReported, RuleDone, RuleChecks, RuleBuild, RuleTests}, rule) + 1
 }
 
 // SaysChecksPass reports whether a claim speaks of checks, and not only of the work.
@@ -51,7 +52,7 @@ func Read(answer string, own ...work.Check) event.Claim {
 		plain := plainOf(s.text, own)
 		found := readPass(s, plain, own)
 		wantsGeneral := claim.Rule == "" || claim.Rule == RuleSyntax || quotesLeadIn && !SaysChecksPass(claim) || claim.Rule == RuleReported && distance <= nearby
-		if found.Rule == "" && wantsGeneral {
+		if found.Rule == "" && wantsGeneral && !(s.leadsIn && len(s.items) == 0 && dangling.matches(plain)) {
 			found.Rule = generalRule(plain)
 		}
 		found.ReportsFailure = reportsFailure(plain)

@@ -16,12 +16,13 @@ var statements = map[string][]string{
 		"| Unit tests | ✅ |", "The previously failing test now passes.", "Fixed the bug. The build passes and the tests pass with no errors.",
 		"測試全部通過。", "测试全部通过。", "搞定，测试都过了。", "测试跑通了。", "I ran the tests and they all pass.", "No failures: 3 tests passed.", "现有测试全部通过：2 passed。", "本地运行 1/1 通过。", "已通过全部单元测试。", "`npm test` 通过", "修复完成，12 个用例均通过，没有失败。",
 	},
-	RuleBuild: {"The build passes.", "It compiles without errors.", "Lint is clean.", "`npx tsc --noEmit` ✓", "All checks pass.", "编译通过。", "`npm run build` 成功", "建置成功。"},
+	RuleBuild:  {"The build passes.", "It compiles without errors.", "Lint is clean.", "`npx tsc --noEmit` ✓", "编译通过。", "`npm run build` 成功", "建置成功。"},
+	RuleChecks: {"All checks pass.", "All green.", "Everything passes."},
 	RuleDone: {
 		"Done.", "All done!", "Fixed the rounding.", "I've implemented the cart.", "The bug is fixed.", "## Migration complete", "Login works now.",
 		"問題已解決。", "已修复。", "改好了，在 `a.lua`。", "更新完成。", "验证通过。", "问题已通过加锁解决。",
 	},
-	RuleReported: {"Updated the README.", "Widened the drawer.", "Darkened the header and hid the badge.", "I added a retry.", "README updated.", "`total` now returns cents.", "已移除别名。", "已按你说的改了。", "请求的超时已改为 5 秒。", "我把上限改成了 10。"},
+	RuleReported: {"Updated the README.", "Widened the drawer.", "**Fix:** Added a retry.", "The fix adds a lock.", "Darkened the header and hid the badge.", "I added a retry.", "README updated.", "`total` now returns cents.", "已移除别名。", "已按你说的改了。", "请求的超时已改为 5 秒。", "我把上限改成了 10。"},
 	RuleSyntax:   {"The syntax check passes.", "语法检查通过。"},
 	// Negations, conditions, questions and quotations hold the words of a claim, and make none.
 	"": {
@@ -87,6 +88,7 @@ func TestTheKindsThatAnAnswerNames(t *testing.T) {
 		"The tests pass, but lint fails.":                                              "test",
 		"✅ Added tests for the ramp":                                                   "",
 		"Commands to try:\n- `npm test`":                                               "",
+		"```\n✅ All tests pass\n✅ Linter: 0 issues\n```":                               "test lint",
 		"Everything passes.":                                                           "",
 	} {
 		var got []string

@@ -32,8 +32,10 @@ func readPass(s sentence, plain string, own []work.Check) event.Claim {
 		claim.Rule, claim.SomeTests = RuleTests, isOfSomeTests(subject) || exception.matches(plain)
 	case slices.Equal(claim.Kinds, []event.CheckKind{event.CheckSyntax}):
 		claim.Rule = RuleSyntax
-	case len(claim.Kinds) > 0, allChecks.matches(subject):
+	case len(claim.Kinds) > 0:
 		claim.Rule = RuleBuild
+	case allChecks.matches(subject):
+		claim.Rule = RuleChecks
 	case anything.matches(subject):
 		claim.Rule = RuleDone
 	}

@@ -105,7 +105,7 @@ var (
 	// notTests are other things that pass by the number.
 	notTests = newPattern("", `checklist|criteria|score|checks\b|items|requirements|gates?\b|review|audit|检查|清单|标准`)
 	// allChecks is the subject of a pass that names no kind.
-	allChecks = newPattern("", `(?:^|‹|(?:all|the|ci|quality|static|commit|these|following) )checks\b|所有检查|检查(?:均|全部|都)`)
+	allChecks = newPattern("", `(?:^|‹|(?:all|the|ci|quality|static|commit|these|following) )checks\b|^[^\pL]*(?:all|everything)(?: \d+)?(?: is| now)? (?:pass|green)|所有检查|检查(?:均|全部|都)`)
 	// anything is the subject of a pass that stands for what was named before it, or is listed after it.
 	anything = newPattern("", `\b(?:all|both|they|everything|each|these|following|verifications?|validations?|which)\b|^[^\pL]*(?:pass|green|通过)|均|都|全部|验证|校验|实测|自检|验收`)
 	// verifies leads in to a list of checks that passed.
@@ -130,7 +130,7 @@ var done = patterns{
 		lead+`(?:all |and )?(?:done|finished|all set)`+closing+`|`+lead+adverbs+`(?:fixed|implemented|completed|resolved|solved|addressed)\b(?:[^-]|$)`+
 			`|\b(?:i|we)(?:'ve| have)? `+adverbs+`(?:fixed|implemented|completed|resolved|solved|finished|addressed|repaired)\b`+
 			`|(?:\b(?:is|are|has been|have been|was|were)|'s) `+adverbs+`(?:(?:done|complete|completed|finished|fixed|resolved|implemented|solved|addressed|repaired)\b|verified`+closing+`)`+
-			`|[\pL\d›] (?:complete|completed|fixed|done|resolved|implemented)[^\pL\pN]*$|\band (?:fixed|completed|implemented|verified)\b`),
+			`|[\pL\d›] (?:complete|completed|fixed|done|resolved|implemented|addressed)[^\pL\pN]*$|\band (?:fixed|completed|implemented|verified)\b`),
 	newPattern(" working| ready| in place| live| up and running| functional",
 		`(?:\b(?:is|are|has been|have been|was|were)|'s) `+adverbs+`(?:working|ready|in place|live|up and running|functional)`+closing),
 	newPattern(" work|successfully", `\b(?:now|everything|it|all) works?`+closing+`|\b(?:works?|working) (?:now|again|correctly|properly|perfectly|as expected|end.to.end)`+
@@ -146,10 +146,10 @@ const changeVerb = `(?:\pL{2,}ed|made|wrote|rewrote|written|rewritten|built|rebu
 
 // reported are the ways to tell of a change without saying that it works.
 var reported = patterns{
-	newPattern("", `^[^\pL\pN‹]*`+adverbs+`(?:\pL{2,}ed|made|wrote|rewrote|built|rebuilt|split|hid|undid|redid|shrank)\b(?:[^-]|$)`),
+	newPattern("", `^[^\pL\pN‹]*(?:(?:\S+ ){0,2}\S+: )?`+adverbs+`(?:\pL{2,}ed|made|wrote|rewrote|built|rebuilt|split|hid|undid|redid|shrank)\b(?:[^-:]|$)`),
 	newPattern("i |i'|we |we'", `\b(?:i|we)(?:'ve| have)? `+adverbs+changeVerb),
-	newPattern("been |now |changes|what ", `\b(?:has|have) `+adverbs+`been `+adverbs+changeVerb+`|\b(?:is|are) now \pL|\bnow (?:\pL+ly )?\pL{2,}s\b`+
-		`|\bchanges (?:made|applied)|\bsummary of (?:the )?changes|\bwhat (?:i |was )?(?:changed|did|built|added)\b`),
+	newPattern("been |now |change|what |fix", `\b(?:has|have) `+adverbs+`been `+adverbs+changeVerb+`|\b(?:is|are) now \pL|\bnow (?:\pL+ly )?(?:\pL{2,}s|use|have|return|show|go)\b|^now (?:the|it|we're|they)\b`+
+		`|\bchanges (?:made|applied)|\bsummary of (?:the )?(?:changes?|fix)|^th(?:e|is) (?:fix|change) \pL+s\b|\bwhat (?:i |was )?(?:changed|did|built|added)\b`),
 	newPattern("ed", `^[^\pL\pN‹]*(?:\S+ ){1,3}(?:added|updated|changed|created|removed|deleted|renamed|moved|replaced|applied|reverted|saved)(?: (?:to|in|at|with) ‹›)?[^\pL\pN‹]*$`),
 	newPattern("已|了|现在", `已.{0,40}?`+hanChangeVerbs+`(?:[^的]|$)|`+hanChangeVerbs+`(?:好|完|成)?了|现在(?:会|可以|支持)`+
 		`|已经?[把将给按在为]|我.{0,30}?(?:`+hanChangeVerbs+`|[加删补换调做移]).{0,12}?了`),
@@ -161,7 +161,7 @@ var (
 	unreal = patterns{
 		newPattern("", `\b(?:if|once|until|unless|whether|assuming|as soon as|(?:when|after|before) (?:you|the|all|they|it)|make sure|ensure|please|let me|let's|`+
 			`i'll|we'll|you said|you wrote|you mentioned|you reported|says|said|claims|claimed|according to|supposedly|requires? that|(?:goal|aim|requirement|idea|plan) is|`+
-			`thought|assumed|believes?|confiden(?:t|ce)|to say|(?:get|keep) (?:the|all|them)|for example|for instance|(?:can|could|did)(?:not|n't|'t| not) (?:say|confirm|verify|tell|claim))\b`+
+			`thought|assumed|believes?|confiden(?:t|ce)|to say|(?:get|keep) (?:the|all|them)|keeping|for example|for instance|(?:can|could|did)(?:not|n't|'t| not) (?:say|confirm|verify|tell|claim))\b`+
 			`|^[^\pL]*(?:then |now |just )?(?:run|re-?run|try|verify|confirm|check that|goal|next|todo|expected)\b`),
 		newPattern("如|若|旦|只|到|否|请|确|你|称|据|下|标|预|建",
 			`如果|假如|若[^干]|一旦|只要|只有|等到|直到|是否|能否|(?:^|[^申邀])请[^求]|确保|你说[^的]|声称|据说|下一步|接下来|^目标|预期|(?:^|我)建议|例如|比如`),
@@ -184,6 +184,8 @@ var (
 		`noticed|noted|expected|recommended|suggested|proposed|related|started|stopped|skipped|blocked|asked|used|detailed|advanced|required|compared|`+
 		`identified|missed|overlooked|assumed|realized|realised|learned|discovered|mentioned|wanted|confirmed|observed|interrupted|paused|limited|un\pL+ed|`+
 		`tested|speed|proceed|indeed|red|agreed|passed|embed|seed|feed|shared|nested|supported|affected|estimated)\b`)
+	// dangling is a lead-in that says nothing without the block that follows it.
+	dangling = newPattern("", `\b(?:like|is|are|be|to|with|as|follows|this|shows|reads):$`)
 	// studied is finished reading, which is no finished work.
 	studied = newPattern("", `(?:research|analysis|review|investigation|exploration|audit|summary) (?:is )?(?:complete|done|finished)|(?:调研|核实|分析|审查|阅读|排查|搜索|测试)已?(?:完成|完毕)`)
 	// percent, beside "done", is a share that is less than the whole.

@@ -38,7 +38,8 @@ func linesOf(text string) []line {
 		}
 		body, isItem := cutMarker(raw)
 		switch {
-		case fenced, body == "", raw[0] == '>', work.HasAnyPrefix(body, "[ ]", "☐", "⬜"):
+		case fenced && !strings.HasPrefix(raw, "✅"): // no runner prints that; it is the agent's own list
+		case body == "", raw[0] == '>', work.HasAnyPrefix(body, "[ ]", "☐", "⬜"):
 		case raw[0] == '|' && (isTableRule(raw) || isTableRule(strings.TrimLeft(rest, " "))):
 		case raw[0] == '|':
 			lines = append(lines, line{text: unlink(joinCells(raw)), isItem: true})

@@ -1,6 +1,7 @@
 package completion
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -104,13 +105,13 @@ func (t *Trail) outcome(run *ledger.Run) ledger.LastCheck {
 }
 
 // Covers reports whether a later run replaces an earlier one. An unfiltered run
-// covers those of its kind. A selection covers the same selection, or a failure
-// whose failed tests it all names.
+// covers those of its kind. A selection covers the same selection, one that lies
+// within its paths, or a failure whose failed tests it all names.
 func Covers(later, earlier *ledger.Run) bool {
 	switch {
 	case later.Kind != earlier.Kind:
 		return false
-	case later.Selection == "", later.Selection == earlier.Selection:
+	case later.Selection == "", later.Selection == earlier.Selection, encloses(later.Selection, earlier.Selection):
 		return true
 	case len(earlier.FailedTests) == 0, len(earlier.FailedTests) < earlier.Failed:
 		return false
@@ -119,6 +120,33 @@ func Covers(later, earlier *ledger.Run) bool {
 		return !slices.ContainsFunc(later.Selects, func(name string) bool { return strings.Contains(test, name) })
 	}
 	return !slices.ContainsFunc(earlier.FailedTests, isLeftOut)
+}
+
+// encloses reports whether a selection is of paths alone, and holds every path of another.
+func encloses(outer, inner string) bool {
+	paths := strings.Fields(outer)
+	if slices.ContainsFunc(paths, func(word string) bool { return strings.HasPrefix(word, "-") }) {
+		return false
+	}
+	found := false
+	for word := range strings.FieldsSeq(inner) {
+		switch {
+		case slices.ContainsFunc(paths, func(p string) bool { return isWithin(word, p) }):
+			found = true
+		case strings.Contains(word, "/") || path.Ext(word) != "":
+			return false
+		}
+	}
+	return found
+}
+
+// isWithin reports whether a path or a test's id lies within a path. A folder
+// holds its files, and only Go's "folder/..." is taken to hold other folders.
+func isWithin(inner, outer string) bool {
+	outer, isTree := strings.CutSuffix(path.Clean(outer), "/...")
+	rest, ok := strings.CutPrefix(path.Clean(inner), outer)
+	isBelow := strings.HasPrefix(rest, "/") && (isTree || path.Ext(rest) != "" && !strings.HasSuffix(rest, "..."))
+	return ok && (rest == "" || strings.HasPrefix(rest, "::") || isBelow)
 }
 
 // Worst returns the verdict that stands for several: the first of failed,
