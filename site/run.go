@@ -168,7 +168,7 @@ func (r *run) observeOptions() *fold.Options {
 func (r *run) foldOptions() *fold.Options {
 	c, o := r.config, r.observeOptions()
 	o.Transcripts, o.Lang = r.Transcripts, fold.Lang(r.Lang)
-	o.Tolerance = c.Tolerance
+	o.Tolerance, o.NotSource = c.Tolerance, c.NotSource
 	o.SameEntities = c.SameEntities
 	o.Severities = c.Rules
 	o.Waivers, o.Removed = map[string]ledger.Waiver{}, map[string]string{}

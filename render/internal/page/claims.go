@@ -183,13 +183,6 @@ func (s *site) conflictPages() []page {
 	return pages
 }
 
-// brief leaves out the output of a run that the evidence already shows.
-func brief(shown []*ledger.Evidence, r ledger.Run) ledger.Run {
-	if slices.ContainsFunc(shown, func(e *ledger.Evidence) bool { return e.Run != nil && e.Run.At == r.At }) {
-		r.Output = ""
-	}
-	return r
-}
 
 func listed(details []ledger.Detail, value string) bool {
 	return slices.ContainsFunc(details, func(d ledger.Detail) bool { return d.Value == value })

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"clearai/fold/ledger"
+	"clearai/ingest/event"
 	"clearai/render/internal/graph"
 	"clearai/render/internal/markdown"
 	"clearai/render/internal/markup"
@@ -47,7 +48,6 @@ func (l linker) funcs() template.FuncMap {
 		"tone":     markup.Tone,
 		"gist":     gist,
 		"listed":   listed,
-		"brief":    brief,
 		"href":     l.href,
 		"link":     html(l.link),
 		"commit":   html(l.commit),
@@ -243,16 +243,34 @@ func (l linker) detail(b *markup.Buffer, d ledger.Detail) {
 
 // run appends a command with its output, as a terminal showed them.
 func (l linker) run(b *markup.Buffer, r ledger.Run) {
-	b.Raw(`<div class="run"><pre tabindex="0"><span class="command">`).Text(r.Command).Raw("</span>")
+	// A line can hold several checks, so only the one that shows its output shows all of it.
+	command := r.Command
+	if r.Output == "" && r.Check != "" {
+		command = r.Check
+	}
+	b.Raw(`<div class="run"><pre tabindex="0"><span class="command">`).Text(command).Raw("</span>")
 	if r.Output != "" {
 		b.Raw("\n").Text(r.Output)
 	}
-	b.Raw(`</pre><p class="meta">`)
-	if r.Outcome != "" {
-		b.Badge(r.Outcome, l.T("outcome."+r.Outcome))
+	b.Raw(`</pre><p class="meta">`).Badge(r.Label(), l.T("run."+r.Label()))
+	var notes []string
+	if r.Kind != "" {
+		notes = append(notes, l.T("check-kind."+string(r.Kind)))
 	}
-	if r.Grade != "" {
-		b.Raw(" <span>").Text(l.T("grade." + r.Grade)).Raw("</span>")
+	if r.Selection != "" && r.Kind != event.CheckProbe {
+		notes = append(notes, l.T("run.selection"))
+	}
+	notes = append(notes, l.TestCounts(r.Passed, r.Failed, r.Skipped))
+	if len(r.FailedTests) > 0 {
+		notes = append(notes, l.T("run.failed-tests", l.Enumerate(r.FailedTests...)))
+	}
+	if r.Label() == "unknown" && r.Basis != "" {
+		notes = append(notes, l.T("basis."+r.Basis))
+	}
+	for _, note := range notes {
+		if note != "" {
+			b.Raw(" <span>").Text(note).Raw("</span>")
+		}
 	}
 	if r.Exit != "" {
 		b.Raw(" <span>").Text(l.T("run.exit", r.Exit)).Raw("</span>")
