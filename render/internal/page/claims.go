@@ -183,7 +183,6 @@ func (s *site) conflictPages() []page {
 	return pages
 }
 
-
 func listed(details []ledger.Detail, value string) bool {
 	return slices.ContainsFunc(details, func(d ledger.Detail) bool { return d.Value == value })
 }
