@@ -171,6 +171,7 @@ func escapeLine(b *strings.Builder, s string, st style) {
 			continue
 		}
 		switch {
+		case c == '<' && i+1 < len(s) && strings.IndexByte("0123456789= ", s[i+1]) >= 0: // a comparison, and no tag
 		case c == '<':
 			b.WriteString("&lt;")
 			continue

@@ -16,7 +16,7 @@ var markup = []string{
 	"<script>alert(1)</script>", "<img src=x onerror=alert(1)>", "[x](javascript:alert(1))", "![x](https://example.org/x.png)",
 	"[[page]] ![[embed]] ]]", "a | b \\| c", "`a|<b>`", "`` ` ``", "a\n# h\n---\n- i", "[r]: https://example.org\n[r]", "***b*** _i_ ~~s~~",
 	"www.example.org https://example.org a@example.org", "```\n<b>\n", "1. x", "&lt;b&gt; &#60;", "\x1b]8;;https://example.org\ahi\x1b[31m\r\u202e",
-	"x\\", "\"q\" 'r': #s", "| a |\n|---|\n| `x|<i>` |", "- [ ] todo\n  > `a`", "<https://example.org>", "a\n===",
+	"x\\", "\"q\" 'r': #s", "| a |\n|---|\n| `x|<i>` |", "- [ ] todo\n  > `a`", "<https://example.org>", "a\n===", "<1@example.org>",
 }
 
 // kinds returns the kinds of node in a document, as GitHub would parse it.
@@ -77,6 +77,7 @@ func TestText(t *testing.T) {
 		"run `go test` at https://a.example.": "run `go test` at `https://a.example`.",
 		"#tag %%hidden%% $x$ [[page]] ==m==":  `\#tag \%\%hidden\%\% \$x\$ \[\[page\]\] \=\=m\=\=`,
 		"x in [0,1], a[i](j) and b^[c]":       `x in [0,1], a[i]\(j) and b^\[c]`,
+		"x <= 5, y<1 and <b>":                 "x <= 5, y<1 and &lt;b>",
 		"`[[ -f x ]]`":                        `\[\[ -f x \]\]`,
 		"\x1b[31mred\x1b[0m\r\n\x07":          "red \ufffd",
 	} {

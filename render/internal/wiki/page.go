@@ -40,6 +40,14 @@ func (w *wiki) writePage(p *page, out view.Output) error {
 // only beside its standing and its scope.
 func (p *page) isClaim() bool { return p.Type == ledger.ClaimFact || p.Type == ledger.ClaimHypothesis }
 
+// shortName labels a link that many lines of a list may have.
+func (p *page) shortName() string {
+	if p.Kind == query && p.Label != "" {
+		return p.Label
+	}
+	return p.Name
+}
+
 func (p *page) title() string {
 	if p.isClaim() {
 		return p.Name
@@ -97,7 +105,7 @@ func (w *writer) entry(e dossier.Entry) md.Inline {
 	case other.Key == e.Key && !other.isClaim():
 		line = e.Around(w.Words, md.Wikilink(other.Slug, e.Text))
 	default:
-		line = md.Join(" · ", e.Statement(w.Words), md.Wikilink(other.Slug, other.Name))
+		line = md.Join(" · ", e.Statement(w.Words), md.Wikilink(other.Slug, other.shortName()))
 		place = "" // that page has it
 	}
 	return md.Nested(md.Join(" · ", line, place), md.Join(" · ", w.fields(e.Notes)...))

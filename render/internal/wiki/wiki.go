@@ -58,7 +58,7 @@ func (w *wiki) stamp(p *page) string {
 	return stamp.Lookups{
 		String: func(d *stamp.Digest, key string) {
 			if other := w.pageOf[key]; other != nil {
-				d.Text(other.Slug, other.Name)
+				d.Text(other.Slug, other.Name, other.Label, other.Type)
 			} else if article, ok := w.articles[key]; ok {
 				d.Text(article.Path, article.Label)
 			}
