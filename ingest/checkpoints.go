@@ -154,10 +154,8 @@ func (c *checkpointed) read(ctx context.Context, want Want, emit format.Emit) (s
 		unread := &event.Header{Content: event.ContentSession, ID: c.id, Ignored: cmp.Or(header.Ignored, event.UnreadAgent)}
 		return fmt.Sprintf("%x", sha256.Sum256(log)), emit(&event.Event{Kind: event.KindHeader, Line: 1, Header: unread})
 	}
-	top := c.topOf(workdir.Clean(header.Dir), log)
-	project := workdir.Resolve(top, cmp.Or(c.folder, "."))
-	roots := append(usualRoots([]string{top}, c.folder, ""), root{dir: project})
-	tops := &topMarker{scope: &scope{roots: roots}, fallback: project, emit: emit}
+	worktrees := c.worktreesOf(append([]string{header.Dir}, whole.moves(ctx, header.Dir)...), log)
+	tops := &topMarker{scope: worktrees, fallback: worktrees.roots[0].dir, emit: emit}
 	return whole.read(ctx, want, func(e *event.Event) error {
 		if e.Header != nil {
 			e.Header.ID = c.id // by which trailers and exclusions know it
@@ -183,7 +181,24 @@ func sessionFormat(ctx context.Context, log *stream) (*format.Format, event.Head
 	return nil, event.Header{}
 }
 
-// topOf returns the top of the worktree in which a session started in dir: the
+// worktreesOf returns the scope of a session on a machine of which nothing is
+// known. Each of its directories lies in some worktree of the repository.
+func (c *checkpointed) worktreesOf(dirs []string, log []byte) *scope {
+	s := &scope{}
+	var tops scope
+	for _, dir := range dirs {
+		if at, ok := tops.find(dir); ok && !strings.Contains(at.rel, "worktree") {
+			continue
+		}
+		top := c.topOf(workdir.Clean(dir), log)
+		tops.roots = append(tops.roots, root{dir: top})
+		s.roots = append(s.roots, root{dir: workdir.Resolve(top, cmp.Or(c.folder, "."))})
+		s.roots = append(s.roots, usualRoots([]string{top}, c.folder, "")...)
+	}
+	return s
+}
+
+// topOf returns the top of the worktree that a session's directory lies in: the
 // nearest folder, from dir up, under which the log names a file that it touched.
 func (c *checkpointed) topOf(dir string, log []byte) string {
 	const tried = 8

@@ -16,6 +16,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"clearai/ingest/event"
+	"clearai/ingest/internal/entire"
 	"clearai/ingest/internal/git"
 )
 
@@ -167,12 +168,12 @@ func (d *discovery) exclude() {
 
 // excludes reports whether a pattern matches an input's name, or a folder or
 // archive that holds it. A pattern without a slash matches at any depth, but
-// not inside an agent's home or the saved logs: "sessions" or "*.jsonl" speaks
-// of the project's own files.
+// not inside an agent's home, the saved logs or the checkpoint branch: "sessions"
+// or "*.jsonl" speaks of the project's own files.
 func excludes(pattern, name string) bool {
 	pattern = strings.TrimSuffix(strings.TrimPrefix(filepath.ToSlash(pattern), "./"), "/")
 	matches := func(name string) bool { return name == pattern || doublestar.MatchUnvalidated(pattern, name) }
-	anyDepth := !strings.HasPrefix(name, "$") && !isSavedFile(name)
+	anyDepth := !strings.HasPrefix(name, "$") && !isSavedFile(name) && !strings.HasPrefix(name, entire.Branch+"!")
 	for end := range len(name) + 1 {
 		if end < len(name) && name[end] != '/' && name[end] != '!' {
 			continue

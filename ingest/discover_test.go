@@ -87,11 +87,11 @@ func TestLinksOutOfARootAreNotFollowed(t *testing.T) {
 	link(t, "../out/a.log", filepath.Join(dir, "in/a.log"))
 	link(t, "../out", filepath.Join(dir, "in/.clearai"))
 	link(t, "../out/clear", filepath.Join(dir, "in/clear"))
-	expect(t, listing(discover(t, Options{Paths: under(dir, "in")})))
-	expect(t, listing(discover(t, Options{Project: filepath.Join(dir, "in"), Extra: []string{"a.log", "../out"}})), "a.log faulty", "out faulty")
+	expect(t, listing(discover(t, Options{Paths: under(dir, "in")})), "in/.clearai faulty", "in/clear faulty")
+	expect(t, listing(discover(t, Options{Project: filepath.Join(dir, "in"), Extra: []string{"a.log", "../out"}})), ".clearai faulty", "a.log faulty", "clear faulty", "out faulty")
 	expect(t, listing(discover(t, Options{Paths: under(dir, "in/a.log")})), "a.log")
 	link(t, "../out/a.log", filepath.Join(dir, "in/a.jsonl"))
-	if why := discover(t, Options{Paths: under(dir, "in")}).Sources[0].Skipped; !strings.Contains(why, "give its target as a PATH") {
+	if why := discover(t, Options{Paths: under(dir, "in")}).Sources[1].Skipped; !strings.Contains(why, "give its target as a PATH") {
 		t.Error(why)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -145,6 +146,7 @@ func (d *discovery) searchHome(h *home) (held string) {
 	if h.ByProject {
 		h.lendDirs(all, dirs)
 	}
+	d.addRemovedWorktrees(h, all)
 	d.claim(all, dirs)
 	keptDays := 0
 	if h.KeptDays != nil && len(all) > 0 {
@@ -171,6 +173,27 @@ func (d *discovery) searchHome(h *home) (held string) {
 	}
 	ours := len(slices.DeleteFunc(taken, func(s *Source) bool { return s.Skipped != "" }))
 	return fmt.Sprintf("%s, of which %d recorded in this project", summarise(all), ours)
+}
+
+// addRemovedWorktrees adds to the scope the worktrees that an agent made in its
+// home, as worktrees/ID/NAME, and has removed again. Git has forgotten them, but
+// a session there began at a commit of this repository.
+func (d *discovery) addRemovedWorktrees(h *home, sources []*Source) {
+	if d.repo == nil {
+		return
+	}
+	managed := scope{roots: []root{{dir: filepath.Join(h.top, "worktrees"), pattern: "*/*"}}}
+	tops := map[string][]string{} // by commit
+	for _, s := range sources {
+		if at, ok := managed.find(s.Header.Dir); ok && s.Header.Commit != "" && !holds(at.top, ".git") {
+			tops[s.Header.Commit] = append(tops[s.Header.Commit], at.top)
+		}
+	}
+	for _, commit := range slices.Sorted(maps.Keys(d.repo.Expand(slices.Collect(maps.Keys(tops))))) {
+		for _, top := range tops[commit] {
+			d.scope.roots = append(d.scope.roots, root{dir: path.Join(top, d.repo.Folder()), other: true, onDisk: d.project})
+		}
+	}
 }
 
 // lendDirs gives a log that names no directory, such as one whose header is

@@ -86,7 +86,7 @@ func (d *discovery) movesOf(sources []*Source) [][]string {
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, s := range sources {
 		log, ok := s.content.(*stream)
-		if !ok || s.Skipped != "" || s.Stamp == "" || log.format.Moves == nil {
+		if !ok || s.Skipped != "" || s.Stamp == "" {
 			continue
 		}
 		group.Go(func() error {
@@ -104,6 +104,9 @@ func (d *discovery) movesOf(sources []*Source) [][]string {
 
 // moves lists the directories of a log other than the one that it starts in.
 func (s *stream) moves(ctx context.Context, start string) []string {
+	if s.format.Moves == nil {
+		return nil
+	}
 	var dirs []string
 	dir := start
 	for _, recorded := range s.format.Moves(format.Input{Open: s.open.lines(ctx)}) {

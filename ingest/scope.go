@@ -83,8 +83,8 @@ func (s *scope) addWorktrees(project string, repo *git.Repo) {
 	var tops []string
 	for _, top := range repo.Worktrees() {
 		dir := filepath.Join(top, filepath.FromSlash(repo.Folder()))
-		_, isUsual := (&scope{roots: usualRoots(tops, repo.Folder(), project)}).find(dir)
-		if isUsual && resolve(dir) != project {
+		usual, _ := (&scope{roots: usualRoots(tops, repo.Folder(), project)}).find(dir)
+		if usual.rel == "." && resolve(dir) != project {
 			continue // leaving it out keeps the digest as it is while such worktrees come and go
 		}
 		tops = append(tops, top)
@@ -145,6 +145,9 @@ func afterMatch(pattern, rel string, anyCase bool) (string, bool) {
 // in another project below the top.
 func (s *scope) locate(dir string) (spot, bool) {
 	at, ok := s.find(dir)
+	if ok && at.other && at.pattern != "" && holds(filepath.FromSlash(at.top), ".git/objects") {
+		return at, false // a clone lies where worktrees usually do
+	}
 	if !ok || at.rel == "." {
 		return at, ok
 	}

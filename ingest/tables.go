@@ -44,6 +44,10 @@ func (d *discovery) searchTables() []*Source {
 	return w.recognise()
 }
 
+// isWholeTree reports whether the project has all that lies below its folder,
+// as the home folder has not.
+func (d *discovery) isWholeTree() bool { return d.scope == nil || d.scope.alone == "" }
+
 // asTables takes the sources of a path that is meant to hold a truth table, and
 // marks those that cannot be read as tables. With none, the path itself is at fault.
 func asTables(sources []*Source, meant *Source) []*Source {
@@ -81,7 +85,7 @@ func (w *walk) ownFiles(dir string, depth int, wanted func(name string) bool) {
 		switch {
 		case !entry.IsDir() && wanted(name):
 			w.files = append(w.files, candidate{name: path.Join(dir, name), siblings: names})
-		case entry.IsDir() && depth < tableDepth && isOwnFolder(name):
+		case entry.IsDir() && depth < tableDepth && isOwnFolder(name) && w.isWholeTree():
 			w.ownFiles(path.Join(dir, name), depth+1, wanted)
 		}
 	}

@@ -170,4 +170,9 @@ func (r *run) dropOld(inputs []*input) {
 			in.Skipped = "the session ended before " + r.After
 		}
 	}
+	for _, in := range inputs {
+		if in.Skipped != "" { // or its checkpoints would draw their commits into the timeline
+			in.Checkpoints = slices.DeleteFunc(slices.Clone(in.Checkpoints), func(c event.Checkpoint) bool { return c.Time < after.UnixMilli() })
+		}
+	}
 }

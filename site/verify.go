@@ -63,15 +63,16 @@ func Verify(ctx context.Context, o Options, dir string) (Verified, error) {
 	o.NoCache, o.All, o.After = true, settings.All, settings.After
 	o.Transcripts, o.Reasoning, o.SystemPrompts = settings.Transcripts, settings.Reasoning, settings.SystemPrompts
 	o.Lang = cmp.Or(settings.Lang, "en")
-	if len(o.Paths) == 0 {
-		o.Paths = slices.DeleteFunc(settings.Paths, func(p string) bool {
-			_, err := os.Lstat(filepath.Join(o.Project, p))
-			return !filepath.IsLocal(p) || err != nil
-		})
-	}
 	r, err := newRun(o)
 	if err != nil {
 		return v, err
+	}
+	if len(o.Paths) == 0 {
+		for _, p := range settings.Paths {
+			if _, err := os.Lstat(r.abs(p)); err == nil && filepath.IsLocal(p) {
+				r.Paths = append(r.Paths, r.abs(p))
+			}
+		}
 	}
 	return v, v.checkInputs(ctx, r, dir, m)
 }

@@ -21,3 +21,14 @@ func TestAnotherAgentsMessageIsNotTheAgentsOwn(t *testing.T) {
 		"turn delegated", "prompt delegated Cool it",
 		`message {"author":"/root","recipient":"/root/kiln","content":"Cold","trigger_turn":true}`)
 }
+
+func TestAutomationsAgentsAndFailedTurns(t *testing.T) {
+	events := readtest.Lines(t, Format,
+		`{"type":"session_meta","payload":{"id":"s","cwd":"/srv/kiln"}}`,
+		`{"type":"event_msg","payload":{"type":"user_message","message":"<heartbeat>\n<id>7</id>\n<instructions>\nCheck the kiln\n</instructions>\n</heartbeat>"}}`,
+		`{"type":"event_msg","payload":{"type":"task_complete","error":{"message":"No quota is left."}}}`,
+		`{"type":"inter_agent_communication","payload":{"author":"/root","recipient":"/root/a","content":"Try again"}}`,
+		`{"type":"event_msg","payload":{"type":"task_complete","error":null}}`)
+	readtest.Expect(t, events, "prompt turn-end unknown",
+		"prompt Check the kiln", "turn-end error No quota is left.", "prompt delegated Try again", "turn-end completed")
+}

@@ -201,3 +201,12 @@ func TestAPluginsRecordNeedsNoCall(t *testing.T) {
 		}
 	}
 }
+
+func TestRelayedPromptsAndWorkspaceChanges(t *testing.T) {
+	log := input(header, user(`{"kind":"im"}`, "Fire it"), record("workspace-root/change", `{"cwd":"/srv/glaze"}`),
+		record("agent/retry", `{}`), record("action-cards/decision", `{}`), call("c", "subagent_oar", `{}`))
+	expect(t, log, "prompt Fire it", "setting dir /srv/glaze", "call c delegate")
+	if got := moves(log); len(got) != 1 || got[0] != "/srv/glaze" {
+		t.Errorf("the directories are %q", got)
+	}
+}

@@ -138,3 +138,18 @@ func FuzzParse(f *testing.F) {
 		check(v)
 	})
 }
+
+func TestEachReadsEveryRecordOfALine(t *testing.T) {
+	var got []string
+	in := lines.FromBytes("log", []byte(`{"n":1,"s":"}{"}{"n":2} {"n":3}`+"\n"+`{"n":4}{"n":`+"\n"+`{"n":5}x`+"\n"))
+	err := Each(in, func(e *event.Event) error {
+		got = append(got, fmt.Sprint(e.Line, " problem"))
+		return nil
+	}, func(line int, v Value) error {
+		got = append(got, fmt.Sprint(line, " ", v.Get("n").Int()))
+		return nil
+	})
+	if want := []string{"1 1", "1 2", "1 3", "2 4", "2 problem", "3 problem"}; err != nil || !slices.Equal(got, want) {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
