@@ -30,7 +30,7 @@ func TestAnEnvelopeLog(t *testing.T) {
 		"call w1 hosted web")
 	// A repeated total adds nothing, and one that falls has restarted.
 	readtest.Expect(t, events, "usage", "usage 60 40 10", "usage 50 100 20", "usage 20 0 5")
-	want := []event.Edit{{Path: "ramp.go", Patch: " @@\n-60\n+90\n"}, {Path: "NOTES.md", Patch: "+hot\n"}}
+	want := []event.Edit{{Path: "ramp.go", Patch: " @@\n-60\n+90\n"}, {Path: "NOTES.md", Patch: "+hot\n", How: event.ChangeWritten}}
 	if edits := callOf(events, "c1").Edits; !slices.Equal(edits, want) {
 		t.Errorf("the edits are %+v", edits)
 	}

@@ -77,7 +77,7 @@ func TestEdits(t *testing.T) {
 		{"write", `{"file_path":"a","content":"y"}`, []event.Edit{{Path: "a", New: "y"}}},
 		{"str_replace_editor", `{"command":"create","path":"a","file_text":"y"}`, []event.Edit{{Path: "a", New: "y"}}},
 		{"str_replace_editor", `{"command":"view","path":"a"}`, nil},
-		{"apply_patch", `{"input":` + quote(patch) + `}`, []event.Edit{{Path: "a", Patch: "+new\n"}, {Path: "b", Patch: " @@\n-x\n+y\n"}}},
+		{"apply_patch", `{"input":` + quote(patch) + `}`, []event.Edit{{Path: "a", Patch: "+new\n", How: event.ChangeWritten}, {Path: "b", Patch: " @@\n-x\n+y\n"}}},
 	} {
 		got := eventsOf(t, input(header, call("c", c.tool, c.args)))[1].Call
 		if !reflect.DeepEqual(got.Edits, c.want) || got.Paths[0] != "a" || (got.Action == event.ActionEdit) != (c.want != nil) {
