@@ -86,7 +86,7 @@ not written, 130 interrupted.`,
 	root.SetVersionTemplate("clearai {{.Version}}\n")
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
-	root.PersistentFlags().StringVarP(&a.options.Project, "directory", "C", "", "the project's folder `DIR`; other paths are relative to it")
+	root.PersistentFlags().StringVarP(&a.options.Project, "directory", "C", "", "run as if in the folder `DIR`; other paths are relative to it")
 	root.PersistentFlags().BoolVarP(&a.quiet, "quiet", "q", false, "print no progress, warnings or summary")
 	must(root.MarkPersistentFlagDirname("directory"))
 	root.AddCommand(

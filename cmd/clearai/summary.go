@@ -50,10 +50,10 @@ func (a *app) summarize(r site.Result) {
 	}
 }
 
-// liveSessions counts the sessions that were read from the agents' homes.
+// liveSessions counts the sessions of the agents' homes that `clearai save` would store.
 func liveSessions(l *ledger.Ledger) (n int) {
-	for _, in := range l.Inputs {
-		if in.Session != "" && in.Original == "" && in.State != ledger.InputSuperseded && strings.HasPrefix(in.Source, "$") {
+	for _, s := range l.Sessions {
+		if !s.Saved && !s.Unrelated && strings.HasPrefix(s.Source, "$") {
 			n++
 		}
 	}
