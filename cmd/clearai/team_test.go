@@ -109,6 +109,30 @@ func TestACheckpointsFindingsCountWhereItsCommitsDo(t *testing.T) {
 	p.expect(0, "check --since HEAD~1")
 }
 
+func TestUntiedWorkHidesNoFinding(t *testing.T) {
+	p := teamProject(t)
+	onMain := func(log []byte) []byte {
+		return []byte(strings.ReplaceAll(string(log), `"cwd":`, `"gitBranch":"main","cwd":`))
+	}
+	log := p.in("/home/wrenna/kiln").claudeSession("teammate").claudeTurn("EF")
+	first := log.bytes()
+	p.pushCheckpoints(checkpoint{firstCheckpoint, "teammate", onMain(first)}, checkpoint{secondCheckpoint, "teammate", onMain(log.claudeTurn("EF").bytes())})
+	p.store("CLAUDE_CONFIG_DIR", "projects/any/own.jsonl", onMain(p.claudeSession("own").claudeTurn("EF").bytes()))
+	expectFindings := func(want ...string) {
+		t.Helper()
+		var got []string
+		for _, f := range p.ledger("").Findings {
+			got = append(got, fmt.Sprint(f.Rule, " ", f.At.Session, " ", f.Count))
+		}
+		if slices.Sort(got); !slices.Equal(got, want) {
+			t.Errorf("the findings are %q", got)
+		}
+	}
+	expectFindings("failed-check own 1", "refuted-claim own 1")
+	p.commitNaming(5, "The first turn", firstCheckpoint)
+	expectFindings("failed-check own 1", "failed-check teammate 1", "refuted-claim own 1", "refuted-claim teammate 1")
+}
+
 func TestDamageAndRewrittenCommitsAreEachSaidOnce(t *testing.T) {
 	p := teamProject(t)
 	for _, hash := range []string{"1234abc", "5678def"} {

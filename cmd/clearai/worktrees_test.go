@@ -169,13 +169,18 @@ func TestAnotherWorktreeCountsOnceItsWorkIsMerged(t *testing.T) {
 	p := teamProject(t)
 	p.gitAt(0, "worktree", "add", "-b", "slow", "../slow")
 	slow := p.in("../slow")
-	p.store("CLAUDE_CONFIG_DIR", "projects/any/theirs.jsonl", slow.claudeSession("theirs").claudeTurn("EF").writing("rate := slowest(ramp)"))
+	p.store("CLAUDE_CONFIG_DIR", "projects/any/theirs.jsonl", slow.claudeSession("theirs").claudeTurn("EFF").writing("rate := slowest(ramp)"))
 	slow.put("ramp.go", "rate := slowest(ramp)\n")
 	slow.commitAllAt(60, "Slow the ramp")
 	p.claudeSession("ours").claudeTurn("EP").file()
 	p.put("ramp.go", "2\n")
 	p.commitAllAt(70, "Change the same file")
 
+	p.put("truth-table.yaml", "rows:\n  - {id: ramp, status: implemented, check: go test ./...}\n")
+	if row := p.ledger("").TruthTables[0].Rows[0]; row.LastCheck == ledger.CheckFailed {
+		t.Error("a run on another branch fails the row")
+	}
+	p.remove("truth-table.yaml")
 	slow.expect(1, "check", "refuted-claim")
 	p.expect(0, "check")
 	p.expect(0, "save")

@@ -27,6 +27,8 @@ var (
 	}
 )
 
+// addFindings reports repeats one by one, the latest first, and leaves it to Find
+// to count them: of other people's work, only some turns may raise a finding.
 func (j *joiner) addFindings() {
 	later := newPasses(j.space, j.histories)
 	j.findFailures(later)
@@ -41,8 +43,9 @@ func (j *joiner) addFindings() {
 // keeps its key until a pass closes it.
 func (j *joiner) findFailures(later *passes) {
 	type group struct {
-		place string
-		kind  event.CheckKind
+		place  string
+		kind   event.CheckKind
+		others bool // other people's failures must not give their key to one's own
 	}
 	var open []Step
 	groupOf := map[*ledger.Run]group{}
@@ -51,7 +54,7 @@ func (j *joiner) findFailures(later *passes) {
 			isFailure := s.Run != nil && s.Run.Outcome == event.RunFailed && s.Run.Kind != event.CheckProbe && s.Run.Kind != event.CheckSyntax
 			// The governor reports its own failures.
 			if isFailure && s.Own() && s.Call.Tool != profileTool && !later.closes(h, i+1, s.Run.Kind, s.Run) {
-				open, groupOf[s.Run] = append(open, s), group{placeOf(h.log), s.Run.Kind}
+				open, groupOf[s.Run] = append(open, s), group{placeOf(h.log), s.Run.Kind, h.log.Leader().From != ""}
 			}
 		}
 	}
@@ -69,11 +72,12 @@ func (j *joiner) findFailures(later *passes) {
 		if group[0].Run != first.Run {
 			continue
 		}
-		last := group[len(group)-1]
-		j.Find(j.space, ledger.Finding{
-			Rule: work.FailedCheck.Name, Count: len(group), Subject: cmp.Or(claims[last.Run], last.Log.Key), At: last.At,
-			Message: j.Sayf("%s, and no later pass had the same work in it.", failure(j.Lang, last.Run)),
-		}, string(first.Run.Kind), j.names[first.Call])
+		for _, s := range slices.Backward(group) {
+			j.Find(j.space, ledger.Finding{
+				Rule: work.FailedCheck.Name, Subject: cmp.Or(claims[s.Run], s.Log.Key), At: s.At,
+				Message: j.Sayf("%s, and no later pass had the same work in it.", failure(j.Lang, s.Run)),
+			}, string(first.Run.Kind), j.names[first.Call])
+		}
 	}
 }
 
@@ -90,15 +94,13 @@ func (j *joiner) findClaims(standing ledger.Standing, rule ledger.Rule, later *p
 	}
 	for _, h := range j.histories {
 		claims := open[h]
-		if len(claims) == 0 {
-			continue
+		for _, c := range slices.Backward(claims) {
+			message := j.Sayf("“%s” is %s. %s", work.Excerpt(c.Text, 120), j.Word(string(standing)), c.Reason)
+			if len(claims) > 1 {
+				message += j.Mark(" ") + j.Sayf("The session has %d such claims.", len(claims))
+			}
+			j.Find(j.space, ledger.Finding{Rule: rule.Name, Subject: c.Key, Message: message, At: c.At}, claims[0].Key)
 		}
-		last := claims[len(claims)-1]
-		message := j.Sayf("“%s” is %s. %s", work.Excerpt(last.Text, 120), j.Word(string(standing)), last.Reason)
-		if len(claims) > 1 {
-			message += j.Mark(" ") + j.Sayf("The session has %d such claims.", len(claims))
-		}
-		j.Find(j.space, ledger.Finding{Rule: rule.Name, Count: len(claims), Subject: last.Key, Message: message, At: last.At}, claims[0].Key)
 	}
 }
 

@@ -41,7 +41,7 @@ func newRecord(b *work.Builder, w *work.Workspace) *record {
 	for _, l := range w.Logs {
 		for _, s := range completion.Steps(l) {
 			switch {
-			case s.Log != l || !s.Own():
+			case s.Log != l || !s.Own() || l.Unrelated:
 			case s.Unseen:
 				r.lastUnseen[l] = s.Call.Pos.N
 			case s.Run != nil:
@@ -100,7 +100,9 @@ func (r *record) latestRun(command string) completion.Step {
 	if len(checks.Named(command, r.b.Options.Checks)) == 0 { // only the row says that it is a check
 		for _, l := range r.w.Logs {
 			for _, s := range completion.RunsOf(r.b, l, command) {
-				latest = later(latest, s)
+				if !l.Unrelated {
+					latest = later(latest, s)
+				}
 			}
 		}
 	}
