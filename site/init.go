@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"clearai/site/internal/config"
+	"clearai/site/internal/hooks"
 	"clearai/templates"
 )
 
@@ -21,6 +22,8 @@ type InitOptions struct {
 	// CI is github or gitlab, for a workflow, or empty.
 	CI         string
 	TruthTable bool
+	// Hooks adds a git hook that saves before each commit, and the agents' Stop hook.
+	Hooks bool
 }
 
 // InitFile is one starting file.
@@ -29,6 +32,8 @@ type InitFile struct {
 	Path string
 	// Kept says that the project had such a file, which was left as it is.
 	Kept bool
+	// Extended says that a hook was added to the file that the project had.
+	Extended bool
 	// Todo is what a person still has to do about it, if anything.
 	Todo string
 }
@@ -45,8 +50,8 @@ type starter struct {
 
 const gitlabJobs = ".gitlab/clearai.yml"
 
-// Init writes a project's starting files. It never changes a file that exists.
-// After an error it returns the files that it had dealt with.
+// Init writes a project's starting files. It changes a file that exists only
+// to add a hook. After an error it returns the files that it had dealt with.
 func Init(o InitOptions) ([]InitFile, error) {
 	project, err := filepath.Abs(o.Project)
 	if err != nil {
@@ -59,6 +64,12 @@ func Init(o InitOptions) ([]InitFile, error) {
 		return nil, fmt.Errorf("--ci: %w", err)
 	}
 	repository, below := repositoryOf(project)
+	var gitHook hooks.Git
+	if o.Hooks {
+		if gitHook, err = gitHookOf(repository, below); err != nil {
+			return nil, err
+		}
+	}
 	fill := strings.NewReplacer(`"{{title}}"`, strconv.Quote(filepath.Base(project)), `"{{project}}"`, strconv.Quote(below))
 	var files []InitFile
 	for _, s := range starters(o, project, repository) {
@@ -68,7 +79,11 @@ func Init(o InitOptions) ([]InitFile, error) {
 		}
 		files = append(files, file)
 	}
-	return files, nil
+	if !o.Hooks {
+		return files, nil
+	}
+	installed, err := installHooks(project, gitHook)
+	return append(files, installed...), err
 }
 
 func starters(o InitOptions, project, repository string) []starter {
