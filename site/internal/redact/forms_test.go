@@ -80,6 +80,7 @@ func TestTextNearTellingWordsSurvives(t *testing.T) {
 		"the token expires in 3600 seconds", "docker login -p flag is insecure", "go test -run TestLogin -p 1 ./...", "密码不能为空", "密码长度为8位",
 		"func login(password string, n int64)", "password := r.FormValue(\"password2\")", "echo ${TOKEN:0:4}", "git log -p main", "zip -r a.zip a",
 		"- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef:", "image:tag@sha256:" + hex32, "npm:react@18.2.0/x", "cacheKey = user123abc", "LED_PIN=1234",
+		"msg_01" + mixed36[:19] + "PWD model-4-20260101",
 		"pytest -k test_password_v2 -p no:cacheprovider", "about ~5 minutes, import '~styles/a'", "-rw-r--r-- 1 root root 12 Jan 1 a",
 	} {
 		g := newGate(t)

@@ -153,8 +153,12 @@ func (g *Gate) Learn(content string) {
 	}
 }
 
-// learnHit takes note of a hit, unless its kind is known by its shape wherever it stands.
+// learnHit takes note of a hit, unless it is in an id, or of a kind that is
+// known by its shape wherever it stands.
 func (g *Gate) learnHit(h hit) {
+	if g.isID {
+		return
+	}
 	switch h.kind {
 	case apiKey, urlPassword, authorization, password, secret, custom:
 		g.learn(g.s[h.start:h.end])

@@ -67,7 +67,8 @@ func roleOf(name string) role {
 	case passwordEndings.ending(name) > 0:
 		return passwordName
 	case hasSuffixFold(name, "pwd"):
-		if name == "PWD" || name == "OLDPWD" {
+		isID := len(lastWord(name)) >= 20 && looksRandom(name) // it ends so by chance
+		if name == "PWD" || name == "OLDPWD" || isID {
 			return plainName
 		}
 		return passwordName
