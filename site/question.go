@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -120,10 +119,14 @@ func (q Question) open(ctx context.Context) (*state, error) {
 	return s, nil
 }
 
-// keepPastChanges takes from a ledger its diffs, and the review of the open
+// keepPastChanges takes from a ledger its diffs, and the judgement of the open
 // branch, which every edit outdates. It returns the history that is left.
 func keepPastChanges(l *ledger.Ledger, stamp string) pastChanges {
-	l.Reviews = slices.DeleteFunc(l.Reviews, func(r ledger.Review) bool { return r.Kind == ledger.ReviewOpen })
+	for i, r := range l.Reviews {
+		if r.Kind == ledger.ReviewOpen {
+			l.Reviews[i] = ledger.Review{Key: r.Key, Kind: r.Kind, Title: r.Title, Branch: r.Branch, Verdict: "unjudged"}
+		}
+	}
 	for _, c := range l.Commits {
 		for i := range c.Files {
 			c.Files[i] = ledger.CommitFile{Path: c.Files[i].Path}

@@ -3,8 +3,8 @@ package record
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
+	"unicode"
 
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
@@ -18,33 +18,9 @@ import (
 func (b *builder) changes() (changes, requests []*Section) {
 	told := map[string]bool{} // the keys of the claims and requests that a change covers
 	for _, r := range b.scope.reviews {
-		s := &Section{
-			Entry:  b.changeEntry(r),
-			Covers: []string{r.Key},
-			Urgent: r.Verdict == ledger.VerdictFailing || r.Verdict == ledger.VerdictWeakened,
-		}
-		var claims []*ledger.Claim
-		for _, key := range r.Claims {
-			if c := b.ClaimOf[key]; c != nil && c.Kind == ledger.ClaimCompletion && !told[key] {
-				claims = append(claims, c)
-			}
-		}
+		changes = append(changes, b.change(r, told))
 		for _, key := range slices.Concat(r.Claims, r.Tasks) {
 			told[key] = true
-		}
-		b.addClaims(s, b.weightiest(s, claims))
-		var files []checkedFile
-		for _, f := range r.Files {
-			if f.Source && f.Status != "deleted" {
-				files = append(files, checkedFile{f.Path, ledger.LastCheck(f.LastCheck), f.Run})
-			}
-		}
-		b.addFiles(s, files)
-		for _, test := range r.Weakened {
-			s.Lines = append(s.Lines, Line{Entry: dossier.Entry{Label: b.T("record.weakened"), Tone: string(ledger.Contested), Text: test.Message}})
-		}
-		if r.Verdict != ledger.VerdictUnrecorded || s.Urgent {
-			changes = append(changes, b.bounded(s))
 		}
 	}
 	slices.Reverse(changes)
@@ -65,18 +41,48 @@ func (b *builder) changes() (changes, requests []*Section) {
 	return changes, requests
 }
 
-// changeEntry names an open change by its branch alone, since its next commit
-// may be the one that holds this record.
-func (b *builder) changeEntry(r *ledger.Review) dossier.Entry {
-	e := dossier.Entry{Key: r.Key, Label: b.T("review.verdict-" + string(r.Verdict)), Tone: view.VerdictTone(r.Verdict), Text: r.Title}
-	e.Notes = []dossier.Field{{Value: r.Answer}}
-	if r.Kind == ledger.ReviewOpen {
-		e.Text, e.Tags = cmp.Or(r.Branch, r.Title), []string{b.T("record.not-merged")}
-		return e
+// change tells of a change, without the claims that an earlier one told of. Once
+// it is merged, only a finding makes it need attention.
+func (b *builder) change(r *ledger.Review, told map[string]bool) *Section {
+	s := &Section{Entry: b.changeEntry(r), Covers: []string{r.Key}, Urgent: r.Kind == ledger.ReviewOpen}
+	var claims []*ledger.Claim
+	for _, key := range r.Claims {
+		if c := b.ClaimOf[key]; c != nil && c.Kind == ledger.ClaimCompletion && !told[key] {
+			claims = append(claims, c)
+		}
 	}
-	e.Tags = []string{b.T("record.merged", b.Date(r.Time), shortHash(r.Head))}
-	if number := "#" + strconv.Itoa(r.Number); r.Number > 0 && !strings.Contains(r.Title, number) {
-		e.Tags = append(e.Tags, number)
+	b.addClaims(s, b.weightiest(s, claims))
+	var files []checkedFile
+	for _, f := range r.Files {
+		if f.Source && f.Status != "deleted" && r.Verdict != ledger.VerdictUnrecorded {
+			files = append(files, checkedFile{f.Path, ledger.LastCheck(f.LastCheck), f.Run})
+		}
+	}
+	b.addFiles(s, files)
+	const shown = 3
+	for _, test := range r.Weakened[:min(len(r.Weakened), shown)] {
+		s.Lines = append(s.Lines, Line{Entry: dossier.Entry{Label: b.T("record.weakened"), Tone: string(ledger.Contested), Text: test.Message}})
+	}
+	s.Omitted += max(len(r.Weakened)-shown, 0)
+	return b.bounded(s)
+}
+
+// changeEntry leaves out whatever the commit of this record would alter: an open
+// change's title and commit, and the lines of files that are no source.
+func (b *builder) changeEntry(r *ledger.Review) dossier.Entry {
+	e := dossier.Entry{Key: r.Key, Label: b.T("review.verdict-" + string(r.Verdict)), Tone: view.VerdictTone(r.Verdict)}
+	e.Text, e.Tags = b.ReviewTitle(r), []string{b.T("record.merged", b.Date(r.Time), shortHash(r.Head))}
+	if r.Kind == ledger.ReviewOpen {
+		e.Text, e.Tags = cmp.Or(r.Branch, b.T("review.change")), []string{b.T("record.not-merged")}
+	}
+	added, recorded := 0, 0
+	for _, f := range r.Files {
+		if f.Source {
+			added, recorded = added+f.AddedLines, recorded+f.AgentLines
+		}
+	}
+	if recorded < added {
+		e.Notes = []dossier.Field{{Label: b.T("record.unrecorded-lines", added-recorded, added)}}
 	}
 	return e
 }
@@ -141,10 +147,11 @@ func (s *Section) add(run Line) {
 }
 
 // addStory adds the runs that decide a claim, and the first failure of each
-// check before them, each with the files that had changed since the one before.
+// kind of check before them, each with the files that had changed since the one before.
 func (b *builder) addStory(s *Section, c *ledger.Claim) {
 	var changed []string
-	failed := map[string]bool{}
+	named := false
+	failed := map[event.CheckKind]bool{}
 	// A story can reach back into earlier requests. Their failures matter to this
 	// claim only if a test was weakened since.
 	var began int64
@@ -161,9 +168,12 @@ func (b *builder) addStory(s *Section, c *ledger.Claim) {
 		if run == nil || run.Grade == "" {
 			continue
 		}
-		isFirstFailure := run.Outcome == event.RunFailed && !failed[run.Check] && run.Kind != event.CheckProbe && run.At.Time >= began
-		if step.Decides || isFirstFailure {
-			failed[run.Check] = run.Outcome == event.RunFailed
+		isFirstFailure := run.Outcome == event.RunFailed && !failed[run.Kind] && run.Kind != event.CheckProbe && run.At.Time >= began
+		// A first failure may name no test, as behind a task runner. One that does is worth a line.
+		addsNames := run.Outcome == event.RunFailed && len(run.FailedTests) > 0 && !named && run.At.Time >= began
+		if step.Decides || isFirstFailure || addsNames {
+			failed[run.Kind] = run.Outcome == event.RunFailed
+			named = named || addsNames
 			line := b.runLine(run)
 			line.Notes = append(line.Notes, b.Field("record.after", b.Some(changed))...)
 			s.add(line)
@@ -175,21 +185,24 @@ func (b *builder) addStory(s *Section, c *ledger.Claim) {
 	}
 }
 
-// runLine quotes the start of a failure's output, and the end of any other.
+// runLine quotes the end of a run's output and, for a failure, its start too.
 func (b *builder) runLine(run *ledger.Run) Line {
-	const failureLines, otherLines, lineLength = 8, 2, 160
-	lines := slices.DeleteFunc(strings.Split(md.Printable(run.Output), "\n"), func(line string) bool { return strings.Trim(line, " \t…") == "" })
+	const lineLength = 160
+	head, tail := 0, 2
 	if run.Outcome == event.RunFailed {
-		lines = lines[:min(len(lines), failureLines)]
-	} else {
-		lines = lines[max(len(lines)-otherLines, 0):]
+		head, tail = 3, 3
+	}
+	isBlank := func(line string) bool { return !strings.ContainsFunc(line, unicode.IsLetter) }
+	lines := slices.DeleteFunc(strings.Split(md.Printable(run.Output), "\n"), isBlank)
+	if len(lines) > head+tail {
+		lines = slices.Replace(lines, head, len(lines)-tail, "…")
 	}
 	for i, line := range lines {
 		if len(line) > lineLength {
 			lines[i] = md.Cut(line, lineLength)
 		}
 	}
-	return Line{Entry: b.RunEntry(run), Output: strings.Join(lines, "\n")}
+	return Line{Entry: b.RunEntry(run), Output: strings.TrimPrefix(strings.Join(lines, "\n"), "…\n")}
 }
 
 // checkedFile is a source file with how the tests stood after its last change.

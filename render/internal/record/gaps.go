@@ -33,7 +33,13 @@ func (b *builder) gaps() []List {
 		return r.Status == ledger.RowImplemented && r.LastCheck != ledger.CheckPassed &&
 			(r.LastCheck != "" && r.LastCheck != ledger.CheckNone || !slices.ContainsFunc(r.Cites, isBacked))
 	}))
-	add("changes", view.SectionPage("reviews"), pick(sc.reviews, b.briefChange, func(r *ledger.Review) bool { return r.Verdict != ledger.VerdictBacked }))
+	isHarmful := func(r *ledger.Review) bool {
+		return r.Verdict == ledger.VerdictFailing || r.Verdict == ledger.VerdictWeakened
+	}
+	add("harmful", view.SectionPage("reviews"), pick(sc.reviews, b.briefChange, isHarmful))
+	add("changes", view.SectionPage("reviews"), pick(sc.reviews, b.briefChange, func(r *ledger.Review) bool {
+		return r.Verdict != ledger.VerdictBacked && !isHarmful(r)
+	}))
 	add("conflicts", view.SectionPage("conflicts"), pick(sc.conflicts, b.ConflictEntry, b.IsOpen))
 	add("open", view.SectionPage("tasks"), pick(sc.items, b.briefItem, func(item *ledger.Item) bool { return item.Open }))
 	add("waived", view.SectionPage("findings"), pick(sc.findings, b.FindingEntry, func(f *ledger.Finding) bool { return f.Waiver != nil }))

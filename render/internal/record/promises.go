@@ -92,7 +92,7 @@ func (b *builder) terms(t *ledger.Task) []Line {
 }
 
 // maxLines bounds a section of the project's record, so that one subject leaves room for others.
-const maxLines = 24
+const maxLines = 20
 
 // bounded cuts a section's texts and, in the project's record, its lines. What
 // speaks against something is the last to go.
