@@ -26,6 +26,9 @@ type Input struct {
 
 // Project is a set of observed inputs, arranged for the join.
 type Project struct {
+	// Unsaved counts, after Join, the sessions that a save would add work from.
+	Unsaved int
+
 	options *Options
 	spaces  []*work.Workspace
 	inputs  []ledger.Input
@@ -99,7 +102,8 @@ func (p *Project) Join(answers world.Answers) *ledger.Ledger {
 			producer.Join(b)
 		}
 	}
-	b.Saved = withCommitsSince(savedState(p.needingSave(b.Sessions)), b.Commits)
+	saved := savedState(p.needingSave(b.Sessions))
+	b.Saved, p.Unsaved = withCommitsSince(saved, b.Commits), len(saved.Unsaved)
 	finish(b.Ledger, p.options)
 	return b.Ledger
 }

@@ -9,8 +9,8 @@ import (
 	"clearai/ingest/event"
 )
 
-// savedState says how far the saved sessions reach; nil when there are none.
-func savedState(inputs []Input) *ledger.Saved {
+// savedState says how far the saved sessions reach, and which are unsaved.
+func savedState(inputs []Input) ledger.Saved {
 	var state ledger.Saved
 	for id, copies := range copiesOf(inputs) {
 		if id.content != event.ContentSession {
@@ -29,12 +29,9 @@ func savedState(inputs []Input) *ledger.Saved {
 			}
 		}
 	}
-	if state.Sessions == 0 {
-		return nil
-	}
 	slices.Sort(state.Unsaved)
 	state.Unsaved = slices.Compact(state.Unsaved)
-	return &state
+	return state
 }
 
 // isUnsaved reports whether a save would add work from a log to its copies.
@@ -60,14 +57,13 @@ func savers(copies []Input) []string {
 	return slices.Compact(names)
 }
 
-// withCommitsSince returns a copy of state that lists the commits which may
-// hold unsaved work: those after the last saved event and after the last
-// commit of saved logs, unless a session accounts for them.
-func withCommitsSince(state *ledger.Saved, commits []ledger.Commit) *ledger.Saved {
-	if state == nil {
+// withCommitsSince adds the commits which may hold unsaved work: those after
+// the last saved event and after the last commit of saved logs, unless a
+// session accounts for them. It returns nil when no session is saved.
+func withCommitsSince(s ledger.Saved, commits []ledger.Commit) *ledger.Saved {
+	if s.Sessions == 0 {
 		return nil
 	}
-	s := *state
 	isLog := func(f ledger.CommitFile) bool { return strings.HasPrefix(f.Path, ".clearai/sessions/") }
 	isWork := func(f ledger.CommitFile) bool { return !strings.HasPrefix(f.Path, ".clearai/") }
 	for _, c := range commits {

@@ -59,7 +59,8 @@ func Forget(ctx context.Context, o SaveOptions, typed string) (Forgotten, error)
 func (r *run) planForgetting(ctx context.Context, typed string) (Forgotten, map[string][]uint64, error) {
 	// The session must be read, even if it is excluded, old or already forgotten.
 	all := *r
-	all.forgotten, all.ExcludeSessions, all.After, all.NoCache = forgotten{}, nil, "", true
+	all.forgotten, all.ExcludeSessions, all.After = forgotten{}, nil, ""
+	all.NoCache = r.NoCache || len(r.forgotten.ids) > 0 // what is forgotten must not return to the cache
 	s, err := all.load(ctx, request{withoutDiffs: true})
 	if err != nil {
 		return Forgotten{}, nil, err
@@ -96,7 +97,7 @@ func (r *run) planForgetting(ctx context.Context, typed string) (Forgotten, map[
 // removeForgotten takes what is forgotten out of the saved logs, and adds
 // nothing to them. It returns the ids of the sessions that it changed.
 func (r *run) removeForgotten(ctx context.Context) ([]string, error) {
-	s, err := r.load(ctx, request{withoutDiffs: true})
+	s, err := r.load(ctx, request{own: true})
 	if err != nil {
 		return nil, err
 	}

@@ -9,8 +9,10 @@ type Result struct {
 	Redacted map[string]int
 	// Chosen says that PATHs or --all gave the inputs, not the project.
 	Chosen bool
+	// Unsaved counts the live sessions with work that is not saved.
+	Unsaved int
 }
 
 func (s *state) result() Result {
-	return Result{Ledger: s.ledger, Redacted: s.redacted, Chosen: len(s.Paths) > 0 || s.All}
+	return Result{Ledger: s.ledger, Redacted: s.redacted, Chosen: len(s.Paths) > 0 || s.All, Unsaved: s.project.Unsaved}
 }
