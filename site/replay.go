@@ -34,9 +34,14 @@ func (s *state) events(ctx context.Context, in *input) iter.Seq2[*event.Event, e
 
 // reread streams at most limit events from the input itself.
 func (r *run) reread(ctx context.Context, in *input, want ingest.Want, limit int) iter.Seq2[*event.Event, error] {
+	clean, _ := r.cleaner(in)
+	return streamed(ctx, in, want, clean, limit)
+}
+
+// streamed gives at most limit events of stream, to be ranged over once.
+func streamed(ctx context.Context, in *input, want ingest.Want, clean func(*event.Event) bool, limit int) iter.Seq2[*event.Event, error] {
 	return func(yield func(*event.Event, error) bool) {
 		left := limit
-		clean, _ := r.cleaner(in)
 		_, err := stream(ctx, in, want, clean, func(e *event.Event) error {
 			if left--; !yield(e, nil) || left == 0 {
 				return errEnough

@@ -3,7 +3,6 @@ package site
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"iter"
 	"math"
@@ -32,8 +31,9 @@ func (v *saver) tighten(ctx context.Context, l *savedLog) (changed bool, err err
 	whole := *l.copies[0]
 	whole.source = ingest.WholeFiles(files)
 	everything := ingest.Want{Reasoning: true, SystemPrompts: true, Images: true}
-	var stored []string
-	err = eachFile(unredacted(ctx, whole.source, everything), func(_ int, events eventStream) error {
+	var stored []string // the digests of the files' events as they are now
+	asStored := streamed(ctx, &whole, everything, func(*event.Event) bool { return true }, math.MaxInt)
+	err = eachFile(asStored, func(_ int, events eventStream) error {
 		sum, err := ingest.WriteSaved(io.Discard, events)
 		stored = append(stored, sum)
 		return err
@@ -97,21 +97,6 @@ func (v *saver) rewrite(file, stored string, events eventStream) (changed bool, 
 		return false, nil
 	}
 	return err == nil, err
-}
-
-// unredacted gives a saved file's events as they are stored. They are only digested.
-func unredacted(ctx context.Context, source *ingest.Source, want ingest.Want) eventStream {
-	return func(yield func(*event.Event, error) bool) {
-		_, err := source.Read(ctx, want, func(e *event.Event) error {
-			if !yield(e, nil) {
-				return errEnough
-			}
-			return nil
-		})
-		if err != nil && !errors.Is(err, errEnough) {
-			yield(nil, fmt.Errorf("%s: %w", source.Name, err))
-		}
-	}
 }
 
 // limitedTo notes in each header that its file holds no more than a setting keeps.

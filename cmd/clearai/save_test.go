@@ -535,7 +535,8 @@ func TestAFormatOneCopyIsContinuedAndLeftAsItIs(t *testing.T) {
 	var old, content string
 	for name, text := range p.savedFiles() {
 		old = name[:strings.LastIndex(name, "-")] + ".jsonl"
-		content = strings.Replace(text[:strings.Index(text, `{"k":"end"`)], `"clearai":2`, `"clearai":1`, 1)
+		text, _, _ = strings.Cut(text, `{"k":"end"`)
+		content = strings.Replace(text, `"clearai":2`, `"clearai":1`, 1)
 		p.check(os.Remove(p.path(name)))
 	}
 	p.put(old, content)

@@ -76,7 +76,8 @@ func TestNewerVersion(t *testing.T) {
 // formatOne returns events as the first format stored them, with no proof.
 func formatOne(events []*event.Event) string {
 	text, _ := write(events)
-	return strings.Replace(text[:strings.Index(text, `{"k":"end"`)], `"clearai":2`, `"clearai":1`, 1)
+	text, _, _ = strings.Cut(text, `{"k":"end"`)
+	return strings.Replace(text, `"clearai":2`, `"clearai":1`, 1)
 }
 
 func isDamaged(events []*event.Event) bool {
