@@ -96,5 +96,5 @@ func Excerpt(output string) string {
 func isTelling(line string) bool {
 	var r Report
 	r.read(line, strings.ToLower(line))
-	return r.signs&^(httpGood|httpBad|onePassed|somePassed|noTests) != 0
+	return len(r.failedTests) > 0 || r.signs&^(httpGood|httpBad|onePassed|somePassed|noTests|namesTest) != 0
 }

@@ -224,8 +224,10 @@ func (r *Report) noteTest(m mark, line string) {
 	}
 	name = work.Excerpt(strings.ToValidUTF8(name, ""), 200)
 	// Logs begin lines with these words too, and some headings look like tests.
-	isTest := (isEnded || strings.Contains(name, "::")) && (m.begins != "failed " || strings.Contains(name, "::")) &&
-		!work.HasAnyPrefix(name, "Console", "Test suite failed") && !strings.Contains(name, " problem")
+	if m.begins == "failed " { // pytest's reason, after the test's id, is optional
+		isEnded = strings.Contains(name, "::")
+	}
+	isTest := isEnded && !work.HasAnyPrefix(name, "Console", "Test suite failed") && !strings.Contains(name, " problem")
 	isSubtest := m.sign == oneFailed && strings.Contains(name, "/")
 	if isTest && !isSubtest && name != "" && !slices.Contains(r.failedTests, name) {
 		r.failedTests = append(r.failedTests, name)

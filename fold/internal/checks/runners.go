@@ -38,7 +38,7 @@ var runners = []runner{
 	{name: "syntax", kind: event.CheckSyntax, commands: "node --check, node -c, ruby -c, perl -c, php -l, bash -n, sh -n, zsh -n, py_compile, compileall, json.tool, " +
 		"xmllint, jsonlint, luac, nginx -t, apachectl configtest, gcc -fsyntax-only, g++ -fsyntax-only, clang -fsyntax-only, " +
 		"prettier --check, prettier -c, black --check, isort --check, isort --check-only, gofmt -l, gofumpt -l, rustfmt --check, " +
-		"cargo fmt --check, ruff format --check, deno fmt --check, terraform fmt -check, clang-format --dry-run, dprint check, stylua --check"},
+		"cargo fmt --check, ruff format --check, terraform fmt -check, clang-format --dry-run, dprint check, stylua --check"},
 
 	{name: "go-test", kind: event.CheckTest, commands: "go test, gotestsum, ginkgo", byName: "-run --focus", narrow: "-skip", switches: "-short", marks: []mark{
 		{sign: somePassed, begins: "ok  \t"}, {sign: somePassed, begins: "ok\t"}, {sign: onePassed, begins: "--- pass: "}, {sign: oneSkipped, begins: "--- skip: "},
@@ -67,7 +67,8 @@ var runners = []runner{
 	}},
 	{name: "cargo-test", kind: event.CheckTest, commands: "cargo test, cargo t, cargo nextest, cargo tarpaulin, cargo llvm-cov, cross test",
 		narrow: "-p --package --test --bin --skip", switches: "--lib --doc", marks: []mark{
-			{sign: namesTest, begins: "---- ", test: true, until: " stdout"}, {sign: testsFailed, begins: "error: test failed"},
+			{sign: namesTest, begins: "---- ", test: true, until: " stdout"}, {sign: namesTest, begins: "test ", test: true, until: " ... FAILED"},
+			{sign: testsFailed, begins: "error: test failed"},
 		}},
 	{name: "rspec", kind: event.CheckTest, commands: "rspec, rails test, cucumber", byName: "-e --example -n --name", narrow: "-t --tag", marks: []mark{
 		{sign: namesTest, begins: "rspec ./", test: true, until: " #"},
@@ -158,6 +159,7 @@ var runners = []runner{
 	{name: "maven", commands: "mvn, mvnw, gradle, gradlew, sbt, ant, lein", byName: "-Dtest --tests", narrow: "-pl", marks: []mark{
 		{sign: taskPassed, begins: "build successful"}, {sign: taskPassed, begins: "[info] build success"},
 		{sign: taskFailed, begins: "build failed"}, {sign: taskFailed, begins: "[info] build failure"},
+		{sign: namesTest, begins: "[error] ", test: true, until: " -- Time elapsed"},
 		{sign: noTests, holds: "tests are skipped."}, {sign: noTests, holds: ":test no-source"},
 	}},
 

@@ -14,9 +14,9 @@ const (
 	passedWords  shell.Words = "passed passing pass 通过 通過"
 	failedWords  shell.Words = "failed failing fail failures failure 失败 失敗"
 	errorWords   shell.Words = "error errors"
-	skippedWords shell.Words = "skipped skip skips ignored pending todo excluded xfailed deselected 跳过 跳過"
+	skippedWords shell.Words = "skipped skip skips ignored pending todo excluded xfailed 跳过 跳過"
 	totalWords   shell.Words = "test tests example examples runs run ran total specs"
-	otherWords   shell.Words = "result results ok suites suite files file in s ms m measured filtered out finished warning warnings xpassed spec assertions assertion " +
+	otherWords   shell.Words = "deselected result results ok suites suite files file in s ms m measured filtered out finished warning warnings xpassed spec assertions assertion " +
 		"executed with unexpected seconds of and flaky info subtests cases case checks summary found problem problems i ℹ time elapsed sec doctests " +
 		"completed notrun inconclusive scenarios steps rerun informations all source checked 测试 个 项 共 总计 结果 測試 個 項 總計 結果"
 )
@@ -47,11 +47,14 @@ type summary struct {
 // other words, such as the name of a test, is none.
 func (t *tally) count(line string) sign {
 	hasWords := work.ContainsAny(line, "pass", "fail", "error", "skip", "pending", "deselected", "通过", "失败", "通過", "失敗") || work.HasAnyPrefix(line, "ran ", "ok (")
-	isOneTest := work.HasAnyPrefix(line, "✓", "✔", "ok ", "#  ") && !work.HasAnyPrefix(line, "ok | ", "ok (")
+	isOneTest := work.HasAnyPrefix(line, "✓", "✔", "ok ", "#  ") && !work.HasAnyPrefix(line, "ok | ", "ok (") || strings.Contains(line, " test #")
 	if !hasWords || isOneTest {
 		return 0
 	}
 	s := summaryOf(line)
+	if s.passed < 0 && s.failed < 0 && s.strangers == 0 && strings.Contains(line, " deselected") {
+		s.passed = 0
+	}
 	isOfTests := s.passed >= 0 || s.failed >= 0 || s.skipped >= 0 || s.total >= 0
 	switch {
 	case s.strangers > 1, s.strangers == 1 && (s.passed < 0 || s.failed < 0) && !work.ContainsAny(line, "test", "found"):
@@ -92,8 +95,8 @@ func (t *tally) add(s summary, line string) sign {
 
 func summaryOf(line string) summary {
 	line, _, _ = strings.Cut(line, "duration")
-	if _, rest, ok := strings.Cut(line, "% tests passed, "); ok { // CTest
-		line = strings.Replace(rest, "out of", "total", 1)
+	if _, rest, ok := strings.Cut(line, "% tests passed"); ok { // CTest, which leaves out "0 tests failed" in some versions
+		line = "failed: 0, " + strings.Replace(rest, "out of", "total:", 1)
 	}
 	s := summary{passed: -1, failed: -1, errors: -1, skipped: -1, total: -1}
 	tokens := summaryTokens(line)

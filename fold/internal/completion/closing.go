@@ -3,6 +3,7 @@ package completion
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"clearai/fold/internal/work"
 	"clearai/fold/ledger"
@@ -21,6 +22,9 @@ type passes struct {
 	// changes holds every change to tests by path, in order of time.
 	changes map[string][]located
 	main    *mainLine
+	// results and manual are the runs that no session made.
+	results []ledger.Results
+	manual  []ledger.ManualRun
 }
 
 type passKey struct {
@@ -85,8 +89,11 @@ func placesTaken(l *work.Log) []string {
 	return []string{"any branch in " + l.Header.Dir}
 }
 
-func newPasses(w *work.Workspace, histories []*history) *passes {
+func newPasses(l *ledger.Ledger, w *work.Workspace, histories []*history) *passes {
 	p := &passes{bySession: map[*history][]located{}, latest: map[passKey]pass{}, changes: map[string][]located{}, main: newMainLine(w)}
+	if w.IsProject() {
+		p.results, p.manual = l.Results, l.Runs
+	}
 	for _, h := range histories {
 		for i, s := range h.steps {
 			if s.Change != nil && s.Own() && touchesTests(s.Change) {
@@ -183,7 +190,45 @@ func (p *passes) closes(h *history, steps int, kind event.CheckKind, failure *le
 			}
 		}
 	}
-	return false
+	return p.passedOutsideSessions(at, kinds, failure)
+}
+
+// passedOutsideSessions reports whether a person's run, or the results for the
+// checked-out tree, passed with the work up to a step in them.
+func (p *passes) passedOutsideSessions(at located, kinds []event.CheckKind, failure *ledger.Run) bool {
+	if len(p.results)+len(p.manual) == 0 {
+		return false
+	}
+	header := at.history.log.Header
+	// A saved log travels with the branch that holds its work.
+	isInTree := header.Saved != nil || p.main.commitOf(at.lastChange()) != ""
+	for _, m := range p.manual {
+		hadWork := m.Current && isInTree || m.Branch != "" && m.Branch == header.Branch
+		isLater := m.Run.Outcome == event.RunPassed && m.Run.At.Time > at.time() && slices.Contains(kinds, m.Run.Kind) && m.Run.Kind != event.CheckProbe
+		if hadWork && isLater && (failure == nil || Covers(&m.Run, failure)) {
+			return true
+		}
+	}
+	return isInTree && slices.Contains(kinds, event.CheckTest) && resultsCover(p.results, failure)
+}
+
+// resultsCover reports whether all results pass, the tests of a failure among them.
+func resultsCover(results []ledger.Results, failure *ledger.Run) bool {
+	var passed []string
+	for _, r := range results {
+		if r.Failed > 0 {
+			return false
+		}
+		for _, test := range r.Tests {
+			if test.Outcome == event.TestPassed {
+				passed = append(passed, test.Name)
+			}
+		}
+	}
+	isMissing := func(name string) bool {
+		return !slices.ContainsFunc(passed, func(test string) bool { return strings.HasSuffix(name, test) || strings.HasSuffix(test, name) })
+	}
+	return len(passed) > 0 && (failure == nil || !slices.ContainsFunc(failure.FailedTests, isMissing))
 }
 
 // candidates returns the latest passes in a place that could close a finding.

@@ -30,7 +30,7 @@ var (
 // addFindings reports repeats one by one, the latest first, and leaves it to Find
 // to count them: of other people's work, only some turns may raise a finding.
 func (j *joiner) addFindings() {
-	later := newPasses(j.space, j.histories)
+	later := newPasses(j.Ledger, j.space, j.histories)
 	j.findFailures(later)
 	j.findClaims(ledger.Refuted, refutedClaim, later)
 	j.findClaims(ledger.Stale, work.StaleEvidence, later)

@@ -20,22 +20,27 @@ type mainLine struct {
 	// arrived holds, by hash, the position that brought a commit in, and base the
 	// last position that a commit descends from.
 	arrived, base map[string]int
-	// byPath holds the merged commits that changed each file, oldest first.
+	// held says which commits the checked-out one descends from.
+	held map[string]bool
+	// byPath holds the checked-out commits that changed each file, oldest first.
 	byPath map[string][]*world.Commit
 }
 
 func newMainLine(w *work.Workspace) *mainLine {
-	m := &mainLine{world: &w.World, arrived: map[string]int{}, base: map[string]int{}, byPath: map[string][]*world.Commit{}}
+	m := &mainLine{world: &w.World, arrived: map[string]int{}, base: map[string]int{}, held: map[string]bool{}, byPath: map[string][]*world.Commit{}}
 	byHash := map[string]*world.Commit{}
 	var tip *world.Commit
 	for i := range w.World.History {
 		c := &w.World.History[i]
-		if c.Repo != world.RepoWorkspace || !c.Merged {
+		if c.Repo != world.RepoWorkspace {
 			continue
 		}
-		byHash[c.Hash], tip = c, c
+		if c.Merged {
+			byHash[c.Hash], tip = c, c
+		}
+		m.held[c.Hash] = !c.Aside
 		for _, f := range c.Files {
-			if len(c.Parents) < 2 {
+			if len(c.Parents) < 2 && !c.Aside {
 				m.byPath[f.Path] = append(m.byPath[f.Path], c)
 			}
 		}
@@ -77,31 +82,33 @@ func (m *mainLine) before(time int64) int {
 	return sort.Search(len(m.line), func(i int) bool { return m.line[i].Committed >= time })
 }
 
-// arrival returns the position at which a change reached the main line, or 0 if
-// that is not known. The commit that took the change is the session's own next
-// one, or the next one of the default branch if it worked there, or else is
-// found by the changed lines.
-func (m *mainLine) arrival(change located) int {
-	if change.index < 0 || len(m.line) == 0 {
-		return 0
+// arrival returns the position at which a change reached the main line, or 0 if that is not known.
+func (m *mainLine) arrival(change located) int { return m.arrived[m.commitOf(change)] }
+
+// commitOf returns the checked-out commit that took a change, or "". That is
+// the session's own next one, or the next one of the default branch if it
+// worked there, or else one that added the change's lines.
+func (m *mainLine) commitOf(change located) string {
+	if change.index < 0 {
+		return ""
 	}
 	h, second := change.history, change.time()/1000*1000 // git keeps whole seconds
-	if position := m.arrived[m.world.Commits[h.nextCommit[change.index]]]; position > 0 {
-		return position
+	if hash := m.world.Commits[h.nextCommit[change.index]]; m.held[hash] {
+		return hash
 	}
-	if slices.Contains(defaultBranches, h.log.Header.Branch) && m.before(second) < len(m.line) {
-		return m.before(second) + 1
+	if next := m.before(second); slices.Contains(defaultBranches, h.log.Header.Branch) && next < len(m.line) {
+		return m.line[next].Hash
 	}
-	// Not every command reads the commits' files, and all must agree; see ask.
+	// Only for such a session does every command read the commits' files; see ask.
 	if h.isGrave {
 		made := change.step().Change
 		for _, c := range m.byPath[made.Path] {
 			if c.Committed >= second && holds(c, made) {
-				return m.arrived[c.Hash]
+				return c.Hash
 			}
 		}
 	}
-	return 0
+	return ""
 }
 
 // holds reports whether a commit changed a change's file, and added one of its longer lines if it has any.

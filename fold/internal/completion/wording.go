@@ -120,6 +120,8 @@ func basis(lang work.Lang, code string) string {
 		return lang.Sayf("it executed no test")
 	case event.BasisUnfinished:
 		return lang.Sayf("it was killed or had not finished")
+	case event.BasisDamaged:
+		return lang.Sayf("the saved log is damaged")
 	case event.BasisNotStarted:
 		return lang.Sayf("it was refused or could not start")
 	}

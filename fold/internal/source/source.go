@@ -31,7 +31,7 @@ var (
 		extensions: []string{".tmp", ".bak", ".orig", ".rej", ".swp", ".pyc", ".tsbuildinfo", ".ds_store", ".coverage"},
 		folders: []string{"tmp", "temp", ".tmp", "scratch", ".scratch", "scratchpad", ".git", ".cache", "node_modules", "__pycache__",
 			".venv", ".next", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".turbo", "dist", "clearai-site"},
-		prefixes: []string{"tmp_", "tmp-", "tmp.", "temp_", "temp-", "scratch_", "scratch-", "scratch."},
+		prefixes: []string{"tmp_", "tmp-", "tmp.", "scratch_", "scratch-", "scratch."},
 	}
 
 	// proseNames are the documents that often have no extension.
@@ -59,10 +59,17 @@ func (g group) holds(p string) bool {
 // are the project's own additions to the list.
 func Is(p string, more []string) bool {
 	lower := strings.ToLower(p)
-	if IsOutside(p) || IsProse(p) || images.holds(lower) || logs.holds(lower) || temporary.holds(lower) {
+	if IsOutside(p) || IsProse(p) || images.holds(lower) || isLog(lower) || temporary.holds(lower) {
 		return false
 	}
 	return !slices.ContainsFunc(more, func(pattern string) bool { return matches(pattern, p) })
+}
+
+// isLog reports whether a path is a log, or a record that an agent's plugin keeps.
+func isLog(p string) bool {
+	isData := slices.Contains([]string{".json", ".jsonl", ".ndjson", ".zstd"}, path.Ext(p))
+	isOfClearAI := strings.HasPrefix(p, "clear/") && !strings.HasPrefix(p, "clear/worldlines/")
+	return logs.holds(p) || isData && (strings.HasPrefix(p, "logs/") || isOfClearAI)
 }
 
 // matches reads a pattern as .gitignore does: one without a slash matches at
