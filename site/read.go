@@ -43,7 +43,7 @@ func (r *run) newReader(req request) *reader {
 // openCache opens the cache for the settings and the choice of inputs.
 func (r *run) openCache(root string) *cache.Cache {
 	settings := digest(r.toolIdentity(), r.config.Redact, r.config.Checks, r.config.Timezone, r.ExcludePaths, r.Reasoning, r.SystemPrompts, r.Images, r.forgotten.stamp())
-	scope := digest(slices.Sorted(slices.Values(r.Paths)), r.All)
+	scope := digest(slices.Sorted(slices.Values(r.originalPaths())), len(r.Paths) > 0, r.All)
 	return cache.Open(root, digest(r.Project), settings, scope)
 }
 

@@ -86,6 +86,11 @@ func newSaveRun(o Options) (*run, error) {
 	return r, nil
 }
 
+// originalPaths returns the PATHs without .clearai/, which joins them once it exists.
+func (r *run) originalPaths() []string {
+	return slices.DeleteFunc(slices.Clone(r.Paths), func(p string) bool { return p == r.abs(savedDir) })
+}
+
 func (r *run) save(ctx context.Context, originals string, dryRun bool) (Saved, error) {
 	s, err := r.open(ctx, request{events: true, withoutDiffs: true})
 	if err != nil {
@@ -143,7 +148,7 @@ type lastSave struct {
 // empty when only reading can tell.
 func (r *run) originalsStamp() string {
 	o := r.ingestOptions("")
-	o.Paths = slices.DeleteFunc(slices.Clone(o.Paths), func(p string) bool { return p == r.abs(savedDir) })
+	o.Paths = r.originalPaths()
 	logs := ingest.LogsStamp(o)
 	if logs == "" || r.NoCache {
 		return ""

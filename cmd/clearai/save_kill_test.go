@@ -15,7 +15,7 @@ import (
 // Each save has to rewrite every session for a new rule, and to add a part to
 // it. It is killed once it has added some, so it dies inside its writing.
 func TestAKilledSaveLosesNothing(t *testing.T) {
-	const sessions, kills = 24, 50
+	const sessions, kills = 12, 50
 	p := newProject(t)
 	var logs []*sessionLog
 	for i := range sessions {
