@@ -34,11 +34,7 @@ func group(inputs []Input, readFrom map[string]string) []*work.Workspace {
 	spaces := map[string]*work.Workspace{}
 	for _, l := range logs {
 		// A sub-agent works for its parent, even in a copy of the folder.
-		top := l
-		for top.Parent != nil && top.Header.Origin == "subagent" {
-			top = top.Parent
-		}
-		key := home[top]
+		key := home[l.Leader()]
 		if spaces[key] == nil {
 			spaces[key] = &work.Workspace{Key: key}
 		}

@@ -45,3 +45,22 @@ func BenchmarkRead(b *testing.B) {
 		}
 	}
 }
+
+// BenchmarkCheckpoints finds and reads, with no memory, the sessions on the
+// checkpoint branch of the clone $CLEARAI_CLONE.
+func BenchmarkCheckpoints(b *testing.B) {
+	clone := os.Getenv("CLEARAI_CLONE")
+	if clone == "" {
+		b.Skip("CLEARAI_CLONE is not set")
+	}
+	for b.Loop() {
+		for _, s := range discover(b, Options{Project: clone}).Sources {
+			if s.Skipped != "" {
+				continue
+			}
+			if _, err := s.Read(b.Context(), Want{}, func(*event.Event) error { return nil }); err != nil {
+				b.Fatal(err)
+			}
+		}
+	}
+}

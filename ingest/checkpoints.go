@@ -36,6 +36,9 @@ func (d *discovery) searchCheckpoints() {
 	}
 	branches, err := d.repo.BranchFiles(entire.Branch)
 	if len(branches) == 0 {
+		if holds(d.project, ".entire") {
+			d.note("the branch "+entire.Branch, "not in this clone; fetch it with `git fetch origin "+entire.Branch+":"+entire.Branch+"`")
+		}
 		return
 	}
 	if err != nil {
