@@ -151,7 +151,9 @@ func TestTheGitHookSavesInEveryKindOfCommit(t *testing.T) {
 	p.expectSavedBy("all", "echo c >a; git commit -qam c")
 	p.expectSavedBy("path", "echo d >a; echo e >e; git add e; git commit -qm d a; git diff --cached --name-only | grep -qx e")
 	p.expectSavedBy("amend", "git commit -q --amend --no-edit")
-	p.expectSavedBy("worktree", "git worktree add -q ../other; cd ../other; echo f >a; git commit -qm f a")
+	p.sh("git worktree add -q ../other")
+	other := hookedProject{&project{T: t, dir: p.path("../other"), home: p.home}}
+	other.expectSavedBy("worktree", "echo f >a; git commit -qm f a")
 
 	p.session("late").ask("Describe the glaze").answer("It is blue.")
 	p.sh(`echo g >a; git commit -qnam g; git merge -q other || true; echo h >a; git commit -qam Merge

@@ -40,13 +40,13 @@ const (
 // deleted after the commit.
 const saveAndStage = `# clearai: saves and stages the sessions of {project}. It never stops a commit.
 (
-{guard}	git_dir=$(git rev-parse --absolute-git-dir) && cd {project} || exit
+{guard}	git_dir=$(git rev-parse --absolute-git-dir) && [ -d {project} ] || exit
 	for busy in rebase-merge rebase-apply MERGE_HEAD CHERRY_PICK_HEAD REVERT_HEAD; do
 		[ -e "$git_dir/$busy" ] && exit
 	done
 	command -v clearai >/dev/null || { echo "clearai is not on the PATH, so no session was saved" >&2; exit; }
-	clearai hook --pre-commit
-	[ -d .clearai ] && cd - >/dev/null && git add -- {project}/.clearai || exit
+	clearai -C {project} hook --pre-commit
+	[ -d {project}/.clearai ] && git add -- {project}/.clearai || exit
 	case "${GIT_INDEX_FILE-}" in
 	*/next-index-*) GIT_INDEX_FILE="$git_dir/index.lock" git add -- {project}/.clearai ;;
 	esac

@@ -205,6 +205,8 @@ func (sc *scanner) passwordCommand(c passwordCommand, required, flags []string, 
 	}
 }
 
+func (a span) holds(i int) bool { return a.start <= i && i < a.end }
+
 func (a span) of(s string) string { return s[a.start:a.end] }
 
 // flagValue returns the value that the first of the words gives to one of the

@@ -34,6 +34,7 @@ var forms = []string{
 	`<add key="Password" value="{}"/>`, "<name>password</name><value>{}</value>", `<property name="password">{}</property>`,
 	"ParameterKey=DBPassword,ParameterValue={}", "variable \"db_password\" {\n  type = string\n  default = \"{}\"\n}",
 	"kind: Secret\nstringData:\n  main: {}\n", "user,password\nana,x\nbo,{}\n", "| user | password |\n|---|---|\n| ana | {} |",
+	"user,token,password\n" + strings.Repeat("ana,x,y\n", 100) + "bo,x,{}\n",
 	// Near a name, however they are tied.
 	"Password:\n{}", "the password, which Bo gave me, is {}", "passphrase of the backup -> {}", `expect assword:; send "{}\r"`, "password = '''{}'''",
 	`add_argument("--password", type=str, default="{}")`, `const DB_PASSWORD: &'static str = "{}";`, "<key>Password</key>\n<string>{}</string>",

@@ -52,10 +52,11 @@ func (sc *scanner) cells(i int, separator string, number int, r role) {
 	s := sc.s
 	rest, _, _ := strings.Cut(s[i:min(i+maxRun, len(s))], "\n")
 	width := number + strings.Count(rest, separator)
-	if i < sc.tabled {
+	if sc.table.holds(i) {
 		return
 	}
 	i += len(rest) + 1
+	sc.table.start = i
 	for row := range strings.Lines(s[min(i, len(s)):]) {
 		if strings.Count(row, separator) != width && !strings.Contains(row, "--") && !strings.Contains(row, "──") {
 			break
@@ -71,7 +72,7 @@ func (sc *scanner) cells(i int, separator string, number int, r role) {
 		}
 		i += len(row)
 	}
-	sc.tabled = i - maxRun
+	sc.table.end = i
 }
 
 // inserted removes a column's values from INSERT INTO t (a, password) VALUES (...).
@@ -83,11 +84,13 @@ func (sc *scanner) inserted(start, end int, r role) {
 		return
 	}
 	values := indexFold(s[end:min(end+maxRun, len(s))], "values")
-	if values < 0 {
+	if values < 0 || sc.table.holds(start) {
 		return
 	}
 	number, depth, n := strings.Count(line[open:], ","), 0, 0
-	for i := end + values + len("values"); i < len(s) && (depth > 0 || oneOf(s, i, "(, \t\r\n")); i++ {
+	sc.table.start = end + values + len("values")
+	for i := sc.table.start; i < len(s) && (depth > 0 || oneOf(s, i, "(, \t\r\n")); i++ {
+		sc.table.end = i
 		from, to, quoted := quotedAt(s, i)
 		switch {
 		case quoted:

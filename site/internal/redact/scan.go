@@ -29,9 +29,10 @@ type scanner struct {
 	// isID says that s is an id.
 	isID bool
 	// judged is the end of the last name that was looked at, unwrapped that of
-	// the last base64 run and tabled that of the last table, so that no stretch
-	// is read again and again.
-	judged, unwrapped, tabled int
+	// the last base64 run, and table holds the rows of the last table, so that no
+	// stretch is read again and again.
+	judged, unwrapped int
+	table             span
 	// weighed says that a rule judged some value by how it looks.
 	weighed bool
 }
@@ -179,7 +180,7 @@ func (x *index) next(s string, i int) int {
 
 // scan leaves the hits of s in sc.hits, in no particular order.
 func (sc *scanner) scan(s string) {
-	sc.s, sc.hits, sc.judged, sc.unwrapped, sc.tabled = s, sc.hits[:0], 0, 0, 0
+	sc.s, sc.hits, sc.judged, sc.unwrapped, sc.table = s, sc.hits[:0], 0, 0, span{}
 	sc.weighed = false
 	x := sc.index
 	for i := x.next(s, 0); i >= 0; i = x.next(s, i+1) {

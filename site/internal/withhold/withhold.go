@@ -23,6 +23,8 @@ const (
 	placeholder = "REDACTED_CONTENT"
 	// countedAs is the name of withheld content in the gate's counts.
 	countedAs = "withheld"
+	// contextHead is how far into a text of the host's its source is looked for.
+	contextHead = 200
 )
 
 // exposure is how much of a call's output can be a private file's content.
@@ -73,6 +75,9 @@ func (w *Withholder) Event(e *event.Event) {
 		e.Text, w.typed = w.command(e.Text, "")
 	case e.Kind == event.KindContext && e.Name == "command output":
 		w.output(e, w.typed)
+	case e.Kind == event.KindContext:
+		// What the host adds, such as the lines selected in an editor, names its file first.
+		w.output(e, w.touching(wordsOf(e.Text[:min(len(e.Text), contextHead)])))
 	}
 }
 

@@ -184,13 +184,14 @@ func TestToolsKeepOnlyThePath(t *testing.T) {
 	}
 }
 
-func TestAProgramAndAPersonsCommandExposeWhatTheyRan(t *testing.T) {
+func TestProgramsPeopleAndEditorsExposeFilesToo(t *testing.T) {
 	events := []*event.Event{
 		{Call: &event.Call{ID: "p", Action: event.ActionProgram, Args: `await write({path: ".env", text: "` + content + `"})`}},
 		{Call: &event.Call{ID: "c", Parent: "p", Action: event.ActionRead, Paths: []string{".netrc"}}},
 		{Result: &event.Result{Call: "p"}, Text: content},
 		{Kind: event.KindCommand, Name: "bash", Text: "cat .env"},
 		{Kind: event.KindContext, Name: "command output", Text: content},
+		{Kind: event.KindContext, Name: "ide_selection", Text: "The user selected line 1 from /shop/.env:\n" + content},
 	}
 	w := newWithholder(t)
 	for _, e := range events {
