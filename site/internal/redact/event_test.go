@@ -51,7 +51,7 @@ func TestEveryStringOfAnEventPasses(t *testing.T) {
 		}
 	})
 	constantsAndSeals := []string{
-		".Kind", ".Header.Content", ".Header.Shares", ".Call.Action", ".Result.Outcome",
+		".Kind", ".Claim.Rule", ".Claim.Kinds", ".Header.Content", ".Header.Shares", ".Call.Action", ".Call.Edits.How", ".Result.Outcome",
 		".Record.Producer", ".Record.Carrier", ".Seals.Name", ".Seals.Want", ".Seals.Got",
 	}
 	if !slices.Equal(left, constantsAndSeals) {

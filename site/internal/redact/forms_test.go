@@ -38,7 +38,7 @@ var forms = []string{
 	// Near a name, however they are tied.
 	"Password:\n{}", "the password, which Bo gave me, is {}", "passphrase of the backup -> {}", `expect assword:; send "{}\r"`, "password = '''{}'''",
 	`add_argument("--password", type=str, default="{}")`, `const DB_PASSWORD: &'static str = "{}";`, "<key>Password</key>\n<string>{}</string>",
-	"getByLabel('Password').fill('{}')", "DB_PASSWORD ?= {}", "sign in with ana@example.com / {}", "数据库 root/{} 连不上",
+	"     2→password: >-\n     3→  {}", "getByLabel('Password').fill('{}')", "DB_PASSWORD ?= {}", "sign in with ana@example.com / {}", "数据库 root/{} 连不上",
 }
 
 // expectRemoved checks a form as text, as a command, and inside the JSON of a record.

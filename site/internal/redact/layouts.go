@@ -50,9 +50,9 @@ func (sc *scanner) column(start, end int, r role) {
 // that holds i. The table ends where the number of cells changes.
 func (sc *scanner) cells(i int, separator string, number int, r role) {
 	s := sc.s
-	rest, _, _ := strings.Cut(s[i:min(i+maxRun, len(s))], "\n")
+	rest, _, ends := strings.Cut(s[i:min(i+maxRun, len(s))], "\n")
 	width := number + strings.Count(rest, separator)
-	if sc.table.holds(i) {
+	if !ends || sc.table.holds(i) {
 		return
 	}
 	i += len(rest) + 1

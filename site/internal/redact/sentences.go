@@ -111,7 +111,7 @@ func (sc *scanner) nearby(i int, r role) {
 	s := sc.s[:min(i+reach, len(sc.s))]
 	rest, _, _ := strings.Cut(s[i:], "\n")
 	lines := 1
-	if label := strings.TrimSpace(rest); label == ":" || label == "：" || strings.HasPrefix(label, "</") {
+	if label := strings.TrimSpace(rest); strings.TrimRight(label, " |>-") == ":" || label == "：" || strings.HasPrefix(label, "</") {
 		lines++
 	}
 	for i < len(s) && lines > 0 {
