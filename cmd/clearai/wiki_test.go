@@ -136,7 +136,11 @@ func TestTeammatesGetNoLastingConflict(t *testing.T) {
 			t.Fatal("the merge has no conflict")
 		}
 		page := "notes/" + p.only(p.files(p.path("notes")), "entities/ramp-go")
-		p.put(page, p.files(p.dir)[page]+"\nA note by hand.\n")
+		edited := p.files(p.dir)[page] + "\nA note by hand.\n"
+		if style == "diff3" { // as a checkout on Windows has it
+			edited = strings.ReplaceAll(edited, "\n", "\r\n")
+		}
+		p.put(page, edited)
 
 		p.expect(0, "build --wiki notes", "mended", "their text is in")
 		files := p.files(p.path("notes"))

@@ -16,6 +16,7 @@ type Index struct {
 	Terms []*Term
 	Files []*File
 
+	spaces map[string]*space
 	termOf map[string]*Term
 	fileOf map[string]*File
 	itemOf map[string]*ledger.Item
@@ -48,6 +49,7 @@ func newIndex(v *view.View) *Index {
 	x.addItems()
 	x.addTerms()
 	x.addFiles()
+	x.addSpaces()
 	return x
 }
 

@@ -5,60 +5,106 @@ import (
 	"slices"
 
 	"clearai/fold/ledger"
+	"clearai/ingest/event"
 )
 
 // latestTasks is how many tasks the project's dossier lists.
 const latestTasks = 15
 
-// Project returns the dossier of a workspace or, for "", of them all. It begins
-// with what the next session should know, newest first.
-func (x *Index) Project(workspace string) Dossier {
-	inside := func(key string) bool { return workspace == "" || key == workspace }
-	lists := map[string][]Entry{}
-	listed := map[string]bool{}
-	add := func(section string, e Entry) {
-		lists[section], listed[e.Key] = append(lists[section], e), true
+// space holds what belongs to one workspace, in the ledger's order.
+type space struct {
+	name      string
+	claims    []*ledger.Claim
+	conflicts []*ledger.Conflict
+	items     []*ledger.Item
+	rows      []*ledger.Row
+	findings  []*ledger.Finding
+	tasks     []*ledger.Task
+	terms     []*Term
+}
+
+// addSpaces files everything under its workspace, and under "" for the whole project.
+func (x *Index) addSpaces() {
+	x.spaces = map[string]*space{"": {name: x.Title}}
+	for _, w := range x.Workspaces {
+		x.spaces[w.Key] = &space{name: w.Name}
+		if w.Key == event.ProjectWorkspace || len(x.Workspaces) == 1 {
+			x.spaces[w.Key].name = cmp.Or(x.Title, w.Name)
+			x.spaces[""].name = x.spaces[w.Key].name
+		}
 	}
-	var claims []*ledger.Claim
+	add := func(workspace string, to func(*space)) {
+		to(x.spaces[""])
+		if s := x.spaces[workspace]; s != nil && workspace != "" {
+			to(s)
+		}
+	}
 	for i := range x.Claims {
-		if c := &x.Claims[i]; inside(c.Workspace) && IsLasting(c) && c.PromotedTo == "" {
-			claims = append(claims, c)
-			add(standingSections[c.Standing], x.ClaimEntry(c))
+		if c := &x.Claims[i]; IsLasting(c) && c.PromotedTo == "" {
+			add(c.Workspace, func(s *space) { s.claims = append(s.claims, c) })
 		}
 	}
 	for i := range x.Conflicts {
-		if c := &x.Conflicts[i]; inside(c.Workspace) && x.IsOpen(c) {
-			add("open-conflicts", x.ConflictEntry(c))
-		}
+		add(x.Conflicts[i].Workspace, func(s *space) { s.conflicts = append(s.conflicts, &x.Conflicts[i]) })
 	}
 	for i := range x.Items {
-		if item := &x.Items[i]; inside(item.Workspace) && projectSection(item) != "" {
-			add(projectSection(item), x.ItemEntry(item))
-		}
+		add(x.Items[i].Workspace, func(s *space) { s.items = append(s.items, &x.Items[i]) })
 	}
 	for _, table := range x.TruthTables {
 		for i := range table.Rows {
-			if section := rowSection(&table.Rows[i]); section != "" && (workspace == "" || workspace == x.Workspaces[0].Key) {
-				add(section, x.RowEntry(&table.Rows[i]))
-			}
+			add(event.ProjectWorkspace, func(s *space) { s.rows = append(s.rows, &table.Rows[i]) })
+		}
+	}
+	for i := range x.Findings {
+		add(x.Findings[i].Workspace, func(s *space) { s.findings = append(s.findings, &x.Findings[i]) })
+	}
+	for i := range x.Tasks {
+		add(x.Tasks[i].Workspace, func(s *space) { s.tasks = append(s.tasks, &x.Tasks[i]) })
+	}
+	for _, t := range x.Terms {
+		add(t.Workspace, func(s *space) { s.terms = append(s.terms, t) })
+	}
+}
+
+// Project returns the dossier of a workspace or, for "", of them all. It begins
+// with what the next session should know, newest first.
+func (x *Index) Project(workspace string) Dossier {
+	s := x.spaces[workspace]
+	lists, listed := map[string][]Entry{}, map[string]bool{}
+	add := func(section string, e Entry) {
+		lists[section], listed[e.Key] = append(lists[section], e), true
+	}
+	for _, c := range s.claims {
+		add(standingSections[c.Standing], x.ClaimEntry(c))
+	}
+	for _, c := range filter(s.conflicts, x.IsOpen) {
+		add("open-conflicts", x.ConflictEntry(c))
+	}
+	for _, item := range s.items {
+		if section := projectSection(item); section != "" {
+			add(section, x.ItemEntry(item))
+		}
+	}
+	for _, r := range s.rows {
+		if section := rowSection(r); section != "" {
+			add(section, x.RowEntry(r))
 		}
 	}
 	d := Dossier{
-		Entry: Entry{Key: "project", Label: x.T("dossier.project"), Text: x.projectName(workspace)},
-		Type:  "project", Summary: x.T("dossier.project-summary"), Confidence: confidence(claims...),
+		Entry: Entry{Key: "project", Label: x.T("dossier.project"), Text: s.name},
+		Type:  "project", Name: s.name, Summary: x.T("dossier.project-summary"), Confidence: confidence(s.claims...),
 	}
-	d.Name = d.Text
 	for _, name := range []string{"holds", "fallen", "open-conflicts", "doubted", "lessons", "questions", "corrections"} {
 		d.Sections = append(d.Sections, x.section(name, newestFirst(lists[name]))...)
 	}
-	var findings []Entry
-	for i := range x.Findings {
-		if f := &x.Findings[i]; inside(f.Workspace) && f.Fails(ledger.Warning) && (f.Subject == "" || !listed[f.Subject]) {
-			findings = append(findings, x.FindingEntry(f))
-		}
-	}
-	terms := filter(x.Terms, func(t *Term) bool { return inside(t.Workspace) && (x.termOf[t.Host] == nil || !x.IsMinor(t)) })
-	d.Sections = slices.Concat(d.Sections, x.section("attention", findings), x.section("latest", x.latestWork(inside)), x.termSections("", terms))
+	findings := filter(s.findings, func(f *ledger.Finding) bool { return f.Fails(ledger.Warning) && !listed[f.Subject] })
+	latest := s.tasks[max(len(s.tasks)-latestTasks, 0):]
+	terms := filter(s.terms, func(t *Term) bool { return x.termOf[t.Host] == nil || !x.IsMinor(t) })
+	d.Sections = slices.Concat(d.Sections,
+		x.section("attention", each(findings, x.FindingEntry)),
+		x.section("latest", newestFirst(each(latest, x.workEntry))),
+		x.termSections("", terms),
+	)
 	return d
 }
 
@@ -89,28 +135,6 @@ func projectSection(item *ledger.Item) string {
 		return "corrections"
 	}
 	return ""
-}
-
-func (x *Index) projectName(workspace string) string {
-	for _, w := range x.Workspaces {
-		switch {
-		case w.Key == workspace && (w.Key == "project" || len(x.Workspaces) == 1), workspace == "" && len(x.Workspaces) == 1:
-			return cmp.Or(x.Title, w.Name)
-		case w.Key == workspace:
-			return w.Name
-		}
-	}
-	return x.Title
-}
-
-func (x *Index) latestWork(inside func(workspace string) bool) []Entry {
-	var entries []Entry
-	for i := len(x.Tasks) - 1; i >= 0 && len(entries) < latestTasks; i-- {
-		if t := &x.Tasks[i]; inside(t.Workspace) {
-			entries = append(entries, x.workEntry(t))
-		}
-	}
-	return entries
 }
 
 // workEntry shows a task with how its claims stand.

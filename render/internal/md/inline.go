@@ -79,10 +79,15 @@ func OneLine(s string) string {
 
 // Cut returns s on one line and in at most n characters.
 func Cut(s string, n int) string {
-	if s = OneLine(s); utf8.RuneCountInString(s) <= n {
-		return s
+	s = OneLine(s)
+	count, last := 0, 0
+	for i := range s {
+		if count == n {
+			return strings.TrimSpace(s[:last]) + "…"
+		}
+		count, last = count+1, i
 	}
-	return strings.TrimSpace(string([]rune(s)[:n-1])) + "…"
+	return s
 }
 
 // FirstLines returns at most n lines of s, and an ellipsis when there are more.

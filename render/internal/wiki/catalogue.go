@@ -145,7 +145,7 @@ func (w *wiki) llms() []byte {
 		return md.Link(w.T(label), path) + ": " + w.Say(label+"-note")
 	}
 	d.Heading(2, w.Say("wiki.llms-start"))
-	d.List(append(md.Each(w.homes, func(p *page) md.Inline { return p.fileLink() + ": " + md.Text(p.Summary) }),
+	d.List(append(md.Each(w.homes[:min(len(w.homes), maxSection)], func(p *page) md.Inline { return p.fileLink() + ": " + md.Text(p.Summary) }),
 		item("wiki.llms-index", root+"index.md"), item("wiki.llms-record", record.ProjectFile),
 		item("wiki.llms-table", truthtable.File), item("wiki.llms-schema", root+"SCHEMA.md"),
 	)...)

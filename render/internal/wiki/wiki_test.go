@@ -100,6 +100,42 @@ func TestATermWithNothingToSayIsALineOnItsConceptsPage(t *testing.T) {
 
 func TestKeptPagesAreThoseThatWouldBeWritten(t *testing.T) { sample.CheckStamps(t, Write) }
 
+// keeping is an Output that has every unit already, or none.
+type keeping bool
+
+func (keeping) Write(string, []byte) error { return nil }
+
+func (k keeping) Unit(_, _ string, produce func(view.Output) ([]byte, error)) ([]byte, error) {
+	if k {
+		return nil, nil
+	}
+	return produce(k)
+}
+
+func BenchmarkWrite(b *testing.B) {
+	for _, requests := range []int{1000, 10_000} {
+		l := sample.Ledger(strings.Repeat(" and more words", 20))
+		for i := range requests {
+			task, claim := l.Tasks[0], l.Claims[0]
+			task.Key, task.Workspace = fmt.Sprint("task-", i), fmt.Sprint("space-", i/10)
+			claim.Key, claim.Task = fmt.Sprint("claim-", i), task.Key
+			l.Tasks, l.Claims = append(l.Tasks, task), append(l.Claims, claim)
+			if i%10 == 0 {
+				l.Workspaces = append(l.Workspaces, ledger.Workspace{Key: task.Workspace})
+			}
+		}
+		for _, kept := range []keeping{false, true} {
+			b.Run(fmt.Sprintf("requests=%d/kept=%t", requests, kept), func(b *testing.B) {
+				for b.Loop() {
+					if err := Write(b.Context(), view.New(l, sample.Options()), sample.Logs(""), kept); err != nil {
+						b.Fatal(err)
+					}
+				}
+			})
+		}
+	}
+}
+
 func TestSlug(t *testing.T) {
 	for name, want := range map[string]string{
 		"../../Etc/passwd": "etc-passwd", "水泵: P-40?": "水泵-p-40", "🙂": "page", strings.Repeat("长", 40): strings.Repeat("长", 18),
