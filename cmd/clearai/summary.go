@@ -127,9 +127,12 @@ func describeInputs(l *ledger.Ledger) string {
 }
 
 func describeClaims(claims []ledger.Claim) string {
-	counts := map[ledger.Standing]int{}
+	counts, total := map[ledger.Standing]int{}, 0
 	for _, c := range claims {
-		counts[c.Standing]++
+		if c.PromotedTo == "" { // a hypothesis and the fact that restates it count once
+			counts[c.Standing]++
+			total++
+		}
 	}
 	var parts []string
 	for _, s := range []ledger.Standing{ledger.Supported, ledger.Stale, ledger.Contested, ledger.Refuted, ledger.Unverified, ledger.Withdrawn} {
@@ -137,7 +140,7 @@ func describeClaims(claims []ledger.Claim) string {
 			parts = append(parts, fmt.Sprintf("%d %s", counts[s], s))
 		}
 	}
-	return count(len(claims), "claim") + detail(parts)
+	return count(total, "claim") + detail(parts)
 }
 
 // detail returns the parts in parentheses, or nothing for none.

@@ -55,7 +55,9 @@ func (s *site) unbackedChanges() []brieflyTold {
 	var all []brieflyTold
 	for _, r := range latestFirst(lastWeek(s.merged())) {
 		if r.Verdict == ledger.VerdictFailing || r.Verdict == ledger.VerdictWeakened || r.Verdict == ledger.VerdictUnchecked {
-			all = append(all, s.tellChange(r))
+			told := s.tellChange(r)
+			told.Note = "" // the list of changes beside it has the answer
+			all = append(all, told)
 		}
 	}
 	return all

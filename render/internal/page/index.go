@@ -2,6 +2,7 @@ package page
 
 import (
 	"cmp"
+	"slices"
 
 	"clearai/fold/ledger"
 	"clearai/render/internal/markup"
@@ -42,6 +43,9 @@ type index struct {
 	claimItems     map[string][]string
 	claimRows      map[string][]string
 	itemParts      map[string][]*ledger.Item
+
+	// changes holds the keys of the changes that a task's key, a session's id or a commit's hash is a part of.
+	changes map[string][]string
 
 	looseItems []*ledger.Item // with no task and no parent
 	// linked marks the keys that something links to. Only such items get an anchor.
@@ -182,6 +186,19 @@ func (x *index) addHistory(v *view.View) {
 		}
 		if c.Task != "" {
 			x.taskCommits[c.Task] = append(x.taskCommits[c.Task], c.Key)
+		}
+	}
+	x.changes = map[string][]string{}
+	for _, r := range pointers(v.Reviews) {
+		x.add(r.Key, thing{address: view.ReviewPage(r), title: v.ReviewTitle(r), kind: "review.change"})
+		parts := slices.Concat(r.Tasks, r.Commits, []string{r.Head})
+		for _, s := range r.Sessions {
+			parts = append(parts, s.ID)
+		}
+		for _, part := range parts {
+			if !slices.Contains(x.changes[part], r.Key) {
+				x.changes[part] = append(x.changes[part], r.Key)
+			}
 		}
 	}
 	for _, r := range pointers(v.Releases) {

@@ -17,7 +17,7 @@ const (
 	overviewClaims    = 4
 	overviewFindings  = 5
 	overviewChanges   = 8
-	overviewLooseEnds = 4
+	overviewLooseEnds = 3
 )
 
 type overview struct {

@@ -153,6 +153,7 @@ type sessionData struct {
 	Agents     agents
 	Forks      []string
 	Timeline   []string
+	Changes    []string
 	Items      []itemGroup
 	Use        usage
 }
@@ -165,6 +166,7 @@ func (s *site) sessionPage(x *ledger.Session) page {
 		Findings:  s.advised(s.sessionFindings[x.ID]),
 		Agents:    linker{s, "../"}.agents(s.children[x.ID], map[*ledger.Session]bool{x: true}, new(int64)),
 		Timeline:  s.sessionCommits[x.ID],
+		Changes:   s.changes[x.ID],
 		Items:     s.groupItems(s.sessionItems[x.ID], false),
 		Use:       s.usage(x.Counts, x.Activity),
 	}

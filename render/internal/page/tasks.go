@@ -19,6 +19,7 @@ type taskData struct {
 	Loop    []stage
 	Rest    stage
 	Commits []string
+	Changes []string
 }
 
 // stage is what a task holds at one point of its loop.
@@ -40,7 +41,7 @@ const stepStage = "plan"
 
 func (s *site) taskPage(t *ledger.Task) page {
 	d := taskData{
-		Task: t, Heading: s.things[t.Key].title, Commits: s.taskCommits[t.Key],
+		Task: t, Heading: s.things[t.Key].title, Commits: s.taskCommits[t.Key], Changes: s.changes[t.Key],
 		Standings: tallyClaims(s.taskClaims[t.Key]), Findings: s.advised(s.findings[t.Key]),
 	}
 	if t.Text != d.Heading {

@@ -98,5 +98,6 @@ func (s *site) commitPage(c *ledger.Commit) page {
 		*ledger.Commit
 		Heading     string
 		Tags, Lines template.HTML
-	}{c, heading, trusted(tags.B), trusted(lines.B)}}
+		Changes     []string
+	}{c, heading, trusted(tags.B), trusted(lines.B), s.changes[c.Hash]}}
 }

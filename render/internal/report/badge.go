@@ -52,10 +52,10 @@ func Badge(_ context.Context, v *view.View, _ view.Logs, out view.Output) error 
 // is green only when everything is.
 func status(v *view.View) (message, colour string) {
 	standing, supported := 0, 0
-	for i := range v.Claims {
-		if s := v.Claims[i].Standing; s != ledger.Withdrawn {
+	for _, c := range v.Claims {
+		if c.Standing != ledger.Withdrawn && c.PromotedTo == "" {
 			standing++
-			if s == ledger.Supported {
+			if c.Standing == ledger.Supported {
 				supported++
 			}
 		}

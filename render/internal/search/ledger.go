@@ -75,7 +75,7 @@ func reviews(v *view.View) (all []Document) {
 			Key: r.Key, Type: "review", Address: view.ReviewPage(&r), Kind: v.T("search.review"), Context: v.Date(r.Time),
 			Status: v.T("review.verdict-" + string(r.Verdict)), Tone: markup.Tone(view.VerdictTone(r.Verdict)),
 		}
-		all = append(all, d.saying(r.Title, r.Branch))
+		all = append(all, d.saying(v.ReviewTitle(&r), r.Branch))
 	}
 	return all
 }

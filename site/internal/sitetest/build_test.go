@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"clearai/fixtures"
 	"clearai/fold"
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
@@ -58,6 +59,14 @@ func buildDemo(t *testing.T, o site.Options) string {
 	t.Helper()
 	o.Project = demoProject(t)
 	return build(t, o)
+}
+
+// buildDemoRepository builds the demo with its git history: merged changes and an open branch.
+func buildDemoRepository(t *testing.T) string {
+	t.Helper()
+	project := t.TempDir()
+	must(t, fixtures.WriteRepository(project))
+	return build(t, site.Options{Project: project})
 }
 
 func read(t *testing.T, dir string) files {

@@ -67,7 +67,7 @@ func TestTheOverviewLeadsWithChanges(t *testing.T) {
 	sessions := []ledger.ReviewSession{{ID: "s"}}
 	l.Reviews = []ledger.Review{
 		{Key: "review-1", Kind: ledger.ReviewMerge, Title: "Old", Time: day, Verdict: ledger.VerdictFailing, SourceFiles: 1},
-		{Key: "review-2", Kind: ledger.ReviewMerge, Title: "Valves", Number: 7, Time: 20 * day, Verdict: ledger.VerdictUnchecked, SourceFiles: 2, Sessions: sessions},
+		{Key: "review-2", Kind: ledger.ReviewMerge, Title: "Valves", Number: 7, Time: 20 * day, Verdict: ledger.VerdictUnchecked, SourceFiles: 2, Sessions: sessions, Tasks: []string{"task-1"}},
 		{Key: "review-3", Kind: ledger.ReviewSquash, Title: "Seals", Time: 22 * day, Verdict: ledger.VerdictBacked, SourceFiles: 3, CheckedFiles: 3, Sessions: sessions},
 		{Key: "review-4", Kind: ledger.ReviewOpen, Title: "gauges", Verdict: ledger.VerdictPartly},
 	}
@@ -85,6 +85,8 @@ func TestTheOverviewLeadsWithChanges(t *testing.T) {
 			t.Errorf("%s shows %q, want %q", selector, got, want)
 		}
 	}
+	b.open("tasks/task-1.html")
+	b.follow(`.beside a[href$="reviews/review-2.html"]`)
 }
 
 func TestTheSiteTakesTheRepositorysName(t *testing.T) {

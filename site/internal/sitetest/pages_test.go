@@ -3,9 +3,11 @@ package sitetest
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -27,6 +29,28 @@ func TestEveryPageIsReachedAndNoLinkIsDead(t *testing.T) {
 				t.Errorf("%s exists: %v", first, exists)
 			}
 		})
+	}
+}
+
+func TestEveryAddressInTheManualHasAPage(t *testing.T) {
+	built := read(t, buildDemoRepository(t))
+	if lost := unreachable(crawl(t, built)); len(lost) > 0 {
+		t.Errorf("nothing leads to %v", lost)
+	}
+	maps.Copy(built, new(memory).render(t, richLedger(t), nil))
+	manual, err := os.ReadFile("../../../docs/site.md")
+	must(t, err)
+	_, table, _ := strings.Cut(string(manual), "| Address |")
+	table, _, _ = strings.Cut(table, "\n\n")
+	addresses := regexp.MustCompile(`[\w/-]+\.html`).FindAllString(table, -1)
+	for _, address := range addresses {
+		pattern := regexp.MustCompile("^" + regexp.MustCompile("[A-Z]+").ReplaceAllString(address, "[a-z0-9-]+") + "$")
+		if !slices.ContainsFunc(slices.Collect(maps.Keys(built)), pattern.MatchString) {
+			t.Errorf("no page is at %s", address)
+		}
+	}
+	if len(addresses) < 20 {
+		t.Errorf("the manual lists only %q", addresses)
 	}
 }
 

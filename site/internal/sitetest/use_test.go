@@ -193,8 +193,8 @@ func TestPagesAreAccessibleAndFitAPhone(t *testing.T) {
 	}
 	b := newBrowser(t)
 	built := new(memory).render(t, richLedger(t), nil)
-	for address, data := range read(t, buildDemo(t, site.Options{})) {
-		if path.Dir(address) == "transcripts" {
+	for address, data := range read(t, buildDemoRepository(t)) {
+		if path.Dir(address) == "transcripts" || strings.HasPrefix(address, "reviews") || address == "index.html" {
 			built[address] = data
 		}
 	}
