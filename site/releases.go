@@ -3,6 +3,7 @@ package site
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
@@ -171,21 +172,45 @@ func (s *state) readUnseen(ctx context.Context, seen map[string]entry) error {
 	return err
 }
 
-// sortTags puts tags in the order of their versions if all are versions of one
-// product, so that a late fix to an old release stays with it; else by time.
+// sortTags puts the versions of the main product in their order, so that a late
+// fix to an old release stays with it. Other tags keep their place in time.
 func sortTags(tags []world.Tag) {
-	prefix := func(t world.Tag) string {
-		return strings.TrimRight(t.Name[:max(0, strings.IndexAny(t.Name, digits))], "vV")
-	}
-	byTime := slices.ContainsFunc(tags, func(t world.Tag) bool {
-		return !strings.ContainsAny(t.Name, digits) || prefix(t) != prefix(tags[0])
-	})
-	slices.SortFunc(tags, func(a, b world.Tag) int {
-		if byTime && a.Time != b.Time {
-			return cmp.Compare(a.Time, b.Time)
-		}
+	byVersion := func(a, b world.Tag) int {
 		return cmp.Or(cmp.Compare(versionKey(a.Name), versionKey(b.Name)), cmp.Compare(a.Name, b.Name))
-	})
+	}
+	slices.SortFunc(tags, func(a, b world.Tag) int { return cmp.Or(cmp.Compare(a.Time, b.Time), byVersion(a, b)) })
+	isMain := mainVersions(tags)
+	versions := slices.DeleteFunc(slices.Clone(tags), func(t world.Tag) bool { return !isMain(t) })
+	slices.SortFunc(versions, byVersion)
+	for i, t := range tags {
+		if isMain(t) {
+			tags[i], versions = versions[0], versions[1:]
+		}
+	}
+}
+
+// mainVersions returns the test for the versions under the prefix that most tags
+// have. A second name for one of them, such as sdk/v1.2 on the commit of v1.2, passes too.
+func mainVersions(tags []world.Tag) func(world.Tag) bool {
+	release := func(t world.Tag) string { return versionKey(t.Name) + " " + t.Commit }
+	byPrefix := map[string][]string{}
+	for _, t := range tags {
+		if start := strings.IndexAny(t.Name, digits); start >= 0 {
+			prefix := strings.TrimRight(t.Name[:start], "vV")
+			byPrefix[prefix] = append(byPrefix[prefix], release(t))
+		}
+	}
+	var most []string
+	for _, prefix := range slices.Sorted(maps.Keys(byPrefix)) {
+		if len(byPrefix[prefix]) > len(most) {
+			most = byPrefix[prefix]
+		}
+	}
+	slices.Sort(most)
+	return func(t world.Tag) bool {
+		_, found := slices.BinarySearch(most, release(t))
+		return found
+	}
 }
 
 const digits = "0123456789"

@@ -59,6 +59,8 @@ type Row struct {
 	Unnamed bool `json:"unnamed,omitempty"`
 	// Feature is the start of a Title that further cells complete: "init" of "init --bare".
 	Feature string `json:"feature,omitempty"`
+	// Column heads its status in a grid with several. Title ends in it, in brackets.
+	Column string `json:"column,omitempty"`
 	// FormerKeys are keys that the row had before. Links to them still lead to it.
 	FormerKeys []string `json:"formerKeys,omitempty"`
 	// Enforcement is hard, native, advisory, prompt-only, deprecated or the

@@ -35,6 +35,8 @@ type Row struct {
 	// Feature is the start of a Title that further cells complete: "init" of
 	// "init --bare". It is empty when one cell is the whole title.
 	Feature string `json:"feature,omitempty"`
+	// Column heads the row's status in a grid with several. Title ends in it, in brackets.
+	Column string `json:"column,omitempty"`
 	// Outer is the heading above Group, where the page repeats the group's own.
 	Outer string `json:"outer,omitempty"`
 	// Enforcement is hard, native, advisory, prompt-only, deprecated, or the

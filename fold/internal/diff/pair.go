@@ -65,6 +65,9 @@ func (r *row) feature() string {
 	return folded(r.Feature)
 }
 
+// wording is the title without the grid's column that it ends in.
+func (r *row) wording() string { return strings.TrimSuffix(r.Title, " ("+r.Column+")") }
+
 func joined(parts ...string) string { return strings.Join(parts, "\x00") }
 
 func onlyIf(condition bool, identity string) string {
@@ -114,6 +117,9 @@ func pairRows(before, after []ledger.TruthTable, o *work.Options) *rowMatching {
 	name, withGroup := func(r *row) string { return r.name }, func(r *row) string { return lastGroup(r) + r.name }
 	m.byEach(within(inTable, name), within(inTable, withGroup))
 	m.byEach(within(inTable, withGroup), within(inTable, name))
+
+	// A grid's column was renamed, or is the only one left. A row of another status is more likely another column's.
+	m.by(within(inSection, func(r *row) string { return onlyIf(r.Unnamed, joined(folded(r.wording()), r.Status)) }))
 
 	m.pairSplits(inSection)
 	m.pairSplits(inTable)
@@ -281,7 +287,7 @@ const maxCompared = 50
 type wordIndex struct {
 	scope identity
 	words map[int][]string
-	rows  map[string][]int // by scope and word
+	rows  map[string][]int // by scope, column and word
 }
 
 // indexWords indexes the rows among single that have no id.
@@ -291,9 +297,9 @@ func indexWords(rows []*row, single []int, scope identity) wordIndex {
 		if !rows[i].Unnamed {
 			continue
 		}
-		x.words[i] = distinctWords(rows[i].Title)
+		x.words[i] = distinctWords(rows[i].wording())
 		for _, word := range x.words[i] {
-			key := joined(scope(rows[i]), word)
+			key := joined(scope(rows[i]), strings.ToLower(rows[i].Column), word)
 			x.rows[key] = append(x.rows[key], i)
 		}
 	}
@@ -307,7 +313,7 @@ func distinctWords(text string) []string {
 // near returns the rows that share one of r's less common words.
 func (x wordIndex) near(r *row, words []string) (found []int) {
 	for _, word := range words {
-		if rows := x.rows[joined(x.scope(r), word)]; len(rows) <= maxCompared && r.Unnamed {
+		if rows := x.rows[joined(x.scope(r), strings.ToLower(r.Column), word)]; len(rows) <= maxCompared && r.Unnamed {
 			found = append(found, rows...)
 		}
 	}
@@ -321,7 +327,7 @@ func (m *rowMatching) pairSimilar() {
 	likeOld, likeNew := map[int][]int{}, map[int][]int{}
 	for _, old := range m.removed() {
 		r := m.before[old]
-		words := distinctWords(r.Title)
+		words := distinctWords(r.wording())
 		for _, now := range added.near(r, words) {
 			// Sub-features are listed, not phrased: with one fewer, one was lost.
 			if isRewording(words, added.words[now]) && (r.Feature == "" || shared(words, added.words[now]) == len(words)) {

@@ -78,6 +78,24 @@ func TestRenumberedRowsAreKnownByTheirTitles(t *testing.T) {
 	}
 }
 
+func TestAGridIsMatchedColumnByColumn(t *testing.T) {
+	grid := func(title string, columns ...string) (list rows) {
+		for _, column := range columns {
+			list = append(list, ledger.Row{Title: title + " (" + column + ")", Column: column, Status: scale[0]})
+		}
+		return list
+	}
+	const long = "The kiln holds its heat for one whole hour"
+	for want, after := range map[int]rows{
+		0: slices.Concat(grid(long+" or more", "Gas", "Wood"), grid("Ramp", "Gas", "Timber")),
+		1: slices.Concat(grid(long+" or more", "Gas", "Oil"), grid("Ramp", "Gas", "Wood")),
+	} {
+		if got := regressions(slices.Concat(grid(long, "Gas", "Wood"), grid("Ramp", "Gas", "Wood")), after); len(got) != want {
+			t.Errorf("got %q, want %d", got, want)
+		}
+	}
+}
+
 // randomRows makes rows of distinct names, many of which share a feature or words.
 func randomRows(random *rand.Rand, n int) (list rows) {
 	features := []string{"fire", "fire door", "soak", "soak timer", "cool", "glaze", "load the kiln", "load the shelf", "导出", "导出记录"}

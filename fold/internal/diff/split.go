@@ -98,7 +98,7 @@ func openings(title string) (list []string) {
 func enumerations(wholes, parts []*row, coarse, fine []int, scope identity) []family {
 	index, members := indexWords(wholes, coarse, scope), map[int][]int{}
 	for _, i := range fine {
-		words := distinctWords(parts[i].Title)
+		words := distinctWords(parts[i].wording())
 		found := slices.DeleteFunc(index.near(parts[i], words), func(whole int) bool { return shared(words, index.words[whole]) < len(words) })
 		if len(found) == 1 {
 			members[found[0]] = append(members[found[0]], i)

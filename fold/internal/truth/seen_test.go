@@ -45,8 +45,8 @@ func TestWhatARunSaw(t *testing.T) {
 	} {
 		text, revisions := start, []world.Revision{{Time: 1000}}
 		for _, next := range c.later {
-			diff := udiff.Unified("a", "b", text, next)
-			text, revisions = next, append([]world.Revision{{Time: runTime + 1000, Diff: diff[strings.Index(diff, "@@"):]}}, revisions...)
+			diff := strings.TrimPrefix(udiff.Unified("a", "b", text, next), "--- a\n+++ b\n")
+			text, revisions = next, append([]world.Revision{{Time: runTime + 1000, Diff: diff}}, revisions...)
 		}
 		past := &world.Past{Revisions: map[string][]world.Revision{"a.go": revisions}, Texts: map[string]string{"a.go": text}}
 		if got := sightOf(past, "a.go", runTime, c.edits); got != c.want {

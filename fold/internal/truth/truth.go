@@ -126,7 +126,8 @@ func (t *table) declare(b *work.Builder, w *work.Workspace) ledger.TruthTable {
 	for i, id := range ids {
 		r := &t.Rows[i]
 		table.Rows[i] = ledger.Row{
-			Key: b.Key(w, "row", t.source, id), ID: id, Unnamed: !given[i], Feature: work.Excerpt(r.Feature, 1000), Title: work.Excerpt(r.Title, 1000),
+			Key: b.Key(w, "row", t.source, id), ID: id, Unnamed: !given[i], Feature: work.Excerpt(r.Feature, 1000), Column: work.Excerpt(r.Column, 200),
+			Title: work.Excerpt(r.Title, 1000),
 			Group: work.Excerpt(groupOf(r), 300), Status: r.Status, RawStatus: work.Excerpt(r.RawStatus, 1000),
 			Mismatch: r.Mismatch, Enforcement: r.Enforcement, Blocks: r.Blocks, Fields: r.Fields, Details: details(r),
 			At: ledger.Ref{Source: t.source, Line: r.Line},

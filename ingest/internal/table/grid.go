@@ -25,15 +25,16 @@ type grid struct {
 // readGrid returns a table's rows, or none when it is no status table.
 func readGrid(lines []tableLine, heading string, l legend) []event.Row {
 	lines = withoutCaption(lines)
+	// A table that writes + for yes means no by -.
+	if _, defined := l["-"]; !defined && slices.ContainsFunc(lines[1:], func(t tableLine) bool { return slices.Contains(t.cells[min(1, len(t.cells)):], "+") }) {
+		l = maps.Clone(l)
+		l["-"] = event.RowMissing
+	}
 	g := grid{layout: layOut(lines, l), legend: l, heading: heading}
 	if g.title < 0 && !slices.Contains(g.roles, roleID) || len(g.statuses) == 0 && !slices.Contains(g.roles, roleEvidence) || g.isTally() {
 		return nil
 	}
 	g.above = make([]string, len(g.names))
-	if _, defined := l["-"]; !defined && g.hasPlus(lines) {
-		g.legend = maps.Clone(l)
-		g.legend["-"] = event.RowMissing
-	}
 	var body []bodyLine
 	for _, line := range lines[1:] {
 		if !g.isSection(line) {
@@ -105,14 +106,8 @@ func (g *grid) isTally() bool {
 	return g.title >= 0 && g.roles[0] == roleStatus && among(" count counts total number rows % 数量 数目 个数 计数 占比 ", canonical(g.names[g.title]))
 }
 
-// hasPlus reports whether the table writes + for yes, so that - means no.
-func (g *grid) hasPlus(lines []tableLine) bool {
-	return slices.ContainsFunc(lines, func(t tableLine) bool {
-		return slices.ContainsFunc(g.statuses, func(i int) bool { return t.cell(i) == "+" })
-	})
-}
-
-// isSection notes a line that repeats the header or holds only a bold name.
+// isSection notes a line that repeats the header or holds only a name: in bold
+// or, in a grid, as a link.
 func (g *grid) isSection(line tableLine) bool {
 	first := line.cell(0)
 	repeats, empty := len(g.statuses) > 0, true
@@ -122,7 +117,9 @@ func (g *grid) isSection(line tableLine) bool {
 	for i := 1; i < len(line.cells); i++ {
 		empty = empty && line.cells[i] == ""
 	}
-	if !repeats && (!empty || !strings.HasPrefix(first, "**") || !strings.HasSuffix(first, "**")) {
+	isBold := strings.HasPrefix(first, "**") && strings.HasSuffix(first, "**")
+	isLink := len(g.statuses) > 1 && strings.HasPrefix(first, "[") && strings.HasSuffix(first, ")")
+	if !repeats && (!empty || !isBold && !isLink) {
 		return false
 	}
 	if name := plain(first); !strings.EqualFold(name, g.names[0]) {
@@ -157,6 +154,7 @@ func (g *grid) rowsOf(line bodyLine) []event.Row {
 		row.RawStatus = plain(line.cell(i))
 		row.Status = g.legend.status(row.RawStatus)
 		if len(g.statuses) > 1 {
+			row.Column = g.names[i]
 			for _, name := range []*string{&row.ID, &row.Title, &row.Feature} {
 				if *name != "" {
 					*name += " (" + g.names[i] + ")"

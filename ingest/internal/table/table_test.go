@@ -237,6 +237,8 @@ var pages = []struct {
 	{"grid", "`+` means it is supported, `-` means it is not supported, `N/A` means it is not applicable.\n\n## Ovens\n" +
 		"| Feature | Optional | Gas | Wood |\n|-|-|-|-|\n| [Heat](h.md) | Optional | Gas | Wood |\n| Ramp | X | + | [-][why] |\n| Soak | | N/A | |\n",
 		[]string{"|Ovens › Heat|Ramp (Gas)|implemented|", "|Ovens › Heat|Ramp (Wood)|missing|", "|Ovens › Heat|Soak (Gas)|unknown|", "|Ovens › Heat|Soak (Wood)|unknown|"}},
+	{"a link heads a part of a grid", "| Feature | Gas | Wood |\n|-|-|-|\n| [Heat](https://example.org) | | |\n| Ramp | + | - |\n",
+		[]string{"|Heat|Ramp (Gas)|implemented|", "|Heat|Ramp (Wood)|missing|"}},
 	{"dash for nothing", "| Feature | Status |\n|-|-|\n| Ramp | - |\n| Soak | Yes |\n", []string{"||Ramp|unknown|", "||Soak|implemented|"}},
 	{"checklist", "### kiln\n* **fire** - the main command\n    * [x] ramp\n      by the hour\n        * [ ] in `°F`\n* [X] cool\n* [link](a.md)\n```\n- [ ] code\n```\n",
 		[]string{"|kiln › fire|ramp by the hour|implemented|", "|kiln › fire › ramp by the hour|in °F|missing|", "|kiln|cool|implemented|"}},
