@@ -38,9 +38,12 @@ func (w *writer) claims() {
 	bySpace := map[string][]*ledger.Claim{}
 	for i := range w.Claims {
 		c := &w.Claims[i]
+		if c.PromotedTo != "" { // its fact stands for it
+			continue
+		}
 		all, bySpace[c.Workspace] = append(all, c), append(bySpace[c.Workspace], c)
 	}
-	w.doc.Para(md.Bold(w.Tally(all)), w.Say("table.intro"))
+	w.doc.Para(md.Bold(md.Text(w.View.Tally(all))), w.Say("table.intro"))
 	w.doc.Section(2, w.Say("table.claims"))
 	if len(bySpace) <= 1 {
 		w.claimTable(all)
@@ -62,7 +65,7 @@ func (w *writer) claimTable(claims []*ledger.Claim) {
 	})
 	rows := make([][]md.Inline, len(claims))
 	for i, c := range claims {
-		evidence := md.Each(w.Evidence(c), func(e *ledger.Evidence) md.Inline { return w.Field(w.Verdict(e), w.Subject(e)) })
+		evidence := md.Each(w.EvidenceFor(c), func(e *ledger.Evidence) md.Inline { return w.Field(w.Verdict(e), w.Subject(e)) })
 		if len(evidence) > 3 {
 			evidence = append([]md.Inline{w.Say("table.earlier", len(evidence)-3)}, evidence[len(evidence)-3:]...)
 		}
@@ -127,7 +130,7 @@ func (w *writer) legend() {
 		return
 	}
 	w.doc.Heading(2, w.Say("table.legend"))
-	w.doc.List(md.Each(md.Standings, func(s ledger.Standing) md.Inline {
+	w.doc.List(md.Each(view.Standings, func(s ledger.Standing) md.Inline {
 		return w.Field(md.Bold(w.Word("standing", string(s))), w.Word("meaning", string(s)))
 	})...)
 	w.doc.Para(w.Say("table.legend-note"))
