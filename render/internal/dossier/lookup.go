@@ -194,7 +194,8 @@ func (x *Index) item(item *ledger.Item) Dossier {
 
 // RowEntry shows a promise with its declared status and its last check.
 func (x *Index) RowEntry(r *ledger.Row) Entry {
-	e := Entry{Key: r.Key, Label: x.T("row." + r.Status), Tone: r.Status, Tags: []string{x.T("truth.row")}, Text: cmp.Or(r.Title, r.ID), At: r.At}
+	e := Entry{Key: r.Key, Label: x.T("row." + r.Status), Tags: []string{x.T("dossier.declared")}, Text: cmp.Or(r.Title, r.ID), At: r.At}
+	e.Tone = string(cmp.Or(r.LastCheck, ledger.CheckNone)) // a declaration alone earns no colour
 	if r.LastCheck != "" {
 		e.Tags = append(e.Tags, x.lastCheck(r.LastCheck))
 	}

@@ -92,12 +92,6 @@ func (w Words) Scoped(text Inline, scope string) Inline {
 	return w.Aside(text, w.Field(w.Say("md.scope"), Text(scope)))
 }
 
-// Tally is View.Tally as Markdown.
-func (w Words) Tally(claims []*ledger.Claim) Inline { return Inline(w.View.Tally(claims)) }
-
-// Standings are in the order in which summaries name them.
-var Standings = view.Standings
-
 // Where names the record that a reference points to, in words that hold
 // wherever the document is copied.
 func (w Words) Where(at ledger.Ref) Inline {
@@ -185,6 +179,3 @@ func (w Words) ShortID(id string) string {
 	}
 	return id
 }
-
-// Evidence is View.EvidenceFor.
-func (w Words) Evidence(c *ledger.Claim) []*ledger.Evidence { return w.EvidenceFor(c) }

@@ -43,7 +43,7 @@ func (w *writer) claims() {
 		}
 		all, bySpace[c.Workspace] = append(all, c), append(bySpace[c.Workspace], c)
 	}
-	w.doc.Para(md.Bold(md.Text(w.View.Tally(all))), w.Say("table.intro"))
+	w.doc.Para(md.Bold(md.Text(w.Tally(all))), w.Say("table.intro"))
 	w.doc.Section(2, w.Say("table.claims"))
 	if len(bySpace) <= 1 {
 		w.claimTable(all)
