@@ -111,7 +111,7 @@ func (p *project) expectUnpublished(texts ...string) {
 func TestAValueRecognisedLaterGoesFromAllThatCameBefore(t *testing.T) {
 	const value = "glaze" + "77ConeTen"
 	p := newProject(t)
-	parent := p.session("s").ask("Try "+value).edit("dump-"+value+".sql").test(true).answer("All tests pass.")
+	parent := p.session("s").ask("Try " + value).edit("dump-" + value + ".sql").test(true).answer("All tests pass.")
 	p.session("helper", obj{"parentSession": "s", "origin": "subagent"}).ask("Sign in").answer("I used " + value)
 	p.put("login.sh", "./login "+value+"\n")
 	p.commit("Sign in with " + value)

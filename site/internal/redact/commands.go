@@ -46,8 +46,8 @@ var passwordCommands = []passwordCommand{
 	{program: "etcdctl", flags: "--user", after: ":", sample: "etcdctl --user root:{} get a"},
 	{program: "rabbitmqctl add_user", last: 3, sample: "rabbitmqctl add_user ana {}"},
 	{program: "rabbitmqctl change_password", last: 3, sample: "rabbitmqctl change_password ana {}"},
-	{program: "mosquitto_", flags: "-P", sample: "mosquitto_pub -u ana -P {} -t a"},
-	{program: "mosquitto_passwd -b", last: 3, sample: "mosquitto_passwd -b users ana {}"},
+	{program: "mosquitto_", flags: "-P", sample: "mosquitto_pub -u ana -P {} -t a"},       //nolint:misspell // the program's name
+	{program: "mosquitto_passwd -b", last: 3, sample: "mosquitto_passwd -b users ana {}"}, //nolint:misspell // the program's name
 	{program: "ldap", flags: "-w", sample: "ldapsearch -x -D cn=admin -w {}"},
 
 	// Registries and clouds.
@@ -192,7 +192,8 @@ func (sc *scanner) passwordCommand(c passwordCommand, required, flags []string, 
 				return // the rest is another command
 			}
 		}
-		if text := s[w.start:w.end]; !oneOf(text, 0, "-/") && !(len(text) == 1 && oneOf(s, w.end, ">")) {
+		isRedirection := w.end == w.start+1 && oneOf(s, w.end, ">")
+		if !oneOf(s, w.start, "-/") && !isRedirection {
 			operands, last = operands+1, w
 		}
 	}

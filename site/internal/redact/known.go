@@ -122,7 +122,8 @@ func (g *Gate) learn(value string) {
 // unless all are capitals.
 func isPlainWord(v string) bool {
 	const longestWord, mostConsonants = 15, 4
-	if len(v) > longestWord || !only(v, upper) && !(is(v, 0, letter) && only(v[1:], lower)) {
+	isSpelledAsWord := only(v, upper) || is(v, 0, letter) && only(v[1:], lower)
+	if len(v) > longestWord || !isSpelledAsWord {
 		return false
 	}
 	consonants := strings.FieldsFunc(v, func(r rune) bool { return strings.ContainsRune("aeiouyAEIOUY", r) })

@@ -95,7 +95,7 @@ func triggers() []trigger {
 const byFrequency = " etrsnioac.ldp/umhf_-gb(v=:w0yk1x2"
 
 // commonParts are frequent in logs although their letters are not.
-const commonParts = "ook log cre add ali cal ifi cod ong std in( on( al( red htt ity win qui rel cor con pat cur ion tio ect get"
+const commonParts = "ook log cre add ali cal ifi cod ong std in( on( al( red htt ity win qui rel cor con pat cur ion tio ect get" //nolint:misspell // parts of words
 
 // rarestPart returns the offset of the three bytes of a word that should occur least often.
 func rarestPart(word string) (offset int) {
