@@ -77,7 +77,7 @@ type Source struct {
 	// reading can tell.
 	Stamp string
 	// Scope changes when the same bytes may give other events, because the
-	// project's worktrees or folders have changed.
+	// files beside them, or the project's worktrees or folders, have changed.
 	Scope string
 	// File is the file on disk that holds it, if any.
 	File string

@@ -60,7 +60,7 @@ func (d *discovery) claim(sources []*Source, starts map[*Source]string) {
 			continue
 		}
 		placed := located{content: s.content, scope: d.scope}
-		s.Scope = roots
+		s.Scope += roots
 		if st.strays && stays[s].strays && !d.All {
 			placed.entry = st.first
 			inside := slices.DeleteFunc(append(moves[i], starts[s]), func(dir string) bool { return !d.scope.has(dir) })

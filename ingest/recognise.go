@@ -117,7 +117,8 @@ func (w *walk) sniff(s *Source, in format.Input, open opener) bool {
 			}
 		}
 		if f.Sidecars != nil && s.Stamp != "" {
-			s.Stamp += w.tree.stamp(s.place, w.tree.stat(f.Sidecars(in)...)...)
+			s.Scope = w.tree.stamp("", w.tree.stat(f.Sidecars(in)...)...)
+			s.Stamp += s.Scope
 		}
 		in.Open = nil
 		s.content = &stream{open: open, format: f, input: in}

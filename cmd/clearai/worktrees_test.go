@@ -225,6 +225,21 @@ func TestLogsThatVanishAreNamed(t *testing.T) {
 	expectQuiet("build")
 }
 
+func TestASubagentOutlivesItsOwnLog(t *testing.T) {
+	p := teamProject(t)
+	log := p.claudeSession("parent").claudeTurn("E")
+	for _, record := range p.claudeSession("child").claudeTurn("P").records {
+		log.records = append(log.records, obj{"type": "progress", "parentToolUseID": "task", "data": obj{"type": "agent_progress", "agentId": "x", "message": record}})
+	}
+	log.file()
+	p.store("CLAUDE_CONFIG_DIR", "projects/any/parent/subagents/agent-x.jsonl", nil)
+	before := p.ledger("").Sessions[0].ToolCalls
+	p.check(os.RemoveAll(filepath.Join(homeEnv(p.home)["CLAUDE_CONFIG_DIR"], "projects/any/parent")))
+	if after := p.ledger("").Sessions[0].ToolCalls; before != 1 || after != 2 {
+		t.Errorf("the parent has %d calls beside its sub-agent's log, and %d without it", before, after)
+	}
+}
+
 func TestALinkToTheProjectsLogsIsNamed(t *testing.T) {
 	p := teamProject(t)
 	p.claudeSession("one").claudeTurn("P").file()
