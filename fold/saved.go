@@ -12,6 +12,8 @@ import (
 // savedState says how far the saved sessions reach, and which are unsaved.
 func savedState(inputs []Input) ledger.Saved {
 	var state ledger.Saved
+	// A project that has never saved may well commit the logs that lie in it.
+	saves := slices.ContainsFunc(inputs, func(in Input) bool { return in.Seen != nil && isSaved(in) })
 	for id, copies := range copiesOf(inputs) {
 		if id.content != event.ContentSession {
 			continue
@@ -24,7 +26,7 @@ func savedState(inputs []Input) ledger.Saved {
 			if isSaved(in) && isLatest {
 				state.Last, state.Time = id.id, in.Seen.End
 			}
-			if isUnsaved(in, copies) {
+			if isUnsaved(in, copies) && (saves || strings.HasPrefix(in.Name, "$")) {
 				state.Unsaved = append(state.Unsaved, id.id)
 			}
 		}

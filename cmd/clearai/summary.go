@@ -43,21 +43,11 @@ func (a *app) summarize(r site.Result) {
 	a.rowf("Found", "%s, %s", count(len(l.Tasks), "task"), describeClaims(l.Claims))
 	a.summarizeRedaction(r.Redacted)
 	a.summarizeFindings(l.Findings)
-	if l.Saved != nil && len(l.Saved.Unsaved) > 0 {
-		a.rowf("Unsaved", "%s not in .clearai/ yet; run `clearai save` and commit, or CI will miss them", count(len(l.Saved.Unsaved), "live session"))
-	} else if n := liveSessions(l); l.Saved == nil && n > 0 && !r.Chosen {
-		a.rowf("Unsaved", "%s only on this machine; for CI, run `clearai save` and commit .clearai/", count(n, "live session"))
+	if l.Saved != nil && r.Unsaved > 0 {
+		a.rowf("Unsaved", "%s not in .clearai/ yet; run `clearai save` and commit, or CI will miss them", count(r.Unsaved, "live session"))
+	} else if r.Unsaved > 0 && !r.Chosen {
+		a.rowf("Unsaved", "%s only on this machine; for CI, run `clearai save` and commit .clearai/", count(r.Unsaved, "live session"))
 	}
-}
-
-// liveSessions counts the sessions of the agents' homes that `clearai save` would store.
-func liveSessions(l *ledger.Ledger) (n int) {
-	for _, s := range l.Sessions {
-		if !s.Saved && !s.Unrelated && strings.HasPrefix(s.Source, "$") {
-			n++
-		}
-	}
-	return n
 }
 
 func (a *app) summarizeRedaction(redacted map[string]int) {
