@@ -26,6 +26,14 @@ func TestWhatFormatOneStoredStillOpens(t *testing.T) {
 			for i := range min(len(opened.Tasks), len(stored.Tasks)) {
 				stored.Tasks[i].Title = opened.Tasks[i].Title // it is chosen anew, and is not stored
 			}
+			for i := range min(len(opened.Claims), len(stored.Claims)) {
+				// A run that a later one covers is no longer evidence, but stays in the claim's story.
+				stored.Claims[i].Evidence = slices.DeleteFunc(stored.Claims[i].Evidence, func(key string) bool {
+					at := stored.Evidence[slices.IndexFunc(stored.Evidence, func(e ledger.Evidence) bool { return e.Key == key })].At
+					isTold := slices.ContainsFunc(opened.Claims[i].Story, func(s ledger.StoryStep) bool { return s.Run != nil && s.Run.At == at })
+					return isTold && !slices.Contains(opened.Claims[i].Evidence, key)
+				})
+			}
 			// That release had no finding for a refuted claim.
 			opened.Findings = slices.DeleteFunc(opened.Findings, func(f ledger.Finding) bool { return f.Rule == "refuted-claim" })
 			p.expectJudgement(opened, &stored)
