@@ -176,7 +176,7 @@ func (s *state) readUnseen(ctx context.Context, seen map[string]entry) error {
 // fix to an old release stays with it. Other tags keep their place in time.
 func sortTags(tags []world.Tag) {
 	byVersion := func(a, b world.Tag) int {
-		return cmp.Or(cmp.Compare(versionKey(a.Name), versionKey(b.Name)), cmp.Compare(a.Name, b.Name))
+		return cmp.Or(cmp.Compare(versionKey(a.Name), versionKey(b.Name)), len(a.Name)-len(b.Name), cmp.Compare(a.Name, b.Name))
 	}
 	slices.SortFunc(tags, func(a, b world.Tag) int { return cmp.Or(cmp.Compare(a.Time, b.Time), byVersion(a, b)) })
 	isMain := mainVersions(tags)
@@ -190,26 +190,28 @@ func sortTags(tags []world.Tag) {
 }
 
 // mainVersions returns the test for the versions under the prefix that most tags
-// have. A second name for one of them, such as sdk/v1.2 on the commit of v1.2, passes too.
+// have. A second name for one of them, such as sdk/v1.2 on the day of v1.2, passes too.
 func mainVersions(tags []world.Tag) func(world.Tag) bool {
-	release := func(t world.Tag) string { return versionKey(t.Name) + " " + t.Commit }
-	byPrefix := map[string][]string{}
+	times := map[string]map[string]int64{} // by prefix and version
 	for _, t := range tags {
 		if start := strings.IndexAny(t.Name, digits); start >= 0 {
 			prefix := strings.TrimRight(t.Name[:start], "vV")
-			byPrefix[prefix] = append(byPrefix[prefix], release(t))
+			if times[prefix] == nil {
+				times[prefix] = map[string]int64{}
+			}
+			times[prefix][versionKey(t.Name)] = t.Time
 		}
 	}
-	var most []string
-	for _, prefix := range slices.Sorted(maps.Keys(byPrefix)) {
-		if len(byPrefix[prefix]) > len(most) {
-			most = byPrefix[prefix]
+	var most map[string]int64
+	for _, prefix := range slices.Sorted(maps.Keys(times)) {
+		if len(times[prefix]) > len(most) {
+			most = times[prefix]
 		}
 	}
-	slices.Sort(most)
 	return func(t world.Tag) bool {
-		_, found := slices.BinarySearch(most, release(t))
-		return found
+		const day = 24 * 60 * 60 * 1000
+		released, found := most[versionKey(t.Name)]
+		return found && max(released-t.Time, t.Time-released) < day
 	}
 }
 
