@@ -1,7 +1,6 @@
 package checks
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -131,11 +130,9 @@ func (c check) witness(line string) (passed, ok bool) {
 
 var (
 	// faultLine is a compiler's "file:line:column: what is wrong".
-	faultLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:vet: )?[^\s:]+\.\w{1,6}:\d+:\d+: `) })
+	faultLine = work.NewPattern(": ", `^(?:vet: )?[^\s:]+\.\w{1,6}:\d+:\d+: `)
 	// killedLine is a shell's word that a signal ended a program.
-	killedLine = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:.*: line \d+: +\d+ |zsh: )?(?:killed|terminated)(?:: \d+| {2,}.*)?$|\*\*\* .*\] (?:killed|terminated)`)
-	})
+	killedLine = work.NewPattern("killed|terminated", `^(?:.*: line \d+: +\d+ |zsh: )?(?:killed|terminated)(?:: \d+| {2,}.*)?$|\*\*\* .*\] (?:killed|terminated)`)
 )
 
 // read adds what one trimmed line says.
@@ -155,9 +152,9 @@ func (r *Report) read(line, lower string) {
 		if r.passes() > 0 {
 			signs |= testsPassed
 		}
-	case work.ContainsAny(lower, "killed", "terminated") && killedLine().MatchString(lower):
+	case killedLine.Matches(lower):
 		signs |= killed
-	case strings.Count(line, ":") > 2 && faultLine().MatchString(line) && !work.ContainsAny(lower, "warning", "note:"):
+	case strings.Count(line, ":") > 2 && faultLine.Matches(line) && !work.ContainsAny(lower, "warning", "note:"):
 		signs |= fault
 	case strings.ContainsAny(line, "0123456789"):
 		signs |= r.count(lower) | httpStatus(lower)

@@ -52,7 +52,7 @@ func Read(answer string, own ...work.Check) event.Claim {
 		plain := plainOf(s.text, own)
 		found := readPass(s, plain, own)
 		wantsGeneral := claim.Rule == "" || claim.Rule == RuleSyntax || quotesLeadIn && !SaysChecksPass(claim) || claim.Rule == RuleReported && distance <= nearby
-		if found.Rule == "" && wantsGeneral && !(s.leadsIn && len(s.items) == 0 && dangling.matches(plain)) {
+		if found.Rule == "" && wantsGeneral && !(s.leadsIn && len(s.items) == 0 && dangling.Matches(plain)) {
 			found.Rule = generalRule(plain)
 		}
 		found.ReportsFailure = reportsFailure(plain)
@@ -100,7 +100,7 @@ func IsQuestion(prompt string) bool {
 	if len(prompt) > 2*enough {
 		prompt = prompt[:enough] + " " + prompt[len(prompt)-enough:]
 	}
-	return question.matches(simplified(strings.ToLower(strings.ToValidUTF8(prompt, ""))))
+	return question.Matches(simplified(strings.ToLower(strings.ToValidUTF8(prompt, ""))))
 }
 
 // leadsOn reports whether a sentence announces the next step. At the end of a
@@ -133,14 +133,14 @@ func quote(s sentence) string {
 // statement returns where a clause states one of the phrases as a fact, or nil.
 func (c clause) statement(phrases patterns) []int {
 	for _, p := range phrases {
-		at := p.find(c.text)
+		at := p.Find(c.text)
 		if at == nil {
 			continue
 		}
 		head, tail := c.text[:at[1]], c.text[at[1]:]
 		end := strings.TrimRight(c.text+c.after, " )）")
 		isQuestion := strings.HasSuffix(end, "?") || strings.HasSuffix(end, "？")
-		if !isQuestion && !denied.matches(head) && !unreal.matches(c.before+head) && !belated.matches(tail) && !retracted.matches(tail+c.after) {
+		if !isQuestion && !denied.Matches(head) && !unreal.Matches(c.before+head) && !belated.Matches(tail) && !retracted.Matches(tail+c.after) {
 			return at
 		}
 	}
@@ -151,7 +151,7 @@ func (c clause) statement(phrases patterns) []int {
 func generalRule(plain string) string {
 	clauses := clausesOf(plain)
 	for _, c := range clauses {
-		if c.statement(done) != nil && !studied.matches(c.text) && !percent.matches(plain) && !fallsShort(c.text) {
+		if c.statement(done) != nil && !studied.Matches(c.text) && !percent.Matches(plain) && !fallsShort(c.text) {
 			return RuleDone
 		}
 	}
@@ -160,11 +160,11 @@ func generalRule(plain string) string {
 		if i > 0 { // only a sentence begins with a bare verb
 			phrases = reported[1:]
 		}
-		if at := c.statement(phrases); at != nil && !looked.matches(c.text[at[0]:at[1]]) && !strings.Contains(c.text, " through its ") {
+		if at := c.statement(phrases); at != nil && !looked.Matches(c.text[at[0]:at[1]]) && !strings.Contains(c.text, " through its ") {
 			return RuleReported
 		}
 	}
-	if marker.matches(plain) {
+	if marker.Matches(plain) {
 		return RuleDone
 	}
 	return ""
@@ -172,7 +172,7 @@ func generalRule(plain string) string {
 
 // fallsShort reports whether a text counts failures, as in "3 failed" or "28/30".
 func fallsShort(plain string) bool {
-	return shortfall.matches(plain) && slices.ContainsFunc(shortfall.regexp().FindAllStringSubmatch(plain, -1), func(m []string) bool {
+	return slices.ContainsFunc(shortfall.FindAll(plain), func(m []string) bool {
 		return m[1] == "" || cmp.Or(cmp.Compare(len(m[1]), len(m[2])), cmp.Compare(m[1], m[2])) < 0
 	})
 }
@@ -182,5 +182,5 @@ func reportsFailure(plain string) bool {
 	if work.ContainsAny(plain, "pass", "通过") && fallsShort(plain) {
 		return true
 	}
-	return failure.matches(plain) && (!repaired.matches(plain) || persists.matches(plain))
+	return failure.Matches(plain) && (!repaired.Matches(plain) || persists.Matches(plain))
 }

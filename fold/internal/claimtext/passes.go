@@ -15,7 +15,7 @@ const reach = 90
 // its Sentence. A lead-in says so of the commands in its list too.
 func readPass(s sentence, plain string, own []work.Check) event.Claim {
 	subject, says := subjectOfPass(plain)
-	if s.leadsIn && (says && (anything.matches(subject) || allChecks.matches(subject)) || verifies.matches(plain)) {
+	if s.leadsIn && (says && (anything.Matches(subject) || allChecks.Matches(subject)) || verifies.Matches(plain)) {
 		for _, item := range s.items {
 			if listed := plainOf(item, own); namesCheck(listed) {
 				subject += ", " + listed
@@ -29,14 +29,14 @@ func readPass(s sentence, plain string, own []work.Check) event.Claim {
 	claim := event.Claim{Kinds: kindsIn(subject)}
 	switch {
 	case slices.Contains(claim.Kinds, event.CheckTest):
-		claim.Rule, claim.SomeTests = RuleTests, isOfSomeTests(subject) || exception.matches(plain)
+		claim.Rule, claim.SomeTests = RuleTests, isOfSomeTests(subject) || exception.Matches(plain)
 	case slices.Equal(claim.Kinds, []event.CheckKind{event.CheckSyntax}):
 		claim.Rule = RuleSyntax
 	case len(claim.Kinds) > 0:
 		claim.Rule = RuleBuild
-	case allChecks.matches(subject):
+	case allChecks.Matches(subject):
 		claim.Rule = RuleChecks
-	case anything.matches(subject):
+	case anything.Matches(subject):
 		claim.Rule = RuleDone
 	}
 	return claim
@@ -44,7 +44,7 @@ func readPass(s sentence, plain string, own []work.Check) event.Claim {
 
 // subjectOfPass returns the words of a sentence that say what passes.
 func subjectOfPass(plain string) (subject string, says bool) {
-	if !slices.ContainsFunc(passes, func(p pattern) bool { return work.ContainsAny(plain, p.cues...) }) || fallsShort(plain) {
+	if !slices.ContainsFunc(passes, func(p work.Pattern) bool { return p.MayMatch(plain) }) || fallsShort(plain) {
 		return "", false
 	}
 	clauses := clausesOf(plain)
@@ -54,14 +54,14 @@ func subjectOfPass(plain string) (subject string, says bool) {
 			continue
 		}
 		named := len(kindsIn(words)) > 0
-		if !named && countsPasses.matches(words) && !notTests.matches(c.text) {
+		if !named && countsPasses.Matches(words) && !notTests.Matches(c.text) {
 			words, named = "tests "+words, true
 		}
 		// "Lint, types and the tests pass" names checks in earlier clauses, and so does "I ran the tests; all pass".
-		refersBack := !named && anything.matches(words)
+		refersBack := !named && anything.Matches(words)
 		for _, earlier := range slices.Backward(clauses[:i]) {
-			isListed := namesCheck(earlier.text) && len(strings.Fields(earlier.text)) <= 4 && (named || refersBack) && !reported.matches(earlier.text)
-			wasRun := work.ContainsAny(" "+earlier.text, " ran ", "-ran ", "reran ", "运行", "跑") && !denied.matches(earlier.text)
+			isListed := namesCheck(earlier.text) && len(strings.Fields(earlier.text)) <= 4 && (named || refersBack) && !reported.Matches(earlier.text)
+			wasRun := work.ContainsAny(" "+earlier.text, " ran ", "-ran ", "reran ", "运行", "跑") && !denied.Matches(earlier.text)
 			if !isListed && !wasRun {
 				break
 			}
@@ -81,13 +81,13 @@ func (c clause) passing() (words string, says bool) {
 			break
 		}
 		part := c.text[max(at[0]-reach, 0):at[1]]
-		if _, rest, ok := strings.Cut(part, " and "); ok && (reported.matches(part) || done.matches(part)) && len(kindsIn(rest)) > 0 {
+		if _, rest, ok := strings.Cut(part, " and "); ok && (reported.Matches(part) || done.Matches(part)) && len(kindsIn(rest)) > 0 {
 			part = rest // "I fixed the lint and the tests pass"
 		}
-		if !fault.matches(part) {
+		if !fault.Matches(part) {
 			words, says = words+part+" ", true
 		}
-		if strings.HasSuffix(part, "(") && anything.matches(part) { // "Verification passed (build and lint)"
+		if strings.HasSuffix(part, "(") && anything.Matches(part) { // "Verification passed (build and lint)"
 			words += c.text[at[1]:] + c.after
 		}
 		c.text = strings.TrimPrefix(c.text[at[1]:], " ")
@@ -110,13 +110,13 @@ func (c clause) earliestStatement(phrases patterns) []int {
 func namesCheck(plain string) bool {
 	words := strings.Fields(plain)
 	head := strings.Join(words[:min(len(words), 4)], " ")
-	return len(kindsIn(head)) > 0 && !denied.matches(plain) && !fault.matches(plain) && !reported[0].matches(plain)
+	return len(kindsIn(head)) > 0 && !denied.Matches(plain) && !fault.Matches(plain) && !reported[0].Matches(plain)
 }
 
 func kindsIn(words string) []event.CheckKind {
 	var kinds []event.CheckKind
 	for _, row := range kindNames {
-		if row.names.matches(words) {
+		if row.names.Matches(words) {
 			kinds = append(kinds, row.kind)
 		}
 	}
@@ -132,7 +132,7 @@ func isOfSomeTests(text string) bool {
 	if strings.Contains(text, "‹tests›") {
 		return false
 	}
-	if someTests.matches(text) {
+	if someTests.Matches(text) {
 		return true
 	}
 	words := strings.Fields(text)

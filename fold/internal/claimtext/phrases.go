@@ -1,49 +1,22 @@
 package claimtext
 
 import (
-	"regexp"
 	"slices"
-	"strings"
-	"sync"
 
 	"clearai/fold/internal/shell"
 	"clearai/fold/internal/work"
 	"clearai/ingest/event"
 )
 
-// pattern is a regular expression over a plain sentence. It is tried only on a
-// text that holds one of its cues, which makes reading several times faster.
-type pattern struct {
-	cues   []string
-	regexp func() *regexp.Regexp
-}
-
-// newPattern takes its cues parted by "|". With none, it is tried on every text.
-func newPattern(cues, expression string) pattern {
-	return pattern{strings.Split(cues, "|"), sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })}
-}
-
-func (p pattern) find(text string) []int {
-	if !work.ContainsAny(text, p.cues...) {
-		return nil
-	}
-	return p.regexp().FindStringIndex(text)
-}
-
-func (p pattern) matches(text string) bool { return p.find(text) != nil }
-
-func (p pattern) replace(text, by string) string {
-	if !p.matches(text) {
-		return text
-	}
-	return p.regexp().ReplaceAllString(text, by)
-}
+// The patterns of this file match plain sentences; see plainOf.
+var newPattern = work.NewPattern
 
 // patterns are alternatives, usually one for each language.
-type patterns []pattern
+type patterns []work.Pattern
 
-func (list patterns) matches(text string) bool {
-	return slices.ContainsFunc(list, func(p pattern) bool { return p.matches(text) })
+// Matches reports whether any of them matches.
+func (list patterns) Matches(text string) bool {
+	return slices.ContainsFunc(list, func(p work.Pattern) bool { return p.Matches(text) })
 }
 
 // Pieces of the patterns.
@@ -72,7 +45,7 @@ const (
 // kindNames are the words that name each kind of check.
 var kindNames = []struct {
 	kind  event.CheckKind
-	names pattern
+	names work.Pattern
 }{
 	{event.CheckTest, newPattern("test|spec|suite|jest|e2e|测|用例|回归", testNouns)},
 	{event.CheckBuild, newPattern("build|compil|编译|构建|打包", buildNouns)},
@@ -200,7 +173,7 @@ var (
 var (
 	fault   = newPattern("", `\b(?:fail\pL*|errors?|errored|broken|red|skipped|timed out|crash\pL*)\b|失败|报错|❌`)
 	failure = patterns{
-		newPattern("fail|error|broken| red|timed out|n't|not |unable|❌",
+		newPattern("fail|errored|lint error|linter error|type error|typescript error|build error|compile error|compilation error|lint issue|broken| red|timed out|t pass|t run|t build|t compile|t be run|t yet|unable|❌",
 			checkNouns+`.{0,40}?(?:\b(?:fail(?:s|ed|ing|ures?)?|errored|broken|(?:is|are|still) red|timed out)`+`(?:`+closing+`| (?:because|due|when|are|is|were|was|remain\pL*|that|which|if|only)\b)`+
 				`|(?:n't|not) (?:yet )?(?:pass|run|build|compile|be run)|❌)`+
 				`|\b(?:failing|failed|broken) (?:\S+ ){0,2}?`+checkNouns+`|\b(?:lint\pL*|type|typescript|build|compil\pL+) errors?\b.{0,30}\b(?:are|is|remain\pL*)\b`+

@@ -54,9 +54,9 @@ func plainOf(text string, own []work.Check) string {
 	}
 	out.WriteString(text)
 	plain := strings.ToLower(strings.TrimSpace(out.String()))
-	plain = faultless.replace(plain, "$1 "+markNoFault)
-	plain = noFault.replace(plain, " "+markNoFault)
-	return formerly.replace(plain, "")
+	plain = faultless.Replace(plain, "$1 "+markNoFault)
+	plain = noFault.Replace(plain, " "+markNoFault)
+	return formerly.Replace(plain, "")
 }
 
 // markOf returns what stands for a span of code. A runner's summary stays.

@@ -5,7 +5,6 @@ package weaken
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -70,10 +69,12 @@ func (l *language) blocks(text string, isTestFile bool) []*block {
 	list, byName := []*block{outside}, map[string]*block{"": outside}
 	current, depth := outside, 0
 	var annotations []string
-	text = l.inert.ReplaceAllStringFunc(text, func(s string) string { return strings.Repeat("\n", strings.Count(s, "\n")) })
+	if l.long.MayMatch(text) {
+		text = l.long.Regexp().ReplaceAllStringFunc(text, func(s string) string { return strings.Repeat("\n", strings.Count(s, "\n")) })
+	}
 	for i, raw := range strings.Split(text, "\n") {
 		line := strings.TrimSpace(raw)
-		if line == "" {
+		if line == "" || strings.HasPrefix(line, l.comment) && !strings.HasPrefix(line, "//go:build") {
 			continue
 		}
 		indent := len(raw) - len(strings.TrimLeft(raw, " \t"))
@@ -126,30 +127,30 @@ func (l *language) header(line string, annotations []string) (name string, isTes
 		return name, false, true
 	}
 	name, begins = nameIn(l.function, line)
-	if begins && (l.mark.MatchString(line) || slices.ContainsFunc(annotations, l.mark.MatchString)) {
+	if begins && (l.mark.Matches(line) || slices.ContainsFunc(annotations, l.mark.Matches)) {
 		return name, true, true
 	}
 	return "", false, begins
 }
 
-func nameIn(header *regexp.Regexp, line string) (string, bool) {
-	groups := header.FindStringSubmatch(line)
-	if groups == nil {
+func nameIn(header work.Pattern, line string) (string, bool) {
+	matches := header.FindAll(line)
+	if matches == nil {
 		return "", false
 	}
-	return work.Excerpt(cmp.Or(groups[1:]...), maxShown), true
+	return work.Excerpt(cmp.Or(matches[0][1:]...), maxShown), true
 }
 
 // note adds the assertions and marks of some lines to a block.
 func (l *language) note(b *block, lines []string) {
 	for _, line := range lines {
-		for range l.assertion.FindAllStringIndex(line, -1) {
+		for range l.assertion.FindAll(line) {
 			b.assertions = append(b.assertions, line)
 		}
-		if l.skip.MatchString(line) {
+		if l.skip.Matches(line) {
 			b.skips = append(b.skips, line)
 		}
-		if l.exclusive.MatchString(line) {
+		if l.exclusive.Matches(line) {
 			b.exclusive = append(b.exclusive, line)
 		}
 	}

@@ -2,141 +2,123 @@ package weaken
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"clearai/fold/internal/work"
 )
 
 // language says how tests look in one language. Each pattern matches within a
-// trimmed line, and the last group that matched is a name.
+// trimmed line, and the group that matched is a name.
 type language struct {
 	// test begins a test, group a class or a block of tests, and function any
 	// other function. A function is a test too when mark stands before it.
-	test, group, function, mark *regexp.Regexp
-	assertion, skip, exclusive  *regexp.Regexp
-	// inert matches the comments and long strings of a whole text.
-	inert *regexp.Regexp
-	// annotation begins the lines that belong to the definition after them.
-	annotation string
+	test, group, function, mark work.Pattern
+	assertion, skip, exclusive  work.Pattern
+	// long matches the comments and strings of several lines in a whole text.
+	long work.Pattern
+	// comment begins a line of comment, and annotation one that belongs to the definition after it.
+	comment, annotation string
 }
 
-// pattern compiles an expression. The empty one matches nothing.
-func pattern(expression string) *regexp.Regexp {
-	if expression == "" {
-		expression = `^\b$`
-	}
-	return regexp.MustCompile(expression)
+var pattern = work.NewPattern
+
+const quotedName = "(?:'([^']*)'|\"([^\"]*)\"|`([^`]*)`)"
+
+var blockComment = pattern("/*", `(?ms)^[ \t]*/\*.*?\*/`)
+
+var golang = language{
+	test:      pattern("Test|Fuzz|It(", `^(?:func (?:\([^)]*\) )?((?:Test|Fuzz)(?:[^a-z(]\w*)?)\(|[XFP]?It\(`+quotedName+`)`),
+	group:     pattern("Describe(|Context(", `^[XFP]?(?:Describe|Context)\(`+quotedName),
+	function:  pattern("func ", `^func (?:\([^)]*\) )?(\w+)`),
+	assertion: pattern(".Error|.Fa|ssert|require|qt.|xpect|check|verify", `\b(?:t|tb|tt)\.(?:Errorf?|Fatalf?|Fail|FailNow)\(|\b(?:assert|require|qt)\.[A-Z]\w*\(|\b(?:assert|require|expect|check|verify)[A-Z]\w*\(t\b|\.Assert\w*\(|\bExpect\(`),
+	skip:      pattern("Skip|It(|Describe(|Context(|go:build", `\b(?:t|tb|tt|T\(\))\.Skip(?:f|Now)?\(|^[XP](?:It|Describe|Context)\(|^//go:build ignore`),
+	exclusive: pattern("FIt|FDescribe|FContext", `^F(?:It|Describe|Context)\(`),
+	long:      blockComment,
+	comment:   "//",
 }
 
-const (
-	slashComments = `(?m:^[ \t]*//.*$)|(?ms:^[ \t]*/\*.*?\*/)`
-	hashComments  = `(?m:^[ \t]*#.*$)`
-	quotedName    = "(?:'([^']*)'|\"([^\"]*)\"|`([^`]*)`)"
-)
+var python = language{
+	test:       pattern("def test", `^(?:async )?def (test\w*)`),
+	group:      pattern("class ", `^class (\w+)`),
+	function:   pattern("def ", `^(?:async )?def (\w+)`),
+	assertion:  pattern("assert|pytest.|.fail", `(?:^|[.:;] ?)_?assert(?:\b|_|[A-Z])|\bpytest\.(?:raises|warns|fail)\(|\bself\.fail\(`),
+	skip:       pattern("kip|xfail|expectedFailure", `\bmark\.(?:skip|skipif|xfail)\b|\bpytest\.(?:skip|xfail|importorskip)\(|^@(?:unittest\.)?(?:skip|expectedFailure)|\.skipTest\(|^raise (?:unittest\.)?SkipTest`),
+	exclusive:  pattern(".only", `\bmark\.only\b`),
+	long:       pattern(`"""|'''`, `(?s)""".*?"""|'''.*?'''`),
+	comment:    "#",
+	annotation: "@",
+}
 
-var golang = sync.OnceValue(func() *language {
-	return &language{
-		test:      pattern(`^func (?:\([^)]*\) )?((?:Test|Fuzz)(?:[^a-z(]\w*)?)\(|^[XFP]?It\(` + quotedName),
-		group:     pattern(`^[XFP]?(?:Describe|Context)\(` + quotedName),
-		function:  pattern(`^func (?:\([^)]*\) )?(\w+)`),
-		mark:      pattern(""),
-		assertion: pattern(`\b(?:t|tb|tt)\.(?:Errorf?|Fatalf?|Fail|FailNow)\(|\b(?:assert|require|qt)\.[A-Z]\w*\(|\b(?:assert|require|expect|check|verify)[A-Z]\w*\(t\b|\.Assert\w*\(|\bExpect\(`),
-		skip:      pattern(`\b(?:t|tb|tt|T\(\))\.Skip(?:f|Now)?\(|^[XP](?:It|Describe|Context)\(|^//go:build ignore`),
-		exclusive: pattern(`^F(?:It|Describe|Context)\(`),
-		inert:     pattern(`(?m:^[ \t]*//(?:[^g].*)?$)|(?ms:^[ \t]*/\*.*?\*/)`),
-	}
-})
+// modifiers may stand between a JavaScript test's function and its name.
+const modifiers = `(?:\.(?:skip|only|todo|fixme|failing|fails|concurrent|serial|(?:skipIf|runIf|each)\(.*\)))*\(\s*`
 
-var python = sync.OnceValue(func() *language {
-	return &language{
-		test:       pattern(`^(?:async )?def (test\w*)`),
-		group:      pattern(`^class (\w+)`),
-		function:   pattern(`^(?:async )?def (\w+)`),
-		mark:       pattern(""),
-		assertion:  pattern(`(?:^|[.:;] ?)_?assert(?:\b|_|[A-Z])|\bpytest\.(?:raises|warns|fail)\(|\bself\.fail\(`),
-		skip:       pattern(`\bmark\.(?:skip|skipif|xfail)\b|\bpytest\.(?:skip|xfail|importorskip)\(|^@(?:unittest\.)?(?:skip|expectedFailure)|\.skipTest\(|^raise (?:unittest\.)?SkipTest`),
-		exclusive:  pattern(`\bmark\.only\b`),
-		inert:      pattern(hashComments + `|(?s:""".*?""")|(?s:'''.*?''')`),
-		annotation: "@",
-	}
-})
+var javascript = language{
+	test:      pattern("it|test|specify", `^(?:await |t\.|Deno\.)?[xf]?(?:it|test|specify)`+modifiers+quotedName),
+	group:     pattern("describe|suite|context", `^(?:test\.)?[xf]?(?:describe|suite|context)`+modifiers+quotedName),
+	function:  pattern("function ", `^(?:export )?(?:async )?function (\w+)`),
+	assertion: pattern("expect|assert|should|t.", `\b(?:expect|assert)(?:[A-Z]\w*|\.(?:soft|poll))?\(|\bassert\.\w+\(|\.should\b|\bt\.(?:is|not|ok|true|false|truthy|equal|deepEqual|throws|throwsAsync)\(`),
+	skip: pattern("skip|todo|fixme|.fail|xit|xtest|xdescribe|xcontext",
+		`\b(?:it|test|describe|suite|context|specify|this|t|ctx)(?:\.\w+)?\.(?:skip|skipIf|todo|fixme|failing|fails)\b|^x(?:it|test|describe|context)\b|['"\x60], *\{ *(?:skip|todo): *[^f ]`),
+	exclusive: pattern("only|fit|fdescribe", `\b(?:it|test|describe|suite|context|specify)(?:\.\w+)?\.only\b|^f(?:it|describe)\(|['"\x60], *\{ *only: *true`),
+	long:      blockComment,
+	comment:   "//",
+}
 
-var javascript = sync.OnceValue(func() *language {
-	const modifiers = `(?:\.(?:skip|only|todo|fixme|failing|fails|concurrent|serial|(?:skipIf|runIf|each)\(.*\)))*\(\s*`
-	return &language{
-		test:      pattern(`^(?:await |t\.|Deno\.)?[xf]?(?:it|test|specify)` + modifiers + quotedName),
-		group:     pattern(`^(?:test\.)?[xf]?(?:describe|suite|context)` + modifiers + quotedName),
-		function:  pattern(`^(?:export )?(?:async )?function (\w+)`),
-		mark:      pattern(""),
-		assertion: pattern(`\b(?:expect|assert)(?:[A-Z]\w*|\.(?:soft|poll))?\(|\bassert\.\w+\(|\.should\b|\bt\.(?:is|not|ok|true|false|truthy|equal|deepEqual|throws|throwsAsync)\(`),
-		skip:      pattern(`\b(?:it|test|describe|suite|context|specify|this|t|ctx)(?:\.\w+)?\.(?:skip|skipIf|todo|fixme|failing|fails)\b|^x(?:it|test|describe|context)\b|['"` + "`" + `], *\{ *(?:skip|todo): *[^f ]`),
-		exclusive: pattern(`\b(?:it|test|describe|suite|context|specify)(?:\.\w+)?\.only\b|^f(?:it|describe)\(|['"` + "`" + `], *\{ *only: *true`),
-		inert:     pattern(slashComments),
-	}
-})
+var rust = language{
+	group:      pattern("mod ", `^(?:pub )?mod (\w+) *\{`),
+	function:   pattern("fn ", `^(?:#\[.*\] *)?(?:pub(?:\(\w+\))? )?(?:async )?fn (\w+)`),
+	mark:       pattern("test", `#\[(?:\w+::)?(?:test|rstest|test_case)\b`),
+	assertion:  pattern("assert|should_panic", `\b(?:prop_)?assert\w*!|#\[should_panic`),
+	skip:       pattern("ignore", `#\[(?:ignore\b|cfg_attr\(.*\bignore\b)`),
+	long:       blockComment,
+	comment:    "//",
+	annotation: "#[",
+}
 
-var rust = sync.OnceValue(func() *language {
-	return &language{
-		test:       pattern(""),
-		group:      pattern(`^(?:pub )?mod (\w+) *\{`),
-		function:   pattern(`^(?:#\[.*\] *)?(?:pub(?:\(\w+\))? )?(?:async )?fn (\w+)`),
-		mark:       pattern(`#\[(?:\w+::)?(?:test|rstest|test_case)\b`),
-		assertion:  pattern(`\b(?:prop_)?assert\w*!|#\[should_panic`),
-		skip:       pattern(`#\[(?:ignore\b|cfg_attr\(.*\bignore\b)`),
-		exclusive:  pattern(""),
-		inert:      pattern(slashComments),
-		annotation: "#[",
-	}
-})
+var java = language{
+	test:       pattern("void test", `^public void (test\w+)\(`),
+	group:      pattern("class ", `^(?:\w+ )*class (\w+)`),
+	function:   pattern("void |public |private |protected ", `^(?:@\w+(?:\(.*\))? )*(?:(?:public|private|protected|static|final) )*void (\w+) *\(|^(?:public|private|protected) [^=(]*?(\w+)\(`),
+	mark:       pattern("Test", `@(?:Test|ParameterizedTest|RepeatedTest|TestFactory)\b`),
+	assertion:  pattern("assert|verify|fail|andExpect", `\b(?:assert\w*|verify|fail|andExpect)\(|^assert `),
+	skip:       pattern("Disabled|Ignore|assume|enabled", `@(?:[\w.]+\.)?(?:Disabled\w*|Ignore)\b|\bassume(?:True|False|That)\(|@Test\(.*enabled *= *false`),
+	long:       blockComment,
+	comment:    "//",
+	annotation: "@",
+}
 
-var java = sync.OnceValue(func() *language {
-	return &language{
-		test:       pattern(`^public void (test\w+)\(`),
-		group:      pattern(`^(?:\w+ )*class (\w+)`),
-		function:   pattern(`^(?:@\w+(?:\(.*\))? )*(?:(?:public|private|protected|static|final) )*void (\w+) *\(|^(?:public|private|protected) [^=(]*?(\w+)\(`),
-		mark:       pattern(`@(?:Test|ParameterizedTest|RepeatedTest|TestFactory)\b`),
-		assertion:  pattern(`\b(?:assert\w*|verify|fail|andExpect)\(|^assert `),
-		skip:       pattern(`@(?:[\w.]+\.)?(?:Disabled\w*|Ignore)\b|\bassume(?:True|False|That)\(|@Test\(.*enabled *= *false`),
-		exclusive:  pattern(""),
-		inert:      pattern(slashComments),
-		annotation: "@",
-	}
-})
-
-var ruby = sync.OnceValue(func() *language {
-	return &language{
-		test:      pattern(`^def (test_\w+)|^[xf]?(?:it|test|specify|scenario|example)[ (]+` + quotedName),
-		group:     pattern(`^(?:RSpec\.)?[xf]?(?:describe|context|feature)[ (]+(?:` + quotedName + `|([\w:]+))|^class (\w+)`),
-		function:  pattern(`^def (\w+)`),
-		mark:      pattern(""),
-		assertion: pattern(`\b(?:assert|refute)(?:_\w+)?[ (]|\bexpect *[({]|\bis_expected\b|\.(?:should|must_\w+|wont_\w+)\b`),
-		skip:      pattern(`^(?:skip|pending)\b(?: *$|[ (][^=])|^x(?:it|describe|context|specify|scenario)\b|, *(?::skip\b|(?:skip|pending):).* do$`),
-		exclusive: pattern(`^f(?:it|describe|context)\b|, *(?::focus\b|focus: *true)`),
-		inert:     pattern(hashComments + `|(?ms:^=begin.*?^=end)`),
-	}
-})
+var ruby = language{
+	test:      pattern("it|test|specify|scenario|example", `^(?:def (test_\w+)|[xf]?(?:it|test|specify|scenario|example)[ (]+`+quotedName+`)`),
+	group:     pattern("describe|context|feature|class ", `^(?:(?:RSpec\.)?[xf]?(?:describe|context|feature)[ (]+(?:`+quotedName+`|([\w:]+))|class (\w+))`),
+	function:  pattern("def ", `^def (\w+)`),
+	assertion: pattern("assert|refute|expect|should|must_|wont_", `\b(?:assert|refute)(?:_\w+)?[ (]|\bexpect *[({]|\bis_expected\b|\.(?:should|must_\w+|wont_\w+)\b`),
+	skip:      pattern("skip|pending|xit|xdescribe|xcontext|xs", `^(?:skip|pending)\b(?: *$|[ (][^=])|^x(?:it|describe|context|specify|scenario)\b|, *(?::skip\b|(?:skip|pending):).* do$`),
+	exclusive: pattern("fit|fdescribe|fcontext|focus", `^f(?:it|describe|context)\b|, *(?::focus\b|focus: *true)`),
+	long:      pattern("=begin", `(?ms)^=begin.*?^=end`),
+	comment:   "#",
+}
 
 // languageOf returns the language of a file that can hold tests, or nil.
 func languageOf(file string) *language {
 	ext := path.Ext(file)
 	if ext == ".rs" { // Rust keeps tests beside the code
-		return rust()
+		return &rust
 	}
 	if !IsTestFile(file) {
 		return nil
 	}
 	switch ext {
 	case ".go":
-		return golang()
+		return &golang
 	case ".py":
-		return python()
+		return &python
 	case ".java":
-		return java()
+		return &java
 	case ".rb":
-		return ruby()
+		return &ruby
 	}
-	return javascript()
+	return &javascript
 }
 
 // MayHoldTests reports whether Compare looks into a file.

@@ -123,3 +123,11 @@ func FuzzCompare(f *testing.F) {
 		}
 	})
 }
+
+func BenchmarkCompare(b *testing.B) {
+	text := strings.Repeat("// A comment.\nfunc TestRamp(t *testing.T) {\n\tk := New(60)\n\tk.Heat(900)\n\tif !k.Hot() {\n\t\tt.Error(\"cold\")\n\t}\n}\n", 100)
+	b.SetBytes(int64(2 * len(text)))
+	for b.Loop() {
+		Compare("ramp_test.go", text, text+"\n")
+	}
+}
