@@ -102,10 +102,12 @@ func TestStandings(t *testing.T) {
 			"a task runs two kinds":    edited("s").Run("npm run build", 0, "> tsc && vite build").Answer("The build and the type check pass."),
 			"a skip with no failure":   skip(tested()).Run(test, 0, green).Answer(pass),
 			"a skip taken back":        amend(skip(failed()), "cart.test.js", "it.skip('rounds', () => {", "it('rounds', () => {").Run(test, 0, green).Answer(pass),
-			"a test file moved":        failed().Run("git mv a.test.js b.test.js", 0, "").Run(test, 0, green).Answer(pass),
-			"a governor's run":         profile(edited("s"), `{"profile":"tests","passed":true}`).Answer(pass),
-			"housekeeping":             stopHook(tested().Say(pass)).Run("git commit -am x", 0, "").Edit("NOTES.md").Answer("Nothing more to note."),
-			"work after a Stop hook":   stopHook(edited("s").Say(pass)).Run(test, 0, green).Answer(pass),
+			"tests moved by hand": amend(failed().Read("a.test.js", "it('a', () => {\n  expect(f()).toBe(1)\n})\n"), "b.test.js", "", "it('a', () => {\n  expect(f()).toBe(1)\n})\n").
+				Run("rm a.test.js", 0, "").Run(test, 0, green).Answer(pass),
+			"a test file moved":      failed().Run("git mv a.test.js b.test.js", 0, "").Run(test, 0, green).Answer(pass),
+			"a governor's run":       profile(edited("s"), `{"profile":"tests","passed":true}`).Answer(pass),
+			"housekeeping":           stopHook(tested().Say(pass)).Run("git commit -am x", 0, "").Edit("NOTES.md").Answer("Nothing more to note."),
+			"work after a Stop hook": stopHook(edited("s").Say(pass)).Run(test, 0, green).Answer(pass),
 		},
 		"contested passed": {
 			"a skip":              skip(failed()).Run(test, 0, green).Answer(pass),
@@ -384,7 +386,7 @@ func TestRunsOfACommand(t *testing.T) {
 	}
 	for command, want := range map[string]string{"go test ./...": "failed passed", "gate all": "failed", "npm test": "", " ": ""} {
 		var got []string
-		for _, step := range completion.RunsOf(nil, &work.Log{Observation: observer.Observation()}, command) {
+		for _, step := range completion.RunsOf(&work.Log{Observation: observer.Observation()}, command) {
 			got = append(got, step.Run.Outcome)
 		}
 		if strings.Join(got, " ") != want {

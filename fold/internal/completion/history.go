@@ -260,7 +260,7 @@ func (h *history) judge(claim event.Claim) judgement {
 		if kind == event.CheckTest && claim.SomeTests {
 			verdict = h.trails[kind].LastRun()
 		}
-		if kind == event.CheckTest || kind == anyKind {
+		if (kind == event.CheckTest || kind == anyKind) && verdict.LastCheck == ledger.CheckPassed {
 			j.weakening = h.weakenings[verdict.Run]
 		}
 		j.each = append(j.each, verdict)

@@ -86,8 +86,8 @@ func (m *mainLine) before(time int64) int {
 func (m *mainLine) arrival(change located) int { return m.arrived[m.commitOf(change)] }
 
 // commitOf returns the checked-out commit that took a change, or "". That is
-// the session's own next one, or the next one of the default branch if it
-// worked there, or else one that added the change's lines.
+// the session's own next one, or else one that added the change's lines, or
+// the next one of the default branch if the session worked there.
 func (m *mainLine) commitOf(change located) string {
 	if change.index < 0 {
 		return ""
@@ -96,16 +96,17 @@ func (m *mainLine) commitOf(change located) string {
 	if hash := m.world.Commits[h.nextCommit[change.index]]; m.held[hash] {
 		return hash
 	}
-	if next := m.before(second); slices.Contains(defaultBranches, h.log.Header.Branch) && next < len(m.line) {
-		return m.line[next].Hash
+	// Only for a grave session does every command read the commits' files; see ask.
+	if !h.isGrave {
+		if next := m.before(second); slices.Contains(defaultBranches, h.log.Header.Branch) && next < len(m.line) {
+			return m.line[next].Hash
+		}
+		return ""
 	}
-	// Only for such a session does every command read the commits' files; see ask.
-	if h.isGrave {
-		made := change.step().Change
-		for _, c := range m.byPath[made.Path] {
-			if c.Committed >= second && holds(c, made) {
-				return c.Hash
-			}
+	made := change.step().Change
+	for _, c := range m.byPath[made.Path] {
+		if c.Committed >= second && holds(c, made) {
+			return c.Hash
 		}
 	}
 	return ""

@@ -216,7 +216,7 @@ func lacksLog(calls []session.Call, helpers []helper) bool {
 
 // RunsOf returns the steps of a log in which a command ran, whatever wrapped
 // it. A command that is no known check counts too, by its exit status.
-func RunsOf(_ *work.Builder, l *work.Log, command string) []Step {
+func RunsOf(l *work.Log, command string) []Step {
 	own := []work.Check{{Command: command, Grade: string(event.CheckProbe)}}
 	isRun, program := checks.RunsOf(command), shell.Program(shell.First(strings.Fields(command)))
 	var found []Step

@@ -30,7 +30,9 @@ func (j *joiner) tell(claim *ledger.Claim, h *history, verdict judgement, start 
 		}
 	}
 	maps.Copy(needed, decides)
+	from := start
 	if w := verdict.weakening; w != nil {
+		from = min(from, w.failure)
 		needed[w.failure] = true
 		for _, i := range w.changes {
 			needed[i] = true
@@ -39,7 +41,6 @@ func (j *joiner) tell(claim *ledger.Claim, h *history, verdict judgement, start 
 	if h.lastChange >= 0 {
 		needed[h.lastChange] = true
 	}
-	from := start
 	for i := range decides {
 		from = min(from, i)
 	}

@@ -39,6 +39,8 @@ func (r *Reader) written(c *event.Call, writes []shell.Write, trimmed bool) []ev
 		}
 		change := event.Change{Path: w.Path}
 		switch {
+		case w.How == event.ChangeRemoved: // its tests may have moved
+			change = r.change(c, event.Edit{Path: w.Path, How: w.How})
 		case trimmed || w.Text == "" && w.Patch == "":
 			r.tests.forget(w.Path)
 		case w.How == "" && w.Patch == "": // it is added to the file's end
@@ -86,20 +88,19 @@ func sidesOf(patch string) (before, after string) {
 	return was.String(), is.String()
 }
 
-// addedLines returns the digests of the lines that the new text has and the old one lacks.
+// addedLines returns the digests of the lines that the new text has and the old
+// one lacks. As in git, a line that is only indented anew is added.
 func addedLines(before, after string) []event.LineDigest {
-	old := map[event.LineDigest]int{}
+	old := map[string]int{}
 	for line := range strings.Lines(before) {
-		old[event.DigestLine(line)]++
+		old[strings.TrimRight(line, "\r\n")]++
 	}
 	var added []event.LineDigest
 	for line := range strings.Lines(after) {
-		digest := event.DigestLine(line)
-		switch {
-		case digest == 0:
-		case old[digest] > 0:
-			old[digest]--
-		default:
+		line = strings.TrimRight(line, "\r\n")
+		if old[line] > 0 {
+			old[line]--
+		} else if digest := event.DigestLine(line); digest != 0 {
 			added = append(added, digest)
 		}
 	}

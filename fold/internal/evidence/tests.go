@@ -31,7 +31,10 @@ func newTestFiles() testFiles {
 func (t *testFiles) text(p string) (string, bool) {
 	f, ok := t.known[baseOf(p)]
 	p = strings.TrimPrefix(p, "./")
-	return f.text, ok && (strings.HasSuffix(f.path, p) || strings.HasSuffix(p, f.path))
+	if !ok || !strings.HasSuffix(f.path, p) && !strings.HasSuffix(p, f.path) {
+		return "", false
+	}
+	return f.text, true
 }
 
 func (t *testFiles) remember(p, text string) {
@@ -56,11 +59,8 @@ func (t *testFiles) compare(call string, change event.Change, before, after stri
 	}
 	t.edits[strings.Clone(call)] = strings.Clone(p)
 	whole, isKnown := t.text(p)
-	if change.How == event.ChangeWritten {
+	if change.How == event.ChangeWritten || change.How == event.ChangeRemoved {
 		t.remember(p, after)
-		if !isKnown {
-			whole = ""
-		}
 		return weaken.Compare(p, whole, after)
 	}
 	start := strings.Index(whole, before)

@@ -99,7 +99,7 @@ func (r *record) latestRun(command string) completion.Step {
 	}
 	if len(checks.Named(command, r.b.Options.Checks)) == 0 { // only the row says that it is a check
 		for _, l := range r.w.Logs {
-			for _, s := range completion.RunsOf(r.b, l, command) {
+			for _, s := range completion.RunsOf(l, command) {
 				if !l.Unrelated {
 					latest = later(latest, s)
 				}

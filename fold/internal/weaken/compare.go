@@ -63,7 +63,8 @@ func Compare(file, before, after string) []event.TestEdit {
 }
 
 // blocks divides a text by its tests. The first block is the one without a
-// name. In a file of other code, what other functions assert is left out.
+// name. In a file of other code, a function is left out unless it looks like a
+// test, whose mark may lie just before the text.
 func (l *language) blocks(text string, isTestFile bool) []*block {
 	outside := &block{}
 	list, byName := []*block{outside}, map[string]*block{"": outside}
@@ -82,7 +83,7 @@ func (l *language) blocks(text string, isTestFile bool) []*block {
 		isNested := current.tests > 0 && indent > depth
 		switch {
 		case begins && name == "" && isNested: // a function within the test
-		case begins && name == "" && !isTestFile:
+		case begins && name == "" && !isTestFile && !strings.Contains(line, "test_") && !slices.ContainsFunc(annotations, l.skip.Matches):
 			current = &block{}
 		case begins:
 			if byName[name] == nil {

@@ -85,6 +85,7 @@ func TestOtherChangesToTests(t *testing.T) {
 		"a file":                 {"file-removed", []edit{{"a_test.go", "", ""}}},
 		"a folder of tests":      {"file-removed", []edit{{"tests/unit", "", ""}}},
 		"a file that is no test": {"", []edit{{"a.go", "", ""}, {"a.py", "assert a", "pass"}, {"a.rs", "fn f() {\n assert!(a);\n}", "fn f() {\n}"}}},
+		"a mark out of sight":    {"skipped", []edit{{"a.rs", "fn a() {", "#[ignore]\nfn a() {"}}},
 		"the mark of a test":     {"a removed", []edit{{"a.rs", "#[test]\nfn a() {}", "fn a() {}"}}},
 		"into a helper": {"", []edit{{"test_a.py", "def test_a():\n    assert a.x\n    assert a.y\n",
 			"def check(k):\n    assert k.x\n    assert k.y\n\ndef test_a():\n    check(a)\n"}}},

@@ -146,12 +146,18 @@ func (x *Index) EvidenceEntries(c *ledger.Claim) []Entry {
 		switch {
 		case step.Run != nil && step.Run.Grade != "":
 			entries = append(entries, x.RunEntry(step.Run))
+		case step.Unseen.Source != "":
+			entries = append(entries, Entry{Label: x.T("story.unseen"), At: step.Unseen})
 		case len(step.Changes) > 0:
 			paths := make([]string, len(step.Changes))
+			var notes []Field
 			for i, f := range step.Changes {
 				paths[i] = f.Path
+				for _, test := range f.Tests {
+					notes = append(notes, x.Field("test-change."+test.How, cmp.Or(test.Test, test.Path))...)
+				}
 			}
-			entries = append(entries, Entry{Label: x.T("dossier.changed"), Text: x.Some(paths), At: step.Changes[len(paths)-1].At})
+			entries = append(entries, Entry{Label: x.T("dossier.changed"), Text: x.Some(paths), Notes: notes, At: step.Changes[len(paths)-1].At})
 		}
 	}
 	return entries

@@ -272,7 +272,7 @@ func (l linker) run(b *markup.Buffer, r ledger.Run) {
 			b.Raw(" <span>").Text(note).Raw("</span>")
 		}
 	}
-	if r.Exit != "" {
+	if r.Exit != "" && command == r.Command { // it is the whole line's
 		b.Raw(" <span>").Text(l.T("run.exit", r.Exit)).Raw("</span>")
 	}
 	l.log(b.Raw(" "), r.At)
