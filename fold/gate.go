@@ -39,7 +39,7 @@ type Gate struct {
 func Judge(l *ledger.Ledger, g Gate, o *Options) ledger.Verdict {
 	all := &ledger.Ledger{Findings: slices.Clone(l.Findings)}
 	if g.Base != nil {
-		all.Findings = slices.Concat(lostTables(g.Base, l, o), lostSessions(g.Base, l, o.Lang), l.Findings)
+		all.Findings = slices.Concat(lostTables(g.Base, l, o), lostSessions(g.Base, l, o.Lang), lostFailures(g.Base, l, o.Lang), l.Findings)
 		weigh(all, o)
 		slices.SortStableFunc(all.Findings, func(a, b ledger.Finding) int { return cmp.Compare(gravity(b.Severity), gravity(a.Severity)) })
 	}
@@ -149,9 +149,10 @@ func acknowledgement(t ledger.TruthTable, removed map[string]string) *ledger.Wai
 func lostSessions(base, l *ledger.Ledger, lang Lang) []ledger.Finding {
 	const named = 5
 	before, after := savedCopies(base), savedCopies(l)
+	waysBefore, waysAfter := ways(base), ways(l)
 	var lost, identity []string
 	for _, id := range slices.Sorted(maps.Keys(before)) {
-		if kept, ok := after[id]; !ok || kept.End < before[id].End {
+		if kept, ok := after[id]; !ok || kept.End < before[id].End || waysAfter[id] < waysBefore[id] {
 			lost = append(lost, id)
 			identity = append(identity, id, strconv.FormatInt(before[id].End, 10))
 		}
@@ -180,4 +181,33 @@ func savedCopies(l *ledger.Ledger) map[string]ledger.Input {
 		}
 	}
 	return copies
+}
+
+// ways counts, by session id, the ways in which each was continued.
+func ways(l *ledger.Ledger) map[string]int {
+	counts := map[string]int{}
+	for _, s := range l.Sessions {
+		counts[withoutWay(s.ID)]++
+	}
+	return counts
+}
+
+// lostFailures reports a person's failed runs that the change deletes with no
+// later run of the command in their place. Any other run may be cleared away.
+func lostFailures(base, l *ledger.Ledger, lang Lang) []ledger.Finding {
+	latest := map[string]int64{}
+	for _, r := range l.Runs {
+		latest[r.Run.Command] = max(latest[r.Run.Command], r.Run.At.Time)
+	}
+	var findings []ledger.Finding
+	for _, r := range base.Runs {
+		if r.Current && r.Run.Outcome == event.RunFailed && latest[r.Run.Command] < r.Run.At.Time {
+			findings = append(findings, ledger.Finding{
+				Key: work.Key("finding", lostInput.Name, r.Key), Rule: lostInput.Name, Count: 1,
+				Message:   lang.Sayf("The record of a failed run of `%s` is gone, and no later run replaces it.", work.Excerpt(r.Run.Command, 120)),
+				Workspace: event.ProjectWorkspace, At: r.Run.At,
+			})
+		}
+	}
+	return findings
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -30,7 +31,11 @@ func TestAChangeCannotPassByBlindingTheGate(t *testing.T) {
 		change func(*project)
 		report string
 	}{
-		"unreadable table":    {func(p *project) { p.put("truth-table.yaml", gatedTable+"  - id: [\n") }, "unreadable-input"},
+		"unreadable table": {func(p *project) { p.put("truth-table.yaml", gatedTable+"  - id: [\n") }, "unreadable-input"},
+		"mistyped status": {func(p *project) {
+			p.put("truth-table.yaml", strings.Replace(gatedTable, "implemented", "implemneted", 1))
+		}, "implemneted"},
+		"emptied table":       {func(p *project) { p.put("truth-table.yaml", "rows: []\n") }, "truth-table.yaml"},
 		"deleted table":       {func(p *project) { p.remove("truth-table.yaml") }, "lost-input"},
 		"table out of sight":  {func(p *project) { p.remove("truth-table.yaml"); p.put("vendor/truth-table.yaml", gatedTable) }, "lost-input"},
 		"excluded table":      {func(p *project) { p.put("clearai.yaml", "exclude:\n  paths: ['*.yaml']\n") }, "lost-input"},
@@ -122,4 +127,17 @@ func TestSARIFNamesPathsFromTheRepositoryAndOpensNoWaivedAlert(t *testing.T) {
 	p.expect(1, "check --format sarif", `"uri": "oven/truth-table.yaml"`)
 	p.put("clearai.yaml", "waivers:\n  - finding: "+p.ledger("").Findings[0].Key+"\n    reason: Later.\n")
 	p.expect(0, "check --format sarif", `"results": []`)
+}
+
+func TestAFailedRunCannotBeDeleted(t *testing.T) {
+	if _, err := exec.LookPath("false"); err != nil {
+		t.Skip(err)
+	}
+	p, _ := gatedProject(t)
+	p.expect(1, "run -- false")
+	base := p.commit("Record a failure")
+	p.remove(".clearai/runs")
+	p.expect(1, "check --since "+base, "failed run of `false` is gone")
+	p.expect(1, "run -- false")
+	p.expect(0, "check --since "+base)
 }

@@ -207,7 +207,7 @@ func onGitLab(s *ciShell, r *ciRun) {
 	if r.pullRequest {
 		// A branch pipeline knows nothing of the merge request.
 		s.run("git update-ref refs/remotes/origin/main " + r.before)
-		s.env["CI_COMMIT_BRANCH"], s.env["CI_COMMIT_BEFORE_SHA"], names = r.branch, noCommit, names[:1]
+		s.env["CI_COMMIT_BRANCH"], s.env["CI_COMMIT_BEFORE_SHA"], names = "topic", noCommit, names[:1]
 	}
 	for _, name := range names {
 		job, shared := jobs[name], jobs[jobs[name].Extends]
