@@ -30,6 +30,9 @@ func (x *index) addItems(v *view.View) {
 		}
 		x.add(item.Key, thing{address: home + "#" + item.Key, title: cmp.Or(item.Title, item.ID), kind: "kind." + item.Kind})
 		x.noteLinks(item.Details)
+		if item.Open || root.Task != "" { // a verification record may link to it
+			x.linked[item.Key] = true
+		}
 		for _, claim := range item.Claims {
 			x.claimItems[claim] = append(x.claimItems[claim], item.Key)
 			x.linked[item.Key] = true

@@ -82,11 +82,11 @@ func filterAndSortATable(b *browser) {
 func followAClaimToItsLogLine(b *browser) {
 	b.open("index.html")
 	b.follow(".claims li:has(.bad) a")
-	output := b.texts("article .run pre")
+	output := b.texts(".decides .run pre")
 	if len(output) == 0 || !strings.Contains(output[0], "FAILED") {
 		b.t.Fatalf("the refuted claim shows %q", output)
 	}
-	b.follow("article .run a.log")
+	b.follow(".decides .run a.log")
 	if shown := b.texts(":target pre"); len(shown) == 0 || !strings.Contains(shown[0], "FAILED") {
 		b.t.Errorf("the log line shows %q", shown)
 	}
