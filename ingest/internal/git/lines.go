@@ -5,14 +5,17 @@ import (
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
+	myers "github.com/go-git/go-git/v5/utils/diff"
 	anchored "github.com/rogpeppe/go-internal/diff"
+	"github.com/sergi/go-diff/diffmatchpatch"
 
 	"clearai/ingest/world"
 )
 
 const (
-	// exactSearch is about how many changed lines go-udiff finds before it gives up.
-	exactSearch = 50
+	// maxExact is how many lines two texts may have together for the search for
+	// the shortest diff, which takes quadratic time at worst.
+	maxExact = 20000
 	// maxRenames bounds the pairs of a deleted and an added file whose lines are compared.
 	maxRenames = 10000
 )
@@ -22,23 +25,34 @@ func compareLines(change *world.Change) {
 	if change.Uncounted || change.Before == change.After {
 		return
 	}
-	diff := hunks(udiff.Unified("a", "b", change.Before, change.After))
-	// Myers's search is exact for small changes. On large ones it replaces all
-	// that is left, and a diff anchored on unique lines stays closer to git's.
-	if n := changedLines(diff); n > exactSearch && change.Before != "" && change.After != "" {
-		other := hunks(string(anchored.Diff("a", []byte(change.Before), "b", []byte(change.After))))
-		if changedLines(other) < n {
-			diff = other
-		}
-	}
+	diff := unified(change.Before, change.After)
+	diff = diff[max(0, strings.Index(diff, "@@")):]
 	change.Added, change.Removed = strings.Count(diff, "\n+"), strings.Count(diff, "\n-")
 	change.Diff = validText(diff)
 }
 
-// hunks returns a unified diff without the lines that name its files.
-func hunks(diff string) string { return diff[max(0, strings.Index(diff, "@@")):] }
-
-func changedLines(diff string) int { return strings.Count(diff, "\n+") + strings.Count(diff, "\n-") }
+// unified returns the diff of two texts. It is the shortest, as git's mostly is:
+// an unchanged line that it showed as added would come from no recorded edit.
+func unified(before, after string) string {
+	if strings.Count(before, "\n")+strings.Count(after, "\n") > maxExact {
+		return string(anchored.Diff("a", []byte(before), "b", []byte(after)))
+	}
+	var edits []udiff.Edit
+	at := 0
+	for _, part := range myers.DoWithTimeout(before, after, 0) {
+		switch part.Type {
+		case diffmatchpatch.DiffInsert:
+			edits = append(edits, udiff.Edit{Start: at, End: at, New: part.Text})
+			continue
+		case diffmatchpatch.DiffDelete:
+			edits = append(edits, udiff.Edit{Start: at, End: at + len(part.Text)})
+		case diffmatchpatch.DiffEqual:
+		}
+		at += len(part.Text)
+	}
+	diff, _ := udiff.ToUnified("a", "b", before, edits, udiff.DefaultContextLines) // the edits are in order and in range
+	return diff
+}
 
 // joinSimilar makes one change of a deleted and an added file that have at
 // least half of their text in common.
