@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -149,8 +150,13 @@ func (s *state) manifest() manifest.Manifest {
 // projectDigest covers what the ledger depends on besides the inputs.
 func (s *state) projectDigest() string {
 	o := s.foldOptions()
+	answers := s.answers
+	answers.History = slices.Clone(answers.History)
+	for i := range answers.History {
+		answers.History[i].Files = nil // the commit's hash stands for them
+	}
 	// fmt prints maps in key order, and JSON has no form for the symbols' keys.
-	return digest(o, s.zone.String(), s.config.Redact, s.ExcludePaths, s.ledger.Releases, fmt.Sprint(s.answers))
+	return digest(o, s.zone.String(), s.config.Redact, s.ExcludePaths, s.ledger.Releases, fmt.Sprint(answers))
 }
 
 // appearance returns the render options with the project's logo and stylesheet.

@@ -52,6 +52,8 @@ type Review struct {
 	// Unlisted counts the changed files that Files leaves out.
 	Unlisted int             `json:"unlisted,omitempty"`
 	Sessions []ReviewSession `json:"sessions"`
+	// MissingSessions are the ids of those that its commits name and whose logs could not be read.
+	MissingSessions []string `json:"missingSessions,omitempty"`
 	// Tasks are the keys of the requests that wrote it, Claims those of the
 	// claims of the turns that wrote it, and Findings those of its findings.
 	Tasks    []string       `json:"tasks"`

@@ -55,10 +55,6 @@ type Edit struct {
 	takers []taker
 }
 
-// Blind reports whether no line of a diff can be matched to the edit: it only
-// removed lines, wrote short ones, or its text is not recorded.
-func (e *Edit) Blind() bool { return e.long == 0 }
-
 type taker struct {
 	commit int
 	overlap

@@ -27,11 +27,24 @@ type File struct {
 	// index Recent on were made after the base last changed the file.
 	Edits  []*Edit
 	Recent int
+	// Unexplained says that the file has long lines from no recorded edit, or
+	// lines that were not compared.
+	Unexplained bool
+	uncounted   bool
+}
+
+// CannotTell reports whether the file's lines can speak neither for nor against
+// an edit. It may have only removed lines, written short ones, or replaced a
+// part of one; or its text is not recorded.
+func (f *File) CannotTell(e *Edit) bool {
+	// Of another worktree's single lines, too many are simply not in this history.
+	mayBePart := f.Unexplained && len(e.Change.Added) == 1 && len(e.takers) == 0 && e.Session.Log.From == ""
+	return e.Change.How != event.ChangeRestored && (f.uncounted || e.long == 0 || mayBePart)
 }
 
 // Match finds the edits that wrote a file's added lines.
 func (x *Index) Match(change *world.Change, scope Scope) File {
-	var result File
+	result := File{uncounted: change.Uncounted, Unexplained: change.Uncounted && change.Status != world.FileDeleted}
 	var fitting []*Edit
 	lines := distinctLong(change.Lines)
 	for i, path := range x.pathsOf(change) {
@@ -55,8 +68,9 @@ func (x *Index) Match(change *world.Change, scope Scope) File {
 	slices.SortFunc(fitting, func(a, b *Edit) int { return byTime(b, a) })
 	result.Lines = assign(change.Lines, fitting)
 	wrote := map[*Edit]bool{}
-	for _, e := range result.Lines {
+	for i, e := range result.Lines {
 		wrote[e] = true
+		result.Unexplained = result.Unexplained || e == nil && isLong(change.Lines[i])
 	}
 	result.Writers = slices.DeleteFunc(fitting, func(e *Edit) bool { return !wrote[e] })
 	slices.Reverse(result.Writers)

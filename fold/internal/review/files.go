@@ -2,6 +2,7 @@ package review
 
 import (
 	"slices"
+	"strings"
 
 	"clearai/fold/internal/completion"
 	"clearai/fold/internal/match"
@@ -12,15 +13,18 @@ import (
 	"clearai/ingest/world"
 )
 
-func (r *Reviewer) isSource(path string) bool { return source.Is(path, r.options.NotSource) }
+// isSource reports whether tests can depend on a file. They do not on what
+// clearai itself reads, such as a truth table or the folder clear/.
+func (r *Reviewer) isSource(path string) bool {
+	folder, _, _ := strings.Cut(path, "/")
+	return source.Is(path, r.options.NotSource) && !r.inputs[path] && !r.inputs[folder]
+}
 
 func (r *Reviewer) describeFile(f *tracedFile, t *traced) ledger.ReviewFile {
 	file := ledger.ReviewFile{
 		Path: f.Path, From: f.From, Status: f.Status, Source: r.isSource(f.Path) || f.From != "" && r.isSource(f.From),
 		Uncounted: f.Uncounted, RemovedLines: f.RemovedLines, Diff: f.Diff, Cut: f.Cut,
 	}
-	// unexplained says that the file holds something which no recorded edit is known to have written.
-	unexplained := f.Uncounted && f.Status != world.FileDeleted
 	for i, line := range f.Change.Lines {
 		if line == 0 {
 			continue
@@ -28,8 +32,6 @@ func (r *Reviewer) describeFile(f *tracedFile, t *traced) ledger.ReviewFile {
 		file.AddedLines++
 		if f.File.Lines[i] != nil {
 			file.AgentLines++
-		} else if !line.Short() {
-			unexplained = true
 		}
 	}
 	for _, e := range f.writingEdits() {
@@ -40,7 +42,7 @@ func (r *Reviewer) describeFile(f *tracedFile, t *traced) ledger.ReviewFile {
 		file.Origins = r.origins(f)
 	}
 	verdict := logsVerdict(f.own, t.checks)
-	if verdict.LastCheck == ledger.CheckPassed && (unexplained || r.isDamaged(verdict.Run.At.Session)) {
+	if verdict.LastCheck == ledger.CheckPassed && (f.Unexplained || r.isDamaged(verdict.Run.At.Session)) {
 		verdict.LastCheck = ledger.CheckUnknown // the run may not have seen the file as it is
 	}
 	if t.CheckedOut {

@@ -41,6 +41,7 @@ type Reviewer struct {
 	byBranch  map[string][]*match.Session
 	commits   map[string]*ledger.Commit // by hash
 	positions map[string]int            // in the history, by hash
+	inputs    map[string]bool           // by name
 	// logs says of each session's file whether a commit has it, as one under `inputs` may.
 	logs map[string]bool
 	// claims and findings are listed by the key of the turn that they point into.
@@ -55,7 +56,7 @@ func New(l *ledger.Ledger, w *work.Workspace, o *work.Options, paths []string) *
 	r := &Reviewer{
 		ledger: l, options: o, workspace: w, history: history, index: match.New(w, history, paths),
 		sessions: session.Index(&work.Builder{Ledger: l}), trees: map[string]*match.Session{}, byBranch: map[string][]*match.Session{},
-		commits: map[string]*ledger.Commit{}, positions: map[string]int{}, logs: map[string]bool{},
+		commits: map[string]*ledger.Commit{}, positions: map[string]int{}, logs: map[string]bool{}, inputs: map[string]bool{},
 		claims: map[string][]*ledger.Claim{}, findings: map[string][]*ledger.Finding{},
 	}
 	bySource := map[string]*ledger.Session{}
@@ -79,6 +80,9 @@ func New(l *ledger.Ledger, w *work.Workspace, o *work.Options, paths []string) *
 	for i, f := range l.Findings {
 		turn := turnAt(f.At)
 		r.findings[turn] = append(r.findings[turn], &l.Findings[i])
+	}
+	for _, in := range l.Inputs {
+		r.inputs[in.Source] = in.State == ledger.InputRead
 	}
 	for i, c := range l.Commits {
 		r.commits[c.Hash] = &l.Commits[i]
@@ -146,6 +150,7 @@ func (r *Reviewer) Describe(c Change) (ledger.Review, []ledger.Finding) {
 		described := r.sessions[s.Log.Key]
 		review.Sessions = append(review.Sessions, ledger.ReviewSession{ID: described.ID, Saved: r.isSaved(described), SavedBy: described.SavedBy})
 	}
+	review.MissingSessions = w.missing
 	review.Tokens = r.tokens(w.sessions, review.Tasks)
 	review.Weakened = r.weakened(c.Weakened, findings)
 	return review, findings

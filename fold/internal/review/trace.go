@@ -20,6 +20,8 @@ type traced struct {
 	files []*tracedFile
 	// sessions took part in the change. They are in the order of their start.
 	sessions []*match.Session
+	// missing are the ids of those that a commit names and whose logs are not at hand.
+	missing []string
 	// checks are the test runs that may have seen it, and the sub-agents whose
 	// runs are not known, in order.
 	checks []*match.Step
@@ -88,7 +90,8 @@ func (r *Reviewer) cutoffs(c Change) (end int64, byPath map[string]int64) {
 // sessionsOf returns the sessions that wrote a change's lines, or that a record
 // ties to its commits. An edit that left no line to match, such as a deletion,
 // counts if it was made on the change's branch. Where the branch is not known,
-// it must have been made in the folder of the change's other sessions.
+// it must have been made in the folder of the change's other sessions, by one
+// that is not known to have gone into other commits.
 func (r *Reviewer) sessionsOf(t *traced, branch string) []*match.Session {
 	var sessions []*match.Session
 	for _, f := range t.files {
@@ -99,6 +102,9 @@ func (r *Reviewer) sessionsOf(t *traced, branch string) []*match.Session {
 	for i, commit := range t.Commits {
 		for _, named := range trailers.Named(r.workspace, &t.Commits[i]) {
 			sessions = appendNew(sessions, r.trees[named.Session])
+			if named.Log == nil {
+				t.missing = appendNew(t.missing, named.Session)
+			}
 		}
 		if c := r.commits[commit.Hash]; c != nil && !c.Inferred {
 			sessions = appendNew(sessions, r.trees[c.Session])
@@ -109,8 +115,8 @@ func (r *Reviewer) sessionsOf(t *traced, branch string) []*match.Session {
 		for _, e := range f.Edits[f.Recent:] {
 			began := e.Session.Log.Header.Branch
 			mayBeThere := branch == "" || slices.Contains([]string{"", "HEAD", "main", "master", "trunk"}, began)
-			isNear := len(known) == 0 || sharesFolder(e.Session, known)
-			if f.cannotTell(e) && (began == branch && branch != "" || mayBeThere && isNear) {
+			isNear := (len(known) == 0 || sharesFolder(e.Session, known)) && len(r.sessions[e.Session.Log.Key].Commits) == 0
+			if f.CannotTell(e) && (began == branch && branch != "" || mayBeThere && isNear) {
 				sessions = appendNew(sessions, e.Session)
 			}
 		}
@@ -123,11 +129,6 @@ func (r *Reviewer) sessionsOf(t *traced, branch string) []*match.Session {
 
 func sharesFolder(s *match.Session, others []*match.Session) bool {
 	return slices.ContainsFunc(others, func(other *match.Session) bool { return other.Log.Header.Dir == s.Log.Header.Dir })
-}
-
-// cannotTell reports whether the file's lines can speak neither for nor against an edit.
-func (f *tracedFile) cannotTell(e *match.Edit) bool {
-	return e.Change.How != event.ChangeRestored && (f.Uncounted || e.Blind())
 }
 
 // findOwnEdits gives each file the edits that the change's sessions made since
@@ -158,7 +159,7 @@ func (f *tracedFile) writingEdits() []*match.Edit {
 	for _, e := range f.Writers {
 		wrote[e] = true
 	}
-	return slices.DeleteFunc(slices.Clone(f.own), func(e *match.Edit) bool { return !wrote[e] && !f.cannotTell(e) })
+	return slices.DeleteFunc(slices.Clone(f.own), func(e *match.Edit) bool { return !wrote[e] && !f.CannotTell(e) })
 }
 
 func (t *traced) writingEdits() []*match.Edit {

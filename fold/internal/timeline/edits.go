@@ -34,14 +34,13 @@ func tieEdits(w *work.Workspace, sessions map[string]*ledger.Session, commits []
 		var edits []*match.Edit
 		lines := map[*match.Session]int{}
 		for j := range c.Files {
-			change := &history[i].Files[j]
-			file := index.Match(change, scope)
+			file := index.Match(&history[i].Files[j], scope)
 			for _, e := range file.Lines {
 				if e != nil {
 					lines[e.Session]++
 				}
 			}
-			calls := callsOf(file, change.Uncounted, c.Session)
+			calls := callsOf(file, c.Session)
 			for _, e := range calls[max(0, len(calls)-maxCalls):] {
 				c.Files[j].Calls = append(c.Files[j].Calls, e.At)
 			}
@@ -62,10 +61,10 @@ func tieEdits(w *work.Workspace, sessions map[string]*ledger.Session, commits []
 // callsOf returns, oldest first, the edits that wrote a file's lines. It adds
 // those since the file's previous commit that the lines cannot speak for or
 // against, and those of the session that is known to have made the commit.
-func callsOf(file match.File, uncounted bool, committer string) []*match.Edit {
+func callsOf(file match.File, committer string) []*match.Edit {
 	calls := slices.Clone(file.Writers)
 	for _, e := range file.Edits[file.Recent:] {
-		if uncounted || e.Blind() || e.At.Session == committer {
+		if file.CannotTell(e) || e.At.Session == committer {
 			calls = append(calls, e)
 		}
 	}

@@ -143,20 +143,20 @@ func checkStatus(f *ledger.ReviewFile) string {
 	return string(f.LastCheck)
 }
 
-// gaps says what is missing from the record of an open change, and how to supply it.
+// gaps says what is missing from the record, and for an open change how to supply it.
 func (s *sheet) gaps() []item {
-	r := s.Review
-	if r.Kind != ledger.ReviewOpen {
-		return nil
-	}
-	line := item{Status: "unknown", Label: s.T("review.record")}
+	r, text := s.Review, ""
 	switch {
+	case len(r.MissingSessions) > 0:
+		text = s.T("review.missing", len(r.MissingSessions))
+	case r.Kind != ledger.ReviewOpen:
+		return nil
 	case len(r.Sessions) == 0 && r.CheckedFiles < r.SourceFiles && r.Verdict != ledger.VerdictFailing:
-		line.Text = s.T("review.no-session")
+		text = s.T("review.no-session")
 	case slices.ContainsFunc(r.Sessions, func(session ledger.ReviewSession) bool { return !session.Saved }):
-		line.Text = s.T("review.save-first")
+		text = s.T("review.save-first")
 	default:
 		return nil
 	}
-	return []item{line}
+	return []item{{Status: "unknown", Label: s.T("review.record"), Text: text}}
 }
