@@ -204,6 +204,21 @@ func TestReviewCountsOnlyTheEditsOfItsChange(t *testing.T) {
 	}
 }
 
+func TestReviewFollowsIndentationPartsOfLinesAndSelections(t *testing.T) {
+	p := newPullRequest(t)
+	p.agent("s1", "Limit the ramp only when it heats, please.", func(a agent) {
+		a.replace("ramp.go", "\treturn min(rate, 150)", "\tif rate > 0 {\n\t\treturn min(rate, 150)\n\t}\n\treturn rate")
+		a.test(true)
+		a.write("soak.go", soakCode)
+		a.call("bash", obj{"command": "go test -run TestSoak ./..."}, "ok  \tkiln\t0.01s")
+	})
+	p.agent("s2", "Round a larger number in the test, please.", func(a agent) {
+		a.replace("ramp_test.go", "3, Round(2.5)", "13, Round(12.5)")
+	})
+	p.expectFiles("", "ramp.go 4/4 passed s1", "ramp_test.go 0/1 none s2", "soak.go 4/4 passed s1")
+	p.expect(0, "review", "for 1 only a selection ran", "Passed · go test ./...", "Passed (a selection) · go test -run TestSoak")
+}
+
 func TestRunsOnLaterWorkSayNothingOfAChange(t *testing.T) {
 	p := newPullRequest(t)
 	p.agent("s1", "Add a soak time, and then a cooling phase.", func(a agent) {

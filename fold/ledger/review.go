@@ -1,5 +1,7 @@
 package ledger
 
+import "clearai/ingest/event"
+
 // Kinds of Review.
 const (
 	ReviewOpen   = "open"   // a branch that is not merged yet, or any range of commits
@@ -88,6 +90,17 @@ type ReviewFile struct {
 	Diff    string   `json:"-"`
 	Cut     bool     `json:"-"`
 	Origins []Origin `json:"-"`
+}
+
+// PassedUnseen reports whether tests passed after the file's last recorded edit,
+// though they may not have seen it as it is.
+func (f *ReviewFile) PassedUnseen() bool {
+	return f.LastCheck == CheckUnknown && f.Run != nil && f.Run.Outcome == event.RunPassed
+}
+
+// PassedSome reports whether only a selection of the tests passed after the file's last edit.
+func (f *ReviewFile) PassedSome() bool {
+	return f.LastCheck == CheckPassed && f.Run != nil && f.Run.Selection != ""
 }
 
 // Origin says which edit wrote some consecutive added lines. At is zero for

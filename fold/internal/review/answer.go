@@ -88,10 +88,10 @@ func (r *Reviewer) Conclude(review *ledger.Review, c Change, findings []ledger.F
 	case len(review.Sessions) == 0:
 		review.Verdict, lead = ledger.VerdictUnrecorded, say.Sayf("Unknown")
 	default:
-		review.Verdict, lead = ledger.VerdictUnchecked, say.Sayf("Not checked")
+		review.Verdict, lead = ledger.VerdictUnchecked, say.Sayf("Unconfirmed")
 	}
 	if len(failures) == 0 {
-		clauses = append(clauses, r.coverage(review, c))
+		clauses = append(clauses, r.coverage(review, c)...)
 	}
 	clauses = append(clauses, r.authorship(review))
 	if review.Unlisted > 0 {
@@ -147,21 +147,40 @@ func (r *Reviewer) countWeakened(review *ledger.Review, findings []ledger.Findin
 }
 
 // coverage says how much of a change a passing run saw.
-func (r *Reviewer) coverage(review *ledger.Review, c Change) string {
+func (r *Reviewer) coverage(review *ledger.Review, c Change) []string {
 	say := r.options.Lang
 	files := say.Count(review.SourceFiles, "source file")
 	passedTests, _ := r.results()
+	unseen, selected := 0, 0
+	for _, f := range review.Files {
+		if f.Source && f.PassedUnseen() {
+			unseen++
+		} else if f.Source && f.PassedSome() {
+			selected++
+		}
+	}
+	var clauses []string
 	switch {
 	case review.SourceFiles == 0:
-		return say.Sayf("no source file changes")
+		return []string{say.Sayf("no source file changes")}
 	case c.CheckedOut && passedTests > 0:
-		return say.Sayf("the test results pass (%s)", say.Count(passedTests, "test"))
+		return []string{say.Sayf("the test results pass (%s)", say.Count(passedTests, "test"))}
 	case review.CheckedFiles == review.SourceFiles:
-		return say.Sayf("tests passed after the last edit of its %s", files)
+		clauses = append(clauses, say.Sayf("tests passed after the last edit of its %s", files))
 	case review.CheckedFiles > 0:
-		return say.Sayf("tests passed after the last edit of %d of its %s", review.CheckedFiles, files)
+		clauses = append(clauses, say.Sayf("tests passed after the last edit of %d of its %s", review.CheckedFiles, files))
+	case unseen > 0:
+		return []string{say.Sayf("tests passed after the recorded edits of %d of its %s, but may not have seen their other lines", unseen, files)}
+	default:
+		return []string{say.Sayf("no passing test run is known to have seen its %s", files)}
 	}
-	return say.Sayf("no passing test run is known to have seen its %s", files)
+	if selected > 0 {
+		clauses = append(clauses, say.Sayf("for %d only a selection ran", selected))
+	}
+	if unseen > 0 {
+		clauses = append(clauses, say.Sayf("in %d more they may have missed some lines", unseen))
+	}
+	return clauses
 }
 
 // authorship says how much of a change the record does not explain, if anything.
@@ -171,7 +190,7 @@ func (r *Reviewer) authorship(review *ledger.Review) string {
 		return say.Sayf("no saved session wrote this change")
 	}
 	if n := review.AddedLines - review.AgentLines; n > 0 {
-		return say.Sayf("no recorded edit wrote %d of its %s", n, say.Count(review.AddedLines, "added line"))
+		return say.Sayf("it adds %s, %d from no recorded edit", say.Count(review.AddedLines, "line"), n)
 	}
 	return ""
 }

@@ -92,10 +92,20 @@ func logsVerdict(edits []*match.Edit, checks []*match.Step) completion.Verdict {
 		steps = append(steps, e.Step)
 	}
 	slices.SortFunc(steps, match.Order)
+	var whole *ledger.Run // the last pass of all tests, if no edit followed it
 	for _, step := range steps {
 		trail.Add(step.Step)
+		if step.Change != nil {
+			whole = nil
+		} else if step.Run != nil && step.Run.Selection == "" && step.Run.Outcome == event.RunPassed {
+			whole = step.Run
+		}
 	}
-	return trail.Verdict()
+	verdict := trail.Verdict()
+	if verdict.LastCheck == ledger.CheckPassed && whole != nil {
+		verdict.Run = whole // it says more than a selection after it
+	}
+	return verdict
 }
 
 // withPersonsRuns lets the test runs of `clearai run` that saw a file as it is

@@ -61,7 +61,9 @@ func New(l *ledger.Ledger, w *work.Workspace, o *work.Options, paths []string) *
 	}
 	bySource := map[string]*ledger.Session{}
 	for _, s := range r.index.Sessions {
-		r.byBranch[s.Log.Header.Branch] = append(r.byBranch[s.Log.Header.Branch], s)
+		if branch := s.Log.Header.Branch; branch != "" {
+			r.byBranch[branch] = append(r.byBranch[branch], s)
+		}
 		for _, log := range treeOf(s.Log) {
 			r.trees[log.Header.ID], bySource[log.Source] = s, r.sessions[log.Key]
 			r.logs[log.Source] = false

@@ -61,7 +61,12 @@ func (r *Reviewer) trace(c Change, branch string) *traced {
 	}
 	t.sessions = r.sessionsOf(t, branch)
 	t.findOwnEdits()
-	t.checks = r.checksOf(t, branch, end)
+	// A trailer names every session that was open, so those that edited speak for the change.
+	editors, named := t.editors(), t.sessions
+	if len(editors) > 0 {
+		t.sessions = editors
+	}
+	t.checks = r.checksOf(t, slices.Concat(named, r.byBranch[branch]), end)
 	return t
 }
 
@@ -153,6 +158,17 @@ func (t *traced) findOwnEdits() {
 	}
 }
 
+// editors returns the change's sessions that edited one of its files.
+func (t *traced) editors() []*match.Session {
+	edited := map[*match.Session]bool{}
+	for _, f := range t.files {
+		for _, e := range f.own {
+			edited[e.Session] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(t.sessions), func(s *match.Session) bool { return !edited[s] })
+}
+
 // writingEdits returns the file's edits whose work is in the change, oldest first.
 func (f *tracedFile) writingEdits() []*match.Edit {
 	wrote := map[*match.Edit]bool{}
@@ -171,14 +187,14 @@ func (t *traced) writingEdits() []*match.Edit {
 	return edits
 }
 
-// checksOf returns the test runs of a change's sessions, and of the others that
-// ran on its branch in the same folder. A session's runs count until it edits
+// checksOf returns the test runs of a change's sessions, and of those bystanders
+// that ran in the same folder. A session's runs count until it edits
 // source again after the change's end: then it tests other work.
-func (r *Reviewer) checksOf(t *traced, branch string, end int64) []*match.Step {
+func (r *Reviewer) checksOf(t *traced, bystanders []*match.Session, end int64) []*match.Step {
 	sessions := slices.Clone(t.sessions)
-	for _, s := range r.byBranch[branch] {
+	for _, s := range bystanders {
 		inTime := !t.Merged || s.Log.Start <= t.Commits[len(t.Commits)-1].Committed
-		if branch != "" && inTime && sharesFolder(s, t.sessions) {
+		if inTime && sharesFolder(s, t.sessions) {
 			sessions = appendNew(sessions, s)
 		}
 	}

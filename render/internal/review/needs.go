@@ -6,7 +6,6 @@ import (
 	"strconv"
 
 	"clearai/fold/ledger"
-	"clearai/ingest/event"
 	"clearai/render/internal/md"
 	"clearai/render/internal/report"
 )
@@ -124,7 +123,7 @@ func (s *sheet) whyUnchecked(f *ledger.ReviewFile) string {
 		return ""
 	case f.LastCheck == ledger.CheckNone && len(f.Sessions) == 0:
 		return "unrecorded"
-	case f.LastCheck == ledger.CheckUnknown && f.Run != nil && f.Run.Outcome == event.RunPassed:
+	case f.PassedUnseen():
 		return "unseen"
 	}
 	return string(f.LastCheck)

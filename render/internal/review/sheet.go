@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"clearai/fold/ledger"
-	"clearai/ingest/event"
 	"clearai/render/internal/markup"
 	"clearai/render/internal/md"
 	"clearai/render/internal/view"
@@ -127,8 +126,10 @@ func (s *sheet) file(f *ledger.ReviewFile) file {
 		row.Check = s.T("review.not-source")
 	case f.Run != nil:
 		row.Command = md.Cut(cmp.Or(f.Run.Check, f.Run.Command), 60)
-		if f.LastCheck == ledger.CheckUnknown && f.Run.Outcome == event.RunPassed {
+		if f.PassedUnseen() {
 			row.Check = s.T("review.check-unseen")
+		} else if f.PassedSome() {
+			row.Check = s.T("review.check-some")
 		}
 	case f.LastCheck != ledger.CheckNone:
 		row.Check = s.T("review.aside", row.Check, s.T("review.by-results"))
