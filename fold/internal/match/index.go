@@ -78,6 +78,8 @@ type authors struct {
 type file struct {
 	edits   []*Edit
 	commits []touch
+	// uncounted are the commits whose lines were not compared.
+	uncounted []touch
 	// earlier are the paths that it was moved from.
 	earlier []string
 	// writers lists the edits that wrote each long line. It is made on first use.
@@ -123,6 +125,8 @@ func New(w *work.Workspace, history []world.Commit, paths []string) *Index {
 	}
 	for _, f := range x.files {
 		slices.SortFunc(f.edits, byTime)
+		slices.SortStableFunc(f.commits, func(a, b touch) int { return cmp.Compare(history[a.commit].Committed, history[b.commit].Committed) })
+		f.uncounted = slices.DeleteFunc(slices.Clone(f.commits), func(t touch) bool { return !t.Uncounted })
 	}
 	return x
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"iter"
 	"slices"
+	"sort"
 
 	"clearai/ingest/event"
 	"clearai/ingest/world"
@@ -13,6 +14,8 @@ import (
 type Scope struct {
 	// Until is the time of the latest such edit.
 	Until int64
+	// BaseTime is when the change's base was committed.
+	BaseTime int64
 	// InBase reports whether the commit at an index of the history lies in the change's base.
 	InBase func(commit int) bool
 }
@@ -61,9 +64,10 @@ func (x *Index) Match(change *world.Change, scope Scope) File {
 			result.Edits = slices.SortedFunc(slices.Values(slices.Concat(edits, result.Edits)), byTime)
 		}
 	}
-	result.Recent = len(madeBy(result.Edits, x.lastInBase(change, scope, func(*world.Change) bool { return true })))
+	inBase := x.file(cmp.Or(change.From, change.Path))
+	result.Recent = len(madeBy(result.Edits, x.lastInBase(inBase.commits, scope)))
 	// An edit before a commit whose lines are not known is taken to be in it.
-	unknownSince := x.lastInBase(change, scope, func(c *world.Change) bool { return c.Uncounted })
+	unknownSince := x.lastInBase(inBase.uncounted, scope)
 	fitting = slices.DeleteFunc(fitting, func(e *Edit) bool { return e.Time <= unknownSince })
 	slices.SortFunc(fitting, func(a, b *Edit) int { return byTime(b, a) })
 	result.Lines = assign(change.Lines, fitting)
@@ -106,11 +110,11 @@ func (e *Edit) isInBase(scope Scope, lines int) bool {
 	})
 }
 
-// lastInBase returns the cutoff of the base's last commit that changed a file
-// in a way that counts, or -1.
-func (x *Index) lastInBase(change *world.Change, scope Scope, counts func(*world.Change) bool) int64 {
-	for _, t := range slices.Backward(x.file(cmp.Or(change.From, change.Path)).commits) {
-		if counts(t.Change) && scope.InBase(t.commit) {
+// lastInBase returns the cutoff of the last of some commits that is in the base, or -1.
+func (x *Index) lastInBase(commits []touch, scope Scope) int64 {
+	later := sort.Search(len(commits), func(i int) bool { return x.history[commits[i].commit].Committed > scope.BaseTime })
+	for _, t := range slices.Backward(commits[:later]) {
+		if scope.InBase(t.commit) {
 			return Cutoff(&x.history[t.commit])
 		}
 	}

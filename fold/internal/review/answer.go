@@ -189,8 +189,15 @@ func (r *Reviewer) authorship(review *ledger.Review) string {
 	if len(review.Sessions) == 0 {
 		return say.Sayf("no saved session wrote this change")
 	}
-	if n := review.AddedLines - review.AgentLines; n > 0 {
-		return say.Sayf("it adds %s, %d from no recorded edit", say.Count(review.AddedLines, "line"), n)
+	added, unrecorded := 0, 0
+	for _, f := range review.Files {
+		if f.Source {
+			added += f.AddedLines
+			unrecorded += f.AddedLines - f.AgentLines
+		}
 	}
-	return ""
+	if unrecorded == 0 {
+		return ""
+	}
+	return say.Sayf("it adds %s of source, %d from no recorded edit", say.Count(added, "line"), unrecorded)
 }

@@ -150,7 +150,11 @@ func (r *Reviewer) Describe(c Change) (ledger.Review, []ledger.Finding) {
 	}
 	for _, s := range w.sessions {
 		described := r.sessions[s.Log.Key]
-		review.Sessions = append(review.Sessions, ledger.ReviewSession{ID: described.ID, Saved: r.isSaved(described), SavedBy: described.SavedBy})
+		listed := ledger.ReviewSession{ID: described.ID, Saved: r.isSaved(described), SavedBy: described.SavedBy}
+		if len(listed.SavedBy) == 0 {
+			listed.SavedBy = w.committers[listed.ID] // a checkpoint is saved by the commit that names it
+		}
+		review.Sessions = append(review.Sessions, listed)
 	}
 	review.MissingSessions = w.missing
 	review.Tokens = r.tokens(w.sessions, review.Tasks)

@@ -7,6 +7,7 @@ import (
 
 	"clearai/fold/internal/match"
 	"clearai/fold/internal/trailers"
+	"clearai/fold/internal/work"
 	"clearai/ingest/event"
 	"clearai/ingest/world"
 )
@@ -20,6 +21,8 @@ type traced struct {
 	files []*tracedFile
 	// sessions took part in the change. They are in the order of their start.
 	sessions []*match.Session
+	// committers are the authors of the commits whose trailers name a session, by its id.
+	committers map[string][]string
 	// missing are the ids of those that a commit names and whose logs are not at hand.
 	missing []string
 	// checks are the test runs that may have seen it, and the sub-agents whose
@@ -38,7 +41,7 @@ type tracedFile struct {
 
 // trace finds the sessions, edits and runs behind a change on a branch.
 func (r *Reviewer) trace(c Change, branch string) *traced {
-	t := &traced{Change: c}
+	t := &traced{Change: c, committers: map[string][]string{}}
 	inChange := map[string]bool{}
 	for _, commit := range c.Commits {
 		inChange[commit.Hash] = true
@@ -53,7 +56,7 @@ func (r *Reviewer) trace(c Change, branch string) *traced {
 		if r.isLog(f.Path) {
 			continue
 		}
-		scope := match.Scope{Until: end, InBase: inBase}
+		scope := match.Scope{Until: end, BaseTime: c.BaseTime, InBase: inBase}
 		if cutoff, ok := lastCommitOf[f.Path]; ok && !f.Uncommitted {
 			scope.Until = cutoff
 		}
@@ -107,6 +110,7 @@ func (r *Reviewer) sessionsOf(t *traced, branch string) []*match.Session {
 	for i, commit := range t.Commits {
 		for _, named := range trailers.Named(r.workspace, &t.Commits[i]) {
 			sessions = appendNew(sessions, r.trees[named.Session])
+			t.committers[named.Session] = appendNew(t.committers[named.Session], work.Excerpt(commit.Author, 100))
 			if named.Log == nil {
 				t.missing = appendNew(t.missing, named.Session)
 			}

@@ -27,7 +27,7 @@ func tieEdits(w *work.Workspace, sessions map[string]*ledger.Session, commits []
 		if len(c.Parents) > 1 {
 			continue // a merge repeats the changes of its branch
 		}
-		scope := match.Scope{Until: match.Cutoff(&history[i]), InBase: func(n int) bool {
+		scope := match.Scope{Until: match.Cutoff(&history[i]), BaseTime: history[i].Committed, InBase: func(n int) bool {
 			// The commit that replaced an amended one has its edits too.
 			return n < i && commits[n].Repo == c.Repo && (!commits[n].Aside || branches[commits[n].Hash] != "")
 		}}
