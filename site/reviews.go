@@ -67,7 +67,8 @@ func openBranch(ctx context.Context, repo *ingest.Repository) world.Range {
 	return span
 }
 
-// compareRange compares the two ends of a range, and redacts what it says.
+// compareRange compares the two ends of a range, and redacts what it says. The
+// ignored paths are left out unless they are committed.
 func (s *state) compareRange(repo *ingest.Repository, span world.Range, most limits, ignored ...string) (fold.Change, error) {
 	detail := ingest.Detail{Files: most.files, Lines: true}
 	var raw world.Comparison
@@ -77,7 +78,11 @@ func (s *state) compareRange(repo *ingest.Repository, span world.Range, most lim
 	} else {
 		raw, err = repo.Compare(span.Base, span.Head, detail)
 	}
-	raw.Files = slices.DeleteFunc(raw.Files, func(f world.Change) bool { return f.Uncommitted && slices.Contains(ignored, f.Path) })
+	raw.Files = slices.DeleteFunc(raw.Files, func(f world.Change) bool {
+		// An empty new file is most likely the one that the report is being sent to.
+		isEmpty := f.Status == world.FileAdded && !f.Uncounted && f.After == ""
+		return f.Uncommitted && (isEmpty || slices.Contains(ignored, f.Path))
+	})
 	c := s.prepare(raw, most, true)
 	s.projectGate().Value(&span)
 	return fold.Change{Range: span, Comparison: s.published(c.Comparison, true), Weakened: c.Weakened}, err

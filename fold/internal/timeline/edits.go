@@ -44,6 +44,7 @@ func tieEdits(w *work.Workspace, sessions map[string]*ledger.Session, commits []
 			for _, e := range calls[max(0, len(calls)-maxCalls):] {
 				c.Files[j].Calls = append(c.Files[j].Calls, e.At)
 			}
+			c.Files[j].Calls = slices.Compact(c.Files[j].Calls) // one call can change a file in several places
 			edits = append(edits, calls...)
 		}
 		if c.At.Source == "" && len(edits) > 0 {

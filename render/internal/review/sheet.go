@@ -158,7 +158,7 @@ func (s *sheet) requests() []request {
 		r := request{Task: task, Number: len(requests) + 1, Address: s.Page(key)}
 		r.Where = strings.TrimSpace(s.T("review.in-session", md.Words{View: s.View}.ShortID(task.Session)) + " " + s.DateTime(task.At.Time))
 		for _, claim := range s.claims() {
-			if s.taskOf(claim) == key {
+			if s.taskOf(claim) == key && claim.PromotedTo == "" { // the fact says it again
 				r.Claims = append(r.Claims, s.claim(claim))
 			}
 		}
