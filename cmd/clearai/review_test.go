@@ -219,6 +219,19 @@ func TestReviewFollowsIndentationPartsOfLinesAndSelections(t *testing.T) {
 	p.expect(0, "review", "for 1 only a selection ran", "Passed · go test ./...", "Passed (a selection) · go test -run TestSoak")
 }
 
+func TestAbandonedWorkBacksNothing(t *testing.T) {
+	p := newPullRequest(t)
+	p.agent("abandoned", "Try another way of limiting the ramp.", func(a agent) {
+		a.replace("ramp_test.go", "\trequire.Equal(t, 20, Limit(20))\n", "")
+		a.replace("ramp.go", "\treturn min(rate, 150)", "\tlimit := limitOf(rate)\n\treturn min(rate, limit)")
+		a.test(true)
+	})
+	p.run("checkout", ".")
+	p.replace("ramp_test.go", "package kiln\n\n", "")
+	p.replace("ramp.go", "150", "175")
+	p.expectFiles("", "ramp.go 0/1 none", "ramp_test.go 0/0 none")
+}
+
 func TestRunsOnLaterWorkSayNothingOfAChange(t *testing.T) {
 	p := newPullRequest(t)
 	p.agent("s1", "Add a soak time, and then a cooling phase.", func(a agent) {

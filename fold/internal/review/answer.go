@@ -70,11 +70,15 @@ func (r *Reviewer) Conclude(review *ledger.Review, c Change, findings []ledger.F
 	if weakened > 0 {
 		clauses = append(clauses, say.Sayf("it weakens %s", say.Count(weakened, "test")))
 	}
+	onTheWay := weakenedOnTheWay(review, findings)
+	if onTheWay > 0 {
+		clauses = append(clauses, say.Sayf("a session weakened %s between a failure and a pass", say.Count(onTheWay, "test")))
+	}
 	var lead string
 	switch {
 	case len(failures) > 0:
 		review.Verdict, lead = ledger.VerdictFailing, say.Sayf("Not backed")
-	case weakened > 0:
+	case weakened+onTheWay > 0:
 		review.Verdict, lead = ledger.VerdictWeakened, say.Sayf("Needs a look")
 	case len(review.Files) == 0:
 		review.Verdict, review.Answer = ledger.VerdictNoSource, say.Sayf("Nothing to review: no file differs from the base.")
@@ -140,6 +144,19 @@ func (r *Reviewer) countWeakened(review *ledger.Review, findings []ledger.Findin
 			isWaived = findings[i].Waiver != nil
 		}
 		if !isWaived {
+			n++
+		}
+	}
+	return n
+}
+
+// weakenedOnTheWay counts the weakened tests that only the logs show, such as
+// one that the change itself adds.
+func weakenedOnTheWay(review *ledger.Review, findings []ledger.Finding) int {
+	rule, n := completion.WeakenedFinding("", ledger.TestChange{}).Rule, 0
+	for _, f := range findings {
+		isInDiff := slices.ContainsFunc(review.Weakened, func(test ledger.WeakenedTest) bool { return test.Finding == f.Key })
+		if f.Rule == rule && f.Waiver == nil && !isInDiff {
 			n++
 		}
 	}

@@ -62,7 +62,7 @@ func (r *Reviewer) trace(c Change, branch string) *traced {
 		}
 		t.files = append(t.files, &tracedFile{Change: f, File: r.index.Match(f, scope)})
 	}
-	t.sessions = r.sessionsOf(t, branch)
+	t.sessions = slices.DeleteFunc(r.sessionsOf(t, branch), t.didOtherWork)
 	t.findOwnEdits()
 	// A trailer names every session that was open, so those that edited speak for the change.
 	editors, named := t.editors(), t.sessions
@@ -138,6 +138,22 @@ func (r *Reviewer) sessionsOf(t *traced, branch string) []*match.Session {
 
 func sharesFolder(s *match.Session, others []*match.Session) bool {
 	return slices.ContainsFunc(others, func(other *match.Session) bool { return other.Log.Header.Dir == s.Log.Header.Dir })
+}
+
+// didOtherWork reports whether a session wrote lines to the change's files, and
+// none of them is in the change. Its deletions and its runs are then of other work too.
+func (t *traced) didOtherWork(s *match.Session) bool {
+	isItsOwn := func(e *match.Edit) bool { return e.Session == s }
+	wroteOthers := false
+	for _, f := range t.files {
+		if slices.ContainsFunc(f.Writers, isItsOwn) {
+			return false
+		}
+		wroteOthers = wroteOthers || slices.ContainsFunc(f.Edits[f.Recent:], func(e *match.Edit) bool {
+			return isItsOwn(e) && len(e.Change.Added) > 0 && !f.CannotTell(e)
+		})
+	}
+	return wroteOthers
 }
 
 // findOwnEdits gives each file the edits that the change's sessions made since
