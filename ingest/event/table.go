@@ -53,7 +53,8 @@ type Row struct {
 // The roles of a Field. One with none is further information.
 const (
 	FieldTitle       = "title"
-	FieldQualifier   = "qualifier" // it completes the title
+	FieldQualifier   = "qualifier"  // it completes the title
+	FieldDescribing  = "describing" // it says what the row is about, and is not needed in the title
 	FieldGroup       = "group"
 	FieldAnchor      = "anchor"
 	FieldMismatch    = "mismatch"

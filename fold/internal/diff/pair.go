@@ -24,16 +24,19 @@ type row struct {
 	// name is its folded title. full also has the cells that complete the title
 	// of some other row, so it stays the same when a namesake is added.
 	name, full string
+	// described is full with every other cell that says what the row is about.
+	described string
 }
 
 // rowsOf returns the rows of two states.
 func rowsOf(before, after []ledger.TruthTable) (old, now []*row) {
-	sides, qualifiers := map[string]int{}, map[string]bool{}
+	sides, qualifiers, describing := map[string]int{}, map[string]bool{}, map[string]bool{}
 	for _, t := range slices.Concat(before, after) {
 		sides[t.Source]++
 		for _, r := range t.Rows {
 			for _, f := range r.Fields {
 				qualifiers[f.Name] = qualifiers[f.Name] || f.Role == event.FieldQualifier
+				describing[f.Name] = describing[f.Name] || f.Role == event.FieldDescribing
 			}
 		}
 	}
@@ -43,18 +46,24 @@ func rowsOf(before, after []ledger.TruthTable) (old, now []*row) {
 			for j := range t.Rows {
 				r := &row{Row: &t.Rows[j], table: t, place: onlyIf(sides[t.Source] > 1, t.Source)}
 				r.section, r.name = joined(t.Source, folded(r.Group)), folded(r.Title)
-				r.full = r.feature()
-				for _, f := range r.Fields {
-					if qualifiers[f.Name] && strings.Trim(f.Value, "-—–/") != "" {
-						r.full += folded(f.Value)
-					}
-				}
+				r.full = r.feature() + r.cells(func(name string) bool { return qualifiers[name] })
+				r.described = r.feature() + r.cells(func(name string) bool { return qualifiers[name] || describing[name] })
 				rows = append(rows, r)
 			}
 		}
 		return rows
 	}
 	return list(before), list(after)
+}
+
+// cells joins the folded values of some fields.
+func (r *row) cells(wanted func(name string) bool) (values string) {
+	for _, f := range r.Fields {
+		if wanted(f.Name) && strings.Trim(f.Value, "-—–/") != "" {
+			values += folded(f.Value)
+		}
+	}
+	return values
 }
 
 // feature is the name without the cells that complete it.
@@ -107,7 +116,10 @@ func pairRows(before, after []ledger.TruthTable, o *work.Options) *rowMatching {
 	m := &rowMatching{matching: newMatching(rowsOf(before, after)), whole: map[*row]*row{}}
 	m.pairByID(o)
 	m.carrySections()
-	m.by(within(inSection, func(r *row) string { return onlyIf(r.Unnamed, r.full) })) // what is still there was not renamed
+	// A row that is still there in the same words was not renamed, wherever it stands.
+	described := func(r *row) string { return onlyIf(r.Unnamed, r.described) }
+	m.by(within(inSection, described))
+	m.by(within(inTable, described))
 	m.reasons = m.byDeclaration(o, func(r *row) string { return r.ID })
 	m.pairByTitle(inSection)
 	m.pairByTitle(inTable)

@@ -78,6 +78,16 @@ func TestRenumberedRowsAreKnownByTheirTitles(t *testing.T) {
 	}
 }
 
+func TestADescribingCellOutranksTheGroup(t *testing.T) {
+	fuelled := func(group, fuel, status string) ledger.Row {
+		return ledger.Row{Group: group, Title: "fire", Status: status, Fields: []ledger.Field{{Name: "fuel", Value: fuel, Role: event.FieldDescribing}}}
+	}
+	before := rows{fuelled("a", "gas", scale[0]), fuelled("b", "wood", scale[3])}
+	if got := regressions(before, rows{fuelled("b", "gas", scale[0]), fuelled("a", "wood", scale[3])}); got != nil {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestAGridIsMatchedColumnByColumn(t *testing.T) {
 	grid := func(title string, columns ...string) (list rows) {
 		for _, column := range columns {

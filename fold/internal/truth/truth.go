@@ -141,7 +141,7 @@ func (t *table) declare(b *work.Builder, w *work.Workspace) ledger.TruthTable {
 func details(r *event.Row) []ledger.Detail {
 	var list []ledger.Detail
 	for _, f := range r.Fields {
-		shown := f.Role != "" && f.Role != event.FieldEnforcement && (f.Role != event.FieldTitle || f.Value == r.Title)
+		shown := f.Role != "" && f.Role != event.FieldDescribing && f.Role != event.FieldEnforcement && (f.Role != event.FieldTitle || f.Value == r.Title)
 		if !shown && strings.Trim(f.Value, "—-") != "" {
 			label := strings.NewReplacer("source.", "", "_", "-", ".", "-").Replace(f.Name)
 			list = append(list, ledger.Detail{Name: label, Value: work.Excerpt(f.Value, 2000)})

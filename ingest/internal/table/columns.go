@@ -62,8 +62,6 @@ type layout struct {
 	// implementation; a record of evidence has none.
 	statuses []int
 	title    int
-	// described are the further columns that may say what a row is about.
-	described []int
 }
 
 // layOut reads a table's header, and its cells where the header does not tell.
@@ -80,7 +78,7 @@ func layOut(rows []tableLine, l legend) layout {
 		switch {
 		case slices.Contains(t.statuses, i):
 			t.roles[i] = roleStatus
-		case r == roleID && !hasID && i < 2:
+		case r == roleID && !hasID && (i < 2 || t.keys[i] == "id"):
 			hasID = true
 		case r == roleID, r == roleStatus:
 			t.roles[i] = roleOther
@@ -88,11 +86,12 @@ func layOut(rows []tableLine, l legend) layout {
 	}
 	t.findTitle()
 	for i, r := range t.roles {
-		if r == roleOther && t.describes(i) {
-			t.described = append(t.described, i)
-		}
-		// To the left of the status, "Check" is more often what is checked.
-		if cited := keyRole(t.keys[i]); r == roleOther && (cited == roleCheck || cited == roleClaim || cited == roleFact) && t.isAfterStatus(i) {
+		cited := keyRole(t.keys[i])
+		switch {
+		case r != roleOther:
+		case t.describes(i):
+			t.roles[i] = roleDescribing
+		case t.isAfterStatus(i) && (cited == roleCheck || cited == roleClaim || cited == roleFact): // further left, "Check" is what is checked
 			t.roles[i] = cited
 		}
 	}
@@ -106,7 +105,7 @@ func (t *layout) isAfterStatus(column int) bool { return len(t.statuses) > 0 && 
 func (t *layout) describes(column int) bool {
 	name := canonical(t.names[column])
 	switch {
-	case column < t.title, isRemark(name):
+	case column < t.title, isRemark(name) && !among(" description 描述 ", name):
 		return false
 	case containsAny(name, "owner", "assignee", "priority", "date", "since", "updated", "effort", "optional", "required", "负责", "优先级", "日期", "时间"):
 		return false

@@ -63,7 +63,10 @@ func (g *grid) tellApart(body []bodyLine) {
 	if g.title < 0 || slices.Contains(g.roles, roleID) {
 		return
 	}
-	for _, column := range g.described {
+	for column, r := range g.roles {
+		if r != roleDescribing || isRemark(g.names[column]) { // a description is too long for a title
+			continue
+		}
 		namesakes := map[string][]*cell{}
 		for _, line := range body {
 			name := line.group
@@ -201,7 +204,7 @@ func (g *grid) cellsOf(line tableLine) (cells []cell, group string) {
 // above, as a merged cell does; beside a group, the line is about the group itself.
 func (g *grid) completeTitle(cells []cell) {
 	title := &cells[g.title]
-	isFiner := g.title+1 < len(cells) && cells[g.title+1].text != "" && (g.roles[g.title+1] == roleQualifier || slices.Contains(g.described, g.title+1))
+	isFiner := g.title+1 < len(cells) && cells[g.title+1].text != "" && (g.roles[g.title+1] == roleQualifier || g.roles[g.title+1] == roleDescribing)
 	hasStatus := slices.ContainsFunc(g.statuses, func(i int) bool { return cells[i].text != "" })
 	switch {
 	case title.text != "":

@@ -17,6 +17,7 @@ const (
 	roleNone        role = "none"    // a cell that is no value of its row
 	roleTitle       role = "title"
 	roleQualifier   role = "qualifier" // it completes the title, as a sub-feature does
+	roleDescribing  role = "describing"
 	roleGroup       role = "group"
 	roleStatus      role = "status"
 	roleCode        role = kindCode
@@ -119,6 +120,8 @@ func apply(row *event.Row, c cell) string {
 		return event.FieldTitle
 	case roleQualifier:
 		return event.FieldQualifier
+	case roleDescribing:
+		return event.FieldDescribing
 	case roleGroup:
 		row.Group = cmp.Or(row.Group, c.text)
 		return event.FieldGroup

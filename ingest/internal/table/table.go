@@ -10,6 +10,8 @@ import (
 	"strings"
 	"sync"
 
+	"golang.org/x/text/unicode/norm"
+
 	"clearai/ingest/event"
 	"clearai/ingest/internal/format"
 )
@@ -195,12 +197,13 @@ func parse(name, text string) (*document, error) {
 var colourCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b(\[[0-9;:?]*[A-Za-z]|\(B)`) })
 
 // asTyped undoes what copying does to a file: a terminal's colours, no-break
-// spaces, old line ends, and the fence that a chat puts round it. Lines keep
+// spaces, split accents, old line ends, and the fence that a chat puts round it. Lines keep
 // their numbers.
 func asTyped(text string) string {
 	if strings.Contains(text, "\x1b") {
 		text = colourCode().ReplaceAllString(text, "")
 	}
+	text = norm.NFC.String(text)
 	text = strings.ReplaceAll(strings.ReplaceAll(text, "\u00a0", " "), "\x00", "")
 	if !strings.Contains(strings.TrimRight(text, "\n"), "\n") {
 		text = strings.ReplaceAll(text, "\r", "\n")

@@ -156,6 +156,7 @@ func TestSheets(t *testing.T) {
 
 func TestTheOrderOfColumnsMeansNothing(t *testing.T) {
 	expectRows(t, "t.csv", "Notes,Status,Sub-feature,Feature\nslow,Done,--gas,fire\n", "||fire --gas|implemented|")
+	expectRows(t, "t.csv", "Status,Title,ID\nDone,Cafe\u0301,a\n", "a||Café|implemented|")
 }
 
 func TestShapesThatAreNotOurs(t *testing.T) {
