@@ -147,6 +147,15 @@ func (v *verdict) move(from, to int, fell, rose string) {
 	}
 }
 
+// note words a verdict. Beside a loss, a gain gets a sentence of its own.
+func (v *verdict) note(lang work.Lang) string {
+	if len(v.worse) == 0 || len(v.better) == 0 {
+		return sentence(lang, slices.Concat(v.worse, v.better, v.other))
+	}
+	gains := lang.Sayf("On the other hand, %s.", strings.Join(v.better, lang.Mark("; ")))
+	return sentence(lang, slices.Concat(v.worse, v.other)) + lang.Mark(" ") + gains
+}
+
 // change describes the pair, and reports whether anything changed.
 func (p *pair) change(lang work.Lang, reasons map[string]string) (ledger.Change, bool) {
 	old, now := p.old, p.now
@@ -184,7 +193,7 @@ func (p *pair) change(lang work.Lang, reasons map[string]string) (ledger.Change,
 	if len(names) > 0 && len(v.worse)+len(v.better) == 0 {
 		v.other = append(v.other, lang.Sayf("changed: %s", strings.Join(names, lang.Mark(", "))))
 	}
-	c.Regression, c.Gain, c.Note = len(v.worse) > 0, len(v.better) > 0, sentence(lang, slices.Concat(v.worse, v.better, v.other))
+	c.Regression, c.Gain, c.Note = len(v.worse) > 0, len(v.better) > 0, v.note(lang)
 	return c, c.Change != ledger.ChangeEdited || c.Note != ""
 }
 

@@ -148,7 +148,7 @@ func what(v *view.View, c ledger.Change) string {
 // remarks are the sentences that explain a change, but for one that only repeats what it is.
 func remarks(v *view.View, c ledger.Change) (list []string) {
 	repeats := c.Change == ledger.ChangeRemoved && !c.Guess ||
-		c.Change == ledger.ChangeStatus && c.Subject == ledger.SubjectRow && !strings.ContainsAny(c.Note, ";；")
+		c.Change == ledger.ChangeStatus && c.Subject == ledger.SubjectRow && !strings.ContainsAny(c.Note, ";；,，")
 	if c.Scope != "" {
 		list = append(list, v.T("notes.scope", c.Scope))
 	}
