@@ -39,3 +39,19 @@ func TestACommittedRecordSettlesOnABranch(t *testing.T) {
 		p.commit("Update the record")
 	}
 }
+
+func TestALongRecordLinksToThePublishedSite(t *testing.T) {
+	p := newProject(t)
+	log := p.session("s1")
+	for i := range 150 {
+		log.ask(fmt.Sprintf("Add the stage %d to the programme in ramp.go.", i)).edit("ramp.go").test(true).answer("All tests pass.")
+	}
+	p.put("clearai.yaml", "url: example.org\n")
+	p.expect(2, "build", "clearai.yaml:1", "https://")
+	p.put("clearai.yaml", "url: https://example.org/kiln/\n")
+	p.expect(0, "build")
+	record := p.files(p.path("clearai-site/records"))["verification.md"]
+	if len(record) >= 60_000 || !strings.Contains(record, "](<https://example.org/kiln/tasks.html>)") {
+		t.Errorf("the record has %d bytes, and ends\n%s", len(record), record[len(record)-600:])
+	}
+}

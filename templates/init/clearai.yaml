@@ -6,6 +6,7 @@ title: "{{title}}"
 # output: clearai-site
 # lang: zh
 # timezone: Asia/Shanghai
+# url: https://example.org/project/
 # logo: docs/logo.svg
 # stylesheet: docs/audit.css
 

@@ -55,7 +55,7 @@ func (b *builder) change(r *ledger.Review, told map[string]bool) *Section {
 	var files []checkedFile
 	for _, f := range r.Files {
 		if f.Source && f.Status != "deleted" && r.Verdict != ledger.VerdictUnrecorded {
-			files = append(files, checkedFile{f.Path, ledger.LastCheck(f.LastCheck), f.Run})
+			files = append(files, checkedFile{f.Path, f.LastCheck, f.Run})
 		}
 	}
 	b.addFiles(s, files)

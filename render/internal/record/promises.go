@@ -69,7 +69,9 @@ func (b *builder) terms(t *ledger.Task) []Line {
 		case ledger.ItemCriterion:
 			criteria = append(criteria, item.Title)
 		case ledger.ItemAudit, ledger.ItemAttempt:
-			audits = append(audits, Line{Entry: b.ItemEntry(item)})
+			audit := b.ItemEntry(item)
+			audit.Key = "" // its task's page has it, and the section leads there
+			audits = append(audits, Line{Entry: audit})
 		}
 	}
 	for _, d := range t.Details {

@@ -45,7 +45,7 @@ func (b *builder) results(r *ledger.Results) *Section {
 	}
 	for _, test := range r.Tests {
 		if test.Outcome != event.TestPassed {
-			e := dossier.Entry{Label: b.T("record.test-" + string(test.Outcome)), Tone: string(test.Outcome), Text: test.Name, Code: true}
+			e := dossier.Entry{Label: b.T("record.test-" + test.Outcome), Tone: test.Outcome, Text: test.Name, Code: true}
 			e.Notes = slices.Concat(b.Field("record.suite", test.Suite), b.Field("", test.Message))
 			s.Lines = append(s.Lines, Line{Entry: e})
 		}

@@ -71,7 +71,7 @@ func Write(_ context.Context, v *view.View, _ view.Logs, out view.Output) error 
 	e.entities()
 	e.ties()
 	e.conflicts()
-	return out.Write(File, e.graph.turtle(prologue))
+	return out.Write(File, e.turtle(prologue))
 }
 
 type export struct {

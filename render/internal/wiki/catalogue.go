@@ -81,7 +81,7 @@ func (w *wiki) index() []byte {
 func (w *wiki) indexLine(p *page) md.Inline {
 	summary := md.Text(p.Summary)
 	if p.isClaim() {
-		summary = p.Entry.Statement(w.Words)
+		summary = p.Statement(w.Words)
 	}
 	return md.Join(" — ", md.Wikilink(p.Slug, md.Cut(p.title(), 120)), summary)
 }

@@ -59,7 +59,7 @@ func (w *writer) head() {
 	p, d := w.page, &w.doc
 	d.Heading(1, md.Text(p.title()))
 	if p.isClaim() {
-		d.Para(p.Entry.Statement(w.Words))
+		d.Para(p.Statement(w.Words))
 	} else {
 		d.Para(md.Text(cmp.Or(p.Summary, p.Label)))
 	}
