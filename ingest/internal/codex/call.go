@@ -84,7 +84,7 @@ func (r *reader) describe(c *event.Call, pending *call, args jsonl.Value) {
 	case event.ActionJob:
 		pending.process = args.Get("session_id").Text()
 	case event.ActionProgram:
-		pending.script, r.script = &script{source: c.Args, steps: stepsOf(c.Args)}, pending
+		pending.script, r.script = parseScript(c.Args), pending
 	default:
 		if c.Tool == "wait" && args.Get("cell_id").Exists() {
 			c.Action, pending.cell = event.ActionJob, args.Get("cell_id").Text()

@@ -3,73 +3,130 @@ package codex
 import (
 	"slices"
 	"strconv"
-	"strings"
+
+	"github.com/tdewolff/parse/v2/js"
 )
 
-// function is an arrow function: where it is, and the names that it can see.
+// function is an arrow function, with the names that it can see.
 type function struct {
-	source string
-	at     int
-	names  map[string]value
+	*js.ArrowFunc
+	names map[string]value
 }
 
-var (
-	keywords = []string{
-		"break", "class", "continue", "delete", "do", "eval", "function", "import", "new",
-		"return", "switch", "throw", "try", "var", "while",
-	}
-	comparisons = []string{"===", "!==", "==", "!=", "<", ">", "<=", ">=", "-", "*"}
-	// globals are the names whose methods neither print nor change what they are given.
-	globals = []string{"tools", "JSON", "Promise", "Math", "Date"}
-)
+// globals are the names whose methods neither print nor change what they are given.
+var globals = []string{"tools", "JSON", "Promise", "Math", "Date"}
 
-func (t *tracer) expression() value {
-	defer t.nested()()
-	v := t.sum()
-	for {
-		switch {
-		case t.accept("??") || t.accept("||"):
-			v = v.or(t.perhaps(t.sum))
-		case t.accept("&&"):
-			t.perhaps(t.sum)
-			v = value{}
-		case t.accept("?"):
-			t.perhaps(t.expression)
-			t.expect(":")
-			t.perhaps(t.expression)
-			return value{}
-		case slices.Contains(comparisons, t.token):
-			t.advance()
-			t.sum()
-			v = value{}
-		default:
-			return v
+func (t *tracer) expression(node js.IExpr) value {
+	t.nesting++
+	defer func() { t.nesting-- }()
+	text, token := literal(node)
+	t.spend(1 + len(token))
+	if t.lost || t.nesting > maxNesting {
+		return t.giveUp()
+	}
+	switch e := node.(type) {
+	case *js.Var:
+		return t.names[nameOf(e)]
+	case *js.LiteralExpr:
+		if e.TokenType == js.IntegerToken {
+			return value{form: formNumber, text: text}
+		}
+		if token != nil {
+			return textValue(text)
+		}
+		return value{}
+	case *js.TemplateExpr:
+		if token != nil {
+			return t.join(textValue(text))
+		}
+		return t.template(e)
+	case *js.GroupExpr:
+		return t.expression(e.X)
+	case *js.ArrayExpr:
+		list := value{form: formList}
+		for _, element := range e.List {
+			list.items = append(list.items, t.item(element.Value, element.Spread))
+		}
+		return list
+	case *js.ObjectExpr:
+		return t.object(e)
+	case *js.DotExpr:
+		object, name := methodOf(e)
+		return t.expression(object).member(string(name))
+	case *js.IndexExpr:
+		return t.expression(e.X).member(t.expression(e.Y).text)
+	case *js.CallExpr:
+		return t.call(e)
+	case *js.UnaryExpr:
+		return t.unary(e.Op, t.expression(e.X))
+	case *js.BinaryExpr:
+		return t.binary(e)
+	case *js.CondExpr:
+		t.expression(e.Cond)
+		t.perhaps(e.X)
+		t.perhaps(e.Y)
+		return value{}
+	case *js.ArrowFunc:
+		if !e.Async { // there is no telling in which order those run
+			return value{form: formFunction, function: &function{e, t.names}}
 		}
 	}
+	return t.giveUp()
 }
 
-// perhaps reads an expression that runs only on some condition.
-func (t *tracer) perhaps(read func() value) value {
+// item follows an element of a list, or an argument. A spread one would move those after it.
+func (t *tracer) item(e js.IExpr, isSpread bool) value {
+	if isSpread {
+		return t.giveUp()
+	}
+	return t.expression(e)
+}
+
+// perhaps follows an expression that runs only on some condition.
+func (t *tracer) perhaps(e js.IExpr) value {
 	t.guarded++
 	defer func() { t.guarded-- }()
-	return read()
+	return t.expression(e)
 }
 
-func (t *tracer) sum() value {
-	v := t.operand()
-	for t.accept("+") {
-		switch w := t.operand(); {
-		case v.form == formNumber && w.form == formNumber:
-			a, _ := strconv.Atoi(v.text)
-			b, _ := strconv.Atoi(w.text)
-			v = numberValue(a + b)
-		case isText(v) || isText(w):
-			v = t.join(v, w)
-		default:
-			v = value{}
-		}
+func (t *tracer) unary(operator js.TokenType, operand value) value {
+	switch operator {
+	case js.AwaitToken:
+		return operand
+	case js.NotToken, js.NegToken, js.TypeofToken:
+		return value{}
+	default:
+		return t.giveUp()
 	}
-	return v
+}
+
+func (t *tracer) binary(e *js.BinaryExpr) value {
+	left := t.expression(e.X)
+	switch e.Op {
+	case js.NullishToken, js.OrToken:
+		return left.or(t.perhaps(e.Y))
+	case js.AndToken:
+		t.perhaps(e.Y)
+	case js.AddToken:
+		return t.add(left, t.expression(e.Y))
+	case js.EqEqEqToken, js.NotEqEqToken, js.EqEqToken, js.NotEqToken, js.LtToken, js.GtToken, js.LtEqToken, js.GtEqToken, js.SubToken, js.MulToken:
+		t.expression(e.Y)
+	default:
+		t.giveUp()
+	}
+	return value{}
+}
+
+func (t *tracer) add(v, w value) value {
+	switch {
+	case v.form == formNumber && w.form == formNumber:
+		a, _ := strconv.Atoi(v.text)
+		b, _ := strconv.Atoi(w.text)
+		return numberValue(a + b)
+	case isText(v) || isText(w):
+		return t.join(v, w)
+	}
+	return value{}
 }
 
 func isText(v value) bool {
@@ -89,186 +146,94 @@ func (t *tracer) join(parts ...value) value {
 	return joined(parts...)
 }
 
-// operand reads a value with the members and calls that follow it.
-func (t *tracer) operand() value {
-	defer t.nested()()
-	if t.accept("await") {
-		return t.operand()
-	}
-	if t.accept("!") || t.accept("-") || t.accept("typeof") {
-		t.operand()
-		return value{}
-	}
-	global := t.token
-	v := t.primary()
-	for ; ; global = "" {
-		switch {
-		case t.accept(".") || t.accept("?."):
-			key := t.name()
-			if offset := t.end; !t.accept("(") {
-				v = v.member(key)
-			} else if args := t.list(")"); slices.Contains(globals, global) {
-				v = t.builtin(global, key, offset, args)
-			} else {
-				v = t.method(v, key, args)
-			}
-		case t.accept("["):
-			v = v.member(t.expression().text)
-			t.expect("]")
-		case t.accept("("):
-			v = t.invoke(global, v, t.list(")"))
-		default:
-			return v
-		}
-	}
-}
-
-func (t *tracer) primary() value {
-	switch {
-	case t.token == "" || slices.Contains(keywords, t.token):
-		return t.giveUp()
-	case t.isArrow():
-		f := &function{source: t.source, at: t.end, names: t.names}
-		t.passOver(func() { t.arrow(nil) })
-		return value{form: formFunction, function: f}
-	case t.token[0] == '`':
-		return t.template(t.advance())
-	case isQuote(t.token[0]):
-		return textValue(literal(t.advance()))
-	case t.token[0]-'0' <= 9:
-		return value{form: formNumber, text: t.advance()}
-	case t.accept("("):
-		defer t.expect(")")
-		return t.expression()
-	case t.accept("["):
-		return value{form: formList, items: t.list("]")}
-	case t.accept("{"):
-		return t.object()
-	}
-	return t.names[t.name()]
-}
-
-func (t *tracer) list(closer string) (items []value) {
-	for t.until(closer) {
-		items = append(items, t.expression())
-	}
-	return items
-}
-
-func (t *tracer) object() value {
+func (t *tracer) object(e *js.ObjectExpr) value {
 	object := value{form: formObject}
-	for t.until("}") {
-		key := t.advance()
-		item := t.names[key]
-		if key == spreadKey || t.accept(":") {
-			item = t.expression()
+	for _, field := range e.List {
+		key, item := keyOf(field.Name), t.expression(field.Value)
+		if field.Spread {
+			key = spreadKey
 		}
-		key = strings.Trim(key, `"'`)
-		if slices.Contains(object.keys, key) || key == spreadKey && item.form != formResult ||
+		if key == "" || slices.Contains(object.keys, key) || field.Spread && item.form != formResult ||
 			resultFields[key] != formUnknown && slices.Contains(object.keys, spreadKey) {
 			object.form = formUnknown // one field may hide another
 		}
 		t.spend(len(object.keys))
+		if t.lost {
+			break
+		}
 		object.keys, object.items = append(object.keys, key), append(object.items, item)
 	}
 	return object
 }
 
-func (t *tracer) template(token string) value {
-	if len(token) < 2 {
+func (t *tracer) template(e *js.TemplateExpr) value {
+	if e.Tag != nil {
 		return t.giveUp()
 	}
 	var parts []value
-	for rest := token[1 : len(token)-1]; !t.lost; {
-		before, after, computed := strings.Cut(rest, "${")
-		if computed && strings.HasSuffix(before, `\`) {
-			return value{}
-		}
-		if parts = append(parts, textValue(literal("`"+before+"`"))); !computed {
-			break
-		}
-		t.elsewhere(after, 0, func() {
-			if parts = append(parts, t.expression()); t.token != "}" {
-				t.giveUp()
-			}
-			rest = after[t.at:]
-		})
+	for _, part := range e.List {
+		before := part.Value[1 : len(part.Value)-len("${")]
+		parts = append(parts, textValue(unescape(before)), t.expression(part.Expr))
 	}
-	return t.join(parts...)
+	return t.join(append(parts, textValue(unescape(e.Tail[1:len(e.Tail)-1])))...)
 }
 
-// elsewhere reads from another place, and comes back.
-func (t *tracer) elsewhere(source string, at int, read func()) {
-	place, token, end := t.scanner, t.token, t.end
-	t.source = source
-	t.seek(at)
-	if read(); !t.lost {
-		t.scanner, t.token, t.end = place, token, end
+func (t *tracer) call(e *js.CallExpr) value {
+	object, name := methodOf(e.X)
+	if object == nil {
+		object = e.X
 	}
-}
-
-// isArrow looks ahead for the "=>" after a function's parameters.
-func (t *tracer) isArrow() bool {
-	s := t.scanner
-	if t.token == "(" {
-		for token := s.next(); token != ")"; token = s.next() {
-			if token == "" || token == "(" {
-				return false
-			}
-		}
+	callee := t.expression(object)
+	var args []value
+	for _, arg := range e.Args.List {
+		args = append(args, t.item(arg.Value, arg.Rest))
 	}
-	return s.next()+s.next() == "=>"
-}
-
-// arrow reads a function as if it were called with these arguments.
-func (t *tracer) arrow(args []value) value {
-	given := value{form: formList, items: args}
-	if t.accept("(") {
-		for i := 0; t.until(")"); i++ {
-			t.pattern()(given.member(strconv.Itoa(i)))
-		}
-	} else {
-		t.pattern()(given.member("0"))
-	}
-	if t.expect("=>"); t.token == "{" {
-		t.statement()
+	switch {
+	case name != nil && slices.Contains(globals, nameOf(object)):
+		return t.builtin(e, nameOf(object), string(name), args)
+	case name != nil:
+		return t.method(callee, string(name), args)
+	case callee.isCallable():
+		return t.apply(callee, args...)
+	case nameOf(object) == "String" && len(args) == 1:
+		return t.join(args[0])
+	case slices.Contains([]string{"image", "store", "load", "Number"}, nameOf(object)):
 		return value{}
 	}
-	return t.expression()
+	return t.giveUp()
 }
 
 func (v value) isCallable() bool { return v.form == formFunction || v.form == formPrinter }
 
-func (t *tracer) apply(callee value, args ...value) (v value) {
+// apply follows a function as if it were called with these arguments.
+func (t *tracer) apply(callee value, args ...value) (returned value) {
+	given := value{form: formList, items: args}
 	if callee.form == formPrinter {
-		t.prints = append(t.prints, printing{value{form: formList, items: args}.member("0"), t.guarded > 0})
+		t.prints = append(t.prints, printing{given.member("0"), t.guarded > 0})
 		return value{}
 	}
 	f := callee.function
-	t.elsewhere(f.source, f.at, func() { t.scoped(f.names, func() { v = t.arrow(args) }) })
-	return v
-}
-
-// invoke follows a call of a plain name.
-func (t *tracer) invoke(name string, callee value, args []value) value {
-	switch {
-	case t.dry:
-	case callee.isCallable():
-		return t.apply(callee, args...)
-	case name == "String" && len(args) == 1:
-		return t.join(args[0])
-	case !slices.Contains([]string{"image", "store", "load", "Number"}, name):
-		t.giveUp()
-	}
-	return value{}
+	t.scoped(f.names, func() {
+		t.bind(js.BindingElement{Binding: &js.BindingArray{List: f.Params.List, Rest: f.Params.Rest}}, given)
+		for _, statement := range f.Body.List {
+			if last, ok := statement.(*js.ReturnStmt); ok {
+				returned = t.expression(last.Value)
+				return
+			}
+			t.statements(statement)
+		}
+	})
+	return returned
 }
 
 // builtin follows a call of a method of one of the globals.
-func (t *tracer) builtin(global, name string, offset int, args []value) value {
+func (t *tracer) builtin(e *js.CallExpr, global, name string, args []value) value {
 	switch {
-	case t.dry || len(args) == 0:
+	case len(args) == 0:
+	case slices.ContainsFunc(args, value.isCallable):
+		return t.giveUp()
 	case global == "tools":
-		return t.tool(offset, args[0])
+		return t.tool(e, args[0])
 	case global == "JSON" && name == "stringify" && (len(args) == 1 || args[1].form == formUnknown):
 		return value{form: formJSON, items: args[:1]}
 	case global == "Promise" && name == "all":
@@ -283,10 +248,10 @@ func (t *tracer) builtin(global, name string, offset int, args []value) value {
 	return value{}
 }
 
-// tool returns the result of the step at an offset.
-func (t *tracer) tool(offset int, args value) value {
-	i := slices.IndexFunc(t.steps, func(st step) bool { return st.offset == offset })
-	if i < 0 || t.steps[i].tool == "apply_patch" || len(t.source) != t.length {
+// tool returns the result of the step that a call is.
+func (t *tracer) tool(e *js.CallExpr, args value) value {
+	i := slices.IndexFunc(t.steps, func(st step) bool { return st.node == e })
+	if i < 0 || t.steps[i].tool == "apply_patch" {
 		return value{}
 	}
 	if t.called[i] {
@@ -301,13 +266,13 @@ func (t *tracer) tool(offset int, args value) value {
 
 func (t *tracer) method(of value, name string, args []value) value {
 	switch {
-	case t.dry:
 	case of.form == formList:
 		return t.listMethod(of.items, name, args)
 	case len(args) == 1 && args[0].isCallable():
 		// There is no telling how often it is called, so it must have no effect.
 		before := len(t.prints) + len(t.called)
-		if t.apply(args[0]); len(t.prints)+len(t.called) != before {
+		t.apply(args[0])
+		if len(t.prints)+len(t.called) != before {
 			t.giveUp()
 		}
 	case slices.ContainsFunc(args, func(v value) bool { return v.isCallable() || v.form == formList || v.form == formResult }):

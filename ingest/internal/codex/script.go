@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tdewolff/parse/v2/js"
+
 	"clearai/ingest/event"
 )
 
@@ -13,7 +15,7 @@ import (
 // outcome says nothing about theirs. Paginated logs record each inner command;
 // in the others, they are read from the source and matched to what it printed.
 type script struct {
-	source  string
+	body    []js.IStmt
 	steps   []step
 	printed []string
 	// itemised says that the log has records of its commands.
@@ -46,7 +48,7 @@ func (r *reader) scriptReport(c *call, texts []string) report {
 	if !c.script.itemised {
 		r.answerSteps(c, p.Outcome == event.Succeeded)
 	}
-	c.script.source, c.script.steps, c.script.printed = "", nil, nil
+	c.script.body, c.script.steps, c.script.printed = nil, nil, nil
 	if r.script == c {
 		r.script = nil
 	}
@@ -103,7 +105,7 @@ func (s *script) reports(completed bool) []report {
 		texts, thrown = texts[:last], unwarned(texts[last])[len(scriptError):]
 	}
 	var found findings
-	prints, traced := trace(s.source, s.steps)
+	prints, traced := trace(s.body, s.steps)
 	if !traced || !found.pair(prints, texts, completed) {
 		found = nil
 	}

@@ -89,6 +89,11 @@ func TestResultsArePairedOnlyWhereThatIsCertain(t *testing.T) {
 		// The cut joins the start of one result to the end of another.
 		{twoListed + `text(rs)`, []string{cutHeader + `[{"exit_code":0,"output":"o…9 tokens truncated…ad"}]`}, "make succeeded o…9 tokens truncated…, lint unknown"},
 		{twoListed + `rs.forEach(text)`, []string{cutHeader + passed + "\n" + broke}, both},
+		{twoListed + `rs.map(r => () => text(r)).forEach(f => f())`, []string{passed, broke}, both},
+		{twoListed + `rs.forEach(async r => text(await r))`, []string{broke, passed}, neither},
+		// A quote in a regular expression hides nothing, and a script that does not parse ran nothing.
+		{`const quote = /"/; ` + twoNamed + `text(a); text(b)`, []string{passed, broke}, both},
+		{twoNamed + `text(a`, nil, ""},
 		{twoNamed + `const f = x => f(x); f(1)`, nil, neither},
 	} {
 		if got := outcomes(t, execCall("s", c.source), callOutput("s", append([]string{completed}, c.printed...)...)); got != c.want {
@@ -149,6 +154,8 @@ func FuzzScript(f *testing.F) {
 	f.Add(twoNamed+`text(JSON.stringify({a, b: [b.output]}))`, `{"a":{"output":"\u00…9 tokens truncated…"}}`)
 	f.Add(twoListed+"for (const r of rs) text(rs.map((x, i) => `${i} ${x.output} e=${r.exit_code}`).join('-'))", "0 a e=1")
 	f.Fuzz(func(_ *testing.T, source, printed string) {
-		(&script{source: source, steps: stepsOf(source), printed: []string{printed}}).reports(true)
+		s := parseScript(source)
+		s.printed = []string{printed}
+		s.reports(true)
 	})
 }

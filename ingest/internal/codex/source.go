@@ -2,18 +2,28 @@ package codex
 
 import (
 	"cmp"
+	"reflect"
+	"slices"
 	"strings"
+
+	"github.com/tdewolff/parse/v2"
+	"github.com/tdewolff/parse/v2/js"
 
 	"clearai/ingest/internal/jsonl"
 )
 
-// maxSteps bounds the calls that are read from one script.
-const maxSteps = 256
+const (
+	// maxSteps bounds the calls that are read from one script.
+	maxSteps = 256
+	// maxScript is more bytes than a model writes at once. It bounds the size of the syntax tree.
+	maxScript = 512 << 10
+)
 
 // step is a call of a tool in a script's source. A field is empty unless the
 // source gives it as a literal.
 type step struct {
-	offset              int
+	node                *js.CallExpr
+	offset              int // of the end of the tool's name; it is a part of the call's id
 	tool                string
 	command, dir, shell string
 	process, patch      string
@@ -23,144 +33,154 @@ type step struct {
 	applied bool  // a patch that the log has reported
 }
 
-// stepsOf finds the calls of tools that run commands or apply patches. It reads
-// only as much JavaScript as it takes to pass over strings and comments.
-func stepsOf(source string) []step {
-	var steps []step
+// parseScript finds the calls of tools that run commands or apply patches. A
+// script that is not valid JavaScript ran nothing, and has no steps.
+func parseScript(source string) *script {
+	if len(source) > maxScript {
+		return &script{}
+	}
+	input := parse.NewInputString(source)
+	tree, err := js.Parse(input, js.Options{Inline: true})
+	if err != nil {
+		return &script{}
+	}
+	finder := &stepFinder{source: input.Bytes()}
+	js.Walk(finder, tree)
+	slices.SortFunc(finder.found, func(a, b step) int { return a.offset - b.offset })
+
+	s := &script{body: tree.List}
 	patch := "" // the latest one in the source, since it is often put in a variable first
-	for s := (scanner{source: source}); len(steps) < maxSteps; {
-		token := s.next()
-		if token == "" {
+	for _, st := range finder.found {
+		switch st.tool {
+		case "":
+			patch = st.patch
+			continue
+		case "apply_patch":
+			st.patch, patch = cmp.Or(st.patch, patch), ""
+		}
+		if len(s.steps) < maxSteps {
+			s.steps = append(s.steps, st)
+		}
+	}
+	return s
+}
+
+// stepFinder collects a script's steps. A patch outside a call is a step with no tool.
+type stepFinder struct {
+	source []byte
+	found  []step
+}
+
+func (f *stepFinder) Exit(js.INode) {}
+
+func (f *stepFinder) Enter(node js.INode) js.IVisitor {
+	if text, token := literal(node); isPatch(text) {
+		f.found = append(f.found, step{offset: f.endOf(token), patch: text})
+	}
+	call, ok := node.(*js.CallExpr)
+	if !ok {
+		return f
+	}
+	object, name := methodOf(call.X)
+	if nameOf(object) != "tools" || !slices.Contains([]string{"shell_command", "exec_command", "write_stdin", "apply_patch"}, string(name)) {
+		return f
+	}
+	st := step{node: call, offset: f.endOf(name), tool: string(name)}
+	if len(call.Args.List) > 0 {
+		st.readArgument(call.Args.List[0].Value)
+	}
+	f.found = append(f.found, st)
+	if st.patch != "" {
+		return nil // so that the next call does not take this patch too
+	}
+	return f
+}
+
+// endOf returns the offset of a token's end. The tree holds no positions, but
+// its tokens are slices of the source.
+func (f *stepFinder) endOf(token []byte) int {
+	return int(reflect.ValueOf(token).Pointer()-reflect.ValueOf(f.source).Pointer()) + len(token)
+}
+
+func isPatch(text string) bool { return strings.Contains(text, "*** Begin Patch") }
+
+func (st *step) readArgument(argument js.IExpr) {
+	if text, _ := literal(argument); isPatch(text) {
+		st.patch = text
+	}
+	object, ok := argument.(*js.ObjectExpr)
+	if !ok {
+		return
+	}
+	for _, field := range object.List {
+		switch text, _ := literal(field.Value); keyOf(field.Name) {
+		case "command", "cmd":
+			st.command = text
+		case "workdir":
+			st.dir = text
+		case "shell":
+			st.shell = text
+		case "session_id":
+			st.process = text
+		}
+	}
+}
+
+// literal returns the text of a string, a whole number or a template with no
+// computed part, and its token. The token is nil for any other node.
+func literal(node js.INode) (text string, token []byte) {
+	switch n := node.(type) {
+	case *js.LiteralExpr:
+		if n.TokenType == js.StringToken {
+			return unescape(n.Data[1 : len(n.Data)-1]), n.Data
+		}
+		if n.TokenType == js.IntegerToken {
+			return string(n.Data), n.Data
+		}
+	case *js.TemplateExpr:
+		if len(n.List) > 0 {
 			break
 		}
-		switch tool := strings.TrimPrefix(token, "tools."); tool {
-		case token:
-			patch = cmp.Or(patchIn(token), patch)
-		case "shell_command", "exec_command", "write_stdin", "apply_patch":
-			st := step{offset: s.at, tool: tool}
-			if s.next() == "(" {
-				if first := s.next(); tool == "apply_patch" {
-					st.patch, patch = cmp.Or(patchIn(first), patch), ""
-				} else if first == "{" {
-					st.readArguments(&s)
-				}
-				steps = append(steps, st)
-			}
+		inside := n.Tail[1 : len(n.Tail)-1]
+		if n.Tag == nil {
+			return unescape(inside), n.Tail
+		}
+		if object, name := methodOf(n.Tag); nameOf(object) == "String" && string(name) == "raw" {
+			return string(inside), n.Tail
 		}
 	}
-	return steps
-}
-
-// patchIn returns the patch that a string token holds, or "".
-func patchIn(token string) string {
-	if strings.Contains(token, "*** Begin Patch") {
-		return literal(token)
-	}
-	return ""
-}
-
-// readArguments reads the fields of the object that a call begins with.
-func (st *step) readArguments(s *scanner) {
-	var key, colon, value string // the three tokens before this one
-	for depth := 1; depth > 0; {
-		token := s.next()
-		if depth == 1 && colon == ":" && (token == "," || token == "}") {
-			st.set(strings.Trim(key, `"'`), value)
-		}
-		switch token {
-		case "":
-			return
-		case "{", "[", "(":
-			depth++
-		case "}", "]", ")":
-			depth--
-		}
-		key, colon, value = colon, value, token
-	}
-}
-
-func (st *step) set(key, token string) {
-	switch key {
-	case "command", "cmd":
-		st.command = literal(token)
-	case "workdir":
-		st.dir = literal(token)
-	case "shell":
-		st.shell = literal(token)
-	case "session_id":
-		st.process = strings.Trim(token, `"'`)
-	}
+	return "", nil
 }
 
 // jsEscapes rewrites the escapes that JavaScript has and JSON has not.
 var jsEscapes = strings.NewReplacer(`\\`, `\\`, `\'`, `'`, "\\`", "`", `\$`, `$`)
 
-// literal decodes a string token. It gives "" for any other token, and for a
-// template that has a part computed.
-func literal(token string) string {
-	if len(token) < 2 || !isQuote(token[0]) {
-		return ""
-	}
-	inside := token[1 : len(token)-1]
-	if token[0] == '`' && strings.Count(inside, "${") > strings.Count(inside, `\${`) {
-		return ""
-	}
-	return strings.ToValidUTF8(jsonl.Unescape([]byte(jsEscapes.Replace(inside))), "\uFFFD")
+func unescape(inside []byte) string {
+	return strings.ToValidUTF8(jsonl.Unescape([]byte(jsEscapes.Replace(string(inside)))), "\uFFFD")
 }
 
-func isQuote(c byte) bool { return c == '"' || c == '\'' || c == '`' }
-
-func isWordPart(c byte) bool {
-	return c == '.' || c == '_' || c == '$' || c-'0' <= 9 || (c|0x20)-'a' < 26
-}
-
-// scanner cuts JavaScript into strings, dotted names and single characters.
-type scanner struct {
-	source string
-	at     int
-}
-
-// next returns the next token, or "" at the end.
-func (s *scanner) next() string {
-	for s.at < len(s.source) {
-		start, c := s.at, s.source[s.at]
-		s.at++
-		switch rest := s.source[start:]; {
-		case c <= ' ':
-			continue
-		case strings.HasPrefix(rest, "//"):
-			s.skipPast("\n")
-			continue
-		case strings.HasPrefix(rest, "/*"):
-			s.skipPast("*/")
-			continue
-		case isQuote(c):
-			s.skipString(c)
-		case isWordPart(c):
-			for s.at < len(s.source) && isWordPart(s.source[s.at]) {
-				s.at++
-			}
+// methodOf splits object.name. It returns nil for any other expression.
+func methodOf(e js.IExpr) (object js.IExpr, name []byte) {
+	if dot, ok := e.(*js.DotExpr); ok {
+		if member, ok := dot.Y.(js.LiteralExpr); ok {
+			return dot.X, member.Data
 		}
-		return s.source[start:s.at]
+	}
+	return nil, nil
+}
+
+// nameOf returns the name of a variable, or "" for any other node.
+func nameOf(node js.INode) string {
+	if variable, ok := node.(*js.Var); ok {
+		return string(variable.Name())
 	}
 	return ""
 }
 
-func (s *scanner) skipPast(end string) {
-	_, rest, _ := strings.Cut(s.source[s.at:], end)
-	s.at = len(s.source) - len(rest)
-}
-
-// skipString also stops at the end of the line, except in a template, so that a
-// quote inside a regular expression hides no more than that line.
-func (s *scanner) skipString(quote byte) {
-	for s.at < len(s.source) {
-		c := s.source[s.at]
-		s.at++
-		if c == '\\' {
-			s.at = min(s.at+1, len(s.source))
-		} else if c == quote || c == '\n' && quote != '`' {
-			return
-		}
+// keyOf returns the name of a field, or "" if it is computed.
+func keyOf(name *js.PropertyName) string {
+	if name == nil {
+		return ""
 	}
+	return strings.Trim(string(name.Literal.Data), `"'`)
 }
