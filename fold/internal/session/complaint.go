@@ -78,6 +78,14 @@ func addComplaints(b *work.Builder) {
 	}
 }
 
+// quote returns a complaint as one line. If its first line says it all, the rest is left out.
+func quote(complaint string) string {
+	if line, _, _ := strings.Cut(complaint, "\n"); complains(line) {
+		complaint = line
+	}
+	return work.Excerpt(strings.Join(strings.Fields(complaint), " "), complaintLength)
+}
+
 // dispute gives a follow-up to the last claim before it, unless that has one.
 func dispute(claims []*ledger.Claim, text string, at ledger.Ref) {
 	for _, c := range slices.Backward(claims) {
@@ -85,7 +93,7 @@ func dispute(claims []*ledger.Claim, text string, at ledger.Ref) {
 			continue
 		}
 		if c.FollowUp == nil {
-			c.FollowUp = &ledger.FollowUp{Text: work.Excerpt(strings.Join(strings.Fields(text), " "), complaintLength), At: at}
+			c.FollowUp = &ledger.FollowUp{Text: quote(text), At: at}
 		}
 		return
 	}

@@ -44,7 +44,9 @@ func (s *site) attention() attention {
 		a.Groups = append(a.Groups, group)
 	}
 	add("unbacked", view.SectionPage("reviews"), s.unbackedChanges())
-	add("unchecked", standingAddress(notSupported), s.uncheckedWork())
+	unchecked, disputed := s.doubtedWork()
+	add("unchecked", standingAddress(notSupported), unchecked)
+	add("disputed", view.SectionPage("claims"), disputed)
 	add("errors", view.SectionPage("sessions"), s.endedInError())
 	return a
 }
@@ -63,26 +65,34 @@ func (s *site) unbackedChanges() []brieflyTold {
 	return all
 }
 
-// uncheckedWork returns the requests whose last completion claim has no pass
-// behind it, or was disputed. A supported claim later in the session ends the
-// first doubt, since its checks ran over the earlier work too.
-func (s *site) uncheckedWork() []brieflyTold {
-	var all []brieflyTold
+// doubtedWork returns the requests whose last completion claim has no pass
+// behind it, and those whose last one a person disputed. A supported claim later
+// in the session ends the first doubt, since its checks ran over the earlier work too.
+func (s *site) doubtedWork() (unchecked, disputed []brieflyTold) {
 	seen, checkedLater := map[string]bool{}, map[string]bool{}
 	for _, c := range slices.Backward(s.listed) {
 		request := cmp.Or(c.Task, c.Key)
-		if c.Kind != ledger.ClaimCompletion || c.Standing == ledger.Withdrawn || seen[request] {
+		if c.Kind != ledger.ClaimCompletion || c.Standing == ledger.Withdrawn || seen[request] || s.unrelated(c.Session) {
 			continue
 		}
 		seen[request] = true
 		supported := c.Standing == ledger.Supported
 		checkedLater[c.Session] = checkedLater[c.Session] || supported
 		reported := slices.ContainsFunc(s.findings[c.Key], func(f *ledger.Finding) bool { return f.Severity != ledger.Note })
-		if !reported && (c.FollowUp != nil || !checkedLater[c.Session]) {
-			all = append(all, s.tellClaim(c))
+		switch {
+		case c.FollowUp != nil:
+			disputed = append(disputed, s.tellClaim(c))
+		case !reported && !checkedLater[c.Session]:
+			unchecked = append(unchecked, s.tellClaim(c))
 		}
 	}
-	return all
+	return unchecked, disputed
+}
+
+// unrelated reports whether a session is someone else's work that this history does not hold.
+func (s *site) unrelated(id string) bool {
+	session := s.Session(id)
+	return session != nil && session.Unrelated
 }
 
 // tellClaim names a claim by its request, since "Fixed." says nothing alone.
@@ -94,7 +104,7 @@ func (s *site) tellClaim(c *ledger.Claim) brieflyTold {
 		Status: string(c.Standing), Label: s.T("standing." + string(c.Standing)),
 	}
 	if c.FollowUp != nil {
-		told.Status, told.Label = ledger.Warning, s.T("attention.disputed")
+		told.Status, told.Label = ledger.Warning, s.T("attention.disputed-claim")
 		told.Note += " · " + s.T("claim.follow-up", markup.Clip(c.FollowUp.Text, 100))
 	}
 	return told
@@ -110,12 +120,12 @@ func (s *site) endedInError() []brieflyTold {
 		all = append(all, brieflyTold{Address: t.address, Title: t.title, Status: failed, Label: s.T("status." + failed), Time: time})
 	}
 	for _, t := range slices.Backward(s.Tasks) {
-		if t.Status == failed {
+		if t.Status == failed && !s.unrelated(t.Session) {
 			tell(t.Key, max(t.End, t.At.Time))
 		}
 	}
 	for _, x := range slices.Backward(s.Sessions) {
-		if last := len(x.History) - 1; x.Ended == failed && last >= 0 && x.History[last].Task == "" {
+		if last := len(x.History) - 1; x.Ended == failed && !x.Unrelated && last >= 0 && x.History[last].Task == "" {
 			tell(x.Key, x.End)
 		}
 	}

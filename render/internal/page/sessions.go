@@ -83,6 +83,9 @@ func (s *site) sessionList() []page {
 	for _, f := range families {
 		x := f.session
 		l.link(b.Raw(`<tr><td class="main">`), x.Key)
+		if x.Unrelated {
+			b.Raw(` <span class="tag">`).Text(s.T("session.unrelated")).Raw("</span>")
+		}
 		if f.Agents.N > 0 {
 			b.Raw(`<details class="fold"><summary>`).Text(s.T("count.agents", f.Agents.N)).Raw("</summary>").Raw(string(f.Agents.List)).Raw("</details>")
 		}

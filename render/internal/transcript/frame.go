@@ -34,7 +34,8 @@ func (p *pages) writePage(page body, ended bool) {
 		}
 		p.guide(b, page.n, ended)
 		p.lines(b.Raw(`<div class="transcript"`), page.n)
-		b.B = append(b.Raw(">\n").B, page.html...)
+		b.Raw(">\n")
+		b.B = append(b.B, page.html...)
 		b.Raw("</div>\n")
 		if len(p.starts) > 1 {
 			layout.Pager(b, p.v, page.n, len(p.starts), p.turnTo)

@@ -43,7 +43,7 @@ func TestTheOverviewSaysWhatNeedsItsReader(t *testing.T) {
 	b.show(aMonthOfWork(), nil)
 	b.open("index.html")
 	for selector, want := range map[string][]string{
-		".big":                            {"5 tasks", "3 of 5 claims", "2 requests were claimed done, unchecked"},
+		".big":                            {"5 tasks", "3 of 5 claims", "1 request was claimed and not checked"},
 		"#attention li > a":               {"Request Unchecked", "Request Disputed", "Request Broken"},
 		".session .claims a":              {"Disputed", "Unchecked", "Checked later", "It holds 2 bar.", "Backed"},
 		".session .follow-up":             {"The user then said: “It still leaks.”"},

@@ -105,7 +105,7 @@ func TestLongWordsFitAPhoneAndItsTablesSort(t *testing.T) {
 	}
 	l.Items = []ledger.Item{{Key: "item-1", Kind: "source", Task: "task-1", Title: long, Status: long, Details: details, At: ledger.Ref{Source: long}}}
 	l.Activity = ledger.Activity{Tools: []ledger.ToolUse{{Tool: long, Calls: 2}}, Files: []ledger.Tally{{Name: long, Count: 2}}}
-	l.Sessions[0].Title, l.Sessions[0].Counts.ToolCalls = long, 2
+	l.Sessions[0].Title, l.Sessions[0].ToolCalls = long, 2
 	l.Activity.Days = []ledger.Day{{Date: "2026-03-01", Counts: ledger.Counts{Turns: 2}}, {Date: "2026-03-02"}, {Date: "2026-04-20", Counts: ledger.Counts{Turns: 1}}}
 	b.show(l, logs{
 		{Kind: event.KindPrompt, Line: 1, Text: long},
