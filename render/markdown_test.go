@@ -21,7 +21,7 @@ func TestMarkupInEveryFieldStaysTextInMarkdown(t *testing.T) {
 	const markup = "\" ]] | `x` <evil> [a](javascript:evil) ![b](https://evil.example/x) [[evil]] #evil\n---\n# evil\n```\n\x1b[2J\\"
 	parser := goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(html.WithUnsafe()))
 	active := regexp.MustCompile(`<evil|<img|<hr|href="[^"]*(javascript:|//evil)|<h\d>evil|\x1b`)
-	code := regexp.MustCompile("(?s)````.*?````")
+	code := regexp.MustCompile("(?s)````.*?````|  ```text\n.*?\n  ```")
 	for _, lang := range []string{"en", "zh"} {
 		o := sample.Options()
 		o.Lang, o.Title = lang, markup

@@ -192,7 +192,9 @@ func (b *builder) runLine(run *ledger.Run) Line {
 	if run.Outcome == event.RunFailed {
 		head, tail = 3, 3
 	}
-	isBlank := func(line string) bool { return !strings.ContainsFunc(line, unicode.IsLetter) }
+	isBlank := func(line string) bool { // or only a rule or a mark
+		return !strings.ContainsFunc(line, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
+	}
 	lines := slices.DeleteFunc(strings.Split(md.Printable(run.Output), "\n"), isBlank)
 	if len(lines) > head+tail {
 		lines = slices.Replace(lines, head, len(lines)-tail, "…")
