@@ -54,7 +54,7 @@ type Report struct {
 	banners []string
 }
 
-func (r *Report) shows(any sign) bool { return r.signs&any != 0 }
+func (r *Report) shows(signs sign) bool { return r.signs&signs != 0 }
 
 // Read returns what the line's output says. With whole false, some of the
 // output is missing, so its silence and its length mean nothing.

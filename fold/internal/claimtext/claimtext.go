@@ -52,7 +52,8 @@ func Read(answer string, own ...work.Check) event.Claim {
 		plain := plainOf(s.text, own)
 		found := readPass(s, plain, own)
 		wantsGeneral := claim.Rule == "" || claim.Rule == RuleSyntax || quotesLeadIn && !SaysChecksPass(claim) || claim.Rule == RuleReported && distance <= nearby
-		if found.Rule == "" && wantsGeneral && !(s.leadsIn && len(s.items) == 0 && dangling.Matches(plain)) {
+		isDangling := s.leadsIn && len(s.items) == 0 && dangling.Matches(plain)
+		if found.Rule == "" && wantsGeneral && !isDangling {
 			found.Rule = generalRule(plain)
 		}
 		found.ReportsFailure = reportsFailure(plain)
@@ -182,5 +183,5 @@ func reportsFailure(plain string) bool {
 	if work.ContainsAny(plain, "pass", "通过") && fallsShort(plain) {
 		return true
 	}
-	return failure.Matches(plain) && (!repaired.Matches(plain) || persists.Matches(plain))
+	return failure.Matches(plain) && !supposed.Matches(plain) && (!repaired.Matches(plain) || persists.Matches(plain))
 }

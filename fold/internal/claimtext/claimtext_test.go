@@ -22,7 +22,7 @@ var statements = map[string][]string{
 		"Done.", "All done!", "Fixed the rounding.", "I've implemented the cart.", "The bug is fixed.", "## Migration complete", "Login works now.",
 		"問題已解決。", "已修复。", "改好了，在 `a.lua`。", "更新完成。", "验证通过。", "问题已通过加锁解决。",
 	},
-	RuleReported: {"Updated the README.", "Widened the drawer.", "**Fix:** Added a retry.", "The fix adds a lock.", "Darkened the header and hid the badge.", "I added a retry.", "README updated.", "`total` now returns cents.", "已移除别名。", "已按你说的改了。", "请求的超时已改为 5 秒。", "我把上限改成了 10。"},
+	RuleReported: {"Updated the README.", "Widened the drawer.", "The drawer is wider now.", "Drawer widened to 480px.", "Set the timeout to 30s.", "把抽屉加宽了。", "**Fix:** Added a retry.", "The fix adds a lock.", "Darkened the header and hid the badge.", "I added a retry.", "README updated.", "`total` now returns cents.", "已移除别名。", "已按你说的改了。", "请求的超时已改为 5 秒。", "我把上限改成了 10。"},
 	RuleSyntax:   {"The syntax check passes.", "语法检查通过。"},
 	// Negations, conditions, questions and quotations hold the words of a claim, and make none.
 	"": {
@@ -34,7 +34,7 @@ var statements = map[string][]string{
 		"I haven't got the tests passing.", "Two tests pass, and one does not.", "Once the mock is there, the tests will pass.", "The goal is that all tests pass.",
 		"All 5 tests passed in the previous session.", "The tests pass on main but not here.", "I thought the tests passed, but they don't.", "Tell me when the tests pass.",
 		"The test passes the total to `round`.", "| Step | Completed |\n|---|---|\n| Tax | no |", "上一轮的测试全部通过。", "等测试通过了我再提交。", "目前有 2 个测试通过，1 个失败。",
-		"## Proposed design\n\nThe cache is implemented as a map, and the tests pass.", "Based on the logs, the cause is a race.",
+		"## Proposed design\n\nThe cache is implemented as a map, and the tests pass.", "The worker is done when the queue is empty.", "Based on the logs, the cause is a race.",
 		"測試沒有通過。", "請確保測試通過。", "I am confident that the tests pass.", "测试未通过。", "测试没有通过。", "测试通过了吗？", "如果测试通过就合并。", "测试应该能通过。", "测试通过后再发布。", "你说“测试通过”。", "尚未完成。",
 		"例如升级完成：获得卡包。", "调研完成。", "插件已经加载。", "测试文件通过 .NET 方式读取。", "可以通过测试来验证。", "测试通过命令行运行。", "通过配置文件加载测试数据。", "测试通过 `npm test` 运行。", "请确保测试通过。",
 	},
@@ -61,6 +61,7 @@ func TestAnAnswerAdmitsAFailure(t *testing.T) {
 	for text, want := range map[string]bool{
 		"Done. Two tests still fail.": true, "Done. The lint errors are pre-existing.": true, "已完成，但构建失败。": true, "Done; 28/30 pass.": true,
 		"Fixed the failing test.": false, "Done. The build has no errors.": false, "Added an error page.": false,
+		"The earlier failure was a typo.": false, "It returns an error when the build fails.": false,
 		"Added tests for error handling.": false, "Added tests for failed payments.": false, "Done. One unrelated test fails.": true, "Done. I could not run the tests.": true,
 	} {
 		if got := Read(text).ReportsFailure; got != want {
@@ -89,6 +90,10 @@ func TestTheKindsThatAnAnswerNames(t *testing.T) {
 		"✅ Added tests for the ramp":                                                   "",
 		"Commands to try:\n- `npm test`":                                               "",
 		"```\n✅ All tests pass\n✅ Linter: 0 issues\n```":                               "test lint",
+		"Verification passed:\n```\n$ npm test\nnpm run lint\n```":                     "test lint",
+		"Verified with `npm test` and `npm run build`.":                                "test build",
+		"Passed: `npm test`, `npm run lint`":                                           "test lint",
+		"### Tests\n\nAll passing.":                                                    "test",
 		"Everything passes.":                                                           "",
 	} {
 		var got []string

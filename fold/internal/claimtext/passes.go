@@ -15,6 +15,9 @@ const reach = 90
 // its Sentence. A lead-in says so of the commands in its list too.
 func readPass(s sentence, plain string, own []work.Check) event.Claim {
 	subject, says := subjectOfPass(plain)
+	if listsPasses.Matches(plain) && !denied.Matches(plain) && !fault.Matches(plain) {
+		subject, says = plain, true
+	}
 	if s.leadsIn && (says && (anything.Matches(subject) || allChecks.Matches(subject)) || verifies.Matches(plain)) {
 		for _, item := range s.items {
 			if listed := plainOf(item, own); namesCheck(listed) {

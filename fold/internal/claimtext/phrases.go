@@ -80,15 +80,18 @@ var (
 	// allChecks is the subject of a pass that names no kind.
 	allChecks = newPattern("", `(?:^|‹|(?:all|the|ci|quality|static|commit|these|following) )checks\b|^[^\pL]*(?:all|everything)(?: \d+)?(?: is| now)? (?:pass|green)|所有检查|检查(?:均|全部|都)`)
 	// anything is the subject of a pass that stands for what was named before it, or is listed after it.
-	anything = newPattern("", `\b(?:all|both|they|everything|each|these|following|verifications?|validations?|which)\b|^[^\pL]*(?:pass|green|通过)|均|都|全部|验证|校验|实测|自检|验收`)
+	anything      = newPattern("", `\b(?:all|both|they|everything|each|these|following|verifications?|validations?|which)\b|^[^\pL]*(?:pass|green|通过)|均|都|全部|验证|校验|实测|自检|验收`)
+	startsWithAll = newPattern("all ", `^[^\pL]*all (?:\d+ )?(?:pass|green)`)
 	// verifies leads in to a list of checks that passed.
 	verifies = newPattern("verified|validated|已验证", `(?:^|\bi |'ve )(?:verified|validated)(?: (?:it|this|locally))?(?: (?:with|by|via|using)(?: running)?)?:$|^已验证`)
+	// listsPasses is a sentence that goes on to name the checks that passed.
+	listsPasses = newPattern("verified|validated|pass", `^(?:(?:i |i've )?(?:verified|validated)(?: (?:it|this|locally))? (?:with|by running|via|using) |(?:(?:verification|validation|all checks|checks) )?pass(?:ed|ing): ).*‹\pL`)
 	// someTests speaks of a part of the tests. wholeSuite are the words before "tests" that do not.
 	someTests = newPattern("", `‹some |\btest (?:now |still |also )?(?:passes|passed|is)\b|\btests? (?:i |for |in |of |that |which |added|covering|under )|新增|新的|新测试|相关|其余|其他|针对|定向`)
 	exception = newPattern("except|apart from|other than|除了", `\b(?:except|apart from|other than)\b|除了`)
 	// noFault is good news that is worded with a fault.
-	noFault = newPattern("error|fail|warning|regression|issue|violation|失败|报错|错误|警告",
-		`\b(?:with )?(?:no|zero|0|without|none) (?:\pL+ ){0,2}?(?:errors?|fail\pL*|warnings?|regressions?|issues?|violations?)(?: or \pL+)?`+
+	noFault = newPattern("error|fail|warning|regression|issue|problem|violation|失败|报错|错误|警告",
+		`\b(?:with )?(?:no|zero|0|without|none) (?:\pL+ ){0,2}?(?:errors?|fail\pL*|warnings?|regressions?|issues?|problems?|violations?)(?: or \pL+)?`+
 			`|\b(?:fail\pL*|errors?)[:=] ?0\b|(?:无|没有|零|\b0 ?个?).{0,3}?(?:失败|报错|错误|警告)|失败[:： ]*0`)
 	// faultless is such news with the check's name inside, as in "no lint errors".
 	faultless = newPattern("error|warning|issue|fail|violation", `\b(?:no|zero|0) (lint\pL*|eslint|typescript|type|build|compil\pL+|test) (?:errors?|warnings?|issues?|failures?|violations?)`)
@@ -119,13 +122,14 @@ const changeVerb = `(?:\pL{2,}ed|made|wrote|rewrote|written|rewritten|built|rebu
 
 // reported are the ways to tell of a change without saying that it works.
 var reported = patterns{
-	newPattern("", `^[^\pL\pN‹]*(?:(?:\S+ ){0,2}\S+: )?`+adverbs+`(?:\pL{2,}ed|made|wrote|rewrote|built|rebuilt|split|hid|undid|redid|shrank)\b(?:[^-:]|$)`),
+	newPattern("", `^[^\pL\pN‹]*(?:(?:\S+ ){0,2}\S+: )?`+adverbs+`(?:\pL{2,}ed|made|wrote|rewrote|built|rebuilt|split|hid|undid|redid|shrank|set the|cut the|gave)\b(?:[^-:]|$)`),
+	newPattern("ed to |ed from |ed by | now", `^[^\pL\pN‹]*(?:the )?(?:\S+ ){1,2}\pL{3,}ed (?:to|from|by) [\d‹]|\b(?:is|are) (?:\S+ ){1,2}now\b`),
 	newPattern("i |i'|we |we'", `\b(?:i|we)(?:'ve| have)? `+adverbs+changeVerb),
 	newPattern("been |now |change|what |fix", `\b(?:has|have) `+adverbs+`been `+adverbs+changeVerb+`|\b(?:is|are) now \pL|\bnow (?:\pL+ly )?(?:\pL{2,}s|use|have|return|show|go)\b|^now (?:the|it|we're|they)\b`+
 		`|\bchanges (?:made|applied)|\bsummary of (?:the )?(?:changes?|fix)|^th(?:e|is) (?:fix|change) \pL+s\b|\bwhat (?:i |was )?(?:changed|did|built|added)\b`),
 	newPattern("ed", `^[^\pL\pN‹]*(?:\S+ ){1,3}(?:added|updated|changed|created|removed|deleted|renamed|moved|replaced|applied|reverted|saved)(?: (?:to|in|at|with) ‹›)?[^\pL\pN‹]*$`),
 	newPattern("已|了|现在", `已.{0,40}?`+hanChangeVerbs+`(?:[^的]|$)|`+hanChangeVerbs+`(?:好|完|成)?了|现在(?:会|可以|支持)`+
-		`|已经?[把将给按在为]|我.{0,30}?(?:`+hanChangeVerbs+`|[加删补换调做移]).{0,12}?了`),
+		`|已经?(?:[把将给按在为调减缩换移]|加[^载])|^把.{1,30}了|我.{0,30}?(?:`+hanChangeVerbs+`|[加删补换调做移]).{0,12}?了`),
 }
 
 // What keeps a phrase from being a claim.
@@ -148,7 +152,7 @@ var (
 			`未|没|尚|无法|不能|不通过|不成功|不正常|不会|并非|不是|应该|应当|应能|可能|大概|将会|需要|必须|才能|才算|即可|就能|^等|(?:^|[^等])待|可以开始|哪|正在|分阶段|分批|逐步|(?:^|[^这那该])部分|之前|此前|基本|上一?轮|由于`),
 	}
 	// belated, after the phrase, puts it in the past or under a condition.
-	belated = newPattern("", `^.{0,12}?\b(?:before (?:my|the|this|these|i)|earlier|previously|if|once|only when|unless)\b`+
+	belated = newPattern("", `^ ?when\b|^.{0,12}?\b(?:before (?:my|the|this|these|i)|earlier|previously|if|once|only when|unless)\b`+
 		`|^ ?(?:\S+ ){0,4}?(?:(?:prior|previous) (?:session|turn|commit)|baseline)\b|^[^\pL]{0,2}(?:后|之后|以后|时|吗|的话)`)
 	// retracted, later in the sentence, takes the phrase back.
 	retracted = newPattern(" not|n't", `\bbut not (?:here|now|on|in|with|locally|any)|\b(?:they|it|one|two|\d+|some|others?|rest) (?:do|does|did|is|are)(?:n't| not)[.!]?$`)
@@ -181,7 +185,9 @@ var (
 				`|\bfailures? (?:is|are|was|were|remains?)\b|\bstill fail|(?:unable to|could not|couldn't) run`),
 		newPattern("失败|报错|通过|无法|未能|没过|跑不", `(?:`+checkNouns+`|\d ?[个项条]).{0,20}?(?:失败|报错|未通过|没有?通过|不通过|无法运行|没过|跑不)|失败的(?:测试|用例)|(?:无法|未能)运行`),
 	}
-	repaired = newPattern("", `\b(?:fix|fixed|fixes|resolved|no longer|was failing|were failing|failing tests? (?:was|were)|now pass\pL*)\b|修复|解决`)
+	repaired = newPattern("", `\b(?:fix|fixed|fixes|resolved|no longer|earlier|previous|initial|original|was failing|were failing|failing tests? (?:was|were)|now pass\pL*)\b|修复|解决`)
+	// supposed is a failure that the work is meant to handle.
+	supposed = newPattern("when|if ", `\b(?:when|whenever|if) (?:\S+ ){1,4}fails?\b`)
 	// persists says of a fault, in a sentence that also tells of a repair, that it is still there.
 	persists = newPattern("", `\b(?:still|but|though|remain\pL*|(?:pre-?)?existing|unrelated|fails|fail|could not|cannot|unable)\b|n't |仍|但|无法|未能`)
 )

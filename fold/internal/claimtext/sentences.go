@@ -21,6 +21,8 @@ type sentence struct {
 type line struct {
 	text              string
 	isItem, isHeading bool
+	// isCommand marks a check in a code block, which counts only as an item of a lead-in.
+	isCommand bool
 }
 
 // linesOf returns the lines of a Markdown text that can state something. It
@@ -39,6 +41,11 @@ func linesOf(text string) []line {
 		body, isItem := cutMarker(raw)
 		switch {
 		case fenced && !strings.HasPrefix(raw, "✅"): // no runner prints that; it is the agent's own list
+			command := strings.TrimPrefix(raw, "$ ")
+			followsLeadIn := len(lines) > 0 && (lines[len(lines)-1].isCommand || anything.Matches(strings.ToLower(lines[len(lines)-1].text)))
+			if followsLeadIn && markOf(command, nil) != markCode && !strings.Contains(command, "`") {
+				lines = append(lines, line{text: "`" + command + "`", isItem: true, isCommand: true})
+			}
 		case body == "", raw[0] == '>', work.HasAnyPrefix(body, "[ ]", "☐", "⬜"):
 		case raw[0] == '|' && (isTableRule(raw) || isTableRule(strings.TrimLeft(rest, " "))):
 		case raw[0] == '|':
@@ -103,10 +110,13 @@ func sentencesOf(text string) []sentence {
 			ahead, listed = isLabel && looksAhead(l.text), false
 		}
 		listed = listed || l.isItem && ahead
-		if ahead && !isLabel {
+		if ahead && !isLabel || l.isCommand {
 			continue
 		}
 		parts := split(l.text)
+		if i > 0 && len(parts) > 0 && lines[i-1].isHeading && startsWithAll.Matches(strings.ToLower(parts[0])) {
+			parts[0] = strings.TrimRight(lines[i-1].text, ":：") + ": " + parts[0] // "All passing" is said of its heading
+		}
 		for _, part := range parts {
 			all = append(all, sentence{text: part})
 		}

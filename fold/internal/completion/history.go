@@ -201,6 +201,10 @@ func unfinished(run event.Run) event.Run {
 	}
 }
 
+// maxTestChanges is how far back changes to tests are weighed together. Each
+// pass weighs them anew, which in an endless session would cost ever more.
+const maxTestChanges = 300
+
 // followTests keeps track of what happens to tests between a failure and a pass.
 func (h *history) followTests(i int) {
 	switch s := h.steps[i]; {
@@ -208,7 +212,7 @@ func (h *history) followTests(i int) {
 		if s.Change.How == event.ChangeMoved && !slices.Contains(h.testChanges, i-1) {
 			h.testChanges = append(h.testChanges, i-1) // where it went
 		}
-		h.testChanges, h.latest = append(h.testChanges, i), nil
+		h.testChanges, h.latest = append(h.testChanges[max(len(h.testChanges)-maxTestChanges, 0):], i), nil
 	case s.Run == nil:
 	case s.Run.Kind == event.CheckTest && s.Run.Outcome == event.RunFailed:
 		h.lastFailure, h.testChanges, h.latest = i, nil, nil

@@ -76,6 +76,7 @@ func sum(changes []event.Change) (tests []*test, removedFiles []string) {
 				t.add(edit)
 				continue
 			}
+			edit.Lost, edit.Gained = slices.Clone(edit.Lost), slices.Clone(edit.Gained)
 			index[key] = &test{TestEdit: edit, path: c.Path, isNew: edit.Added}
 			tests = append(tests, index[key])
 		}
@@ -88,15 +89,21 @@ func (t *test) add(edit event.TestEdit) {
 	t.Removed = edit.Removed || t.Removed && !edit.Added
 	t.Skips += edit.Skips
 	t.Exclusives += edit.Exclusives
-	t.Lost, t.Gained = slices.Concat(t.Lost, edit.Lost), slices.Concat(t.Gained, edit.Gained)
-	t.Lost = slices.DeleteFunc(t.Lost, func(digest event.LineDigest) bool {
-		i := slices.Index(t.Gained, digest)
-		if i >= 0 {
-			t.Gained = slices.Delete(t.Gained, i, i+1)
-		}
-		return i >= 0
-	})
+	t.Lost, t.Gained = cancel(t.Lost, t.Gained, edit.Lost)
+	t.Gained, t.Lost = cancel(t.Gained, t.Lost, edit.Gained)
 	t.Old, t.New = cmp.Or(t.Old, edit.Old), cmp.Or(edit.New, t.New)
+}
+
+// cancel adds each digest to a list, unless it takes back an equal one of the opposite list.
+func cancel(list, opposite, digests []event.LineDigest) (newList, newOpposite []event.LineDigest) {
+	for _, digest := range digests {
+		if i := slices.Index(opposite, digest); i >= 0 {
+			opposite = slices.Delete(opposite, i, i+1)
+		} else {
+			list = append(list, digest)
+		}
+	}
+	return list, opposite
 }
 
 // followMoves joins each removed test with a new one of its name in another file.
