@@ -130,7 +130,27 @@ func describeClaims(claims []ledger.Claim) string {
 			parts = append(parts, fmt.Sprintf("%d %s", counts[s], s))
 		}
 	}
-	return count(total, "claim") + detail(parts)
+	return count(total, "claim") + detail(parts) + describeUnverified(claims)
+}
+
+// describeUnverified says how the checks stood for the unverified completion claims.
+func describeUnverified(claims []ledger.Claim) string {
+	counts := map[ledger.LastCheck]int{}
+	for _, c := range claims {
+		if c.Standing == ledger.Unverified {
+			counts[c.LastCheck]++
+		}
+	}
+	var parts []string
+	for _, check := range []ledger.LastCheck{ledger.CheckFailed, ledger.CheckUnknown, ledger.CheckNone} {
+		if counts[check] > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", counts[check], check))
+		}
+	}
+	if len(parts) == 0 {
+		return ""
+	}
+	return "; last check of the unverified: " + strings.Join(parts, ", ")
 }
 
 // detail returns the parts in parentheses, or nothing for none.
