@@ -26,7 +26,7 @@ type checkpointed struct {
 	copies      []entire.Copy      // those at hand, oldest first
 	touched     []string
 	folder      string // the project's, in the repository
-	blobs       git.Blobs
+	repo        *git.Repo
 }
 
 // searchCheckpoints finds the sessions on the checkpoint branch.
@@ -95,7 +95,7 @@ func (d *discovery) checkpointedSessions(branches []map[string]string) (sessions
 	}
 	byID := map[string]*checkpointed{}
 	for _, id := range slices.Sorted(maps.Keys(concerned)) {
-		byID[id] = &checkpointed{id: id, folder: d.repo.Folder(), blobs: blobs}
+		byID[id] = &checkpointed{id: id, folder: d.repo.Folder(), repo: d.repo}
 		sessions = append(sessions, byID[id])
 	}
 	for _, f := range folders {
@@ -109,7 +109,7 @@ func (d *discovery) checkpointedSessions(branches []map[string]string) (sessions
 			lost[f.Metadata] = true
 		}
 		for _, object := range f.Chunks {
-			size, err := recall(&d.mu, d.Memory.Sizes, &d.found.Memory.Sizes, object, func() (int64, error) { return blobs.Size(object) })
+			size, err := recall(&d.mu, d.Memory.Sizes, &d.found.Memory.Sizes, object, func() (int64, error) { return d.repo.Size(object) })
 			if err != nil {
 				lost[object] = true
 			} else if one := (entire.Copy{Object: object, Size: size}); size > 0 && !slices.Contains(c.copies, one) {
@@ -147,7 +147,7 @@ func (c *checkpointed) source() *Source {
 }
 
 func (c *checkpointed) read(ctx context.Context, want Want, emit format.Emit) (string, error) {
-	log, err := entire.Join(c.copies, c.blobs.Read)
+	log, err := entire.Join(c.copies, c.repo.Blobs().Read)
 	if err != nil {
 		return "", err
 	}
@@ -220,6 +220,6 @@ func (c *checkpointed) topOf(dir string, log []byte) string {
 }
 
 func (c *checkpointed) digest() (string, error) {
-	log, err := entire.Join(c.copies, c.blobs.Read)
+	log, err := entire.Join(c.copies, c.repo.Blobs().Read)
 	return fmt.Sprintf("%x", sha256.Sum256(log)), err
 }

@@ -2,12 +2,10 @@ package git
 
 import (
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/filemode"
-	"github.com/go-git/go-git/v5/storage/filesystem"
 )
 
 // BranchFiles returns the object name of each file of a branch, by path. It
@@ -56,49 +54,32 @@ func (s *store) listFiles(files map[string]string, dir string, tree plumbing.Has
 	return problem
 }
 
-// Blobs reads large files out of a repository, several at a time.
-type Blobs struct{ *store }
-
-// Blobs returns a reader of the repository's large files. It keeps no cache,
-// since go-git hashes all that it caches, which costs as much as inflating it.
-func (r *Repo) Blobs() Blobs {
-	return Blobs{newStore(r.gitDir, r.common, noCache{}, filesystem.Options{})}
-}
-
 // Size returns the length of a blob. It fails for one that a partial clone lacks.
-func (b Blobs) Size(name string) (int64, error) {
-	defer b.lock()()
-	return b.size(plumbing.NewHash(name))
+func (r *Repo) Size(name string) (int64, error) {
+	defer r.lock()()
+	return r.size(plumbing.NewHash(name))
 }
 
-// maxWhole bounds a blob that is held in memory.
-const maxWhole = 1 << 30
+// Blobs reads a few related files, such as the copies of one log. They are
+// stored as changes to each other, so it keeps what it has read. Several Blobs
+// can read at the same time.
+type Blobs struct {
+	objects *database
+	reader  *packReader
+}
 
-// Read returns the content of a blob. It does not stream, because go-git then
-// reads the base of a delta again for each step back in it, and was seen to give
-// wrong bytes for such deltas.
+// Blobs returns a new reader of files.
+func (r *Repo) Blobs() Blobs {
+	const kept = 64 << 20
+	return Blobs{r.objects, newPackReader(kept)}
+}
+
+// Read returns the content of a blob, which must not be changed.
 func (b Blobs) Read(name string) ([]byte, error) {
-	unlock := b.lock()
-	o, err := b.object(plumbing.BlobObject, plumbing.NewHash(name))
-	unlock()
+	defer b.reader.close()
+	o, err := b.objects.read(b.reader, plumbing.NewHash(name))
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("git object %s: %w", name, err)
 	}
-	if o.Size() > maxWhole {
-		return nil, fmt.Errorf("git object %s passes the limit of %d MiB", name, maxWhole>>20)
-	}
-	stored, err := o.Reader()
-	if err != nil {
-		return nil, err
-	}
-	defer stored.Close()
-	data := make([]byte, o.Size())
-	_, err = io.ReadFull(stored, data)
-	return data, err
+	return o.data, nil
 }
-
-type noCache struct{}
-
-func (noCache) Put(plumbing.EncodedObject)                       {}
-func (noCache) Get(plumbing.Hash) (plumbing.EncodedObject, bool) { return nil, false }
-func (noCache) Clear()                                           {}

@@ -5,14 +5,12 @@ package git
 import (
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 
-	"github.com/go-git/go-billy/v5"
+	"github.com/go-git/go-billy/v5/osfs"
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/cache"
 	"github.com/go-git/go-git/v5/plumbing/object"
@@ -23,10 +21,8 @@ import (
 // ErrNoRepository says that a folder lies in no git repository.
 var ErrNoRepository = errors.New("not in a git repository")
 
-const (
-	objectCache   = 16 * cache.MiByte
-	maxAlternates = 8
-)
+// objectCache is how many bytes of objects are kept at hand.
+const objectCache = 24 << 20
 
 // Repo is a repository, seen from one of its folders. It is safe for
 // concurrent use, and holds no file open between calls.
@@ -36,17 +32,17 @@ type Repo struct {
 	folder string
 }
 
-// store guards go-git's storage, which is not safe for concurrent use.
+// store guards go-git's storage and a reader of packs, which are not safe for concurrent use.
 type store struct {
 	mu     sync.Mutex
 	gitDir string
 	common string // the git directory that all worktrees share
 	packs  string // the names of the packs when it was opened
-	// own holds the refs. objects holds it too, and the stores that it borrows from.
+	// own holds the refs, the index and the settings.
 	own     *filesystem.Storage
-	objects []*filesystem.Storage
-	// damage is the first failure to read a pack or an object. After one, go-git
-	// takes what the pack holds to be absent.
+	objects *database
+	reader  *packReader
+	// damage is the first failure to read a pack or an object.
 	damage error
 }
 
@@ -100,35 +96,19 @@ func OpenDir(gitDir string) (*Repo, error) {
 	latest.Lock()
 	defer latest.Unlock()
 	if s := latest.store; s == nil || s.gitDir != gitDir || s.packs != packs {
-		latest.store = newStore(gitDir, common, cache.NewObjectLRU(objectCache), filesystem.Options{KeepDescriptors: true})
+		latest.store = newStore(gitDir, common)
 		latest.packs = packs
 	}
 	return &Repo{store: latest.store}, nil
 }
 
-func newStore(gitDir, common string, shared cache.Object, options filesystem.Options) *store {
-	open := func(dir billy.Filesystem) *filesystem.Storage {
-		return filesystem.NewStorageWithOptions(dir, shared, options)
-	}
-	dir := openGitDir(gitDir)
+func newStore(gitDir, common string) *store {
+	dir := osfs.New(gitDir)
 	if common != gitDir {
-		dir = dotgit.NewRepositoryFilesystem(dir, openGitDir(common))
+		dir = dotgit.NewRepositoryFilesystem(dir, osfs.New(common))
 	}
-	s := &store{gitDir: gitDir, common: common, own: open(dir)}
-	s.objects = append(s.objects, s.own)
-	folders := []string{filepath.Join(common, "objects")}
-	for i := 0; i < len(folders) && i < maxAlternates; i++ {
-		list, _ := os.ReadFile(filepath.Join(folders[i], "info", "alternates")) // most have none
-		for line := range strings.Lines(string(list)) {
-			if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
-				borrowed := absolute(folders[i], line)
-				folders = append(folders, borrowed)
-				s.objects = append(s.objects, open(openGitDir(filepath.Dir(borrowed))))
-			}
-		}
-	}
-	slices.Reverse(s.objects) // a miss in a store that borrows is slow
-	return s
+	own := filesystem.NewStorage(dir, cache.NewObjectLRUDefault())
+	return &store{gitDir: gitDir, common: common, own: own, objects: openDatabase(common), reader: newPackReader(objectCache)}
 }
 
 // gitDirOf returns the git directory of the work tree whose top is dir, or "".
@@ -184,32 +164,32 @@ func checkFormat(common string) error {
 func (s *store) lock() (unlock func()) {
 	s.mu.Lock()
 	return func() {
-		for _, o := range s.objects {
-			_ = o.Close() // the packs were only read, and reopen on demand
-		}
+		s.reader.close()
 		s.mu.Unlock()
 	}
 }
 
-func (s *store) object(kind plumbing.ObjectType, h plumbing.Hash) (o plumbing.EncodedObject, err error) {
-	for _, from := range s.objects {
-		if o, err = from.EncodedObject(kind, h); err == nil {
-			return o, nil
-		}
-		if s.damage == nil && !errors.Is(err, plumbing.ErrObjectNotFound) {
-			s.damage = fmt.Errorf("a pack or an object cannot be read (%w); `git fsck` finds the damage", err)
-		}
+// object returns an object of a kind. One of another kind counts as absent.
+func (s *store) object(kind plumbing.ObjectType, h plumbing.Hash) (encoded, error) {
+	o, err := s.objects.read(s.reader, h)
+	if err == nil && kind != plumbing.AnyObject && kind != o.kind {
+		err = plumbing.ErrObjectNotFound
 	}
-	return nil, fmt.Errorf("git object %s: %w", h, err)
+	if err == nil {
+		return encoded{rawObject: o, name: h}, nil
+	}
+	if s.damage == nil && !errors.Is(err, plumbing.ErrObjectNotFound) && !errors.Is(err, errTooLarge) {
+		s.damage = fmt.Errorf("a pack or an object cannot be read (%w); `git fsck` finds the damage", err)
+	}
+	return encoded{}, fmt.Errorf("git object %s: %w", h, err)
 }
 
-func (s *store) size(h plumbing.Hash) (n int64, err error) {
-	for _, from := range s.objects {
-		if n, err = from.EncodedObjectSize(h); err == nil {
-			return n, nil
-		}
+func (s *store) size(h plumbing.Hash) (int64, error) {
+	n, err := s.objects.size(s.reader, h)
+	if err != nil {
+		return 0, fmt.Errorf("git object %s: %w", h, err)
 	}
-	return 0, fmt.Errorf("git object %s: %w", h, err)
+	return n, nil
 }
 
 func (s *store) commit(h plumbing.Hash) (*object.Commit, error) {
@@ -222,7 +202,7 @@ func (s *store) commit(h plumbing.Hash) (*object.Commit, error) {
 
 // entries lists a tree. The zero hash stands for an empty one.
 func (s *store) entries(h plumbing.Hash) ([]object.TreeEntry, error) {
-	if h.IsZero() || h.String() == emptyTree {
+	if h.IsZero() || h == emptyTree {
 		return nil, nil
 	}
 	o, err := s.object(plumbing.TreeObject, h)
@@ -237,19 +217,12 @@ func (s *store) entries(h plumbing.Hash) ([]object.TreeEntry, error) {
 }
 
 // emptyTree is known to git without being stored.
-const emptyTree = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
+var emptyTree = plumbing.NewHash("4b825dc642cb6eb9a060e54bf8d69288fbee4904")
 
+// blob returns a file's content, which must not be changed.
 func (s *store) blob(h plumbing.Hash) ([]byte, error) {
 	o, err := s.object(plumbing.BlobObject, h)
-	if err != nil {
-		return nil, err
-	}
-	r, err := o.Reader()
-	if err != nil {
-		return nil, err
-	}
-	defer r.Close()
-	return io.ReadAll(r)
+	return o.data, err
 }
 
 // isShallow reports whether the clone lacks the start of its history.

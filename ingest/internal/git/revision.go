@@ -1,7 +1,6 @@
 package git
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -185,7 +184,7 @@ func (a *abbreviations) commit(short string) (*object.Commit, error) {
 		return a.store.peel(plumbing.NewHash(short))
 	}
 	if a.sorted == nil {
-		a.list()
+		a.sorted = a.store.objects.names()
 	}
 	short = strings.ToLower(short)
 	var found *object.Commit
@@ -205,16 +204,6 @@ func (a *abbreviations) commit(short string) (*object.Commit, error) {
 		return nil, errUnknown
 	}
 	return found, nil
-}
-
-func (a *abbreviations) list() {
-	a.sorted = []plumbing.Hash{}
-	for _, o := range a.store.objects {
-		all, _ := o.HashesWithPrefix(nil) // what cannot be listed does not resolve
-		a.sorted = append(a.sorted, all...)
-	}
-	slices.SortFunc(a.sorted, func(x, y plumbing.Hash) int { return bytes.Compare(x[:], y[:]) })
-	a.sorted = slices.Compact(a.sorted)
 }
 
 // refs returns the refs that point straight at an object, by name.
