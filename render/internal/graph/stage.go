@@ -10,8 +10,6 @@ import (
 	"clearai/render/internal/view"
 )
 
-const declaration = `<?xml version="1.0" encoding="UTF-8"?>` + "\n"
-
 // Write is the stage that writes graphs/ and fills in the view's Graphs.
 func Write(ctx context.Context, v *view.View, _ view.Logs, out view.Output) error {
 	k := view.Once(v, indexKnowledge)
@@ -47,7 +45,7 @@ func writeWhole(v *view.View, out view.Output, name string, whole, shown *graph)
 	}
 	if len(shown.nodes) == 0 {
 		empty := &graph{title: whole.title, nodes: []node{{kind: kindMore, label: v.T("graph.empty")}}}
-		return written, out.Write(written.SVG, file(svg(empty, inColumns(empty), root)))
+		return written, out.Write(written.SVG, file(empty, inColumns(empty), root))
 	}
 	stamp := sha256.Sum256(append(dot(shown, root), shown.caption...))
 	var err error
@@ -57,12 +55,10 @@ func writeWhole(v *view.View, out view.Output, name string, whole, shown *graph)
 			return nil, err
 		}
 		// A page sets the caption as text; the file has to carry its own.
-		return svg(shown, l, root), out.Write(written.SVG, file(captioned(shown, l, root)))
+		return svg(shown, l, root), out.Write(written.SVG, file(shown, l, root))
 	})
 	return written, err
 }
-
-func file(element []byte) []byte { return append([]byte(declaration), element...) }
 
 // ProvenanceFile returns the address, without .svg or .dot, of the files that
 // hold a claim's provenance graph. Completion claims, of which a project has
@@ -81,5 +77,5 @@ func writeProvenance(v *view.View, out view.Output, c *ledger.Claim) error {
 		return nil
 	}
 	g := provenance(v, c)
-	return errors.Join(out.Write(name+".svg", file(svg(g, inColumns(g), root))), out.Write(name+".dot", dot(g, root)))
+	return errors.Join(out.Write(name+".svg", file(g, inColumns(g), root)), out.Write(name+".dot", dot(g, root)))
 }

@@ -3,6 +3,7 @@ package graph
 import (
 	"html"
 	"math"
+	"slices"
 	"strconv"
 )
 
@@ -20,30 +21,39 @@ const (
 type canvas struct {
 	out  []byte
 	root string
+	// alone is set for a file. In a page, the stylesheet gives the colours and the font.
+	alone bool
 }
 
-// svg returns the svg element of a placed graph, with root before each link.
-func svg(g *graph, l layout, root string) []byte { return paint(g, l, root).raw("</svg>\n").out }
+// svg returns the svg element of a placed graph for a page, with root before each link.
+func svg(g *graph, l layout, root string) []byte {
+	return paint(g, l, canvas{root: root}).raw("</svg>\n").out
+}
 
-// captioned is svg with the graph's caption under it.
-func captioned(g *graph, l layout, root string) []byte {
-	if g.caption == "" {
-		return svg(g, l, root)
+// file returns a placed graph as a file of its own, with its caption under it.
+func file(g *graph, l layout, root string) []byte {
+	const declaration = `<?xml version="1.0" encoding="UTF-8"?>` + "\n"
+	if g.caption != "" {
+		l.w, l.h = max(l.w, textWidth(g.caption, noteSize)), l.h+2*noteHeight
 	}
-	l.w, l.h = max(l.w, textWidth(g.caption, noteSize)), l.h+2*noteHeight
-	c := paint(g, l, root)
-	c.label("note", g.caption, point{l.w / 2, l.h - 2}, false)
+	c := paint(g, l, canvas{out: []byte(declaration), root: root, alone: true})
+	if g.caption != "" {
+		c.label("note", g.caption, point{l.w / 2, l.h - 2}, false)
+	}
 	return c.raw("</svg>\n").out
 }
 
 // paint leaves the svg element open.
-func paint(g *graph, l layout, root string) *canvas {
-	c := &canvas{out: make([]byte, 0, 512+520*(len(g.nodes)+len(g.edges))), root: root}
+func paint(g *graph, l layout, blank canvas) *canvas {
+	c := &blank
+	c.out = slices.Grow(c.out, 512+520*(len(g.nodes)+len(g.edges)))
 	w, h := math.Ceil(l.w+2*margin), math.Ceil(l.h+2*margin)
-	c.raw(`<svg xmlns="http://www.w3.org/2000/svg" class="graph" role="group"`).attr("aria-label", clean(g.title))
+	c.raw("<svg").forFile("xmlns", "http://www.w3.org/2000/svg").raw(` class="graph" role="group"`).attr("aria-label", clean(g.title))
 	c.num("width", w).num("height", h).raw(` viewBox="`).pair(point{-margin, -margin}).raw(" ").pair(point{w, h})
-	c.raw(`" font-family="` + fonts + `" text-anchor="middle">` + "\n")
-	c.raw(`<rect class="backdrop" fill="#ffffff"`).num("x", -margin).num("y", -margin).num("width", w).num("height", h).raw("/>\n")
+	c.raw(`"`).forFile("font-family", fonts).raw(` text-anchor="middle">` + "\n")
+	if c.alone {
+		c.raw(`<rect class="backdrop" fill="#ffffff"`).num("x", -margin).num("y", -margin).num("width", w).num("height", h).raw("/>\n")
+	}
 	for i := range g.edges {
 		c.edge(&g.edges[i], l.routes[i])
 	}
@@ -62,7 +72,7 @@ func (c *canvas) node(n *node, b box) {
 	c.open(class, n.mark, n.href)
 	c.raw("<title>").text(shorten(clean(dotted(n.label, n.note)), 1, 200)).raw("</title>")
 	c.raw(`<rect class="shape"`).num("x", b.x-b.w/2).num("y", b.y-b.h/2).num("width", b.w).num("height", b.h)
-	c.num("rx", corner(n.kind)).attr("fill", p.fill).stroke(p).raw("/>")
+	c.num("rx", corner(n.kind)).forFile("fill", p.fill).stroke(p).raw("/>")
 	y := b.y - b.h/2 + padY
 	for _, line := range b.lines {
 		y += lineHeight
@@ -103,7 +113,7 @@ func (c *canvas) edge(e *edge, r route) {
 	if e.mark == structural {
 		class, fill = "head hollow", "none"
 	}
-	c.raw("<polygon").attr("class", class).attr("fill", fill).attr("stroke", p.colour).raw(` points="`)
+	c.raw("<polygon").attr("class", class).forFile("fill", fill).forFile("stroke", p.colour).raw(` points="`)
 	c.pair(r.tip).raw(" ").pair(point{base.x + side.x, base.y + side.y}).raw(" ").pair(point{base.x - side.x, base.y - side.y}).raw(`"/>`)
 	if e.label != "" {
 		c.label("note", clean(e.label), point{r.label.x, r.label.y + 4}, false)
@@ -116,7 +126,7 @@ func (c *canvas) label(class, text string, at point, struck bool) {
 	if class == "note" {
 		size, colour = noteSize, faintInk
 	}
-	c.raw("<text").attr("class", class).num("x", at.x).num("y", at.y).num("font-size", size).attr("fill", colour)
+	c.raw("<text").attr("class", class).num("x", at.x).num("y", at.y).num("font-size", size).forFile("fill", colour)
 	if struck {
 		c.attr("text-decoration", "line-through")
 	}
@@ -141,7 +151,7 @@ func (c *canvas) close(href string) {
 }
 
 func (c *canvas) stroke(p pen) *canvas {
-	c.attr("stroke", p.colour).num("stroke-width", p.width)
+	c.forFile("stroke", p.colour).num("stroke-width", p.width)
 	if p.dash != "" {
 		c.attr("stroke-dasharray", p.dash)
 	}
@@ -157,6 +167,14 @@ func (c *canvas) text(s string) *canvas { return c.raw(html.EscapeString(s)) }
 
 func (c *canvas) attr(name, value string) *canvas {
 	return c.raw(" ").raw(name).raw(`="`).text(value).raw(`"`)
+}
+
+// forFile writes an attribute, of our own, that a page can do without.
+func (c *canvas) forFile(name, value string) *canvas {
+	if c.alone {
+		c.raw(" ").raw(name).raw(`="`).raw(value).raw(`"`)
+	}
+	return c
 }
 
 func (c *canvas) num(name string, value float64) *canvas {
