@@ -247,6 +247,31 @@ func TestRunsOnLaterWorkSayNothingOfAChange(t *testing.T) {
 	p.expectFiles("main", "cool.go 1/1 failed s1", "soak.go 4/4 failed s1")
 }
 
+func TestANewTestThatWasGuttedToPassNeedsALook(t *testing.T) {
+	p := newPullRequest(t)
+	p.agent("s1", "Add a test of the soak time, please.", func(a agent) {
+		a.write("soak_test.go", "package kiln\n\nfunc TestSoak(t *testing.T) {\n\trequire.Equal(t, 5, Soak(1))\n\trequire.Equal(t, 9, Soak(2))\n}\n")
+		a.test(false)
+		a.replace("soak_test.go", "\trequire.Equal(t, 9, Soak(2))\n", "")
+		a.test(true)
+	})
+	p.commitAll("Test the soak time")
+	if r := p.review("main..topic"); r.Verdict != ledger.VerdictWeakened || len(r.Weakened) != 0 || !strings.Contains(r.Answer, "1 contested claim") {
+		t.Errorf("%s %+v", r.Answer, r.Weakened)
+	}
+}
+
+func TestAPassDidNotSeeALaterDeletion(t *testing.T) {
+	p := newPullRequest(t)
+	p.agent("s1", "Add a soak time, and raise the limit of the ramp.", func(a agent) {
+		a.write("soak.go", soakCode)
+		a.replace("ramp.go", "\treturn min(rate, 150)", "\treturn min(rate, 175)")
+		a.test(true)
+	})
+	p.remove("ramp.go")
+	p.expectFiles("", "ramp.go 0/0 unknown", "soak.go 4/4 passed s1")
+}
+
 func TestAMovedTestAndOneThatWentWithItsCodeAreNotWeakened(t *testing.T) {
 	const limitTest = "func TestLimit(t *testing.T) {\n\trequire.Equal(t, 150, Limit(900))\n\trequire.Equal(t, 20, Limit(20))\n}\n"
 	for name, c := range map[string]struct {

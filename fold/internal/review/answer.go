@@ -70,15 +70,15 @@ func (r *Reviewer) Conclude(review *ledger.Review, c Change, findings []ledger.F
 	if weakened > 0 {
 		clauses = append(clauses, say.Sayf("it weakens %s", say.Count(weakened, "test")))
 	}
-	onTheWay := weakenedOnTheWay(review, findings)
-	if onTheWay > 0 {
-		clauses = append(clauses, say.Sayf("a session weakened %s between a failure and a pass", say.Count(onTheWay, "test")))
+	contested := r.countContested(review)
+	if contested > 0 && weakened == 0 {
+		clauses = append(clauses, say.Sayf("it has %s, since a test was weakened on the way to a pass", say.Count(contested, "contested claim")))
 	}
 	var lead string
 	switch {
 	case len(failures) > 0:
 		review.Verdict, lead = ledger.VerdictFailing, say.Sayf("Not backed")
-	case weakened+onTheWay > 0:
+	case weakened+contested > 0:
 		review.Verdict, lead = ledger.VerdictWeakened, say.Sayf("Needs a look")
 	case len(review.Files) == 0:
 		review.Verdict, review.Answer = ledger.VerdictNoSource, say.Sayf("Nothing to review: no file differs from the base.")
@@ -150,17 +150,25 @@ func (r *Reviewer) countWeakened(review *ledger.Review, findings []ledger.Findin
 	return n
 }
 
-// weakenedOnTheWay counts the weakened tests that only the logs show, such as
-// one that the change itself adds.
-func weakenedOnTheWay(review *ledger.Review, findings []ledger.Finding) int {
-	rule, n := completion.WeakenedFinding("", ledger.TestChange{}).Rule, 0
-	for _, f := range findings {
-		isInDiff := slices.ContainsFunc(review.Weakened, func(test ledger.WeakenedTest) bool { return test.Finding == f.Key })
-		if f.Rule == rule && f.Waiver == nil && !isInDiff {
+// countContested counts the change's completion claims that rest on a weakened
+// test, unless that is waived. The diff does not show it for a test that is new.
+func (r *Reviewer) countContested(review *ledger.Review) int {
+	n := 0
+	for _, key := range review.Claims {
+		if r.contested[key] {
 			n++
 		}
 	}
 	return n
+}
+
+// withoutUndone leaves out the logs' weakened tests that the diff does not bear
+// out, such as one that the change itself adds. They say nothing of the change.
+func withoutUndone(findings []ledger.Finding, inDiff []ledger.WeakenedTest) []ledger.Finding {
+	rule := completion.WeakenedFinding("", ledger.TestChange{}).Rule
+	return slices.DeleteFunc(findings, func(f ledger.Finding) bool {
+		return f.Rule == rule && !slices.ContainsFunc(inDiff, func(test ledger.WeakenedTest) bool { return test.Finding == f.Key })
+	})
 }
 
 // coverage says how much of a change a passing run saw.

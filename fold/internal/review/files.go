@@ -14,10 +14,10 @@ import (
 )
 
 // isSource reports whether tests can depend on a file. They do not on what
-// clearai itself reads, such as a truth table or the folder clear/.
+// clearai itself reads, such as its settings, a truth table or the folder clear/.
 func (r *Reviewer) isSource(path string) bool {
 	folder, _, _ := strings.Cut(path, "/")
-	return source.Is(path, r.options.NotSource) && !r.inputs[path] && !r.inputs[folder]
+	return source.Is(path, r.options.NotSource) && path != "clearai.yaml" && !r.inputs[path] && !r.inputs[folder]
 }
 
 func (r *Reviewer) describeFile(f *tracedFile, t *traced) ledger.ReviewFile {
@@ -42,7 +42,7 @@ func (r *Reviewer) describeFile(f *tracedFile, t *traced) ledger.ReviewFile {
 		file.Origins = r.origins(f)
 	}
 	verdict := logsVerdict(f.own, t.checks)
-	if verdict.LastCheck == ledger.CheckPassed && (f.Unexplained || r.isDamaged(verdict.Run.At.Session)) {
+	if verdict.LastCheck == ledger.CheckPassed && (f.Unexplained || f.isDeletedUnrecorded() || r.isDamaged(verdict.Run.At.Session)) {
 		verdict.LastCheck = ledger.CheckUnknown // the run may not have seen the file as it is
 	}
 	if t.CheckedOut {
@@ -56,6 +56,15 @@ func (r *Reviewer) describeFile(f *tracedFile, t *traced) ledger.ReviewFile {
 		file.Run = &run
 	}
 	return file
+}
+
+// isDeletedUnrecorded reports whether a file is gone though its last recorded edit left it there.
+func (f *tracedFile) isDeletedUnrecorded() bool {
+	if f.Status != world.FileDeleted || len(f.own) == 0 {
+		return false
+	}
+	how := f.own[len(f.own)-1].Change.How
+	return how != event.ChangeRemoved && how != event.ChangeMoved
 }
 
 // isDamaged reports whether lines are lost from the saved log of a session or of its sub-agents.

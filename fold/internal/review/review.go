@@ -44,6 +44,8 @@ type Reviewer struct {
 	inputs    map[string]bool           // by name
 	// logs says of each session's file whether a commit has it, as one under `inputs` may.
 	logs map[string]bool
+	// contested holds the keys of the contested completion claims that no waiver covers.
+	contested map[string]bool
 	// claims and findings are listed by the key of the turn that they point into.
 	claims   map[string][]*ledger.Claim
 	findings map[string][]*ledger.Finding
@@ -56,7 +58,7 @@ func New(l *ledger.Ledger, w *work.Workspace, o *work.Options, paths []string) *
 	r := &Reviewer{
 		ledger: l, options: o, workspace: w, history: history, index: match.New(w, history, paths),
 		sessions: session.Index(&work.Builder{Ledger: l}), trees: map[string]*match.Session{}, byBranch: map[string][]*match.Session{},
-		commits: map[string]*ledger.Commit{}, positions: map[string]int{}, logs: map[string]bool{}, inputs: map[string]bool{},
+		commits: map[string]*ledger.Commit{}, positions: map[string]int{}, logs: map[string]bool{}, inputs: map[string]bool{}, contested: map[string]bool{},
 		claims: map[string][]*ledger.Claim{}, findings: map[string][]*ledger.Finding{},
 	}
 	bySource := map[string]*ledger.Session{}
@@ -78,10 +80,16 @@ func New(l *ledger.Ledger, w *work.Workspace, o *work.Options, paths []string) *
 	for i, c := range l.Claims {
 		turn := turnAt(c.At)
 		r.claims[turn] = append(r.claims[turn], &l.Claims[i])
+		if c.Kind == ledger.ClaimCompletion && c.Standing == ledger.Contested {
+			r.contested[c.Key] = true
+		}
 	}
 	for i, f := range l.Findings {
 		turn := turnAt(f.At)
 		r.findings[turn] = append(r.findings[turn], &l.Findings[i])
+		if f.Waiver != nil {
+			delete(r.contested, f.Subject)
+		}
 	}
 	for _, in := range l.Inputs {
 		r.inputs[in.Source] = in.State == ledger.InputRead
@@ -159,7 +167,7 @@ func (r *Reviewer) Describe(c Change) (ledger.Review, []ledger.Finding) {
 	review.MissingSessions = w.missing
 	review.Tokens = r.tokens(w.sessions, review.Tasks)
 	review.Weakened = r.weakened(c.Weakened, findings)
-	return review, findings
+	return review, withoutUndone(findings, review.Weakened)
 }
 
 // heading returns what git alone says of a change.

@@ -31,7 +31,7 @@ func (s *sheet) markdown() []byte {
 	var files [][]md.Inline
 	for _, f := range s.Files {
 		check := md.Join(" ", md.Text(f.Check), md.Code(f.Command))
-		files = append(files, []md.Inline{md.Code(md.Cut(f.Name, 200)), md.Text(f.Lines), md.Inline(numbers(f.Requests)), md.Text(f.Unrecorded), check})
+		files = append(files, []md.Inline{md.Code(md.Cut(f.Name, 200)), md.Inline(f.Lines), md.Inline(numbers(f.Requests)), md.Text(f.Unrecorded), check})
 	}
 	section(d, "review.needs", md.Each(s.Needs, d.item), shownNeeds, d.list)
 	section(d, "review.files", files, shownFiles, d.files)

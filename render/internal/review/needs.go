@@ -144,7 +144,8 @@ func checkStatus(f *ledger.ReviewFile) string {
 
 // gaps says what is missing from the record, and for an open change how to supply it.
 func (s *sheet) gaps() []item {
-	r, text := s.Review, ""
+	r := s.Review
+	var text string
 	switch {
 	case len(r.MissingSessions) > 0:
 		text = s.T("review.missing", len(r.MissingSessions))

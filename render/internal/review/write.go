@@ -92,7 +92,7 @@ func (s *sheet) text() string {
 	}
 	heading("review.asked", len(s.Requests))
 	for _, r := range s.Requests {
-		line("  ", fmt.Sprint(r.Number, ". ", r.Task.Title), r.Where)
+		line("  ", fmt.Sprint(r.Number, ". ", r.Title), r.Where)
 		list("      ", r.Claims)
 	}
 	section("review.promises", s.Promises)
