@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"clearai/ingest/internal/git"
-	"clearai/ingest/internal/judge"
 	"clearai/ingest/world"
 )
 
@@ -69,7 +68,7 @@ func LogsStamp(o Options) string {
 	var places []string
 	for _, h := range d.homes {
 		places = append(places, h.dir)
-		for _, name := range judge.Files {
+		for _, name := range h.Ledgers {
 			places = append(places, filepath.Join(h.top, name))
 		}
 	}

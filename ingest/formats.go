@@ -19,11 +19,3 @@ var formats = []format.Format{
 	judge.Format,
 	table.Format,
 }
-
-// homes are searched for the project's sessions when no path is given.
-var homes = []format.Home{
-	dsh.Home,
-	claude.Home,
-	claude.ConfigHome,
-	codex.Home,
-}

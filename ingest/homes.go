@@ -13,9 +13,7 @@ import (
 	"strings"
 
 	"clearai/ingest/event"
-	"clearai/ingest/internal/dsh"
 	"clearai/ingest/internal/format"
-	"clearai/ingest/internal/judge"
 )
 
 // home is one folder of sessions in an agent's home.
@@ -39,6 +37,10 @@ func (d *discovery) locateHomes() {
 		user = cmp.Or(getenv("USERPROFILE"), user)
 	}
 	d.userHome = user
+	var homes []format.Home
+	for _, f := range formats {
+		homes = append(homes, f.Homes...)
+	}
 	for _, h := range homes {
 		if h.Alternative && strings.TrimSpace(getenv(h.Variable)) != "" {
 			continue
@@ -110,32 +112,29 @@ func (d *discovery) searchHomes() {
 			d.note(place, "no such folder")
 		}
 	}
-	d.searchJudge()
+	for i := range d.homes {
+		d.add(d.ledgersOf(&d.homes[i]))
+	}
 }
 
-// searchJudge takes the judge's ledgers from the DSH home, if a DSH session
-// was found. They hold every project's decisions; the fold picks among them.
-func (d *discovery) searchJudge() {
-	if !slices.ContainsFunc(d.found.Sources, func(s *Source) bool { return s.Header.Agent == "dsh" }) {
-		return
+// ledgersOf finds the files that plugins keep at the top of a home, if a session
+// of its agent was found. They hold every project's records; the fold picks among them.
+func (d *discovery) ledgersOf(h *home) []*Source {
+	isTopOpen := h.tree != nil && h.start != "."
+	if len(h.Ledgers) == 0 || !isTopOpen || !slices.ContainsFunc(d.found.Sources, func(s *Source) bool { return s.Header.Agent == h.LedgersAbout }) {
+		return nil
 	}
-	for _, h := range d.homes {
-		if h.Variable != dsh.Home.Variable || h.tree == nil || h.start == "." {
-			continue
-		}
-		w := &walk{discovery: d, tree: h.tree}
-		for _, name := range judge.Files {
-			w.files = append(w.files, candidate{name: name})
-		}
-		ledgers := w.recognise()
-		for _, s := range ledgers {
-			if !d.All {
-				s.Workspace = event.ProjectWorkspace
-			}
-		}
-		d.add(ledgers)
-		return
+	w := &walk{discovery: d, tree: h.tree}
+	for _, name := range h.Ledgers {
+		w.files = append(w.files, candidate{name: name})
 	}
+	ledgers := w.recognise()
+	for _, s := range ledgers {
+		if !d.All {
+			s.Workspace = event.ProjectWorkspace
+		}
+	}
+	return ledgers
 }
 
 func (d *discovery) searchHome(h *home) (held string) {

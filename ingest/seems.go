@@ -54,9 +54,8 @@ func seemsToBe(head []byte, in format.Input) string {
 	defer lines.Close()
 	for lines.Next() {
 		line := lines.Line()
-		if line.Problem != "" {
-			what, _, _ := strings.Cut(line.Problem, ";")
-			return "damaged or too large (" + what + ")"
+		if line.Problem != nil {
+			return "damaged or too large (" + line.Problem.Cause + ")"
 		}
 		if text := bytes.TrimSpace(line.Bytes); len(text) > 0 {
 			return describeLine(text, line.Unterminated)

@@ -13,13 +13,12 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"clearai/fold"
 	"clearai/fold/ledger"
 	"clearai/ingest"
 	"clearai/ingest/event"
+	"clearai/ingest/plaintext"
 	"clearai/render"
 	"clearai/site/internal/config"
 	"clearai/site/internal/ledgerjson"
@@ -184,8 +183,8 @@ func (r *run) fromFile(ctx context.Context, name, arg, file string) (side, error
 	if err != nil {
 		return side{}, err
 	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // PowerShell redirects into UTF-16
-	if err == nil && isLedger(file, text) {
+	text := plaintext.Decode(data)
+	if isLedger(file, text) {
 		l, err := ledgerjson.Decode(arg, text)
 		if err == nil {
 			l.Diagnostics = nil // they were reported when it was built

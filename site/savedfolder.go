@@ -15,11 +15,9 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"clearai/ingest"
 	"clearai/ingest/event"
+	"clearai/ingest/plaintext"
 	"clearai/site/internal/safefile"
 )
 
@@ -149,14 +147,14 @@ func readLines(project, name string) ([]string, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s must be a file inside the project: %w", name, err)
 	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	text := plaintext.Decode(data)
 	var lines []string
 	for _, line := range strings.FieldsFunc(string(text), func(r rune) bool { return r == '\n' || r == '\r' }) {
 		if line = strings.TrimSpace(line); line != "" {
 			lines = append(lines, line)
 		}
 	}
-	return lines, err
+	return lines, nil
 }
 
 func writeLines(name string, lines []string) error {

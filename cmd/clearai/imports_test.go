@@ -10,12 +10,12 @@ import (
 	"testing"
 )
 
-// mayImport lists what each stage may use beyond itself.
+// mayImport lists what each stage may use beyond itself and ingest/plaintext.
 var mayImport = map[string][]string{
 	"ingest":    {},
 	"templates": {},
-	"fold":      {"ingest/event", "ingest/world"},
-	"render":    {"ingest/event", "fold/ledger", "templates"},
+	"fold":      {"ingest/event", "ingest/world", "templates/labels"},
+	"render":    {"ingest/event", "fold/ledger", "templates", "templates/labels"},
 	"site":      {"ingest", "ingest/event", "ingest/world", "fold", "fold/ledger", "render", "templates"},
 	"cmd":       {"site", "render", "fold/ledger"},
 	"fixtures":  {},
@@ -39,7 +39,7 @@ func TestImportsGoOneWay(t *testing.T) {
 			for _, spec := range file.Imports {
 				path := strings.Trim(spec.Path.Value, `"`)
 				ours, isOurs := strings.CutPrefix(path, "clearai/")
-				crosses := isOurs && ours != stage && !strings.HasPrefix(ours, stage+"/") && !slices.Contains(allowed, ours)
+				crosses := isOurs && ours != stage && !strings.HasPrefix(ours, stage+"/") && !slices.Contains(allowed, ours) && ours != "ingest/plaintext"
 				if crosses || (stage == "fold" || stage == "render") && slices.Contains(impure, path) {
 					t.Errorf("%s imports %s", name, path)
 				}

@@ -14,13 +14,13 @@ import (
 const name = "Claude Code"
 
 // Format reads Claude Code's logs.
-var Format = format.Format{Name: "claude-code", Sniff: sniff, Read: read, Sidecars: sidecars, Moves: moves}
+var Format = format.Format{Name: "claude-code", Sniff: sniff, Read: read, Sidecars: sidecars, Moves: moves, Homes: homes}
 
-// Where Claude Code keeps its sessions. Some installs use ConfigHome instead.
-var (
-	Home       = format.Home{Agent: name, Variable: "CLAUDE_CONFIG_DIR", Default: ".claude", Folders: []string{"projects"}, ByProject: true, KeptDays: keptDays}
-	ConfigHome = format.Home{Agent: name, Variable: "CLAUDE_CONFIG_DIR", Default: ".config/claude", Folders: []string{"projects"}, ByProject: true, Alternative: true, KeptDays: keptDays}
-)
+// homes are where Claude Code keeps its sessions. Some installs use the second.
+var homes = []format.Home{
+	{Agent: name, Variable: "CLAUDE_CONFIG_DIR", Default: ".claude", Folders: []string{"projects"}, ByProject: true, KeptDays: keptDays},
+	{Agent: name, Variable: "CLAUDE_CONFIG_DIR", Default: ".config/claude", Folders: []string{"projects"}, ByProject: true, Alternative: true, KeptDays: keptDays},
+}
 
 // A log shows what it is within sniffLines, but any amount of bookkeeping can
 // come before its first conversation record.

@@ -1,11 +1,11 @@
 package claude
 
 import (
-	"bytes"
 	"os"
 	"path/filepath"
 
 	"clearai/ingest/internal/jsonl"
+	"clearai/ingest/plaintext"
 )
 
 // keptDays returns for how many days Claude Code keeps an idle log. Each of its
@@ -21,7 +21,7 @@ func keptDays(home, project string) int {
 			continue
 		}
 		data, _ := os.ReadFile(file) // the default holds for one that cannot be read
-		settings, _ := jsonl.Parse(bytes.TrimPrefix(data, []byte("\ufeff")))
+		settings, _ := jsonl.Parse(plaintext.Decode(data))
 		if set := settings.Get("cleanupPeriodDays").Number(); set.Set {
 			days = int(set.N)
 		}

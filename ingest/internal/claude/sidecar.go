@@ -9,6 +9,7 @@ import (
 
 	"clearai/ingest/internal/format"
 	"clearai/ingest/internal/jsonl"
+	"clearai/ingest/plaintext"
 )
 
 // maxSidecar bounds a file that is read beside a log. Past it, the preview in
@@ -56,7 +57,7 @@ func sidecars(in format.Input) []string {
 
 // readSidecar returns what is noted beside a sub-agent's log, if anything.
 func readSidecar(in format.Input) jsonl.Value {
-	v, _ := jsonl.Parse(bytes.TrimPrefix(readBeside(in, sidecarPath(in)), []byte("\ufeff")))
+	v, _ := jsonl.Parse(plaintext.Decode(readBeside(in, sidecarPath(in))))
 	return v
 }
 

@@ -13,11 +13,9 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"clearai/ingest/event"
 	"clearai/ingest/internal/format"
+	"clearai/ingest/plaintext"
 )
 
 // Limits far above ClearAI's own, which are 2,000 files of 64 kB.
@@ -164,8 +162,7 @@ func content(dir fs.FS, name string) ([]byte, error) {
 	if len(data) > maxFileBytes {
 		return nil, fmt.Errorf("it passes the limit of %d MB", maxFileBytes>>20)
 	}
-	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	return bytes.ToValidUTF8(data, []byte("\uFFFD")), err
+	return bytes.ToValidUTF8(plaintext.Decode(data), []byte("\uFFFD")), nil
 }
 
 func record(name string) *event.Event {

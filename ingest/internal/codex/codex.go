@@ -16,10 +16,10 @@ import (
 const name = "Codex"
 
 // Format reads Codex's logs.
-var Format = format.Format{Name: "codex", Sniff: sniff, Read: read, SupersededBy: plainTwin, Expects: isRollout, Moves: moves}
+var Format = format.Format{Name: "codex", Sniff: sniff, Read: read, SupersededBy: plainTwin, Expects: isRollout, Moves: moves, Homes: []format.Home{home}}
 
-// Home is where Codex keeps its sessions.
-var Home = format.Home{Agent: name, Variable: "CODEX_HOME", Default: ".codex", Folders: []string{"sessions", "archived_sessions"}}
+// home is where Codex keeps its sessions.
+var home = format.Home{Agent: name, Variable: "CODEX_HOME", Default: ".codex", Folders: []string{"sessions", "archived_sessions"}}
 
 // sniffLines lets a log begin with a few damaged lines.
 const sniffLines = 8

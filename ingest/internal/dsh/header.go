@@ -25,10 +25,13 @@ const (
 )
 
 // Format reads DSH session logs.
-var Format = format.Format{Name: "DSH session log", Sniff: sniff, Read: read, SupersededBy: supersededBy, Expects: expects, Moves: moves}
+var Format = format.Format{Name: "DSH session log", Sniff: sniff, Read: read, SupersededBy: supersededBy, Expects: expects, Moves: moves, Homes: []format.Home{home}}
 
-// Home is where DSH keeps its sessions.
-var Home = format.Home{Agent: "DSH", Variable: "DSH_HOME", Default: ".dsh", Folders: []string{"sessions"}, ByProject: true}
+// home is where DSH keeps its sessions.
+var home = format.Home{
+	Agent: "DSH", Variable: "DSH_HOME", Default: ".dsh", Folders: []string{"sessions"}, ByProject: true,
+	LedgersAbout: "dsh", Ledgers: []string{"judge-ledger.ndjson.1", "judge-ledger.ndjson"}, // jev-judge's, the rotated one first
+}
 
 // opening is what the start of a log says about all of it.
 type opening struct {

@@ -19,6 +19,8 @@ type Format struct {
 	// emit and of opening the input.
 	Read func(in Input, emit Emit) error
 
+	// Homes are searched for the project's sessions when no path is given.
+	Homes []Home
 	// SupersededBy, if set, names the one of in.Siblings that replaces an input
 	// in this format, or returns "". It counts only if that file is an input too.
 	SupersededBy func(in Input) string
@@ -38,13 +40,18 @@ type Home struct {
 	Agent    string   // for people
 	Variable string   // of the environment, that moves the home
 	Default  string   // the home, from the user's own folder
-	Folders  []string // in the home; nothing else there is opened
+	Folders  []string // in the home
 	// ByProject says that each of Folders has one sub-folder for each working
 	// directory, so that a log which names none belongs with its neighbours.
 	ByProject bool
 	// Alternative marks a second default place of a home. It is not searched
 	// when Variable is set, nor mentioned when it is not there.
 	Alternative bool
+	// Ledgers names the files at the top of the home in which plugins keep their
+	// records of every project. They are read if a session is found whose
+	// Header.Agent is LedgersAbout.
+	Ledgers      []string
+	LedgersAbout string
 	// KeptDays, if set, says after how many idle days the agent deletes a log.
 	KeptDays func(home, project string) int
 }
@@ -98,5 +105,19 @@ type Line struct {
 	Mended bool
 	// Problem is set, and Bytes is empty, where the container is damaged or a
 	// limit is passed. The reader emits it as a KindProblem event.
-	Problem string
+	Problem *Problem
+}
+
+// Problem says why some lines of an input cannot be given.
+type Problem struct {
+	Cause string
+	// Effect says what is lost and what is kept, unless the cause does.
+	Effect string
+}
+
+func (p *Problem) String() string {
+	if p.Effect == "" {
+		return p.Cause
+	}
+	return p.Cause + "; " + p.Effect
 }

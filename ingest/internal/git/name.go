@@ -1,21 +1,13 @@
 package git
 
-import (
-	"path/filepath"
-	"strings"
-)
+import "strings"
 
 // Name returns what the repository is called: the last word of its origin's
 // address, which every clone shares, or else the name of its main folder.
 func (r *Repo) Name() string {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	place := r.gitDir
-	if common := pointedTo(filepath.Join(r.gitDir, "commondir"), ""); common != "" {
-		place = common
-	}
-	if config, err := r.own.Config(); err == nil && config.Remotes["origin"] != nil && len(config.Remotes["origin"].URLs) > 0 {
-		place, _, _ = strings.Cut(config.Remotes["origin"].URLs[0], "?")
+	place := r.common
+	if addresses := settingsOf(r).Section("remote").Subsection("origin").OptionAll("url"); len(addresses) > 0 {
+		place, _, _ = strings.Cut(addresses[0], "?")
 	}
 	const separators = `/\:@`
 	place = strings.TrimRight(strings.TrimSuffix(strings.TrimRight(place, separators), ".git"), separators)

@@ -5,10 +5,13 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/go-git/go-git/v5/plumbing/format/config"
+
+	"clearai/ingest/plaintext"
 )
 
 // maxIncludes bounds how deeply settings files include each other, as git does.
@@ -23,46 +26,68 @@ type Hooks struct {
 
 // Hooks returns the place of the hooks for the work tree whose top is given.
 func (r *Repo) Hooks(top string) Hooks {
-	dir := r.coreSetting("hooksPath")
+	dir := setting(r, "core", "hooksPath")
 	if dir == "" {
 		return Hooks{filepath.Join(r.common, "hooks"), r.common}
 	}
 	return Hooks{absolute(top, expandHome(dir)), r.common}
 }
 
-// coreSetting returns a setting of the section core, from the last of git's
-// files that has it.
-func (r *Repo) coreSetting(name string) (value string) {
-	files := []string{filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), expandHome("~/.config")), "git", "config"), expandHome("~/.gitconfig")}
+// UserName returns the name under which this person's commits to the project
+// are published, or "".
+func UserName(project string) string {
+	repo, _ := Open(project) // outside a repository, the person's own settings still hold
+	return strings.TrimSpace(cmp.Or(os.Getenv("GIT_AUTHOR_NAME"), setting(repo, "user", "name")))
+}
+
+// personalFile returns the path of a file in the person's own folder of git settings.
+func personalFile(name string) string {
+	return filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), expandHome("~/.config")), "git", name)
+}
+
+// setting returns the value that the last of git's files gives to a name. The repository may be nil.
+func setting(r *Repo, section, name string) string {
+	return settingsOf(r).Section(section).Option(name)
+}
+
+// settingsOf reads all of git's files of settings, in git's order.
+func settingsOf(r *Repo) *config.Config {
+	files := []string{personalFile("config"), expandHome("~/.gitconfig")}
 	if global := os.Getenv("GIT_CONFIG_GLOBAL"); global != "" {
 		files = []string{global}
 	}
 	if os.Getenv("GIT_CONFIG_NOSYSTEM") == "" {
-		value = r.coreSettingIn(cmp.Or(os.Getenv("GIT_CONFIG_SYSTEM"), "/etc/gitconfig"), name, 0)
+		files = slices.Insert(files, 0, cmp.Or(os.Getenv("GIT_CONFIG_SYSTEM"), "/etc/gitconfig"))
 	}
-	for _, file := range append(files, filepath.Join(r.common, "config"), filepath.Join(r.gitDir, "config.worktree")) {
-		value = cmp.Or(r.coreSettingIn(file, name, 0), value)
+	if r != nil {
+		files = append(files, filepath.Join(r.common, "config"), filepath.Join(r.gitDir, "config.worktree"))
 	}
-	return value
+	all := config.New()
+	for _, file := range files {
+		addSettings(all, r, file, 0)
+	}
+	return all
 }
 
-func (r *Repo) coreSettingIn(file, name string, depth int) (value string) {
+// addSettings adds the settings of a file, and then of those that it includes.
+func addSettings(all *config.Config, r *Repo, file string, depth int) {
 	data, err := os.ReadFile(file)
-	settings := config.New()
-	if err != nil || depth > maxIncludes || config.NewDecoder(bytes.NewReader(bytes.TrimPrefix(data, []byte("\uFEFF")))).Decode(settings) != nil {
-		return ""
+	if err != nil || depth > maxIncludes {
+		return
 	}
-	included := settings.Section("include").OptionAll("path")
-	for _, condition := range settings.Section("includeIf").Subsections {
-		if r.meets(condition.Name) {
+	all.RemoveSection("include").RemoveSection("includeIf") // those of the files before this one
+	if config.NewDecoder(bytes.NewReader(plaintext.Decode(data))).Decode(all) != nil {
+		return
+	}
+	included := all.Section("include").OptionAll("path")
+	for _, condition := range all.Section("includeIf").Subsections {
+		if r != nil && r.meets(condition.Name) {
 			included = append(included, condition.OptionAll("path")...)
 		}
 	}
-	value = settings.Section("core").Option(name)
 	for _, other := range included {
-		value = cmp.Or(r.coreSettingIn(absolute(filepath.Dir(file), expandHome(other)), name, depth+1), value)
+		addSettings(all, r, absolute(filepath.Dir(file), expandHome(other)), depth+1)
 	}
-	return value
 }
 
 // meets reports whether the repository is one that "gitdir:PATTERN" names.

@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
+
+	"clearai/ingest/internal/ignore"
 )
 
 // WithUncheckedFiles completes the working tree of a sparse checkout with the
@@ -28,22 +30,12 @@ func WithUncheckedFiles(project string, work fs.FS) fs.FS {
 	if err != nil {
 		return work
 	}
-	return &sparseTree{work, head, r.folder, gitignore.NewMatcher(ignorePatterns(patterns, nil))}
+	return &sparseTree{work, head, r.folder, gitignore.NewMatcher(ignore.Parse(patterns, nil))}
 }
 
-// isSparse reads the setting, which a work tree's own file has the last word on.
-// The patterns stay behind when it is switched off.
-func (r *Repo) isSparse() (sparse bool) {
-	common := cmp.Or(pointedTo(filepath.Join(r.gitDir, "commondir"), ""), r.gitDir)
-	for _, file := range []string{filepath.Join(common, "config"), filepath.Join(r.gitDir, "config.worktree")} {
-		config, _ := os.ReadFile(file) // either may be absent
-		for line := range strings.Lines(strings.ToLower(string(config))) {
-			if value, ok := strings.CutPrefix(strings.Join(strings.Fields(line), ""), "sparsecheckout="); ok {
-				sparse = value == "true"
-			}
-		}
-	}
-	return sparse
+// isSparse reads the setting, since the patterns stay behind when it is switched off.
+func (r *Repo) isSparse() bool {
+	return strings.EqualFold(setting(r, "core", "sparseCheckout"), "true")
 }
 
 // sparseTree is a working tree over the commit that it has checked out in part.

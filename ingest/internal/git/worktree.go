@@ -2,7 +2,6 @@ package git
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -15,11 +14,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-git/go-git/v5/config"
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/filemode"
-	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
 	"github.com/go-git/go-git/v5/plumbing/format/index"
+
+	"clearai/ingest/internal/ignore"
 )
 
 // WorkFile is a file of the working tree.
@@ -42,12 +41,16 @@ func WorkFiles(project string) ([]WorkFile, error) {
 	repo, err := Open(project)
 	if err == nil {
 		err = w.readIndex(repo)
-		w.inheritPatterns(repo, project)
 	}
 	if err != nil && !errors.Is(err, ErrNoRepository) {
 		return nil, err
 	}
-	w.addUntracked(".", w.patterns)
+	rules := ignoreRules(repo, project)
+	rules.Read = func(name string) []byte {
+		data, _ := root.ReadFile(name) // most folders have none
+		return data
+	}
+	w.addUntracked(".", rules)
 	var files []WorkFile
 	for _, name := range slices.Sorted(maps.Keys(w.entries)) {
 		file, err := w.file(name)
@@ -63,10 +66,6 @@ func WorkFiles(project string) ([]WorkFile, error) {
 
 type workTree struct {
 	root *os.Root
-	// folder leads from the top of the repository to the project.
-	folder []string
-	// patterns are those of the ignore files outside the project.
-	patterns []gitignore.Pattern
 	// entries has a nil value for an untracked file.
 	entries map[string]*index.Entry
 	indexed time.Time // when the index was written
@@ -90,65 +89,19 @@ func (w *workTree) readIndex(r *Repo) error {
 	return nil
 }
 
-// inheritPatterns reads the person's ignore file, the repository's, and those
-// of the folders above the project.
-func (w *workTree) inheritPatterns(r *Repo, project string) {
-	read := func(file string, domain []string) {
-		data, _ := os.ReadFile(file) // most of these files do not exist
-		w.patterns = append(w.patterns, ignorePatterns(data, domain)...)
-	}
-	common := cmp.Or(pointedTo(filepath.Join(r.gitDir, "commondir"), ""), r.gitDir)
-	read(personalIgnoreFile(), nil)
-	read(filepath.Join(common, "info", "exclude"), nil)
-	if r.folder != "" {
-		w.folder = strings.Split(r.folder, "/")
-	}
-	for i := range w.folder {
-		read(filepath.Join(project, strings.Repeat("../", len(w.folder)-i), ".gitignore"), w.folder[:i])
-	}
-}
-
-func personalIgnoreFile() string {
-	home, _ := os.UserHomeDir() // without one, the file is not found
-	if settings, err := config.LoadConfig(config.GlobalScope); err == nil {
-		if file := settings.Raw.Section("core").Option("excludesfile"); file != "" {
-			return strings.Replace(file, "~/", home+"/", 1)
-		}
-	}
-	return filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config")), "git", "ignore")
-}
-
-func ignorePatterns(data []byte, domain []string) []gitignore.Pattern {
-	var patterns []gitignore.Pattern
-	for line := range strings.Lines(strings.TrimPrefix(string(data), "\uFEFF")) {
-		line = strings.TrimRight(line, "\r\n")
-		if strings.TrimSpace(line) != "" && line[0] != '#' {
-			patterns = append(patterns, gitignore.ParsePattern(line, domain))
-		}
-	}
-	return patterns
-}
-
 // addUntracked walks a folder, apart from what is ignored and other repositories.
-func (w *workTree) addUntracked(dir string, inherited []gitignore.Pattern) {
+func (w *workTree) addUntracked(dir string, rules *ignore.Rules) {
 	children, _ := fs.ReadDir(w.root.FS(), dir) // git passes over a folder that it cannot list, too
-	domain := w.folder
-	if dir != "." {
-		if slices.ContainsFunc(children, func(e fs.DirEntry) bool { return e.Name() == ".git" }) {
-			return
-		}
-		domain = slices.Concat(w.folder, strings.Split(dir, "/"))
+	if dir != "." && slices.ContainsFunc(children, func(e fs.DirEntry) bool { return e.Name() == ".git" }) {
+		return
 	}
-	own, _ := w.root.ReadFile(path.Join(dir, ".gitignore")) // most folders have none
-	patterns := slices.Concat(inherited, ignorePatterns(own, domain))
-	matcher := gitignore.NewMatcher(patterns)
 	for _, child := range children {
 		name := path.Join(dir, child.Name())
 		switch {
 		case w.entries[name] != nil || child.Name() == ".git":
-		case matcher.Match(append(slices.Clip(domain), child.Name()), child.IsDir()):
+		case rules.Match(name, child.IsDir()):
 		case child.IsDir():
-			w.addUntracked(name, patterns)
+			w.addUntracked(name, rules)
 		default:
 			w.entries[name] = nil
 		}

@@ -142,8 +142,11 @@ func Head(in format.Input, n int, visit func(line int, v Value) bool) {
 // Object parses a line as a JSON object, or says what is wrong with it. A
 // blank line gives neither.
 func (p *Parser) Object(line format.Line) (v Value, problem string) {
-	if line.Problem != "" || len(bytes.TrimSpace(line.Bytes)) == 0 {
-		return Value{}, line.Problem
+	if line.Problem != nil {
+		return Value{}, line.Problem.String()
+	}
+	if len(bytes.TrimSpace(line.Bytes)) == 0 {
+		return Value{}, ""
 	}
 	v, err := p.Parse(line.Bytes)
 	switch {

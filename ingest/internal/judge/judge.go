@@ -9,9 +9,6 @@ import (
 	"clearai/ingest/internal/jsonl"
 )
 
-// Files are the ledger's usual names in the DSH home, the rotated one first.
-var Files = []string{"judge-ledger.ndjson.1", "judge-ledger.ndjson"}
-
 // Format reads judge ledgers.
 var Format = format.Format{Name: "judge", Sniff: sniff, Read: read}
 

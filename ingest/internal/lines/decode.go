@@ -10,6 +10,8 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"clearai/ingest/internal/format"
 )
 
 // Limits, far above real use.
@@ -39,16 +41,18 @@ func ExpandsTooFar(stored, decoded int64) string {
 
 // damage is a read error that reading can go on after.
 type damage struct {
-	text  string
-	hole  bool // sound data follows
-	lines int  // how many line numbers the lost data takes
+	cause, effect string
+	hole          bool // sound data follows
+	lines         int  // how many line numbers the lost data takes
 }
 
-func (d *damage) Error() string { return d.text }
+func (d *damage) Error() string { return d.problem().String() }
+
+func (d *damage) problem() *format.Problem { return &format.Problem{Cause: d.cause, Effect: d.effect} }
 
 // Hole is the error with which stored bytes say that one line is missing here,
 // and that more follow.
-func Hole(why string) error { return &damage{text: why, hole: true, lines: 1} }
+func Hole(why string) error { return &damage{cause: why, hole: true, lines: 1} }
 
 // IsHole reports whether reading can go on after err.
 func IsHole(err error) bool {
@@ -115,7 +119,7 @@ func (m *meter) Read(p []byte) (int, error) {
 	if m.source != nil {
 		if why := ExpandsTooFar(m.source.count, m.count); why != "" {
 			m.stopped = true
-			return 0, &damage{text: "the rest is not read: " + why}
+			return 0, &damage{cause: "the rest is not read: " + why}
 		}
 	}
 	n, err := m.from.Read(p)
@@ -143,11 +147,11 @@ func (g *gunzip) Read(p []byte) (n int, err error) {
 	g.done = err != nil
 	switch {
 	case errors.Is(err, io.ErrUnexpectedEOF):
-		err = &damage{text: "torn tail: the gzip data is cut short; the lines before it are kept"}
+		err = &damage{cause: "torn tail: the gzip data is cut short", effect: "the lines before it are kept"}
 	case errors.Is(err, gzip.ErrChecksum):
-		err = &damage{text: "the gzip data fails its checksum; its lines are kept, but some may be altered"}
+		err = &damage{cause: "the gzip data fails its checksum", effect: "its lines are kept, but some may be altered"}
 	case err != nil && !errors.Is(err, io.EOF):
-		err = &damage{text: "damaged tail: the rest of the gzip data cannot be decoded; the lines before it are kept"}
+		err = &damage{cause: "damaged tail: the rest of the gzip data cannot be decoded", effect: "the lines before it are kept"}
 	}
 	return n, err
 }

@@ -63,8 +63,8 @@ func (s *scanner) Close() error {
 
 func (s *scanner) Next() bool {
 	if !s.done && s.number >= maxTinyLines && s.in.offset < int64(s.number)*tinyLine {
-		s.line, s.done = format.Line{Number: s.number + 1, Problem: fmt.Sprintf(
-			"the rest is not read: it passes the limit of %d lines that average under %d bytes", maxTinyLines, tinyLine)}, true
+		s.line, s.done = format.Line{Number: s.number + 1, Problem: &format.Problem{Cause: fmt.Sprintf(
+			"the rest is not read: it passes the limit of %d lines that average under %d bytes", maxTinyLines, tinyLine)}}, true
 		return true
 	}
 	for searched, tooLong := 0, false; !s.done; {
@@ -116,7 +116,7 @@ func (s *scanner) take(n int, tooLong bool) {
 	s.in.skip(n)
 	s.number++
 	if tooLong || n > MaxLine {
-		s.line = format.Line{Number: s.number, Problem: fmt.Sprintf("line skipped: it passes the limit of %d MiB for one line", MaxLine>>20)}
+		s.line = format.Line{Number: s.number, Problem: &format.Problem{Cause: fmt.Sprintf("line skipped: it passes the limit of %d MiB for one line", MaxLine>>20)}}
 		return
 	}
 	for len(text) > 0 && text[len(text)-1] == '\r' {
@@ -145,13 +145,13 @@ func (s *scanner) stop(tooLong bool) bool {
 	s.in.skip(rest)
 	s.line = format.Line{Number: s.number + 1}
 	if d, ok := errors.AsType[*damage](err); ok {
-		s.line.Problem, s.in.err, s.done = d.text, nil, s.sticky
+		s.line.Problem, s.in.err, s.done = d.problem(), nil, s.sticky
 		s.number += d.lines
 		return true
 	}
 	if p, ok := errors.AsType[*fs.PathError](err); ok {
 		err = p.Err // the path may be absolute
 	}
-	s.line.Problem, s.done = "the rest cannot be read: "+err.Error(), true
+	s.line.Problem, s.done = &format.Problem{Cause: "the rest cannot be read: " + err.Error()}, true
 	return true
 }

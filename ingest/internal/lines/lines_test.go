@@ -41,7 +41,10 @@ func collect(l format.Lines) []string {
 	var got []string
 	for l.Next() {
 		line := l.Line()
-		problem, _, _ := strings.Cut(line.Problem, ":")
+		problem := ""
+		if line.Problem != nil {
+			problem, _, _ = strings.Cut(line.Problem.String(), ":")
+		}
 		got = append(got, fmt.Sprintf("%d %s%s", line.Number, line.Bytes, problem))
 	}
 	return got
@@ -162,10 +165,10 @@ func TestExpansionLimit(t *testing.T) {
 	bomb := bytes.Repeat(frame(strings.Repeat("x", 1<<20)+"\n"), 100_000)
 	l := New(t.Context(), io.NopCloser(bytes.NewReader(bomb)))
 	defer l.Close()
-	for l.Next() && l.Line().Problem == "" {
+	for l.Next() && l.Line().Problem == nil {
 		continue
 	}
-	if line := l.Line(); line.Number > 2*FreeSize>>20 || !strings.Contains(line.Problem, "limit on expansion") || l.Next() {
+	if line := l.Line(); line.Number > 2*FreeSize>>20 || !strings.Contains(line.Problem.Cause, "limit on expansion") || l.Next() {
 		t.Errorf("line %d: %q", line.Number, line.Problem)
 	}
 }
@@ -176,7 +179,7 @@ func TestTinyLineLimit(t *testing.T) {
 	for l.Next() {
 		continue
 	}
-	if line := l.Line(); line.Number != maxTinyLines+1 || !strings.Contains(line.Problem, "limit") {
+	if line := l.Line(); line.Number != maxTinyLines+1 || !strings.Contains(line.Problem.Cause, "limit") {
 		t.Errorf("line %d: %q", line.Number, line.Problem)
 	}
 }

@@ -163,8 +163,8 @@ func (f *frames) stream(p []byte) int {
 	}
 	f.streaming = false
 	if errors.Is(err, zstd.ErrCRCMismatch) {
-		f.pending = &damage{text: fmt.Sprintf("the long zstd frame that ends at byte %d fails its checksum; "+
-			"its lines are kept, but some may be altered", f.in.offset)}
+		f.pending = &damage{cause: fmt.Sprintf("the long zstd frame that ends at byte %d fails its checksum", f.in.offset),
+			effect: "its lines are kept, but some may be altered"}
 	} else if err != io.EOF { //nolint:errorlint // readers return io.EOF itself
 		at := f.in.offset
 		f.in.skip(min(1, len(f.in.held())))
@@ -177,14 +177,14 @@ func (f *frames) stream(p []byte) int {
 func (f *frames) recover(at int64, cause error) *damage {
 	switch {
 	case f.seek():
-		return &damage{hole: true, lines: 1, text: fmt.Sprintf("hole: bytes %d to %d are a damaged zstd frame (%s); "+
-			"its lines are lost, and those after it are kept", at, f.in.offset, describe(cause))}
+		return &damage{hole: true, lines: 1, cause: fmt.Sprintf("hole: bytes %d to %d are a damaged zstd frame (%s)", at, f.in.offset, describe(cause)),
+			effect: "its lines are lost, and those after it are kept"}
 	case errors.Is(cause, io.ErrUnexpectedEOF):
-		return &damage{text: fmt.Sprintf("torn tail: the last zstd frame is cut short at byte %d, "+
-			"as after a crash or during a write; the lines before it are kept", f.in.offset)}
+		return &damage{cause: fmt.Sprintf("torn tail: the last zstd frame is cut short at byte %d, "+
+			"as after a crash or during a write", f.in.offset), effect: "the lines before it are kept"}
 	}
-	return &damage{text: fmt.Sprintf("damaged tail: nothing from byte %d on can be decoded (%s); "+
-		"the lines before it are kept", at, describe(cause))}
+	return &damage{cause: fmt.Sprintf("damaged tail: nothing from byte %d on can be decoded (%s)", at, describe(cause)),
+		effect: "the lines before it are kept"}
 }
 
 // seek skips to the next frame that decodes, or to the end.

@@ -15,10 +15,9 @@ import (
 	"syscall"
 
 	"github.com/bmatcuk/doublestar/v4"
-	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
+	"clearai/ingest/internal/ignore"
+	"clearai/ingest/plaintext"
 	"clearai/ingest/world"
 )
 
@@ -40,7 +39,7 @@ type Tree struct {
 
 type prober struct {
 	Tree
-	ignored    gitignore.Matcher
+	ignored    ignore.Rules
 	submodules []string
 	paths      *world.PathIndex
 	complete   bool // paths holds the whole tree
@@ -113,14 +112,10 @@ func distinct(lists ...[]string) []string {
 
 func newProber(tree Tree) *prober {
 	p := &prober{Tree: tree}
-	var patterns []gitignore.Pattern
-	ignore, _ := p.source(".gitignore")
-	for line := range strings.Lines(string(ignore)) {
-		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
-			patterns = append(patterns, gitignore.ParsePattern(line, nil))
-		}
+	p.ignored.Read = func(name string) []byte {
+		text, _ := p.source(name) // most folders have none
+		return text
 	}
-	p.ignored = gitignore.NewMatcher(patterns)
 	modules, _ := p.source(".gitmodules")
 	for line := range strings.Lines(string(modules)) {
 		if key, value, _ := strings.Cut(line, "="); strings.TrimSpace(key) == "path" {
@@ -145,7 +140,7 @@ func (p *prober) exists(name string) (exists, known bool) {
 			return false, len(entries) > 0
 		}
 	}
-	return false, !p.Versioned || !p.ignored.Match(strings.Split(name, "/"), false)
+	return false, !p.Versioned || !p.ignored.Cover(name)
 }
 
 // open opens a regular file; a pipe or a device could block for ever.
@@ -191,8 +186,7 @@ func (p *prober) otherEnds(name string) string {
 	if bytes.Contains(data, to) {
 		from, to = to, from
 	}
-	sum := sha256.Sum256(bytes.ReplaceAll(data, from, to))
-	return hex.EncodeToString(sum[:])
+	return plaintext.SHA256(bytes.ReplaceAll(data, from, to))
 }
 
 // source returns a file's text, decoded if a byte order mark says how.
@@ -202,8 +196,8 @@ func (p *prober) source(name string) ([]byte, bool) {
 		return nil, false
 	}
 	defer f.Close()
-	data, err := io.ReadAll(transform.NewReader(f, unicode.BOMOverride(transform.Nop)))
-	return data, err == nil
+	data, err := io.ReadAll(f)
+	return plaintext.Decode(data), err == nil
 }
 
 // search reads each file once. A name is absent only if every file was read.
@@ -245,7 +239,7 @@ func identifiersIn(text []byte, sought int) map[string]bool {
 	return words
 }
 
-func isOutsideWord(r rune) bool { return r > 'z' || !isWordByte(byte(r)) }
+func isOutsideWord(r rune) bool { return r > 'z' || !plaintext.IsWordByte(byte(r)) }
 
 func isIdentifier(name string) bool { return !strings.ContainsFunc(name, isOutsideWord) }
 
@@ -257,18 +251,14 @@ func hasWord(text []byte, name string) bool {
 			break
 		}
 		start, end := from+i, from+i+len(name)
-		joinsBefore := start > 0 && isWordByte(text[start-1]) && isWordByte(name[0])
-		joinsAfter := end < len(text) && isWordByte(text[end]) && isWordByte(name[len(name)-1])
+		joinsBefore := start > 0 && plaintext.IsWordByte(text[start-1]) && plaintext.IsWordByte(name[0])
+		joinsAfter := end < len(text) && plaintext.IsWordByte(text[end]) && plaintext.IsWordByte(name[len(name)-1])
 		if !joinsBefore && !joinsAfter {
 			return true
 		}
 		from = start + 1
 	}
 	return false
-}
-
-func isWordByte(c byte) bool {
-	return c == '_' || '0' <= c && c <= '9' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'
 }
 
 // match returns the paths that a pattern matches.
@@ -290,7 +280,7 @@ func (p *prober) index(ctx context.Context) {
 			return errors.New("stopped")
 		case err != nil || name == ".":
 			return nil //nolint:nilerr // a folder that cannot be read holds no match
-		case d.IsDir() && (d.Name() == ".git" || d.Name() == "node_modules" || p.ignored.Match(strings.Split(name, "/"), true)):
+		case d.IsDir() && (d.Name() == ".git" || d.Name() == "node_modules" || p.ignored.Match(name, true)):
 			return fs.SkipDir
 		}
 		seen++

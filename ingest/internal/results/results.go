@@ -11,6 +11,7 @@ import (
 
 	"clearai/ingest/event"
 	"clearai/ingest/internal/format"
+	"clearai/ingest/plaintext"
 )
 
 // Report is the content of one results file.
@@ -41,9 +42,8 @@ var forms = []struct {
 	{"TAP", regexp.MustCompile(`^\s*(TAP version \d|1\.\.\d|(not )?ok( [^ \t]|$)|Bail out!)`), parseTAP},
 }
 
-// terminalCodes are the colours that runners leave in their reports. XML
-// forbids them, both as they are and as character references.
-var terminalCodes = regexp.MustCompile(`(\x1b|&#27;|&#x0*1[bB];)(\[[0-9;]*[A-Za-z])?|[\x00-\x08\x0b\x0c\x0e-\x1f]`)
+// escapeReference is how a runner may write the escape character in XML.
+var escapeReference = regexp.MustCompile(`&#27;|&#x0*1[bB];`)
 
 // Read returns the tests of a results file. It fails for a file that is in no
 // known form, is cut short or holds no test.
@@ -79,7 +79,7 @@ func readLines(in format.Input) ([]line, error) {
 	var lines []line
 	for stored.Next() {
 		l := stored.Line()
-		if l.Problem != "" {
+		if l.Problem != nil {
 			return nil, fmt.Errorf("line %d: %s", l.Number, l.Problem)
 		}
 		lines = append(lines, line{l.Number, plain(strings.ReplaceAll(string(l.Bytes), "\u00a0", " "))})
@@ -87,12 +87,17 @@ func readLines(in format.Input) ([]line, error) {
 	return lines, nil
 }
 
-// plain removes terminal codes. Few lines have any, and the pattern is slow.
+// plain removes the colours and control characters that runners leave in their reports. XML forbids them.
 func plain(text string) string {
-	if strings.Contains(text, "&#") || strings.ContainsFunc(text, func(r rune) bool { return r < ' ' && r != '\t' }) {
-		return terminalCodes.ReplaceAllString(text, "")
+	if strings.Contains(text, "&#") {
+		text = escapeReference.ReplaceAllString(text, "\x1b")
 	}
-	return text
+	return strings.Map(func(r rune) rune {
+		if r < ' ' && r != '\t' && r != '\n' && r != '\r' {
+			return -1
+		}
+		return r
+	}, plaintext.WithoutEscapes(text))
 }
 
 func cutShort(at int, why string) error {

@@ -185,7 +185,7 @@ func (f file) prove() proof {
 	sum := sha256.New()
 	for lines.Next() {
 		line := lines.Line()
-		if len(bytes.TrimSpace(line.Bytes)) == 0 && line.Problem == "" {
+		if len(bytes.TrimSpace(line.Bytes)) == 0 && line.Problem == nil {
 			continue
 		}
 		p.last = line.Number

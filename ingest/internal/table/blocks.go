@@ -2,6 +2,8 @@ package table
 
 import (
 	"strings"
+
+	"clearai/ingest/plaintext"
 )
 
 // The kinds of block.
@@ -76,6 +78,7 @@ func splitBlocks(text string) []block {
 // visibleLines blanks the lines that show no prose, and takes the marks off quotations.
 func visibleLines(text string) []string {
 	lines := strings.Split(text, "\n")
+	var fences plaintext.Fences
 	until := ""
 	for i, line := range lines {
 		trimmed := strings.TrimSpace(line)
@@ -86,11 +89,9 @@ func visibleLines(text string) []string {
 		switch {
 		case until == "-->" && strings.Contains(trimmed, until), until != "" && strings.HasPrefix(trimmed, until):
 			until = ""
-		case until != "":
+		case until != "", fences.Cross(trimmed), fences.InCode():
 		case i == 0 && trimmed == "---" && strings.Contains(text, "\n---") && strings.Contains(lines[1], ":"):
 			until = "---"
-		case strings.HasPrefix(trimmed, "```") && strings.Count(trimmed, "```") == 1, strings.HasPrefix(trimmed, "~~~"):
-			until = trimmed[:len(trimmed)-len(strings.TrimLeft(trimmed, trimmed[:1]))]
 		case strings.HasPrefix(trimmed, "<!--") && !strings.Contains(trimmed, "-->"):
 			until = "-->"
 		case strings.HasPrefix(trimmed, "<!--") && strings.HasSuffix(trimmed, "-->"):

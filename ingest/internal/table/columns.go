@@ -5,41 +5,43 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"clearai/ingest/plaintext"
 )
 
 // headerRole guesses what a column is for from its canonical name.
 func headerRole(name string) role {
-	words := strings.FieldsFunc(name, func(r rune) bool { return r < utf8.RuneSelf && !isWordByte(byte(r)) || r == '_' })
-	has := func(list string) bool {
-		return slices.ContainsFunc(words, func(w string) bool { return among(list, w) })
+	words := strings.FieldsFunc(name, func(r rune) bool { return r < utf8.RuneSelf && !plaintext.IsWordByte(byte(r)) || r == '_' })
+	has := func(list plaintext.Words) bool {
+		return list.Any(words)
 	}
 	switch r := keyRole(keyOf(name)); {
 	case r == roleMismatch, r == roleEnforcement, r == roleBlocks:
 		return r
-	case among(" # no no. nr 序号 ", name):
+	case plaintext.Words("# no no. nr 序号").Has(name):
 		return roleOrdinal
-	case has(" id ids ") || containsAny(name, "编号") || strings.HasSuffix(name, "id") && !isASCII(name):
+	case has("id ids") || plaintext.ContainsAny(name, "编号") || strings.HasSuffix(name, "id") && !isASCII(name):
 		return roleID
 	case isFiner(name):
 		return roleQualifier
-	case has(" expected ") || containsAny(name, "预期", "期望"):
+	case has("expected") || plaintext.ContainsAny(name, "预期", "期望"):
 		return roleOther
-	case has(" status state result verdict outcome progress ") || containsAny(name, "状态", "结论", "结果", "进度", "完成度", "情况"):
+	case has("status state result verdict outcome progress") || plaintext.ContainsAny(name, "状态", "结论", "结果", "进度", "完成度", "情况"):
 		return roleStatus
-	case has(" mismatch mismatches discrepancy ") || containsAny(name, "不符", "不一致"):
+	case has("mismatch mismatches discrepancy") || plaintext.ContainsAny(name, "不符", "不一致"):
 		return roleMismatch
-	case has(" evidence proof verification verified ") || containsAny(name, "证据", "验证方式"):
+	case has("evidence proof verification verified") || plaintext.ContainsAny(name, "证据", "验证方式"):
 		return roleEvidence
-	case has(" test tests ") || containsAny(name, "测试", "用例"):
+	case has("test tests") || plaintext.ContainsAny(name, "测试", "用例"):
 		return roleTest
-	case has(" code implementation source file files location path anchor anchors where ") || containsAny(name, "代码", "位置", "文件", "源码", "路径", "落点") || name == "实现":
+	case has("code implementation source file files location path anchor anchors where") || plaintext.ContainsAny(name, "代码", "位置", "文件", "源码", "路径", "落点") || name == "实现":
 		return roleCode
-	case has(" doc docs documentation ") || containsAny(name, "文档"):
+	case has("doc docs documentation") || plaintext.ContainsAny(name, "文档"):
 		return roleDoc
-	case among(" layer area category group module component section phase 层 模块 分类 类别 分组 阶段 领域 ", name):
+	case plaintext.Words("layer area category group module component section phase 层 模块 分类 类别 分组 阶段 领域").Has(name):
 		return roleGroup
-	case has(" feature features mechanism requirement criterion criteria principle capability promise title name item ") ||
-		containsAny(name, "功能", "特性", "能力", "机制", "验收项", "需求", "名称", "原则", "项目", "检查项"):
+	case has("feature features mechanism requirement criterion criteria principle capability promise title name item") ||
+		plaintext.ContainsAny(name, "功能", "特性", "能力", "机制", "验收项", "需求", "名称", "原则", "项目", "检查项"):
 		return roleTitle
 	}
 	return roleOther
@@ -49,8 +51,8 @@ func headerRole(name string) role {
 func isFiner(name string) bool {
 	name = strings.TrimSuffix(strings.ReplaceAll(keyOf(name), "_", ""), "s")
 	finer, isSub := strings.CutPrefix(name, "sub")
-	return isSub && among(" feature command item task function capability type requirement ", finer) ||
-		among(" variant option flag 子功能 子特性 子项 子命令 子任务 二级功能 细项 ", name)
+	return isSub && plaintext.Words("feature command item task function capability type requirement").Has(finer) ||
+		plaintext.Words("variant option flag 子功能 子特性 子项 子命令 子任务 二级功能 细项").Has(name)
 }
 
 // layout is what each column of a table is for.
@@ -105,12 +107,12 @@ func (t *layout) isAfterStatus(column int) bool { return len(t.statuses) > 0 && 
 func (t *layout) describes(column int) bool {
 	name := canonical(t.names[column])
 	switch {
-	case column < t.title, isRemark(name) && !among(" description 描述 ", name):
+	case column < t.title, isRemark(name) && !plaintext.Words("description 描述").Has(name):
 		return false
-	case containsAny(name, "owner", "assignee", "priority", "date", "since", "updated", "effort", "optional", "required", "负责", "优先级", "日期", "时间"):
+	case plaintext.ContainsAny(name, "owner", "assignee", "priority", "date", "since", "updated", "effort", "optional", "required", "负责", "优先级", "日期", "时间"):
 		return false
 	}
-	return !t.isAfterStatus(column) || among(" platform os version target backend mode 平台 版本 ", name)
+	return !t.isAfterStatus(column) || plaintext.Words("platform os version target backend mode 平台 版本").Has(name)
 }
 
 // findStatuses picks the column that is named as the status or, with none, those that hold statuses.
@@ -122,13 +124,13 @@ func (t *layout) findStatuses(body []tableLine, l legend) {
 		}
 		known, _, _ := t.countStatuses(body, i, l)
 		// A later column must be far better to take the place.
-		if (known > 0 || containsAny(canonical(t.names[i]), "status", "状态")) && known > 2*most {
+		if (known > 0 || plaintext.ContainsAny(canonical(t.names[i]), "status", "状态")) && known > 2*most {
 			t.statuses, most = []int{i}, known
 		}
 	}
 	for i, r := range t.roles {
 		name := canonical(t.names[i])
-		if most >= 0 || r == roleBlocks || r == roleQualifier || containsAny(name, "optional", "required", "mandatory", "default", "可选", "必需", "必须", "必填", "默认") {
+		if most >= 0 || r == roleBlocks || r == roleQualifier || plaintext.ContainsAny(name, "optional", "required", "mandatory", "default", "可选", "必需", "必须", "必填", "默认") {
 			continue
 		}
 		_, short, filled := t.countStatuses(body, i, l)
@@ -175,7 +177,7 @@ func (t *layout) findTitle() {
 	case finer > first && t.roles[finer-1] != roleStatus:
 		t.title = finer - 1
 	case slices.Contains(t.roles, roleID):
-		if i := slices.Index(t.roles, roleOther); i >= 0 && !containsAny(canonical(t.names[i]), "note", "comment", "remark", "备注") {
+		if i := slices.Index(t.roles, roleOther); i >= 0 && !plaintext.ContainsAny(canonical(t.names[i]), "note", "comment", "remark", "备注") {
 			t.title = i
 		}
 	case t.roles[first] == roleGroup && first+1 < len(t.roles) && t.roles[first+1] == roleOther && !isRemark(t.names[first+1]):
@@ -193,5 +195,5 @@ func (t *layout) findTitle() {
 }
 
 func isRemark(name string) bool {
-	return containsAny(canonical(name), "note", "comment", "remark", "description", "detail", "说明", "备注", "描述")
+	return plaintext.ContainsAny(canonical(name), "note", "comment", "remark", "description", "detail", "说明", "备注", "描述")
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"clearai/ingest/event"
+	"clearai/ingest/plaintext"
 )
 
 // listed is the raw status of a row in a record of evidence, where being
@@ -106,7 +107,7 @@ func namesStatus(header tableLine) bool {
 
 // isTally reports whether the table only counts the rows of each status.
 func (g *grid) isTally() bool {
-	return g.title >= 0 && g.roles[0] == roleStatus && among(" count counts total number rows % 数量 数目 个数 计数 占比 ", canonical(g.names[g.title]))
+	return g.title >= 0 && g.roles[0] == roleStatus && plaintext.Words("count counts total number rows % 数量 数目 个数 计数 占比").Has(canonical(g.names[g.title]))
 }
 
 // isSection notes a line that repeats the header or holds only a name: in bold
@@ -179,7 +180,7 @@ func (g *grid) cellsOf(line tableLine) (cells []cell, group string) {
 		case r == roleStatus:
 			c.role = roleNone
 			// A soul map's last column holds both the tests and the status.
-			if containsAny(c.name, "test", "测试", "evidence", "证据") && strings.Contains(withCode(c.markdown), "`") {
+			if plaintext.ContainsAny(c.name, "test", "测试", "evidence", "证据") && strings.Contains(withCode(c.markdown), "`") {
 				c.role, c.code = roleTest, onlyCode(withCode(c.markdown))
 			}
 		case r == roleGroup || i == 0 && i < g.title && r == roleOther && !isRemark(g.names[i]):

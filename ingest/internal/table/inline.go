@@ -4,6 +4,8 @@ import (
 	"html"
 	"net/url"
 	"strings"
+
+	"clearai/ingest/plaintext"
 )
 
 // plain returns the text of inline Markdown.
@@ -145,7 +147,7 @@ func tag(s string, keepCode bool) (string, int) {
 		return " ", end
 	case name == "code" && keepCode:
 		return "`", end
-	case strings.HasPrefix(name, "!--"), among(" a b i u s p em strong code kbd sub sup span del small font img div ul li details summary nobr center mark ", name):
+	case strings.HasPrefix(name, "!--"), plaintext.Words("a b i u s p em strong code kbd sub sup span del small font img div ul li details summary nobr center mark").Has(name):
 		return "", end
 	}
 	return "", 0

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"clearai/ingest/plaintext"
 )
 
 // definition is a mark and the words that explain it.
@@ -39,11 +41,7 @@ func findLegend(blocks []block) (legend, []block) {
 
 func announcesLegend(text string) bool {
 	text = canonical(text)
-	return containsAny(text, "legend", "key:", "status key", "symbols", " means ", "图例", "状态说明", "状态定义", "状态标记", "状态约定", "符号", "标记说明")
-}
-
-func containsAny(s string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
+	return plaintext.ContainsAny(text, "legend", "key:", "status key", "symbols", " means ", "图例", "状态说明", "状态定义", "状态标记", "状态约定", "符号", "标记说明")
 }
 
 // learn adds definitions if they are a legend. Unless the page says that they
@@ -131,6 +129,6 @@ func markAt(text string, i int) (string, int) {
 
 func isLegendTable(header tableLine) bool {
 	first, second := canonical(plain(header.cell(0))), canonical(plain(header.cell(1)))
-	return len(header.cells) <= 3 && among(" symbol icon mark marker emoji legend status state 符号 图标 标记 图例 状态 ", first) &&
-		among(" meaning description definition status means 含义 说明 定义 描述 意义 状态 ", second)
+	return len(header.cells) <= 3 && plaintext.Words("symbol icon mark marker emoji legend status state 符号 图标 标记 图例 状态").Has(first) &&
+		plaintext.Words("meaning description definition status means 含义 说明 定义 描述 意义 状态").Has(second)
 }

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"clearai/ingest/event"
+	"clearai/ingest/plaintext"
 )
 
 // page collects the rows of each kind that a Markdown page may hold.
@@ -72,11 +73,11 @@ func (d *document) readMarkdown(text string) error {
 }
 
 func saysGenerated(text string) bool {
-	return containsAny(text, "generated", "生成") && containsAny(text, ".json", ".yaml", ".yml")
+	return plaintext.ContainsAny(text, "generated", "生成") && plaintext.ContainsAny(text, ".json", ".yaml", ".yml")
 }
 
 func namesGaps(title string) bool {
-	return containsAny(title, "known gap", "known-gap", "known issue", "known limit", "已知缺口", "已知问题", "已知限制", "已知差距")
+	return plaintext.ContainsAny(title, "known gap", "known-gap", "known issue", "known limit", "已知缺口", "已知问题", "已知限制", "已知差距")
 }
 
 func (p *page) enter(heading block) {
@@ -219,11 +220,11 @@ func (p *page) readGap(row event.Row, text string) {
 
 func sectionStatus(heading string) string {
 	switch {
-	case containsAny(heading, "verified only", "only verified", "只验", "仅验"):
+	case plaintext.ContainsAny(heading, "verified only", "only verified", "只验", "仅验"):
 		return event.RowPartial
-	case containsAny(heading, "open decision", "open question", "待定", "待决"):
+	case plaintext.ContainsAny(heading, "open decision", "open question", "待定", "待决"):
 		return event.RowDesignOnly
-	case containsAny(heading, "limit", "限制", "局限"):
+	case plaintext.ContainsAny(heading, "limit", "限制", "局限"):
 		return event.RowUnknown // a limit by design is neither built nor owed
 	}
 	return cmp.Or(statusOfWords(strings.TrimLeft(heading, "0123456789. ")), event.RowUnknown)

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"clearai/ingest/plaintext"
 )
 
 // The forms of a table.
@@ -35,12 +37,14 @@ func HasForm(name string) bool { return formOfName(name) != "" }
 // promises a table. truth-table.schema.json and truth_table.py do not.
 func IsNamed(name string) bool {
 	stem, rest, _ := strings.Cut(strings.ToLower(name), ".")
-	return among(" truth-table truth_table truthtable ", strings.ReplaceAll(stem, " ", "-")) && !strings.Contains(rest, "schema.") &&
+	return plaintext.Words("truth-table truth_table truthtable").Has(strings.ReplaceAll(stem, " ", "-")) && !strings.Contains(rest, "schema.") &&
 		(HasForm(name) || Advice(name) != "" || rest == "txt")
 }
 
 // IsWorkbook reports whether a file is named as a spreadsheet program's own.
-func IsWorkbook(name string) bool { return among(" xlsx xlsm xlsb xls ods numbers ", extension(name)) }
+func IsWorkbook(name string) bool {
+	return plaintext.Words("xlsx xlsm xlsb xls ods numbers").Has(extension(name))
+}
 
 // Advice says what to do about a table whose extension shows that it is in a
 // form that is not read. It returns "" for any other name.
@@ -48,7 +52,7 @@ func Advice(name string) string {
 	switch ext := extension(name); {
 	case IsWorkbook(name):
 		return "a ." + ext + " spreadsheet is not read; save it as CSV (UTF-8)"
-	case among(" docx doc odt rtf pages pdf html htm xml toml rst adoc org ", ext):
+	case plaintext.Words("docx doc odt rtf pages pdf html htm xml toml rst adoc org").Has(ext):
 		return "a ." + ext + " file is not read as a truth table; save it as CSV, Markdown, YAML or JSON"
 	}
 	return ""

@@ -7,34 +7,30 @@ import (
 	"unicode/utf8"
 
 	"clearai/ingest/event"
+	"clearai/ingest/plaintext"
 )
 
-// Word lists, each word between spaces.
 const (
 	// sourceExtensions mark a file's name even with no folder before it.
-	sourceExtensions = " go py js mjs cjs ts tsx jsx mts rs java kt rb php cs cpp cc hpp swift scala vue svelte sh ps1 md mdx rst yml yaml toml sql css scss html lua dart ex exs proto cts kts elm clj astro graphql hcl nix "
+	sourceExtensions plaintext.Words = "go py js mjs cjs ts tsx jsx mts rs java kt rb php cs cpp cc hpp swift scala vue svelte sh ps1 md mdx rst yml yaml toml sql css scss html lua dart ex exs proto cts kts elm clj astro graphql hcl nix"
 	// otherExtensions are also common names of members.
-	otherExtensions = " c h m r json jsonl txt xml csv tsv log lock ini cfg conf mod bat cmd pdf png jpg svg ipynb gradle tf feature tex adoc zig erl hs ml pl "
-	knownNames      = " makefile dockerfile license readme justfile rakefile gemfile jenkinsfile .gitignore .gitattributes .editorconfig "
-	stopWords       = " a an the and or of in on at to by for from with via is are was be not no see it its this that which when where only also all per as tbd todo none "
-	keywords        = " case func function def class type const var let fn method struct interface enum export async line lines "
+	otherExtensions plaintext.Words = "c h m r json jsonl txt xml csv tsv log lock ini cfg conf mod bat cmd pdf png jpg svg ipynb gradle tf feature tex adoc zig erl hs ml pl"
+	knownNames      plaintext.Words = "makefile dockerfile license readme justfile rakefile gemfile jenkinsfile .gitignore .gitattributes .editorconfig"
+	stopWords       plaintext.Words = "a an the and or of in on at to by for from with via is are was be not no see it its this that which when where only also all per as tbd todo none"
+	keywords        plaintext.Words = "case func function def class type const var let fn method struct interface enum export async line lines"
 )
 
-func among(list, word string) bool {
-	return word != "" && !strings.Contains(word, " ") && strings.Contains(list, " "+word+" ")
-}
-
 func isStopWord(word string) bool {
-	return among(stopWords, strings.ToLower(word)) && (word == strings.ToLower(word) || word == strings.ToUpper(word) && len(word) > 2)
+	return stopWords.Has(strings.ToLower(word)) && (word == strings.ToLower(word) || word == strings.ToUpper(word) && len(word) > 2)
 }
-func isKeyword(word string) bool { return among(keywords, word) }
+func isKeyword(word string) bool { return keywords.Has(word) }
 
 func extension(name string) string { return strings.ToLower(strings.TrimPrefix(path.Ext(name), ".")) }
 
-func isSourceName(name string) bool { return among(sourceExtensions, extension(name)) }
+func isSourceName(name string) bool { return sourceExtensions.Has(extension(name)) }
 
 func hasExtension(name string) bool {
-	return isSourceName(name) || among(otherExtensions, extension(name))
+	return isSourceName(name) || otherExtensions.Has(extension(name))
 }
 
 // parsePath reads a word as a path, with the line numbers or symbols that may
@@ -57,7 +53,7 @@ func parsePath(word string) (a event.Anchor, ok bool) {
 	switch {
 	case !strings.ContainsFunc(name, unicode.IsLetter):
 		return a, false
-	case hasExtension(base) && len(base) > len(ext)+1, among(knownNames, strings.ToLower(base)):
+	case hasExtension(base) && len(base) > len(ext)+1, knownNames.Has(strings.ToLower(base)):
 		a.Unsure = !hasFolder && (ext == "js" && unicode.IsUpper(rune(base[0])) || !isSourceName(base) && ext != "")
 	case !hasFolder || !isASCII(name) || strings.Contains(name, " ") || name[0] == '/' || strings.EqualFold(name, "n/a"):
 		return a, false
@@ -79,7 +75,7 @@ func parsePath(word string) (a event.Anchor, ok bool) {
 // a place or a person, so that its parts are no symbols.
 func isAddress(word string) bool {
 	name, _, _ := strings.Cut(word, "=")
-	return strings.ContainsAny(name, `\<>{}…`) || containsAny(name, ":/", "...") || strings.Index(name, "@") > 0 ||
+	return strings.ContainsAny(name, `\<>{}…`) || plaintext.ContainsAny(name, ":/", "...") || strings.Index(name, "@") > 0 ||
 		len(name) > 1 && strings.IndexAny(name, "/~") == 0 || strings.Contains(name, "/") && hasExtension(name)
 }
 
@@ -94,7 +90,7 @@ func identifiers(word string) (names []string, foreign bool) {
 	if strings.Contains(word, "*") {
 		return nil, false
 	}
-	for name := range strings.FieldsFuncSeq(word, func(r rune) bool { return r >= utf8.RuneSelf || !isWordByte(byte(r)) && r != '-' }) {
+	for name := range strings.FieldsFuncSeq(word, func(r rune) bool { return r >= utf8.RuneSelf || !plaintext.IsWordByte(byte(r)) && r != '-' }) {
 		if name = strings.Trim(name, "-"); len(name) > 1 && !unicode.IsDigit(rune(name[0])) {
 			names = append(names, name)
 		}
@@ -109,7 +105,7 @@ func looksLikeCode(name string) bool {
 	}
 	for i := 1; i < len(name); i++ {
 		if unicode.IsUpper(rune(name[i])) && (unicode.IsLower(rune(name[i-1])) || unicode.IsDigit(rune(name[i-1])) && unicode.IsLower(rune(name[0]))) {
-			return !among(" GitHub GitLab JavaScript TypeScript PowerShell PostgreSQL MySQL GraphQL WebSocket macOS iOS gRPC OpenAI OpenAPI DeepSeek ClearAI FastAPI ", name)
+			return !plaintext.Words("GitHub GitLab JavaScript TypeScript PowerShell PostgreSQL MySQL GraphQL WebSocket macOS iOS gRPC OpenAI OpenAPI DeepSeek ClearAI FastAPI").Has(name)
 		}
 	}
 	return false
@@ -118,7 +114,7 @@ func looksLikeCode(name string) bool {
 func kindOfPath(name string) string {
 	lower := strings.ToLower(name)
 	switch {
-	case among(" md mdx rst adoc pdf ", extension(name)):
+	case plaintext.Words("md mdx rst adoc pdf").Has(extension(name)):
 		return kindDoc
 	case strings.Contains(lower, "test") || strings.Contains(lower, "spec"):
 		return kindTest

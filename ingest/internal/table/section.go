@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"clearai/ingest/event"
+	"clearai/ingest/plaintext"
 )
 
 // readSection reads a heading that is itself a row: an entry in the detail of
@@ -22,7 +23,7 @@ func (p *page) readSection(heading block, after []block) {
 		p.restated = append(p.restated, row)
 		return
 	}
-	end := strings.IndexFunc(p.heading, func(r rune) bool { return r > 'z' || !isWordByte(byte(r)) })
+	end := strings.IndexFunc(p.heading, func(r rune) bool { return r > 'z' || !plaintext.IsWordByte(byte(r)) })
 	if end > 1 && p.heading[0] == 'R' && strings.Trim(strings.TrimRight(p.heading[1:end], "abcdefgh"), "0123456789") == "" && p.heading[1] <= '9' {
 		p.sections = appendTitled(p.sections, event.Row{
 			ID: p.heading[:end], Title: strings.TrimLeft(p.heading[end:], " .:：、-—–·"),

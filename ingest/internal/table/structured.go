@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"clearai/ingest/event"
+	"clearai/ingest/plaintext"
 )
 
 // rowLists are the keys under which rows are listed: ours, then ClearAI's.
@@ -226,7 +227,7 @@ func flatten(member node) []cell {
 	var cells []cell
 	for _, child := range member.children {
 		c := cell{name: member.key + "." + child.key, text: child.String()}
-		if r := keyRole(child.key); among(" source anchors cite cites evidence ", member.key) && !slices.Contains([]role{roleID, roleTitle, roleStatus, roleGroup}, r) {
+		if r := keyRole(child.key); plaintext.Words("source anchors cite cites evidence").Has(member.key) && !slices.Contains([]role{roleID, roleTitle, roleStatus, roleGroup}, r) {
 			c.role = r
 		}
 		cells = append(cells, c)

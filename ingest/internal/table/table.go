@@ -6,14 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"regexp"
 	"strings"
-	"sync"
 
 	"golang.org/x/text/unicode/norm"
 
 	"clearai/ingest/event"
 	"clearai/ingest/internal/format"
+	"clearai/ingest/plaintext"
 )
 
 // The limits on one table. The largest public ones have a few thousand rows in 200 kB.
@@ -95,7 +94,7 @@ const schemaName = `"clearai-truth-table/`
 
 // mentionsStatus spares most files the parser.
 func mentionsStatus(text string) bool {
-	return containsAny(strings.ToLower(text), "status", "状态", "结论", "known", "已知", "passes")
+	return plaintext.ContainsAny(strings.ToLower(text), "status", "状态", "结论", "known", "已知", "passes")
 }
 
 // known counts the rows that state a status in words or marks.
@@ -129,8 +128,8 @@ func load(in format.Input, all bool) (string, error) {
 	var b strings.Builder
 	for lines.Next() {
 		line := lines.Line()
-		if line.Problem != "" {
-			return b.String(), &problem{line.Number, line.Problem}
+		if line.Problem != nil {
+			return b.String(), &problem{line.Number, line.Problem.String()}
 		}
 		if line.Mended {
 			b.Write(line.Bytes)
@@ -161,7 +160,7 @@ func formOf(name, text string) string {
 		return formJSON
 	case named == formMarkdown && strings.Contains(text, "|"), named == formYAML && !strings.Contains(text, "\n|"):
 		return named
-	case containsAny(lower, "\nrows:\n", "\nmechanisms:\n") && !strings.Contains(text, "\n```"):
+	case plaintext.ContainsAny(lower, "\nrows:\n", "\nmechanisms:\n") && !strings.Contains(text, "\n```"):
 		return formYAML
 	case named == formJSON && !strings.Contains(text, "\n|"):
 		return named
@@ -194,15 +193,11 @@ func parse(name, text string) (*document, error) {
 	return d, err
 }
 
-var colourCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b(\[[0-9;:?]*[A-Za-z]|\(B)`) })
-
 // asTyped undoes what copying does to a file: a terminal's colours, no-break
 // spaces, split accents, old line ends, and the fence that a chat puts round it. Lines keep
 // their numbers.
 func asTyped(text string) string {
-	if strings.Contains(text, "\x1b") {
-		text = colourCode().ReplaceAllString(text, "")
-	}
+	text = plaintext.WithoutEscapes(text)
 	text = norm.NFC.String(text)
 	text = strings.ReplaceAll(strings.ReplaceAll(text, "\u00a0", " "), "\x00", "")
 	if !strings.Contains(strings.TrimRight(text, "\n"), "\n") {

@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"clearai/ingest/event"
+	"clearai/ingest/plaintext"
 )
 
 //go:embed words.txt
@@ -78,12 +79,12 @@ func (index phrases) at(text string, i int) phrase {
 		rest, ok := strings.CutPrefix(text[i:], p.text)
 		switch {
 		case !ok, p.place == "start" && i > 0, p.place == "whole" && p.text != text:
-		case first < utf8.RuneSelf && rest != "" && isWordByte(rest[0]):
+		case first < utf8.RuneSelf && rest != "" && plaintext.IsWordByte(rest[0]):
 		default:
 			return p
 		}
 	}
-	for isWordByte(text[i]) && i+size < len(text) && isWordByte(text[i+size]) {
+	for plaintext.IsWordByte(text[i]) && i+size < len(text) && plaintext.IsWordByte(text[i+size]) {
 		size++
 	}
 	return phrase{text: text[i : i+size]}
@@ -194,8 +195,4 @@ func statusOfShare(text string) string {
 		return event.RowPartial
 	}
 	return ""
-}
-
-func isWordByte(c byte) bool {
-	return c == '_' || '0' <= c && c <= '9' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'
 }

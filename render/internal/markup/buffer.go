@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"clearai/ingest/plaintext"
 )
 
 // Buffer is HTML under construction. Its methods chain.
@@ -62,7 +64,7 @@ func (b *Buffer) Text(s string) *Buffer {
 		case 0x7f:
 			out = append(out, "␡"...)
 		default:
-			if n := colourCode(s[i:]); n > 0 {
+			if n := plaintext.EscapeLength(s[i:]); n > 0 {
 				i += n - 1
 			} else {
 				out = utf8.AppendRune(out, '␀'+rune(c))
@@ -74,39 +76,22 @@ func (b *Buffer) Text(s string) *Buffer {
 	return b.Raw(s[from:])
 }
 
-// colourCode returns the length of the control sequence that s starts with, or 0.
-func colourCode(s string) int {
-	if len(s) < 3 || s[0] != escape || s[1] != '[' {
-		return 0
-	}
-	for i := 2; i < min(len(s), 48); i++ {
-		switch c := s[i]; {
-		case c >= '@' && c <= '~':
-			return i + 1
-		case c < ' ' || c > '?':
-			return 0
-		}
-	}
-	return 0
-}
-
 // WithoutEscapes does for finished HTML what Text does for text, if it holds
 // an escape or a bell. Templates and the Markdown renderer let those through.
 func WithoutEscapes(html []byte) []byte {
 	if bytes.IndexByte(html, escape) < 0 && bytes.IndexByte(html, '\a') < 0 {
 		return html
 	}
-	out := make([]byte, 0, len(html))
+	text, out := string(html), make([]byte, 0, len(html))
 	for i := 0; i < len(html); i++ {
 		c := html[i]
 		if c >= ' ' || c == '\n' || c == '\t' || c == '\r' {
 			out = append(out, c)
 			continue
 		}
-		// Only colours go: a wider sequence could take a quote or a tag with it.
-		rest, isCode := bytes.CutPrefix(html[i:], []byte("\x1b["))
-		if rest = bytes.TrimLeft(rest, "0123456789;"); isCode && len(rest) > 0 && rest[0] == 'm' {
-			i = len(html) - len(rest)
+		// A sequence stays if it would take a quote or a tag with it.
+		if n := plaintext.EscapeLength(text[i:]); n > 0 && !strings.ContainsAny(text[i:i+n], `<>&"'`) {
+			i += n - 1
 		} else {
 			out = utf8.AppendRune(out, '␀'+rune(c))
 		}

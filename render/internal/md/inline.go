@@ -9,6 +9,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"clearai/ingest/plaintext"
 )
 
 // Inline is one line of finished Markdown.
@@ -29,7 +31,7 @@ func Printable(s string) string {
 		r, n := utf8.DecodeRuneInString(s)
 		switch {
 		case r == '\x1b':
-			n = escapeLength(s)
+			n = max(1, plaintext.EscapeLength(s))
 		case r == '\r', r == '\u2028', r == '\u2029':
 			if !strings.HasPrefix(s[n:], "\n") {
 				b.WriteByte('\n')
@@ -50,22 +52,6 @@ func IsControl(r rune) bool {
 		return r < ' ' && r != '\n' && r != '\t'
 	}
 	return r <= 0x9f || r >= '\u2028' && r <= '\u202e' || r >= '\u2066' && r <= '\u2069' || r >= utf8.RuneError && r <= 0xffff
-}
-
-// escapeLength returns the length of the escape sequence that s starts with.
-func escapeLength(s string) int {
-	for i := 2; i < min(len(s), 512); i++ {
-		switch {
-		case s[1] == '[' && s[i] >= '@' && s[i] <= '~', s[1] == ']' && s[i] == '\a':
-			return i + 1
-		case s[1] == ']' && strings.HasPrefix(s[i:], "\x1b\\"):
-			return i + 2
-		case s[1] == ']' && s[i] != '\n', s[1] == '[' && s[i] >= ' ' && s[i] < '@':
-		default:
-			return 1
-		}
-	}
-	return 1
 }
 
 // OneLine is Printable with every run of white space as one space.

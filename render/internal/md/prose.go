@@ -1,6 +1,10 @@
 package md
 
-import "strings"
+import (
+	"strings"
+
+	"clearai/ingest/plaintext"
+)
 
 // Prose adds Markdown that a model or a person wrote. Its paragraphs, lists,
 // tables, bold type and code stay. Its headings become bold lines, and its links,
@@ -11,14 +15,15 @@ func (d *Doc) Prose(text string, cite func(address string) Inline) {
 	st := style{spans: true, prose: true, cite: cite}
 	open := false // whether a block is being written
 	var b strings.Builder
+	var fences plaintext.Fences
 	for i := 0; i < len(lines); i++ {
 		line := strings.TrimSpace(lines[i])
-		if n := fenceLength(line); n > 0 {
+		if fences.Cross(line) {
 			end := i + 1
-			for end < len(lines) && !closesFence(lines[end], line[:n]) {
+			for end < len(lines) && !fences.Cross(lines[end]) {
 				end++
 			}
-			d.Fence(knownLanguage(line[n:]), strings.Join(lines[i+1:end], "\n"))
+			d.Fence(knownLanguage(strings.TrimLeft(line, line[:1])), strings.Join(lines[i+1:end], "\n"))
 			i, open = end, false
 			continue
 		}
@@ -95,23 +100,6 @@ func (st style) keepProse(b *strings.Builder, rest string) int {
 		b.WriteString(")")
 	}
 	return length
-}
-
-// fenceLength returns the length of the fence that opens a code block, or 0.
-func fenceLength(line string) int {
-	if !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "~~~") {
-		return 0
-	}
-	info := strings.TrimLeft(line, line[:1])
-	if strings.Contains(info, "`") {
-		return 0
-	}
-	return len(line) - len(info)
-}
-
-func closesFence(line, fence string) bool {
-	line = strings.TrimSpace(line)
-	return strings.HasPrefix(line, fence) && strings.Trim(line, fence[:1]) == ""
 }
 
 // knownLanguage keeps the name of a language that is only highlighted. Others,

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"clearai/fold/ledger"
+	"clearai/ingest/plaintext"
 	"clearai/render/internal/layout"
 	"clearai/render/internal/markup"
 	"clearai/render/internal/view"
@@ -129,14 +130,13 @@ var emphasis = strings.NewReplacer("**", "", "~~", "")
 func gist(text string) string {
 	const width = 220
 	var lines []string
-	size, fenced := 0, false
+	var fences plaintext.Fences
+	size := 0
 	for line := range strings.Lines(text) {
-		line = strings.TrimSpace(line)
-		if strings.HasPrefix(line, "```") {
-			fenced = !fenced
+		if fences.Cross(line) || fences.InCode() {
 			continue
 		}
-		if line = strings.TrimLeft(line, "#>-* "); line != "" && line[0] != '|' && !fenced {
+		if line = strings.TrimLeft(strings.TrimSpace(line), "#>-* "); line != "" && line[0] != '|' {
 			lines = append(lines, line)
 			size += len(line)
 		}

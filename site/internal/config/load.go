@@ -11,9 +11,8 @@ import (
 
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/parser"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
+	"clearai/ingest/plaintext"
 	"clearai/site/internal/safefile"
 )
 
@@ -96,11 +95,7 @@ func decodeText(data []byte) (string, error) {
 	if len(data) > maxSize {
 		return "", &lineError{1, "the file is larger than the limit of 1 MiB"}
 	}
-	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(data))
-	if err != nil {
-		return "", &lineError{1, err.Error()}
-	}
-	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
+	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(plaintext.Decode(data)))
 	for i, line := range strings.Split(text, "\n") {
 		if !utf8.ValidString(line) || strings.ContainsRune(line, 0) {
 			return "", &lineError{i + 1, "the text is not UTF-8; save the file as UTF-8"}

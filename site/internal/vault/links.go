@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+
+	"clearai/ingest/plaintext"
 )
 
 // link is a link in a file.
@@ -17,34 +19,15 @@ type link struct {
 
 // links returns the links of a file. Code and escaped brackets hold none.
 func links(text string) (found []link) {
-	fence, number := "", 0
+	var fences plaintext.Fences
+	number := 0
 	for line := range strings.Lines(text) {
 		number++
-		bare := strings.TrimSpace(strings.TrimLeft(line, " \t>"))
-		switch run := fenceOf(bare); {
-		case fence != "":
-			if run == bare && strings.HasPrefix(run, fence) {
-				fence = ""
-			}
-		case run != "":
-			fence = run
-		case strings.Contains(line, "["):
+		if !fences.Cross(strings.TrimLeft(line, " \t>")) && !fences.InCode() && strings.Contains(line, "[") {
 			found = appendLinks(found, line, number)
 		}
 	}
 	return found
-}
-
-// fenceOf returns the code fence that a line starts with, or "".
-func fenceOf(line string) string {
-	if !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "~~~") {
-		return ""
-	}
-	info := strings.TrimLeft(line, line[:1])
-	if line[0] == '`' && strings.Contains(info, "`") {
-		return ""
-	}
-	return line[:len(line)-len(info)]
 }
 
 // maxLink bounds the search for the end of a link or a code span.
