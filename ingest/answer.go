@@ -23,7 +23,7 @@ import (
 // comparison does not look at commits.
 func Answer(ctx context.Context, o Options, q world.Questions) (world.Answers, error) {
 	var a world.Answers
-	if len(q.Files)+len(q.Digests)+len(q.Patterns)+len(q.Symbols) > 0 {
+	if asksOfFiles(q) {
 		if err := answerFiles(ctx, o, q, &a); err != nil {
 			return a, err
 		}
@@ -45,6 +45,10 @@ func Answer(ctx context.Context, o Options, q world.Questions) (world.Answers, e
 		answerHistory(ctx, o, q, &a)
 	}
 	return a, ctx.Err()
+}
+
+func asksOfFiles(q world.Questions) bool {
+	return len(q.Files)+len(q.Digests)+len(q.Patterns)+len(q.Symbols) > 0
 }
 
 func answerFiles(ctx context.Context, o Options, q world.Questions, a *world.Answers) error {

@@ -11,6 +11,7 @@ import (
 func (s *state) ask(ctx context.Context, req request, q world.Questions) (err error) {
 	o := s.ingestOptions(req.revision)
 	q.Tip = req.tip
+	s.lookout.note(ctx, o, q)
 	if s.answers, err = ingest.Answer(ctx, o, q); err != nil {
 		return err
 	}

@@ -34,7 +34,7 @@ type BuildOptions struct {
 
 // Built describes a finished build.
 type Built struct {
-	Result
+	Summary
 	// Dir is the site's folder, absolute.
 	Dir string
 	// Files counts the site's files, and Written those that changed.
@@ -64,60 +64,95 @@ func Build(ctx context.Context, o BuildOptions) (Built, error) {
 	if err := r.checkWikiFolder(o.Wiki, dir); err != nil {
 		return Built{}, err
 	}
-	out, err := stage.Open(ctx, dir, func() { r.Progress("waiting for another build", 0, 0) })
+	r.look(ctx, dir, lookStamp(look))
+	defer r.stopLooking()
+	last, unchanged := recall[lastBuild](ctx, r, lastBuildName)
+	if unchanged && stage.Intact(dir, last.Files) {
+		last.Built.Wiki, err = r.updateWiki(ctx, o.Wiki, dir, last.WikiKeys)
+		return last.Built, err
+	}
+	return r.build(ctx, dir, o.Wiki, look)
+}
+
+// lastBuildName is the cache's name for a lastBuild.
+const lastBuildName = "last-build"
+
+// lastBuild is all that a build needs when neither its inputs nor its files have changed.
+type lastBuild struct {
+	Built    Built
+	Files    []stage.File
+	WikiKeys map[string]bool
+}
+
+// lookStamp digests the settings that every page depends on.
+func lookStamp(look render.Options) string {
+	return digest(look.Title, look.URL, look.Lang, look.Transcripts, look.Logo, look.LogoExt, look.Stylesheet)
+}
+
+func (r *run) build(ctx context.Context, dir, wiki string, look render.Options) (Built, error) {
+	out, err := stage.Open(ctx, dir, func() {
+		r.Progress("waiting for another build", 0, 0)
+		r.lookout.dropFound() // or this site could be older than the one that it replaces
+	})
 	if err != nil {
 		return Built{}, err
 	}
 	defer out.Close()
 	s, err := r.load(ctx, request{events: true, withCache: func(c *cache.Cache) {
-		settings := digest(look.Title, look.Lang, look.Transcripts, look.Logo, look.LogoExt, look.Stylesheet)
-		out.Reuse(settings, func() stage.Memory { return recall(c, dir) })
+		out.Reuse(lookStamp(look), c.Folder(spareName), func() stage.Memory { return recallSite(c, dir) })
 	}})
 	if err != nil {
 		return Built{}, err
 	}
 	defer s.close()
-	vanished := s.vanished(dir)
+	vanished := s.vanished(dir, out.Previous())
 	if err := s.requireInput(ctx); err != nil {
 		return Built{Vanished: vanished}, err
 	}
-	if err := s.write(ctx, out, dir, look); err != nil {
+	files, err := s.write(ctx, out, dir, look)
+	if err != nil {
 		return Built{}, fmt.Errorf("the site was not written: %w", err)
 	}
-	built := Built{Result: s.result(), Dir: dir, Vanished: vanished, Expiring: s.expiring()}
+	built := Built{Summary: s.summary(), Dir: dir, Vanished: vanished, Expiring: s.expiring()}
 	built.Files, built.Written = out.Counts()
-	built.Wiki, err = s.updateWiki(ctx, o.Wiki, dir)
+	last := lastBuild{Built: built, Files: files, WikiKeys: wikiKeys(s.ledger)}
+	last.Built.Written, last.Built.Vanished = 0, nil
+	remember(s, lastBuildName, last)
+	built.Wiki, err = s.updateWiki(ctx, wiki, dir, last.WikiKeys)
 	return built, err
 }
+
+// spareName is the cache's folder for the replaced site, which becomes the next stage.
+const spareName = "spare"
 
 // memoryName is the cache's name for what it knows of the site in dir.
 func memoryName(dir string) string { return "site-" + digest(dir) }
 
-func recall(c *cache.Cache, dir string) stage.Memory {
+func recallSite(c *cache.Cache, dir string) stage.Memory {
 	if remembered := cache.Load[stage.Memory](c, memoryName(dir)); len(remembered) > 0 {
 		return remembered[0]
 	}
 	return stage.Memory{}
 }
 
-// write renders the site into the stage and swaps it in.
-func (s *state) write(ctx context.Context, out *stage.Stage, dir string, look render.Options) error {
+// write renders the site into the stage and swaps it in. It returns its files.
+func (s *state) write(ctx context.Context, out *stage.Stage, dir string, look render.Options) ([]stage.File, error) {
 	err := out.Stream(ledgerjson.FileName, func(w io.Writer) error { return s.writeLedger(ctx, w) })
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if err := out.Write(".gitignore", []byte("*\n")); err != nil {
-		return err
+		return nil, err
 	}
 	counted := &countedOutput{Output: out, progress: s.Progress}
 	if err := render.Site(ctx, s.ledger, look, s.logs(ctx), counted); err != nil {
-		return err
+		return nil, err
 	}
 	memory, err := out.Commit(s.manifest())
 	if err == nil {
 		cache.Store(s.cache, memoryName(dir), []stage.Memory{memory})
 	}
-	return err
+	return memory.Files, err
 }
 
 // manifest lists the inputs and the settings; the stage adds the outputs.

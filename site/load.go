@@ -63,7 +63,7 @@ func (r *run) load(ctx context.Context, req request) (*state, error) {
 	if req.withCache != nil {
 		req.withCache(reader.cache)
 	}
-	found, err := reader.discover(ctx, o)
+	found, err := reader.find(ctx, req, o)
 	if err != nil {
 		reader.cache.Close()
 		return nil, err
@@ -74,6 +74,16 @@ func (r *run) load(ctx context.Context, req request) (*state, error) {
 		return nil, err
 	}
 	return s, nil
+}
+
+// find returns the inputs. The working tree's are not searched for twice.
+func (r *reader) find(ctx context.Context, req request, o ingest.Options) (*ingest.Inputs, error) {
+	if req.revision == "" && !req.own {
+		if found := r.lookout.takeFound(); found != nil {
+			return found, nil
+		}
+	}
+	return discover(ctx, r.cache, o)
 }
 
 func (s *state) fold(ctx context.Context, req request) (err error) {

@@ -12,13 +12,13 @@ import (
 const searchName = "search"
 
 // discover finds the inputs, without opening again what the last search opened.
-func (r *reader) discover(ctx context.Context, o ingest.Options) (*ingest.Inputs, error) {
-	if stored := cache.Load[ingest.Memory](r.cache, searchName); len(stored) > 0 {
+func discover(ctx context.Context, c *cache.Cache, o ingest.Options) (*ingest.Inputs, error) {
+	if stored := cache.Load[ingest.Memory](c, searchName); len(stored) > 0 {
 		o.Memory = stored[0]
 	}
 	found, err := ingest.Discover(ctx, o)
 	if err == nil && !reflect.DeepEqual(found.Memory, o.Memory) {
-		cache.Store(r.cache, searchName, []ingest.Memory{found.Memory})
+		cache.Store(c, searchName, []ingest.Memory{found.Memory})
 	}
 	return found, err
 }

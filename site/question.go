@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -23,10 +25,10 @@ type Question struct {
 	Limit int
 }
 
-// Answer is what was read, and the answer to a question about it.
+// Answer is the answer to a question.
 type Answer struct {
-	Result
-	Text string
+	Diagnostics []ledger.Diagnostic
+	Text        string
 	// Found is set by Search.
 	Found render.Found
 }
@@ -38,8 +40,8 @@ func Search(ctx context.Context, q Question) (Answer, error) {
 		return Answer{}, err
 	}
 	defer s.close()
-	found, err := render.Search(s.ledger, s.renderOptions(), q.Text, q.Limit, s.sayings(ctx))
-	return Answer{s.result(), found.Text, found}, err
+	found, err := render.Search(s.Ledger, s.renderOptions(), q.Text, q.Limit, s.sayings(ctx))
+	return Answer{s.Ledger.Diagnostics, found.Text, found}, err
 }
 
 // Show tells of one thing or, with no name, of the project.
@@ -57,8 +59,8 @@ func Show(ctx context.Context, q Question) (Answer, error) {
 	if rel, err := filepath.Rel(s.Project, name); err == nil && filepath.IsLocal(rel) {
 		name = rel
 	}
-	text, err := render.Show(s.ledger, s.renderOptions(), cmp.Or(name, "project"), q.Limit, s.sayings(ctx))
-	return Answer{Result: s.result(), Text: text}, err
+	text, err := render.Show(s.Ledger, s.renderOptions(), cmp.Or(name, "project"), q.Limit, s.sayings(ctx))
+	return Answer{Diagnostics: s.Ledger.Diagnostics, Text: text}, err
 }
 
 // ListFindings lists what needs attention.
@@ -68,22 +70,28 @@ func ListFindings(ctx context.Context, q Question) (Answer, error) {
 		return Answer{}, err
 	}
 	defer s.close()
-	return Answer{Result: s.result(), Text: render.ListFindings(s.ledger, s.renderOptions(), q.Limit)}, nil
+	return Answer{Diagnostics: s.Ledger.Diagnostics, Text: render.ListFindings(s.Ledger, s.renderOptions(), q.Limit)}, nil
 }
 
-// pastChanges is the part of the ledger that takes git's diffs to make, without
-// the diffs themselves. The cache keeps it until a commit or a session is added.
-type pastChanges struct {
-	Stamp   string
-	Commits []ledger.Commit
-	Reviews []ledger.Review
+// folded is what questions are answered from. The cache keeps it until an input changes.
+type folded struct {
+	Ledger *ledger.Ledger
+	// Logs holds the stamp of each session's log, by the session's key.
+	Logs map[string]string
 }
 
-const pastChangesName = "past-changes"
+const foldedName = "folded"
 
-// open folds the project. It compares commits only when the history has changed
-// since the last question.
-func (q Question) open(ctx context.Context) (*state, error) {
+// inquiry is the state of one question. The caller must close it.
+type inquiry struct {
+	*run
+	folded
+	// loaded is nil for as long as the cache has all that is needed.
+	loaded *state
+}
+
+// open folds the project, unless the cache has it.
+func (q Question) open(ctx context.Context) (*inquiry, error) {
 	if q.Limit < 0 {
 		return nil, fmt.Errorf("the limit %d is negative", q.Limit)
 	}
@@ -91,37 +99,48 @@ func (q Question) open(ctx context.Context) (*state, error) {
 	if err != nil {
 		return nil, err
 	}
-	s, err := r.open(ctx, request{events: true, withoutDiffs: true})
-	if err != nil || len(s.answers.History) == 0 {
-		return s, err
+	r.look(ctx)
+	kept, unchanged := recall[folded](ctx, r, foldedName)
+	in := &inquiry{run: r, folded: kept}
+	if !unchanged {
+		if err := in.fold(ctx); err != nil {
+			in.close()
+			return nil, err
+		}
 	}
-	var parts []string
-	for i := range s.answers.History {
-		parts = append(parts, s.answers.History[i].Hash)
-	}
-	for i := range s.ledger.Sessions {
-		parts = append(parts, s.ledger.Sessions[i].Key)
-	}
-	stamp := digest(parts, s.foldOptions())
-	if known := cache.Load[pastChanges](s.cache, pastChangesName); len(known) == 1 && known[0].Stamp == stamp {
-		s.ledger.Commits, s.ledger.Reviews = known[0].Commits, known[0].Reviews
-		return s, nil
-	}
-	s.close()
-	if s, err = r.open(ctx, request{events: true}); err != nil {
-		return nil, err
-	}
-	if err := s.addReviews(ctx); err != nil {
-		s.close()
-		return nil, err
-	}
-	cache.Store(s.cache, pastChangesName, []pastChanges{keepPastChanges(s.ledger, stamp)})
-	return s, nil
+	return in, nil
 }
 
-// keepPastChanges takes from a ledger its diffs, and the judgement of the open
-// branch, which every edit outdates. It returns the history that is left.
-func keepPastChanges(l *ledger.Ledger, stamp string) pastChanges {
+func (in *inquiry) fold(ctx context.Context) error {
+	s, err := in.open(ctx, request{events: true})
+	if err != nil {
+		return err
+	}
+	in.loaded = s
+	if err := s.addReviews(ctx); err != nil {
+		return err
+	}
+	dropUnasked(s.ledger)
+	in.folded = folded{Ledger: s.ledger, Logs: map[string]string{}}
+	logs := s.logs(ctx)
+	for i := range s.ledger.Sessions {
+		session := &s.ledger.Sessions[i]
+		in.Logs[session.Key] = digest(logs.Stamp(session), session.Key, session.Repeated, s.Transcripts)
+	}
+	remember(s, foldedName, in.folded)
+	return nil
+}
+
+func (in *inquiry) close() {
+	if in.loaded != nil {
+		in.loaded.close()
+	}
+	in.stopLooking()
+}
+
+// dropUnasked takes from a ledger what no answer tells of: the diffs, and the
+// judgement of the open branch, which is for `clearai review` to give.
+func dropUnasked(l *ledger.Ledger) {
 	for i, r := range l.Reviews {
 		if r.Kind == ledger.ReviewOpen {
 			l.Reviews[i] = ledger.Review{Key: r.Key, Kind: r.Kind, Title: r.Title, Branch: r.Branch, Verdict: "unjudged"}
@@ -137,7 +156,6 @@ func keepPastChanges(l *ledger.Ledger, stamp string) pastChanges {
 			r.Files[i] = ledger.ReviewFile{Path: r.Files[i].Path, LastCheck: r.Files[i].LastCheck}
 		}
 	}
-	return pastChanges{stamp, l.Commits, l.Reviews}
 }
 
 // spoken is what can be found in one session's log, as the cache keeps it.
@@ -150,32 +168,44 @@ const sayingsName = "sayings"
 
 // sayings returns a function that gives what can be found in a session's log.
 // At its first call it reads the logs that changed since the last search.
-func (s *state) sayings(ctx context.Context) render.Sayings {
-	var bySession map[*ledger.Session][]render.Saying
+func (in *inquiry) sayings(ctx context.Context) render.Sayings {
+	var byStamp map[string][]render.Saying
 	return func(session *ledger.Session) (_ []render.Saying, err error) {
-		if bySession == nil && s.Transcripts != "none" {
-			bySession, err = s.readSayings(ctx)
+		if byStamp == nil && in.Transcripts != "none" {
+			byStamp, err = in.readSayings(ctx)
 		}
-		return bySession[session], err
+		return byStamp[in.Logs[session.Key]], err
 	}
 }
 
-func (s *state) readSayings(ctx context.Context) (map[*ledger.Session][]render.Saying, error) {
+// readSayings returns the sayings of every session, by the stamp of its log.
+func (in *inquiry) readSayings(ctx context.Context) (map[string][]render.Saying, error) {
 	known := map[string][]render.Saying{}
-	for _, kept := range cache.Load[spoken](s.cache, sayingsName) {
-		known[kept.Stamp] = kept.Sayings
+	if in.lookout != nil {
+		for _, kept := range cache.Load[spoken](in.lookout.cache, sayingsName) {
+			known[kept.Stamp] = kept.Sayings
+		}
 	}
-	logs, sessions := s.logs(ctx), s.ledger.Sessions
+	isUnknown := func(stamp string) bool {
+		_, ok := known[stamp]
+		return !ok
+	}
+	if len(known) == len(in.Logs) && !slices.ContainsFunc(slices.Collect(maps.Values(in.Logs)), isUnknown) {
+		return known, nil
+	}
+	if in.loaded == nil {
+		if err := in.fold(ctx); err != nil {
+			return nil, err
+		}
+	}
+	logs, sessions := in.loaded.logs(ctx), in.Ledger.Sessions
 	all := make([]spoken, len(sessions))
-	changed := len(known) != len(all)
 	var g errgroup.Group
-	g.SetLimit(s.Jobs)
+	g.SetLimit(in.Jobs)
 	for i := range sessions {
-		stamp := digest(logs.Stamp(&sessions[i]), sessions[i].Key, sessions[i].Repeated, s.Transcripts)
-		sayings, ok := known[stamp]
-		all[i] = spoken{stamp, sayings}
-		if !ok {
-			changed = true
+		stamp := in.Logs[sessions[i].Key]
+		all[i] = spoken{stamp, known[stamp]}
+		if isUnknown(stamp) {
 			g.Go(func() (err error) {
 				all[i].Sayings, err = render.ReadSayings(&sessions[i], logs.Events(&sessions[i]))
 				return err
@@ -185,12 +215,9 @@ func (s *state) readSayings(ctx context.Context) (map[*ledger.Session][]render.S
 	if err := g.Wait(); err != nil {
 		return nil, err
 	}
-	if changed {
-		cache.Store(s.cache, sayingsName, all)
+	cache.Store(in.loaded.cache, sayingsName, all)
+	for _, one := range all {
+		known[one.Stamp] = one.Sayings
 	}
-	bySession := make(map[*ledger.Session][]render.Saying, len(all))
-	for i := range all {
-		bySession[&sessions[i]] = all[i].Sayings
-	}
-	return bySession, nil
+	return known, nil
 }

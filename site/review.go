@@ -1,6 +1,7 @@
 package site
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -36,10 +37,21 @@ type ReviewOptions struct {
 	Now time.Time
 }
 
-// Reviewed is what was read, and the report on the change.
+// Reviewed is the outcome of a review.
 type Reviewed struct {
-	Result
-	ledger.Report
+	Diagnostics []ledger.Diagnostic
+	Gate        ledger.Verdict
+	// BaseName is the name of the revision that the change was compared with.
+	BaseName string
+}
+
+// lastReviewName is the cache's name for a lastReview.
+const lastReviewName = "last-review"
+
+// lastReview is a review's outcome and its report, as it is printed.
+type lastReview struct {
+	Reviewed Reviewed
+	Text     []byte
 }
 
 // Review judges one change, and writes the report to w.
@@ -56,22 +68,38 @@ func Review(ctx context.Context, o ReviewOptions, w io.Writer) (Reviewed, error)
 	if err != nil {
 		return Reviewed{}, err
 	}
+	o.FailOn, o.Format = failOn, format
+	today := o.Now.In(r.zone).Format(time.DateOnly) // a waiver may expire
+	r.look(ctx, o.Change, o.FailOn, o.Format, today, ingest.WorkTreeStamp(r.Project))
+	defer r.stopLooking()
+	last, unchanged := recall[lastReview](ctx, r, lastReviewName)
+	if !unchanged {
+		if last, err = r.review(ctx, o); err != nil {
+			return Reviewed{}, err
+		}
+	}
+	_, err = w.Write(last.Text)
+	return last.Reviewed, err
+}
+
+func (r *run) review(ctx context.Context, o ReviewOptions) (lastReview, error) {
 	target, err := r.findChange(ctx, o.Change)
 	if err != nil {
-		return Reviewed{}, err
+		return lastReview{}, err
 	}
 	base, err := r.baselineAt(ctx, target.baseName, target.Head)
 	if err != nil {
-		return Reviewed{}, err
+		return lastReview{}, err
 	}
+	base.run.lookout = r.lookout
 	s, end, err := base.run.loadForReview(ctx, target.Head)
 	if err != nil {
-		return Reviewed{}, err
+		return lastReview{}, err
 	}
 	defer s.close()
 	change, err := s.compareRange(target.repo, target.Range, reviewLimits, r.resultPaths()...)
 	if err != nil {
-		return Reviewed{}, err
+		return lastReview{}, err
 	}
 	change.CheckedOut = target.checkedOut
 
@@ -80,15 +108,21 @@ func Review(ctx context.Context, o ReviewOptions, w io.Writer) (Reviewed, error)
 	report := ledger.Report{Review: review, BaseName: r.rules.NewGate().Text(target.baseName)}
 	judged := *end
 	judged.Findings = reviewer.GateFindings(&review, end.Findings, ofItsTurns)
-	report.Gate = base.verdict(&judged, failOn, o.Now)
+	report.Gate = base.verdict(&judged, o.FailOn, o.Now)
 	reviewer.Conclude(&report.Review, change, report.Gate.Findings)
 	if report.Changes, err = s.changesSince(ctx, base.base, end, target.Head); err != nil {
-		return Reviewed{}, err
+		return lastReview{}, err
 	}
-	if format == "json" {
+	if o.Format == "json" {
 		ledgerjson.FillLists(s.ledger, &report)
 	}
-	return Reviewed{s.result(), report}, render.Review(w, format, s.ledger, &report, r.renderOptions())
+	var text bytes.Buffer
+	if err := render.Review(&text, o.Format, s.ledger, &report, r.renderOptions()); err != nil {
+		return lastReview{}, err
+	}
+	last := lastReview{Reviewed{s.ledger.Diagnostics, report.Gate, report.BaseName}, text.Bytes()}
+	remember(s, lastReviewName, last)
+	return last, nil
 }
 
 // target is the change that a person named.

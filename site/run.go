@@ -31,6 +31,8 @@ type run struct {
 	forgotten forgotten
 	// base is the commit that the working tree is judged against, if any.
 	base string
+	// lookout is set for a command whose result is kept while its inputs stay the same.
+	lookout *lookout
 }
 
 func newRun(o Options) (*run, error) {

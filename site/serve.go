@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net"
 	"net/http"
-	"os"
 	"slices"
 	"strconv"
 	"time"
@@ -82,7 +81,7 @@ func Serve(ctx context.Context, o ServeOptions) error {
 	}
 }
 
-// inputsStamp changes when an input, a setting or the checked-out commit does.
+// inputsStamp changes when an input, a setting or the repository does.
 // A fault is a part of the stamp, so that the next build reports it, once.
 func inputsStamp(ctx context.Context, o Options, memory *ingest.Memory) string {
 	r, err := newRun(o)
@@ -98,10 +97,5 @@ func inputsStamp(ctx context.Context, o Options, memory *ingest.Memory) string {
 	defer found.Close()
 	*memory = found.Memory
 	look, _ := r.appearance()
-	forgotten, _ := os.ReadFile(r.abs(forgottenFile))
-	var stamps []string
-	for _, source := range found.Sources {
-		stamps = append(stamps, source.Name, source.Stamp)
-	}
-	return digest(stamps, r.config, look.Logo, look.Stylesheet, forgotten, ingest.Head(r.Project))
+	return digest(r.settingsStamp(), r.forgotten.stamp(), lookStamp(look), found.Stamp(), ingest.RepositoryStamp(r.Project))
 }

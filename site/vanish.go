@@ -46,10 +46,10 @@ func (s *state) expiring() []Expiring {
 }
 
 // vanished returns the ids of the sessions that the site in dir shows and that
-// are nowhere to be found now, unless they were left out on purpose.
-func (s *state) vanished(dir string) []string {
-	before, err := manifest.Read(dir)
-	if err != nil || len(s.Paths) > 0 || before.Settings.All && !s.All {
+// are nowhere to be found now, unless they were left out on purpose. The
+// manifest is that site's, or nil.
+func (s *state) vanished(dir string, before *manifest.Manifest) []string {
+	if before == nil || len(s.Paths) > 0 || before.Settings.All && !s.All {
 		return nil
 	}
 	isFound := func(name string) bool { return s.byName[name] != nil && s.byName[name].source.Skipped == "" }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"clearai/fold/ledger"
 	"clearai/site/internal/vault"
 )
 
@@ -52,31 +53,36 @@ func (r *run) checkWikiFolder(wiki, siteDir string) error {
 	return nil
 }
 
+// wikiKeys returns the keys of the things that a wiki may have pages about.
+func wikiKeys(l *ledger.Ledger) map[string]bool {
+	known := map[string]bool{}
+	for i := range l.Claims {
+		known[l.Claims[i].Key] = true
+	}
+	for _, c := range l.Ontology.Concepts {
+		known[c.Key] = true
+	}
+	for _, p := range l.Ontology.Predicates {
+		known[p.Key] = true
+	}
+	for _, e := range l.Ontology.Entities {
+		known[e.Key] = true
+	}
+	return known
+}
+
 // updateWiki merges the wiki of the site that was just written into another.
-func (s *state) updateWiki(ctx context.Context, wiki, siteDir string) (WikiChanges, error) {
+func (r *run) updateWiki(ctx context.Context, wiki, siteDir string, known map[string]bool) (WikiChanges, error) {
 	if wiki == "" {
 		return WikiChanges{}, nil
 	}
-	known := map[string]bool{}
-	for i := range s.ledger.Claims {
-		known[s.ledger.Claims[i].Key] = true
-	}
-	for _, c := range s.ledger.Ontology.Concepts {
-		known[c.Key] = true
-	}
-	for _, p := range s.ledger.Ontology.Predicates {
-		known[p.Key] = true
-	}
-	for _, e := range s.ledger.Ontology.Entities {
-		known[e.Key] = true
-	}
-	changes, err := vault.Update(ctx, s.typed(wiki), vault.Source{
+	changes, err := vault.Update(ctx, r.typed(wiki), vault.Source{
 		Files:  os.DirFS(filepath.Join(siteDir, "wiki")),
-		Redact: s.rules.NewGate().Text,
+		Redact: r.rules.NewGate().Text,
 		Knows:  func(key string) bool { return known[key] },
 	})
 	if err != nil {
-		return changes, fmt.Errorf("the site was written, but the wiki in %s was not fully updated: %w", s.typed(wiki), err)
+		return changes, fmt.Errorf("the site was written, but the wiki in %s was not fully updated: %w", r.typed(wiki), err)
 	}
 	return changes, nil
 }

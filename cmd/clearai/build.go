@@ -33,8 +33,8 @@ or - for standard input.`,
 			if err != nil {
 				return err
 			}
-			err = a.diagnose(built.Ledger)
-			a.summarize(built.Result)
+			err = a.diagnose(built.Diagnostics)
+			a.summarize(built.Summary)
 			a.summarizeWiki(o.Wiki, built.Wiki)
 			a.rowf("Open", "%s", shortPath(filepath.Join(built.Dir, "index.html")))
 			return err

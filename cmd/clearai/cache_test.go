@@ -6,52 +6,130 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 )
 
-// expectAsCold builds with the cache and without, and wants the same bytes.
+// expectAsCold builds with the cache and without, and wants the same bytes and
+// the same summary. So it does of a second build, which finds nothing changed.
 func (p *project) expectAsCold(flags string) {
 	p.Helper()
-	cold := filepath.Join(p.TempDir(), "cold")
-	p.expect(0, "build "+flags)
-	p.expect(0, "build --no-cache -o "+cold+" "+flags)
-	p.expectSameFiles(p.files(p.path("clearai-site")), p.files(cold))
+	summary := func(o outcome) string {
+		rows, _, _ := strings.Cut(o.stdout, "\nOpen")
+		return rows
+	}
+	coldDir := filepath.Join(p.TempDir(), "cold")
+	cold := summary(p.expect(0, "build --no-cache -o "+coldDir+" "+flags))
+	for range 2 {
+		if cached := summary(p.expect(0, "build "+flags)); cached != cold {
+			p.Fatalf("with the cache:\n%s\nwithout:\n%s", cached, cold)
+		}
+		p.expectSameFiles(p.files(p.path("clearai-site")), p.files(coldDir))
+	}
+}
+
+// expectSameAnswer runs a command twice with the cache and once without.
+func (p *project) expectSameAnswer(command string) {
+	p.Helper()
+	cold := p.try(strings.Fields(command + " --no-cache")...)
+	for range 2 {
+		if cached := p.try(strings.Fields(command)...); cached != cold || cold.code > 1 {
+			p.Fatalf("%s with the cache:\n%+v\nwithout:\n%+v", command, cached, cold)
+		}
+	}
 }
 
 func TestACachedBuildEqualsAColdOne(t *testing.T) {
 	p := demoProject(t)
 	demoSettings := p.files(p.dir)["clearai.yaml"]
+	p.put(".gitignore", "/out\n")
+	p.put("kiln/truth-table.md", "| Feature | Status | Code |\n|-|-|-|\n| Ramps | implemented | `ramp.go` `rampRate`; `out/made.go` |\n")
+	p.put("out/results.tap", passingTAP)
+	start := p.commit("Start")
 	random := rand.New(rand.NewPCG(9, 2))
 	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
-	var logs []*sessionLog
-	var ids []string
-	flags := ""
-	for step := range 30 {
-		i := random.IntN(max(len(logs), 1))
-		switch action := random.IntN(9); {
-		case len(logs) == 0 || action == 0:
-			ids = append(ids, fmt.Sprint("added-", step))
-			logs = append(logs, p.session(ids[len(ids)-1]).work(random.IntN(2) == 0))
-		case action == 1:
-			ids = append(ids, fmt.Sprint("helper-", step))
-			logs = append(logs, p.session(ids[len(ids)-1], obj{"parentSession": ids[i], "origin": "subagent"}).work(true))
-		case action <= 3:
-			logs[i].work(random.IntN(2) == 0)
-		case action == 4:
-			p.check(os.Remove(logs[i].file))
-			logs, ids = slices.Delete(logs, i, i+1), slices.Delete(ids, i, i+1)
-		case action == 5:
-			p.check(os.Chtimes(logs[i].file, time.Time{}, time.Unix(int64(step), 0)))
-		case action == 6:
-			flags = pick("", "--lang zh", "--transcripts evidence", "--transcripts none", "--reasoning")
-		case action == 7:
-			p.put("clearai.yaml", demoSettings+pick("", "redact: {patterns: [ramp]}\n", "timezone: Asia/Tokyo\n", "rules: {failed-check: error}\n"))
-		default:
-			p.expect(0, pick("fold", "save"))
-		}
-		p.expectAsCold(flags)
+	ids, logs := []string{"first"}, []*sessionLog{p.session("first").work(true)}
+	flags, step, i := "--results out/results.tap", 0, 0
+	add := func(header ...obj) {
+		ids = append(ids, fmt.Sprint("added-", step))
+		logs = append(logs, p.session(ids[len(ids)-1], header...).work(random.IntN(2) == 0))
 	}
+	changes := []func(){
+		func() { add() },
+		func() { add(obj{"parentSession": ids[i], "origin": "subagent"}) },
+		func() { logs[i].work(random.IntN(2) == 0) },
+		func() {
+			if len(logs) > 1 {
+				p.check(os.Remove(logs[i].file))
+				logs, ids = slices.Delete(logs, i, i+1), slices.Delete(ids, i, i+1)
+			}
+		},
+		func() { p.check(os.Chtimes(logs[i].file, time.Time{}, time.Unix(int64(step), 0))) },
+		func() {
+			flags = "--results out/results.tap " + pick("", "--lang zh", "--transcripts evidence", "--transcripts none", "--reasoning")
+		},
+		func() {
+			p.put("clearai.yaml", demoSettings+pick("", "redact: {patterns: [ramp]}\n", "timezone: Asia/Tokyo\n", "rules: {failed-check: error}\n", "stylesheet: out/own.css\n"))
+		},
+		func() { p.put("out/own.css", fmt.Sprintf("p { order: %d }\n", step)) },
+		func() { p.expect(0, pick("fold", "save")) },
+		func() { p.commit(fmt.Sprint("Step ", step)) },
+		func() { p.put(fmt.Sprint(".git/refs/tags/v", step), p.commit("Release")+"\n") },
+		func() { p.put(fmt.Sprint(".git/refs/tags/early-", step), start+"\n") },
+		func() {
+			p.put("ramp.go", fmt.Sprintf("package kiln\n\nvar %s = %d\n", pick("rampRate", "soakTime"), step))
+		},
+		func() { p.put("out/made.go", "package made\n") },
+		func() { p.expect(0, "run -- go version") },
+		func() {
+			p.put("out/results.tap", strings.Replace(passingTAP, "ok 1 - ramps", fmt.Sprint(pick("ok", "not ok"), " 1 - ramps ", step), 1))
+		},
+		func() { p.put("clearai-site/index.html", "edited") },
+		func() { p.check(os.RemoveAll(p.path(pick("clearai-site", "clearai-site/wiki")))) },
+	}
+	p.put("out/own.css", "p {}\n")
+	p.expect(0, "build "+flags)
+	for range 2 {
+		for _, change := range random.Perm(len(changes)) {
+			step, i = step+1, random.IntN(len(logs))
+			changes[change]()
+			p.expectAsCold(flags)
+			p.expectSameAnswer("review " + start)
+			p.expectSameAnswer(pick("show", "search programme"))
+		}
+	}
+}
+
+func TestABuildWithNothingChangedLeavesTheFolderAlone(t *testing.T) {
+	p := demoProject(t)
+	p.commit("Start")
+	first := p.expect(0, "build --wiki notes")
+	p.expect(0, "build --wiki notes") // the wiki is new to the working tree
+	before, err := os.Stat(p.path("clearai-site"))
+	p.check(err)
+	wiki := p.files(p.path("notes"))
+	if again := p.expect(0, "build"); again.stderr != first.stderr {
+		t.Errorf("it printed %q, and then %q", first.stderr, again.stderr)
+	}
+	p.expect(0, "build --wiki other")
+	p.expectSameFiles(p.files(p.path("other")), wiki)
+	if after, err := os.Stat(p.path("clearai-site")); err != nil || !os.SameFile(before, after) {
+		t.Errorf("the site was replaced: %v", err)
+	}
+}
+
+func TestTheKeptStageHoldsNothingThatTheSiteLost(t *testing.T) {
+	p := newProject(t)
+	p.session("public").work(true)
+	p.session("private").ask("Draft my resignation.").answer("Done.")
+	p.expect(0, "build")
+	p.put("clearai-site/CNAME", "stray.example.org")
+	p.expect(0, "build --exclude-session private")
+	p.expectNowhere([]string{"resignation"}, p.dir)
+	p.expectNowhere([]string{"resignation", "stray.example.org"}, homeEnv(p.home)["XDG_CACHE_HOME"])
+	p.check(os.Remove(p.path("clearai-site/CNAME")))
+	p.expectAsCold("")
 }
 
 func TestADamagedOrUnwritableCacheIsNeverTrusted(t *testing.T) {

@@ -26,7 +26,7 @@ clearai.yaml can change a rule's severity, and waive one finding by its key.`,
 			if err != nil {
 				return err
 			}
-			strictErr := a.diagnose(checked.Ledger)
+			strictErr := a.diagnose(checked.Ledger.Diagnostics)
 			return cmp.Or(a.conclude(checked.Verdict, o.Since), strictErr)
 		},
 	}

@@ -37,7 +37,7 @@ NEW is the working tree unless it is given.`,
 			if err != nil {
 				return err
 			}
-			if err := a.diagnose(&ledger.Ledger{Diagnostics: result.Diagnostics}); err != nil {
+			if err := a.diagnose(result.Diagnostics); err != nil {
 				return err
 			}
 			failing := slices.DeleteFunc(result.Changes, func(c ledger.Change) bool { return failOn == "regression" && !c.Regression })

@@ -17,7 +17,7 @@ func (a *app) foldCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.diagnose(result.Ledger)
+			return a.diagnose(result.Ledger.Diagnostics)
 		},
 	}
 	choiceFlag(cmd, &a.options.Lang, "lang", "the language of the ledger's sentences: en or zh (default en)", "en", "zh")

@@ -72,7 +72,7 @@ func (a *app) newServer(o site.Options) *mcp.Server {
 		if err != nil {
 			return nil, nil, err
 		}
-		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: answer.Text}}}, nil, a.diagnose(answer.Ledger)
+		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: answer.Text}}}, nil, a.diagnose(answer.Diagnostics)
 	}
 	mcp.AddTool(server, readOnlyTool("search", "Find facts, lessons, claims, terms, changed files, commits, and the prompts and answers of earlier sessions."),
 		func(ctx context.Context, _ *mcp.CallToolRequest, in searchArguments) (*mcp.CallToolResult, any, error) {

@@ -31,7 +31,7 @@ unless it is given. The exit code is that of check --since.`,
 			if err != nil {
 				return err
 			}
-			strictErr := a.diagnose(reviewed.Ledger)
+			strictErr := a.diagnose(reviewed.Diagnostics)
 			return cmp.Or(a.conclude(reviewed.Gate, reviewed.BaseName), strictErr)
 		},
 	}

@@ -7,7 +7,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"clearai/fold/ledger"
 	"clearai/site"
 )
 
@@ -49,7 +48,7 @@ func (a *app) save(ctx context.Context, o site.SaveOptions) error {
 	if err != nil {
 		return err
 	}
-	err = a.diagnose(&ledger.Ledger{Diagnostics: saved.Diagnostics})
+	err = a.diagnose(saved.Diagnostics)
 	changes, stricter := map[string]int{}, 0
 	var total int64
 	for _, l := range saved.Logs {

@@ -38,7 +38,7 @@ in any letter case. Give a result's key to clearai show to read more.`,
 				return err
 			}
 			if format == "json" {
-				return cmp.Or(json.NewEncoder(a.results()).Encode(answer.Found), a.diagnose(answer.Ledger))
+				return cmp.Or(json.NewEncoder(a.results()).Encode(answer.Found), a.diagnose(answer.Diagnostics))
 			}
 			return a.printAnswer(answer)
 		},
@@ -61,5 +61,5 @@ func (a *app) questionFlags(cmd *cobra.Command) {
 
 func (a *app) printAnswer(answer site.Answer) error {
 	_, err := fmt.Fprint(a.results(), answer.Text)
-	return cmp.Or(err, a.diagnose(answer.Ledger))
+	return cmp.Or(err, a.diagnose(answer.Diagnostics))
 }

@@ -29,10 +29,10 @@ log, a setting or the checked-out commit changes. Open pages reload by themselve
 				case err != nil:
 					a.warnf("the previous site stays up: %s", inertLines(err.Error()))
 				case serving:
-					a.rowf("Rebuilt", "%s changed; %s", count(built.Written, "file"), describeClaims(built.Ledger.Claims))
+					a.rowf("Rebuilt", "%s changed; %s", count(built.Written, "file"), describeClaims(built.Summary))
 				default:
-					_ = a.diagnose(built.Ledger) // a running session's torn tail must not stop the server
-					a.summarize(built.Result)
+					_ = a.diagnose(built.Diagnostics) // a running session's torn tail must not stop the server
+					a.summarize(built.Summary)
 				}
 			}
 			return site.Serve(cmd.Context(), o)

@@ -17,16 +17,16 @@ const (
 )
 
 // diagnose warns of what could not be read, and fails under --strict.
-func (a *app) diagnose(l *ledger.Ledger) error {
-	for i, d := range l.Diagnostics {
+func (a *app) diagnose(diagnostics []ledger.Diagnostic) error {
+	for i, d := range diagnostics {
 		if i == shownDiagnostics {
-			a.warnf("%d more; ledger.json and the inputs page list them all", len(l.Diagnostics)-i)
+			a.warnf("%d more; ledger.json and the inputs page list them all", len(diagnostics)-i)
 			break
 		}
 		a.warnf("%s:%d: %s", inert(d.Source), d.Line, inert(d.Message))
 	}
-	if a.strict && len(l.Diagnostics) > 0 {
-		return gateError(count(len(l.Diagnostics), "place") + " in the inputs could not be read (--strict)")
+	if a.strict && len(diagnostics) > 0 {
+		return gateError(count(len(diagnostics), "place") + " in the inputs could not be read (--strict)")
 	}
 	return nil
 }
@@ -37,13 +37,12 @@ func (a *app) rowf(label, format string, args ...any) {
 }
 
 // summarize says what was read, what holds and what needs attention.
-func (a *app) summarize(r site.Result) {
-	l := r.Ledger
-	a.rowf("Read", "%s", describeInputs(l))
-	a.rowf("Found", "%s, %s", count(len(l.Tasks), "task"), describeClaims(l.Claims))
+func (a *app) summarize(r site.Summary) {
+	a.rowf("Read", "%s", describeInputs(r))
+	a.rowf("Found", "%s, %s", count(r.Tasks, "task"), describeClaims(r))
 	a.summarizeRedaction(r.Redacted)
-	a.summarizeFindings(l.Findings)
-	if l.Saved != nil && r.Unsaved > 0 {
+	a.summarizeFindings(r.Attention)
+	if r.HasSaved && r.Unsaved > 0 {
 		a.rowf("Unsaved", "%s not in .clearai/ yet; run `clearai save` and commit, or CI will miss them", count(r.Unsaved, "live session"))
 	} else if r.Unsaved > 0 && !r.Chosen {
 		a.rowf("Unsaved", "%s only on this machine; for CI, run `clearai save` and commit .clearai/", count(r.Unsaved, "live session"))
@@ -60,14 +59,10 @@ func (a *app) summarizeRedaction(redacted map[string]int) {
 	a.rowf("Redacted", "%s%s", count(total, "value"), detail(kinds))
 }
 
-func (a *app) summarizeFindings(findings []ledger.Finding) {
-	var open []ledger.Finding
+func (a *app) summarizeFindings(open []ledger.Finding) {
 	severities := map[string]int{}
-	for _, f := range findings {
-		if f.Waiver == nil && f.Severity != ledger.Note {
-			open = append(open, f)
-			severities[f.Severity]++
-		}
+	for _, f := range open {
+		severities[f.Severity]++
 	}
 	if len(open) == 0 {
 		a.rowf("Attention", "no errors or warnings")
@@ -87,42 +82,29 @@ func (a *app) summarizeFindings(findings []ledger.Finding) {
 	}
 }
 
-func describeInputs(l *ledger.Ledger) string {
-	var parts, troubles []string
-	subagents := 0
-	for _, s := range l.Sessions {
-		if s.Origin == "subagent" {
-			subagents++
-		}
-	}
-	parts = append(parts, count(len(l.Sessions)-subagents, "session"))
+func describeInputs(r site.Summary) string {
+	var troubles []string
+	parts := []string{count(r.Sessions, "session")}
 	for _, part := range []struct {
 		n    int
 		noun string
-	}{{subagents, "sub-agent"}, {len(l.TruthTables), "truth table"}, {len(l.Commits), "commit"}} {
+	}{{r.Subagents, "sub-agent"}, {r.TruthTables, "truth table"}, {r.Commits, "commit"}} {
 		if part.n > 0 {
 			parts = append(parts, count(part.n, part.noun))
 		}
 	}
-	states := map[string]int{}
-	for _, in := range l.Inputs {
-		states[in.State]++
-	}
 	for _, state := range []string{ledger.InputPartial, ledger.InputSkipped} {
-		if states[state] > 0 {
-			troubles = append(troubles, count(states[state], "input")+" "+strings.ReplaceAll(state, "-", " "))
+		if r.Inputs[state] > 0 {
+			troubles = append(troubles, count(r.Inputs[state], "input")+" "+strings.ReplaceAll(state, "-", " "))
 		}
 	}
 	return strings.Join(parts, ", ") + detail(troubles)
 }
 
-func describeClaims(claims []ledger.Claim) string {
-	counts, total := map[ledger.Standing]int{}, 0
-	for _, c := range claims {
-		if c.PromotedTo == "" { // a hypothesis and the fact that restates it count once
-			counts[c.Standing]++
-			total++
-		}
+func describeClaims(r site.Summary) string {
+	counts, total := r.Claims, 0
+	for _, n := range counts {
+		total += n
 	}
 	var parts []string
 	for _, s := range []ledger.Standing{ledger.Supported, ledger.Stale, ledger.Contested, ledger.Refuted, ledger.Unverified, ledger.Withdrawn} {
@@ -130,17 +112,11 @@ func describeClaims(claims []ledger.Claim) string {
 			parts = append(parts, fmt.Sprintf("%d %s", counts[s], s))
 		}
 	}
-	return count(total, "claim") + detail(parts) + describeUnverified(claims)
+	return count(total, "claim") + detail(parts) + describeUnverified(r.Unverified)
 }
 
 // describeUnverified says how the checks stood for the unverified completion claims.
-func describeUnverified(claims []ledger.Claim) string {
-	counts := map[ledger.LastCheck]int{}
-	for _, c := range claims {
-		if c.Standing == ledger.Unverified {
-			counts[c.LastCheck]++
-		}
-	}
+func describeUnverified(counts map[ledger.LastCheck]int) string {
 	var parts []string
 	for _, check := range []ledger.LastCheck{ledger.CheckFailed, ledger.CheckUnknown, ledger.CheckNone} {
 		if counts[check] > 0 {

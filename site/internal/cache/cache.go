@@ -62,6 +62,15 @@ func (c *Cache) Close() {
 	}
 }
 
+// Folder returns the path of a folder that the caller keeps in the cache, and
+// checks for itself. It is empty when the cache does not last.
+func (c *Cache) Folder(name string) string {
+	if c.temporary {
+		return ""
+	}
+	return filepath.Join(c.dir, name)
+}
+
 func idle(e os.DirEntry) bool {
 	info, err := e.Info()
 	return err == nil && time.Since(info.ModTime()) > maxIdle

@@ -3,15 +3,17 @@ package stage
 import (
 	"os"
 	"path"
+	"path/filepath"
 
 	"clearai/site/internal/safefile"
 )
 
 // Reuse starts to link the previous site's files into the new one, so that this
 // is done by the time the inputs are folded. recall returns what the previous
-// build remembered. The settings are a part of every unit's stamp.
-func (s *Stage) Reuse(settings string, recall func() Memory) {
-	s.settings = settings
+// build remembered. The settings are a part of every unit's stamp. In the
+// folder spare, if one is named, the links last from one build to the next.
+func (s *Stage) Reuse(settings, spare string, recall func() Memory) {
+	s.settings, s.spare = settings, spare
 	s.linking.Go(func() {
 		memory := recall()
 		s.oldUnits = make(map[string]Unit, len(memory.Units))
@@ -23,8 +25,13 @@ func (s *Stage) Reuse(settings string, recall func() Memory) {
 			remembered[f.Path] = f
 		}
 		s.linked = make(map[string]File, len(s.owned))
+		if s.takeSpare() {
+			s.adopt(".", remembered)
+		}
 		for name := range s.owned {
-			s.link(name, remembered[name])
+			if _, adopted := s.linked[name]; !adopted {
+				s.link(name, remembered[name])
+			}
 		}
 	})
 }
@@ -70,6 +77,9 @@ func (s *Stage) keep(names []string) bool {
 // unlinkOutdated removes the linked files that the new site does not have, and
 // the folders that are then empty.
 func (s *Stage) unlinkOutdated() error {
+	if s.spoiled != nil {
+		return s.spoiled
+	}
 	for name := range s.owned {
 		if _, kept := s.files[name]; kept {
 			continue
@@ -79,8 +89,7 @@ func (s *Stage) unlinkOutdated() error {
 				return err
 			}
 		}
-		dir := path.Dir(name)
-		for made := s.dirs[dir]; made && dir != "." && os.Remove(s.newPath(dir)) == nil; {
+		for dir := path.Dir(name); filepath.IsLocal(name) && dir != "." && os.Remove(s.newPath(dir)) == nil; {
 			dir = path.Dir(dir)
 		}
 	}

@@ -24,12 +24,18 @@ type Stage struct {
 	work   string // the sibling folder that holds the new site and the lock
 	unlock func()
 
-	owned    map[string]bool // what the previous manifest lists
+	previous *manifest.Manifest // nil when there is no site yet
+	owned    map[string]bool    // what the previous manifest lists
 	settings string
+	spare    string // where the replaced site is kept; empty for nowhere
 	// linking ends when linked and oldUnits are complete.
 	linking  sync.WaitGroup
 	linked   map[string]File // the previous site's files, linked into the new one
 	oldUnits map[string]Unit
+	spoiled  error // why something of the spare could not be removed
+
+	// strays are the files and folders of the previous site that clearai did not write.
+	strays []string
 
 	mu      sync.Mutex
 	dirs    map[string]bool
@@ -62,13 +68,11 @@ type Unit struct {
 // same folder, calling waiting first, and refuses a folder that is not empty
 // and not a site of ours. The caller must Close the stage.
 func Open(ctx context.Context, dir string, waiting func()) (*Stage, error) {
-	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-		dir = resolved
-	}
+	dir = resolve(dir)
 	s := &Stage{
 		ctx:    ctx,
 		target: dir,
-		work:   filepath.Join(filepath.Dir(dir), "."+filepath.Base(dir)+".staging"),
+		work:   workFolder(dir),
 		dirs:   map[string]bool{},
 		files:  map[string]File{},
 	}
@@ -77,7 +81,8 @@ func Open(ctx context.Context, dir string, waiting func()) (*Stage, error) {
 		return nil, fmt.Errorf("cannot write beside %s: %w", dir, err)
 	}
 	if err = s.clean(); err == nil {
-		s.owned, err = ownedFiles(dir)
+		s.previous, err = readManifest(dir)
+		s.owned = ownedFiles(s.previous)
 	}
 	if err == nil {
 		// Keeps git quiet about what a killed build leaves behind.
@@ -89,6 +94,20 @@ func Open(ctx context.Context, dir string, waiting func()) (*Stage, error) {
 	}
 	return s, nil
 }
+
+func resolve(dir string) string {
+	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+		return resolved
+	}
+	return dir
+}
+
+func workFolder(dir string) string {
+	return filepath.Join(filepath.Dir(dir), "."+filepath.Base(dir)+".staging")
+}
+
+// Previous returns the manifest of the site that is being replaced, or nil.
+func (s *Stage) Previous() *manifest.Manifest { return s.previous }
 
 func (s *Stage) fresh() string    { return filepath.Join(s.work, "new") }
 func (s *Stage) replaced() string { return filepath.Join(s.work, "old") }
@@ -117,8 +136,8 @@ func removeTree(dir string) error {
 	return safefile.RemoveAll(dir)
 }
 
-// ownedFiles returns the files that clearai wrote in dir.
-func ownedFiles(dir string) (map[string]bool, error) {
+// readManifest returns the manifest of the site in dir; nil for a new or empty folder.
+func readManifest(dir string) (*manifest.Manifest, error) {
 	entries, err := os.ReadDir(dir)
 	if errors.Is(err, fs.ErrNotExist) || err == nil && len(entries) == 0 {
 		return nil, nil
@@ -130,11 +149,20 @@ func ownedFiles(dir string) (map[string]bool, error) {
 	if err != nil {
 		return nil, fmt.Errorf("refusing to write to %s: %w; choose a new or empty folder with -o", dir, err)
 	}
-	owned := map[string]bool{manifest.FileName: true}
+	return m, nil
+}
+
+// ownedFiles returns the files that clearai wrote for a site.
+func ownedFiles(m *manifest.Manifest) map[string]bool {
+	if m == nil {
+		return nil
+	}
+	owned := make(map[string]bool, len(m.Outputs)+1)
+	owned[manifest.FileName] = true
 	for _, o := range m.Outputs {
 		owned[o.Path] = true
 	}
-	return owned, nil
+	return owned
 }
 
 // Commit adds the manifest, completed with the outputs, carries over the files
@@ -160,7 +188,10 @@ func (s *Stage) Commit(m manifest.Manifest) (Memory, error) {
 	if err == nil {
 		err = s.swap()
 	}
-	memory := Memory{Units: s.units}
+	if err == nil {
+		s.keepSpare()
+	}
+	memory := Memory{Units: s.units, Files: make([]File, 0, len(s.files))}
 	for _, f := range s.files {
 		memory.Files = append(memory.Files, f)
 	}

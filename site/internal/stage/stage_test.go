@@ -26,7 +26,7 @@ func build(t *testing.T, dir string, names ...string) error {
 	t.Helper()
 	s := open(t, dir)
 	defer s.Close()
-	s.Reuse("", func() Memory { return Memory{} })
+	s.Reuse("", "", func() Memory { return Memory{} })
 	for _, name := range names {
 		if err := s.Write(name, []byte(name)); err != nil {
 			return err
@@ -127,7 +127,7 @@ func TestAUnitIsKeptWhileItsStampAndFilesHold(t *testing.T) {
 	produced := func(settings, stamp string) (made bool) {
 		s := open(t, dir)
 		defer s.Close()
-		s.Reuse(settings, func() Memory { return memory })
+		s.Reuse(settings, "", func() Memory { return memory })
 		note, err := s.Unit("u", stamp, func(out render.Output) ([]byte, error) {
 			made = true
 			return []byte("note"), errors.Join(out.Write("a", []byte(stamp)), out.Write("b", []byte(stamp)))

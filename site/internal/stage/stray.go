@@ -32,6 +32,7 @@ func (s *Stage) carryStrays() error {
 		if _, taken := s.files[name]; taken || !d.IsDir() && s.dirs[name] {
 			return fmt.Errorf("%s was not written by clearai, and the site needs that name; move it away", s.oldPath(name))
 		}
+		s.strays = append(s.strays, name)
 		if err := carry(s.oldPath(name), s.newPath(name), d); err != nil {
 			return fmt.Errorf("cannot keep %s: %w", s.oldPath(name), err)
 		}

@@ -20,10 +20,10 @@ import (
 func (s *Stage) Write(name string, data []byte) error {
 	sum := sha256.Sum256(data)
 	f := File{Path: name, SHA256: hex.EncodeToString(sum[:]), Size: int64(len(data))}
+	s.linking.Wait()
 	if err := s.reserve(name); err != nil {
 		return err
 	}
-	s.linking.Wait()
 	if old, ok := s.linked[name]; ok {
 		if s.holds(old, f) {
 			f.ModTime = old.ModTime
@@ -46,6 +46,7 @@ func (s *Stage) Write(name string, data []byte) error {
 // Stream is Write for a file that is too large to hold in memory. It is not
 // safe for concurrent use.
 func (s *Stage) Stream(name string, write func(io.Writer) error) error {
+	s.linking.Wait()
 	if err := s.reserve(name); err != nil {
 		return err
 	}
@@ -56,7 +57,6 @@ func (s *Stage) Stream(name string, write func(io.Writer) error) error {
 		return err
 	}
 	f := File{Path: name, SHA256: sum.Hex(), Size: sum.Written, ModTime: modTime}
-	s.linking.Wait()
 	if old, ok := s.linked[name]; ok && s.holds(old, f) {
 		f.ModTime = old.ModTime
 		s.add(f, 0)

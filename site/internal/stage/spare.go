@@ -1,0 +1,86 @@
+package stage
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+)
+
+// A spare is the replaced site, cut down to the files that it shares with the
+// new one. They are hard links, so it takes no room and holds nothing that the
+// site does not. The next build starts from it, and so need not link every file
+// again. It lies in the cache, where nobody commits or publishes it.
+
+// keepSpare makes the spare once the sites are exchanged. Where it cannot, as
+// when the cache is on another disk, Close removes the replaced site.
+func (s *Stage) keepSpare() {
+	if s.spare == "" {
+		return
+	}
+	unshared := s.strays
+	for name := range s.owned {
+		if old, linked := s.linked[name]; !linked || s.files[name] != old {
+			unshared = append(unshared, name)
+		}
+	}
+	for _, name := range unshared {
+		if !filepath.IsLocal(name) || os.RemoveAll(s.newPath(name)) != nil {
+			return
+		}
+	}
+	_ = os.Rename(s.fresh(), s.spare)
+}
+
+// takeSpare makes the spare the stage, and reports whether there was one.
+func (s *Stage) takeSpare() bool {
+	if s.spare == "" {
+		return false
+	}
+	if s.previous != nil && os.Rename(s.spare, s.fresh()) == nil {
+		return true
+	}
+	_ = removeTree(s.spare) // it could hold what the new site leaves out
+	return false
+}
+
+// adopt takes the files in a folder of the spare that are as they were
+// remembered, and removes all else. It reports whether any file is left.
+func (s *Stage) adopt(dir string, remembered map[string]File) (holdsFiles bool) {
+	entries, err := os.ReadDir(s.newPath(dir))
+	s.spoiled = errors.Join(s.spoiled, err)
+	for _, e := range entries {
+		name := path.Join(dir, e.Name())
+		switch f := remembered[name]; {
+		case e.IsDir() && s.adopt(name, remembered):
+			holdsFiles = true
+		case s.owned[name] && f.isAt(s.newPath(name)):
+			s.linked[name], holdsFiles = f, true
+		default:
+			s.spoiled = errors.Join(s.spoiled, os.RemoveAll(s.newPath(name)))
+		}
+	}
+	return holdsFiles
+}
+
+// isAt reports whether the file at a place has the size and the time of f.
+func (f File) isAt(place string) bool {
+	info, err := os.Lstat(place)
+	return err == nil && info.Mode().IsRegular() && info.Size() == f.Size && info.ModTime().UnixNano() == f.ModTime
+}
+
+// Intact reports whether the site in dir still has the files that a build
+// gave it, and no other build is at work on it or was killed there.
+func Intact(dir string, files []File) bool {
+	dir = resolve(dir)
+	if _, err := os.Lstat(workFolder(dir)); !errors.Is(err, fs.ErrNotExist) {
+		return false
+	}
+	for _, f := range files {
+		if !f.isAt(filepath.Join(dir, f.Path)) {
+			return false
+		}
+	}
+	return true
+}
