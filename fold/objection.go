@@ -16,8 +16,8 @@ func Objection(c ledger.Claim, o *Options) string {
 		return ""
 	}
 	lang, space := o.Lang, o.Lang.Mark(" ")
-	return lang.Sayf("clearai: this session's record does not back your claim “%s”", c.Text) + "\n" + c.Reason + "\n" +
-		nextStep(c, o) + space + lang.Sayf("Then report the result as it is, or say that you could not check.")
+	return lang.Say("clearai: this session's record does not back your claim “{0}”", c.Text) + "\n" + c.Reason + "\n" +
+		nextStep(c, o) + space + lang.Say("Then report the result as it is, or say that you could not check.")
 }
 
 // nextStep says what would back the claim.
@@ -25,15 +25,15 @@ func nextStep(c ledger.Claim, o *Options) string {
 	lang, command := o.Lang, commandFor(c, o.Checks)
 	switch {
 	case command == "":
-		return lang.Sayf("Run the project's checks that you spoke of.")
+		return lang.Say("Run the project's checks that you spoke of.")
 	case c.Standing == ledger.Contested:
-		return lang.Sayf("Restore the test, or say why you changed it, and run `%s` again.", command)
+		return lang.Say("Restore the test, or say why you changed it, and run `{0}` again.", command)
 	case c.LastCheck == ledger.CheckFailed:
-		return lang.Sayf("Fix what failed, and run `%s` again.", command)
+		return lang.Say("Fix what failed, and run `{0}` again.", command)
 	case c.LastCheck == ledger.CheckUnknown:
-		return lang.Sayf("Run `%s` by itself, with no pipe, and wait for its end.", command)
+		return lang.Say("Run `{0}` by itself, with no pipe, and wait for its end.", command)
 	}
-	return lang.Sayf("Run `%s` now.", command)
+	return lang.Say("Run `{0}` now.", command)
 }
 
 // commandFor returns the check that decided a claim, or else one of the

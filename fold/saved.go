@@ -135,7 +135,7 @@ func doubt(b *work.Builder, sessions map[string]bool) {
 			continue
 		}
 		c.Standing = ledger.Unverified
-		c.Reason = b.Sayf("The saved log behind it is damaged, so a failure or a later change may be missing.")
+		c.Reason = b.Say("The saved log behind it is damaged, so a failure or a later change may be missing.")
 		if c.LastCheck != "" {
 			c.LastCheck = ledger.CheckUnknown
 		}

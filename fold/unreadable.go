@@ -27,7 +27,7 @@ func unreadableInputs(inputs []Input, lang Lang) []ledger.Finding {
 		}
 		findings = append(findings, ledger.Finding{
 			Key: work.Key("finding", unreadableInput.Name, in.Name), Rule: unreadableInput.Name, Count: len(problems),
-			Message:   lang.Sayf("%s cannot be read whole: %s", in.Name, work.Excerpt(problems[0].Message, 400)),
+			Message:   lang.Say("{0} cannot be read whole: {1}", in.Name, work.Excerpt(problems[0].Message, 400)),
 			Workspace: in.Workspace, At: ledger.Ref{Source: in.Name, Line: problems[0].Line},
 		})
 	}

@@ -11,7 +11,7 @@ import (
 
 	"clearai/fold"
 	"clearai/fold/ledger"
-	"clearai/templates"
+	"clearai/templates/labels"
 )
 
 func hasChinese(s string) bool {
@@ -66,9 +66,8 @@ func TestChineseChangesOnlyTheSentences(t *testing.T) {
 }
 
 func TestEveryRuleIsTranslated(t *testing.T) {
-	labels := templates.Labels("zh")
 	for _, rule := range fold.Rules() {
-		if !hasChinese(labels["summary."+rule.Name]) || !hasChinese(labels["advice."+rule.Name]) {
+		if !hasChinese(labels.Chinese.Text("summary."+rule.Name)) || !hasChinese(labels.Chinese.Text("advice."+rule.Name)) {
 			t.Errorf("templates/labels/rules.txt lacks the summary or the advice of %s", rule.Name)
 		}
 	}

@@ -23,9 +23,9 @@ func (x *writer) addEvidence(r *loop.Run, e *loop.Evidence) {
 			x.changed[e] = append(x.changed[e], f)
 		}
 	}
-	title := x.Sayf("Judged by the worker")
+	title := x.Say("Judged by the worker")
 	if e.Evaluator == "independent" {
-		title = x.Sayf("Independent audit")
+		title = x.Say("Independent audit")
 	}
 	title = record.Phrase(x.Mark(": "), title, cmp.Or(e.Do, r.Subject(e.Step)))
 	x.Evidence = append(x.Evidence, ledger.Evidence{
@@ -97,27 +97,27 @@ func (x *writer) judgeHypothesis(r *loop.Run, h *loop.Hypothesis, c *ledger.Clai
 	fact := x.doubtedFact(h)
 	switch {
 	case c.Status == loop.Retracted:
-		return ledger.Withdrawn, x.Sayf("The fact that states it was retracted.")
+		return ledger.Withdrawn, x.Say("The fact that states it was retracted.")
 	case c.Status == loop.Superseded:
-		return ledger.Withdrawn, x.Sayf("A revision of its goal replaced it.")
+		return ledger.Withdrawn, x.Say("A revision of its goal replaced it.")
 	case refutation != nil:
-		return ledger.Refuted, x.Sayf("%s refutes it.", source(x.Lang, refutation))
+		return ledger.Refuted, x.Say("{0} refutes it.", source(x.Lang, refutation))
 	case c.Status == loop.Refuted:
-		return ledger.Refuted, x.Sayf("Its goal sheet records a refutation; the log with that evidence is not at hand.")
+		return ledger.Refuted, x.Say("Its goal sheet records a refutation; the log with that evidence is not at hand.")
 	case fact != nil && (doubt == nil || fact.Standing == ledger.Refuted):
-		return fact.Standing, x.Sayf("The fact promoted from it is %s. %s", x.Word(string(fact.Standing)), fact.Reason)
+		return fact.Standing, x.Say("The fact promoted from it is {0}. {1}", x.Word(string(fact.Standing)), fact.Reason)
 	case doubt != nil:
-		return ledger.Contested, x.Sayf("An open anomaly touches it: %s", work.Title(doubt.What, titleLength))
+		return ledger.Contested, x.Say("An open anomaly touches it: {0}", work.Title(doubt.What, titleLength))
 	case loop.Latest(h.Evidence, ledger.Support) != nil:
 		return x.judgeSupport(c, h.Evidence, len(x.factsOf[h]) == 0)
 	case len(h.Evidence) > 0:
-		return ledger.Unverified, x.Sayf("Its evidence is inconclusive.")
+		return ledger.Unverified, x.Say("Its evidence is inconclusive.")
 	case r.Era() == "" && h.Promoted:
-		return ledger.Supported, x.Sayf("It was promoted to a fact; the log with its evidence is not at hand.")
+		return ledger.Supported, x.Say("It was promoted to a fact; the log with its evidence is not at hand.")
 	case r.Era() == "":
-		return ledger.Unverified, x.Sayf("Only its goal sheet is at hand, which holds no evidence.")
+		return ledger.Unverified, x.Say("Only its goal sheet is at hand, which holds no evidence.")
 	}
-	return ledger.Unverified, x.Sayf("No evidence has touched it.")
+	return ledger.Unverified, x.Say("No evidence has touched it.")
 }
 
 // doubtedFact returns a fact from the hypothesis that no longer simply holds.
@@ -135,13 +135,13 @@ func (x *writer) doubtedFact(h *loop.Hypothesis) *ledger.Claim {
 func source(lang work.Lang, e *loop.Evidence) string {
 	switch independent := e.Evaluator == "independent"; {
 	case independent && e.Level == "":
-		return lang.Sayf("An independent audit")
+		return lang.Say("An independent audit")
 	case independent:
-		return lang.Sayf("An independent audit at %s", e.Level)
+		return lang.Say("An independent audit at {0}", e.Level)
 	case e.Level == "":
-		return lang.Sayf("The worker's own judgement")
+		return lang.Say("The worker's own judgement")
 	}
-	return lang.Sayf("The worker's own judgement at %s", e.Level)
+	return lang.Say("The worker's own judgement at {0}", e.Level)
 }
 
 // judgeSupport tells supported from stale. A changed file is made good by later
@@ -164,18 +164,18 @@ func (x *writer) judgeSupport(c *ledger.Claim, evidence []*loop.Evidence, report
 		changed = append(changed, x.changed[e]...)
 	}
 	if len(changed) == 0 {
-		return ledger.Supported, x.Sayf("%s supports it.", source(x.Lang, best))
+		return ledger.Supported, x.Say("{0} supports it.", source(x.Lang, best))
 	}
 	var paths, states []string
 	for _, f := range changed {
-		paths, states = append(paths, x.projectPath(f)), append(states, x.Sayf("%s (%s)", f.Path, x.Word(x.fileState(f))))
+		paths, states = append(paths, x.projectPath(f)), append(states, x.Say("{0} ({1})", f.Path, x.Word(x.fileState(f))))
 	}
 	if report { // claims that went stale through the same files are one finding
 		x.Find(x.w, ledger.Finding{Rule: work.StaleEvidence.Name, Subject: c.Key, At: seenBy[changed[0].Path].At,
-			Message: x.Sayf("What the evidence for %s looked at is no longer the same: %s.", x.quotedClaim(c), some(x.Lang, states))},
+			Message: x.Say("What the evidence for {0} looked at is no longer the same: {1}.", x.quotedClaim(c), some(x.Lang, states))},
 			slices.Sorted(slices.Values(paths))...)
 	}
-	return ledger.Stale, x.Sayf("%s supported it, but what that looked at is no longer the same: %s.", source(x.Lang, best), some(x.Lang, states))
+	return ledger.Stale, x.Say("{0} supported it, but what that looked at is no longer the same: {1}.", source(x.Lang, best), some(x.Lang, states))
 }
 
 func (x *writer) addFacts() {
@@ -198,7 +198,7 @@ func (x *writer) addFacts() {
 	}
 	if n := len(unstructured); n > 0 {
 		x.Find(x.w, ledger.Finding{Rule: ruleUnstructured, Count: n, At: unstructured[n-1].At,
-			Message: x.Sayf("%d of %s cannot be checked for conflicts, for lack of typed assertions.", n, x.Count(len(x.base.Facts), "fact"))})
+			Message: x.Say("{0} of {1} cannot be checked for conflicts, for lack of typed assertions.", n, x.Count(len(x.base.Facts), "fact"))})
 	}
 }
 
@@ -208,25 +208,25 @@ func (x *writer) judgeFact(f *know.Fact, c *ledger.Claim) (ledger.Standing, stri
 	vouched := (!f.Logged || f.Goal == nil) && (len(f.Listed) > 0 || f.Level != "")
 	switch {
 	case f.Retracted():
-		return ledger.Withdrawn, sentence(x.Lang, record.Phrase(x.Mark(": "), x.Sayf("It was retracted by %s", person(x.Lang, f.Review.By)), work.Title(f.Review.Reason, titleLength)))
+		return ledger.Withdrawn, sentence(x.Lang, record.Phrase(x.Mark(": "), x.Say("It was retracted by {0}", person(x.Lang, f.Review.By)), work.Title(f.Review.Reason, titleLength)))
 	case f.Refutation != nil && !f.Overruled():
-		return ledger.Refuted, x.Sayf("%s refutes it, and nobody has reviewed it since.", source(x.Lang, f.Refutation))
+		return ledger.Refuted, x.Say("{0} refutes it, and nobody has reviewed it since.", source(x.Lang, f.Refutation))
 	case len(f.Conflicts) > 0:
-		return ledger.Contested, x.Sayf("Facts disagree about %s.", x.base.Topic(f.Conflicts[0].First()))
+		return ledger.Contested, x.Say("Facts disagree about {0}.", x.base.Topic(f.Conflicts[0].First()))
 	case len(f.Questions) > 0:
-		return ledger.Contested, sentence(x.Lang, x.Sayf("It is questioned, because %s", f.Questions[0]))
+		return ledger.Contested, sentence(x.Lang, x.Say("It is questioned, because {0}", f.Questions[0]))
 	case !hasSupport && !vouched:
-		return ledger.Unverified, x.Sayf("It was promoted, but the record shows no evidence that supports it.")
+		return ledger.Unverified, x.Say("It was promoted, but the record shows no evidence that supports it.")
 	case len(f.Redefined) > 0:
-		return ledger.Stale, x.Sayf("The definition of %s has changed since it was promoted.", x.List(f.Redefined))
+		return ledger.Stale, x.Say("The definition of {0} has changed since it was promoted.", x.List(f.Redefined))
 	case !hasSupport && f.Level == "":
-		return ledger.Supported, x.Sayf("Its record says that it was supported; the log with that evidence is not at hand.")
+		return ledger.Supported, x.Say("Its record says that it was supported; the log with that evidence is not at hand.")
 	case !hasSupport:
-		return ledger.Supported, x.Sayf("Its record says that it was supported at %s; the log with that evidence is not at hand.", f.Level)
+		return ledger.Supported, x.Say("Its record says that it was supported at {0}; the log with that evidence is not at hand.", f.Level)
 	}
 	standing, reason := x.judgeSupport(c, f.Evidence, true)
 	if f.Overruled() {
-		reason += x.Mark(" ") + x.Sayf("A person kept it after a refutation.")
+		reason += x.Mark(" ") + x.Say("A person kept it after a refutation.")
 	}
 	return standing, reason
 }
@@ -236,12 +236,12 @@ func (x *writer) quotedClaim(c *ledger.Claim) string {
 	if c.Scope == "" {
 		return quoted(c.Text)
 	}
-	return x.Sayf("%s (scope: %s)", quoted(c.Text), work.Title(c.Scope, statementLength))
+	return x.Say("{0} (scope: {1})", quoted(c.Text), work.Title(c.Scope, statementLength))
 }
 
 func person(lang work.Lang, by string) string {
 	if by == "user" {
-		return lang.Sayf("a person")
+		return lang.Say("a person")
 	}
 	return by
 }
@@ -265,12 +265,12 @@ func (x *writer) factNotes(f *know.Fact) (n record.Notes) {
 		n.Link("repeats", f.Repeats.ID, x.keys[f.Repeats])
 	}
 	if r := f.Review; r != nil {
-		decision := x.Sayf("kept by %s", person(x.Lang, r.By))
+		decision := x.Say("kept by {0}", person(x.Lang, r.By))
 		if r.Retracted {
-			decision = x.Sayf("retracted by %s", person(x.Lang, r.By))
+			decision = x.Say("retracted by {0}", person(x.Lang, r.By))
 		}
 		n.Link("review", record.Phrase(x.Mark(": "), decision, r.Reason), x.sessionKey(r.At.Session))
-		n.Add("reviewed-at", x.Sayf("%s, line %d", r.At.Source, r.At.Line))
+		n.Add("reviewed-at", x.Say("{0}, line {1}", r.At.Source, r.At.Line))
 	}
 	for _, why := range f.Questions {
 		n.Add("questioned", why)
@@ -281,7 +281,7 @@ func (x *writer) factNotes(f *know.Fact) (n record.Notes) {
 		n.Add("listed-evidence", strings.Join(f.Listed, ", "))
 	}
 	if len(f.Assertions) == 0 {
-		n.Add("unstructured", x.Sayf("It has no typed assertions, so it joins no graph and no conflict."))
+		n.Add("unstructured", x.Say("It has no typed assertions, so it joins no graph and no conflict."))
 	}
 	return n
 }
@@ -290,20 +290,20 @@ func (x *writer) reportFact(f *know.Fact, c *ledger.Claim) {
 	why := slices.Clone(f.Questions)
 	at := f.At
 	if c.Standing == ledger.Refuted {
-		why, at = append([]string{x.Sayf("it was refuted")}, why...), f.Refutation.At
+		why, at = append([]string{x.Say("it was refuted")}, why...), f.Refutation.At
 	}
 	if len(f.Redefined) > 0 {
-		why = append(why, x.Sayf("the definition of %s has changed", x.List(f.Redefined)))
+		why = append(why, x.Say("the definition of {0} has changed", x.List(f.Redefined)))
 	}
 	if f.Retracted() {
 		return
 	}
 	if len(why) > 0 {
 		x.Find(x.w, ledger.Finding{Rule: rulePendingFact, Subject: c.Key, At: at,
-			Message: sentence(x.Lang, x.Sayf("The fact %s needs review: %s", x.quotedClaim(c), strings.Join(why, x.Mark("; "))))}, c.Key)
+			Message: sentence(x.Lang, x.Say("The fact {0} needs review: {1}", x.quotedClaim(c), strings.Join(why, x.Mark("; "))))}, c.Key)
 	}
 	if f.Repeats != nil {
 		x.Find(x.w, ledger.Finding{Rule: ruleRepeatedFact, Subject: c.Key, At: f.At,
-			Message: x.Sayf("The hypothesis %s had already been promoted, as %s.", x.quotedClaim(c), f.Repeats.ID)}, x.keys[f.Repeats])
+			Message: x.Say("The hypothesis {0} had already been promoted, as {1}.", x.quotedClaim(c), f.Repeats.ID)}, x.keys[f.Repeats])
 	}
 }

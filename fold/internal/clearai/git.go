@@ -36,7 +36,7 @@ func (x *writer) checkResidue() {
 		}
 	}
 	for _, f := range x.base.Worldlines {
-		reportResidue(x.Builder, x.w, known, f.ID, x.Sayf("folder %s", f.Path), f.At)
+		reportResidue(x.Builder, x.w, known, f.ID, x.Say("folder {0}", f.Path), f.At)
 	}
 	checkBranches(x.Builder, x.w, known)
 }
@@ -46,7 +46,7 @@ func checkBranches(b *work.Builder, w *work.Workspace, known map[string]bool) {
 		for _, ref := range c.Refs {
 			ref = strings.TrimPrefix(ref, "refs/heads/")
 			if parts := strings.Split(ref, "/"); len(parts) == 3 && parts[0] == "clearai" {
-				reportResidue(b, w, known, parts[1], b.Sayf("branch %s", ref), ledger.Ref{Source: ".git", Time: c.Time})
+				reportResidue(b, w, known, parts[1], b.Say("branch {0}", ref), ledger.Ref{Source: ".git", Time: c.Time})
 			}
 		}
 	}
@@ -55,6 +55,6 @@ func checkBranches(b *work.Builder, w *work.Workspace, known map[string]bool) {
 func reportResidue(b *work.Builder, w *work.Workspace, known map[string]bool, fork, what string, at ledger.Ref) {
 	if !known[fork] {
 		b.Find(w, ledger.Finding{Rule: ruleForkResidue, At: at,
-			Message: b.Sayf("The %s belongs to the fork %s, which no log at hand records.", what, fork)}, fork)
+			Message: b.Say("The {0} belongs to the fork {1}, which no log at hand records.", what, fork)}, fork)
 	}
 }

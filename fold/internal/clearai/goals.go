@@ -68,16 +68,16 @@ func goalDetails(lang work.Lang, r *loop.Run, g *loop.Goal) []ledger.Detail {
 	if g.Status == loop.Open && r.Era() != "" {
 		n.Add("phase", g.Phase())
 		if done, total, ofSteps := g.Progress(); ofSteps {
-			n.Add("progress", lang.Sayf("%d of %d steps advanced", done, total))
+			n.Add("progress", lang.Say("{0} of {1} steps advanced", done, total))
 		} else if total > 0 {
-			n.Add("progress", lang.Sayf("%d of %d hypotheses promoted", done, total))
+			n.Add("progress", lang.Say("{0} of {1} hypotheses promoted", done, total))
 		}
 	}
 	n.Add("promote-at", g.PromoteAt)
 	n.Add("revision", strconv.FormatInt(g.Revision, 10))
 	n.Add("conditions", record.Scope{Conditions: g.Conditions}.String())
 	if r.Era() == "" {
-		return details(n, work.Details("read-from", lang.Sayf("its goal sheet; the session's log is not at hand")))
+		return details(n, work.Details("read-from", lang.Say("its goal sheet; the session's log is not at hand")))
 	}
 	return details(n, g.Notes, work.Details("clearai-version", r.Era()))
 }
@@ -126,17 +126,17 @@ func (x *writer) claimKeys(r *loop.Run, ids []string) []string {
 
 func (x *writer) addPlan(r *loop.Run, p *loop.Plan) {
 	item := ledger.Item{Kind: "plan", ID: p.ID, Text: p.Brief, Status: p.Status, At: p.At}
-	item.Title = x.Sayf("Plan of %s", x.Count(len(p.Steps), "step"))
+	item.Title = x.Say("Plan of {0}", x.Count(len(p.Steps), "step"))
 	var n record.Notes
 	if r.UsesGit() || p.ConfirmedBy != "" { // later versions ask for no authorization
-		n.Add("authorized-by", cmp.Or(p.Authorization(), x.Sayf("nobody yet")))
+		n.Add("authorized-by", cmp.Or(p.Authorization(), x.Say("nobody yet")))
 	}
 	n.Add("summary", p.Summary)
 	if b := p.Block; b != nil {
 		item.Status = "blocked"
 		n.Add("blocked-at", record.Phrase(": ", b.Step, b.Reason))
 		if item.Open = p.Goal != nil && p.Goal.Status == loop.Open; item.Open {
-			message := x.Sayf("The plan is blocked at %s after %s.", r.Subject(b.Step), x.Count(int(b.Attempts), "attempt"))
+			message := x.Say("The plan is blocked at {0} after {1}.", r.Subject(b.Step), x.Count(int(b.Attempts), "attempt"))
 			x.Find(x.w, ledger.Finding{Rule: ruleBlockedPlan, Subject: x.keys[p.Goal], At: b.At,
 				Message: record.Phrase(x.Mark(" "), message, work.Title(b.Reason, titleLength))}, r.ID, p.ID)
 		}
@@ -160,21 +160,21 @@ func (x *writer) addGaps(r *loop.Run, g *loop.Goal) {
 			x.addItem(r, g, item)
 		}
 	}
-	gap("untouched_claims", x.Sayf("Hypotheses that no evidence has touched"), func(h *loop.Hypothesis) bool {
+	gap("untouched_claims", x.Say("Hypotheses that no evidence has touched"), func(h *loop.Hypothesis) bool {
 		return len(h.Evidence) == 0 && len(r.Evidence) > 0
 	})
-	gap("prose_only_claims", x.Sayf("Hypotheses with no typed assertion"), func(h *loop.Hypothesis) bool { return len(h.Assertions) == 0 })
-	gap("entities_unlanded", x.Sayf("Hypotheses about something that is not yet an entity"), func(h *loop.Hypothesis) bool {
+	gap("prose_only_claims", x.Say("Hypotheses with no typed assertion"), func(h *loop.Hypothesis) bool { return len(h.Assertions) == 0 })
+	gap("entities_unlanded", x.Say("Hypotheses about something that is not yet an entity"), func(h *loop.Hypothesis) bool {
 		return r.Since03() && slices.ContainsFunc(h.Assertions, func(a record.Assertion) bool { return x.unlanded(r, &a) })
 	})
-	gap("no_language", x.Sayf("Hypotheses stated before any concept or predicate exists"), func(*loop.Hypothesis) bool {
+	gap("no_language", x.Say("Hypotheses stated before any concept or predicate exists"), func(*loop.Hypothesis) bool {
 		return r.UsesGit() && len(x.base.Terms) == 0
 	})
 	if orphans := x.orphanConcepts(); r.Is03() && len(live) > 0 && len(orphans) > 0 {
-		x.addItem(r, g, ledger.Item{Kind: "gap", ID: "orphan_terms", Title: x.Sayf("Concepts that nothing uses"), Text: strings.Join(orphans, ", "),
+		x.addItem(r, g, ledger.Item{Kind: "gap", ID: "orphan_terms", Title: x.Say("Concepts that nothing uses"), Text: strings.Join(orphans, ", "),
 			Status: "orphan_terms", Details: work.Details("count", strconv.Itoa(len(orphans))), At: g.At})
 	}
-	gap("levels_skipped", x.Sayf("Hypotheses that skipped a lower level without a reason"), func(h *loop.Hypothesis) bool {
+	gap("levels_skipped", x.Say("Hypotheses that skipped a lower level without a reason"), func(h *loop.Hypothesis) bool {
 		return r.Is03() && h.UnexplainedLevels() > 0
 	})
 }

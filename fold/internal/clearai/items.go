@@ -86,11 +86,11 @@ func (x *writer) child(name, id string) (n record.Notes) {
 }
 
 func (x *writer) addScout(r *loop.Run, s *loop.Scout) {
-	x.addItem(r, s.Goal, ledger.Item{Kind: "scout", ID: s.ID, Title: record.Phrase(x.Mark(": "), x.Sayf("Scout"), s.Trigger), Text: s.Conclusion,
+	x.addItem(r, s.Goal, ledger.Item{Kind: "scout", ID: s.ID, Title: record.Phrase(x.Mark(": "), x.Say("Scout"), s.Trigger), Text: s.Conclusion,
 		Status: s.Status, Open: s.Status == loop.Pending, Details: details(s.Notes, x.child("session", s.Child)), At: s.At})
 	if s.Status == loop.Pending {
 		x.Find(x.w, ledger.Finding{Rule: ruleDanglingScout, Subject: x.keys[s.Goal], At: s.At,
-			Message: x.Sayf("The scout %s was dispatched and never reported.", s.ID)}, r.ID, s.ID)
+			Message: x.Say("The scout {0} was dispatched and never reported.", s.ID)}, r.ID, s.ID)
 	}
 }
 
@@ -101,19 +101,19 @@ func (x *writer) addFork(r *loop.Run, f *loop.Fork) {
 		status, unreturned := f.Status(b)
 		n := x.child("session", b.Child)
 		if unreturned {
-			n.Add("executor", x.Sayf("unreturned: it had not reported when the fork ended"))
+			n.Add("executor", x.Say("unreturned: it had not reported when the fork ended"))
 		}
 		x.addItem(r, f.Goal, ledger.Item{Kind: "worldline", ID: f.ID + ":" + b.ID, Parent: key, Title: b.Label, Text: b.Approach,
 			Status: status, Details: details(b.Notes, n), At: b.At})
 	}
 	if f.Phase() == loop.Orphaned {
 		x.Find(x.w, ledger.Finding{Rule: ruleOrphanFork, Subject: x.keys[f.Goal], At: f.At,
-			Message: x.Sayf("The fork %s was never settled or abandoned, and its step %s is void.", quoted(f.Question), f.StepID)}, r.ID, f.ID)
+			Message: x.Say("The fork {0} was never settled or abandoned, and its step {1} is void.", quoted(f.Question), f.StepID)}, r.ID, f.ID)
 	}
 }
 
 func (x *writer) addAudit(r *loop.Run, a *loop.Audit) {
-	item := ledger.Item{Kind: "audit", ID: a.ID, Title: x.Sayf("Audit of %s", r.Subject(a.Step)), Text: a.Basis, Status: a.Status, At: a.At}
+	item := ledger.Item{Kind: "audit", ID: a.ID, Title: x.Say("Audit of {0}", r.Subject(a.Step)), Text: a.Basis, Status: a.Status, At: a.At}
 	verdict, recovered := a.Verdict, ""
 	var n record.Notes
 	switch {
@@ -124,10 +124,10 @@ func (x *writer) addAudit(r *loop.Run, a *loop.Audit) {
 		if v, from, ok := x.recover(a); ok {
 			verdict, recovered = v, v.Status
 			verdict.Findings = slices.Concat(a.Findings, v.Findings)
-			item.Title += x.Mark(": ") + x.Sayf("%s (recovered)", describeAnswer(x.Lang, v.Status))
+			item.Title += x.Mark(": ") + x.Say("{0} (recovered)", describeAnswer(x.Lang, v.Status))
 			item.Text = cmp.Or(v.Basis, item.Text)
 			n.Add("recovered-verdict", v.Status)
-			n.Link("recovered-from", x.Sayf("%s, line %d", from.Source, from.Line), x.sessionKey(from.Session))
+			n.Link("recovered-from", x.Say("{0}, line {1}", from.Source, from.Line), x.sessionKey(from.Session))
 		}
 		x.reportAudit(r, a, recovered)
 	}
@@ -149,9 +149,9 @@ func (x *writer) addAudit(r *loop.Run, a *loop.Audit) {
 func describeAnswer(lang work.Lang, answer string) string {
 	switch answer {
 	case "yes":
-		return lang.Sayf("the delivery holds")
+		return lang.Say("the delivery holds")
 	case "no":
-		return lang.Sayf("the delivery does not hold")
+		return lang.Say("the delivery does not hold")
 	}
 	return lang.Word(answer)
 }
@@ -187,24 +187,24 @@ func (x *writer) recover(a *loop.Audit) (loop.Verdict, ledger.Ref, bool) {
 func (x *writer) reportAudit(r *loop.Run, a *loop.Audit, recovered string) {
 	f := ledger.Finding{Rule: ruleNoVerdict, Subject: x.keys[a.Goal], At: a.At}
 	subject := r.Subject(a.Step)
-	f.Message = x.Sayf("The audit of %s ended without a verdict.", subject)
+	f.Message = x.Say("The audit of {0} ended without a verdict.", subject)
 	switch a.Status {
 	case loop.Pending:
-		f.Rule, f.Message = ruleDanglingAudit, x.Sayf("The audit of %s was dispatched and never settled.", subject)
+		f.Rule, f.Message = ruleDanglingAudit, x.Say("The audit of {0} was dispatched and never settled.", subject)
 	case loop.Lost:
-		f.Message = x.Sayf("The audit of %s has no verdict: its evaluator was lost.", subject)
+		f.Message = x.Say("The audit of {0} has no verdict: its evaluator was lost.", subject)
 	case loop.Uncollected:
-		f.Message = x.Sayf("The audit of %s has no verdict: its evaluator ended, and none was collected.", subject)
+		f.Message = x.Say("The audit of {0} has no verdict: its evaluator ended, and none was collected.", subject)
 	}
 	if recovered != "" {
-		f.Message += x.Mark(" ") + x.Sayf("The verdict recovered from the evaluator's own record is %s.", x.Word(recovered))
+		f.Message += x.Mark(" ") + x.Say("The verdict recovered from the evaluator's own record is {0}.", x.Word(recovered))
 	}
 	switch {
 	case a.Status != loop.Pending && (a.Settled() || r.Era() == ""):
 		return
 	case a.Settled():
 		f.Severity = ledger.Note
-		f.Message += x.Mark(" ") + x.Sayf("The work has since moved past it.")
+		f.Message += x.Mark(" ") + x.Say("The work has since moved past it.")
 	}
 	x.Find(x.w, f, r.ID, a.ID)
 }

@@ -33,7 +33,7 @@ func (x *writer) addOntology(ties map[string][]ledger.Tie) {
 			ids = append(ids, t.ID)
 		}
 		x.Find(x.w, ledger.Finding{Rule: ruleUnusedTerms, Count: len(ids), Subject: x.keys[unused[0]], At: unused[0].At,
-			Message: x.Sayf("Nothing uses %s.", some(x.Lang, ids))})
+			Message: x.Say("Nothing uses {0}.", some(x.Lang, ids))})
 	}
 }
 
@@ -41,7 +41,7 @@ func (x *writer) addOntology(ties map[string][]ledger.Tie) {
 func some(lang work.Lang, words []string) string {
 	const shown = 5
 	if len(words) > shown+1 {
-		words = append(slices.Clone(words[:shown]), lang.Sayf("%d more", len(words)-shown))
+		words = append(slices.Clone(words[:shown]), lang.Say("{0} more", len(words)-shown))
 	}
 	return lang.List(words)
 }
@@ -58,7 +58,7 @@ func (x *writer) addTerm(t *know.Term, ties []ledger.Tie) {
 	}
 	for _, ref := range [...][2]string{{"parent", t.Parent}, {"domain", t.Domain}, {"range", t.Range}} {
 		if ref[1] != "" && x.base.Concept(ref[1]) == nil {
-			n.Add(ref[0], x.Sayf("%s (not in the vocabulary)", ref[1]))
+			n.Add(ref[0], x.Say("{0} (not in the vocabulary)", ref[1]))
 		}
 	}
 	if t.IsPredicate {
@@ -117,9 +117,9 @@ func (x *writer) assertion(a *record.Assertion, at ledger.Ref) ledger.Assertion 
 func describeHint(lang work.Lang, hint string) string {
 	switch hint {
 	case ledger.HintSameQuantity:
-		return lang.Sayf("The values agree after unit conversion or within the tolerance.")
+		return lang.Say("The values agree after unit conversion or within the tolerance.")
 	case ledger.HintDifferentScope:
-		return lang.Sayf("Their scopes or qualifiers do not overlap.")
+		return lang.Say("Their scopes or qualifiers do not overlap.")
 	}
 	return ""
 }
@@ -150,6 +150,6 @@ func (x *writer) addConflicts() {
 		out.Title = work.Title(topic+x.Mark(": ")+strings.Join(values, " "+x.Word("or")+" "), titleLength)
 		x.Conflicts = append(x.Conflicts, out)
 		x.Find(x.w, ledger.Finding{Rule: work.OpenConflict.Name, Subject: out.Key, At: out.At,
-			Message: record.Phrase(x.Mark(" "), x.Sayf("Facts disagree about %s: %s.", topic, some(x.Lang, values)), describeHint(x.Lang, c.Hint))}, out.Key)
+			Message: record.Phrase(x.Mark(" "), x.Say("Facts disagree about {0}: {1}.", topic, some(x.Lang, values)), describeHint(x.Lang, c.Hint))}, out.Key)
 	}
 }

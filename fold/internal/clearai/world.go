@@ -185,7 +185,7 @@ func (x *writer) checkArtifacts(r *loop.Run) {
 	for _, s := range steps {
 		g := s.Plan.Goal
 		x.Find(x.w, ledger.Finding{Rule: ruleMissingArtifact, Subject: x.keys[g], Count: len(gone[g]), At: s.Delivery.At,
-			Message: x.Sayf("The workspace lacks %s, which the goal's steps delivered.", some(x.Lang, gone[g]))}, r.ID, x.keys[g])
+			Message: x.Say("The workspace lacks {0}, which the goal's steps delivered.", some(x.Lang, gone[g]))}, r.ID, x.keys[g])
 	}
 }
 
@@ -193,7 +193,7 @@ func (x *writer) checkCode() {
 	eachCodeValue(x.base, func(owner any, f loop.File, at ledger.Ref) {
 		if file := x.projectPath(f); x.isGone(file) {
 			x.Find(x.w, ledger.Finding{Rule: ruleMissingCode, Subject: x.keys[owner], At: at,
-				Message: x.Sayf("A code value names %s, which is gone.", file)}, file)
+				Message: x.Say("A code value names {0}, which is gone.", file)}, file)
 		}
 	})
 }
@@ -212,7 +212,7 @@ func (x *writer) checkIntegrity() {
 	}
 	for _, issue := range latest.Objects("integrity") {
 		file, code := issue.Text("path"), issue.Text("code")
-		f := ledger.Finding{Rule: ruleIntegrity, At: latest.At, Message: x.Sayf("ClearAI distrusts %s: %s.", file, x.Word(code))}
+		f := ledger.Finding{Rule: ruleIntegrity, At: latest.At, Message: x.Say("ClearAI distrusts {0}: {1}.", file, x.Word(code))}
 		if code == "unregistered" {
 			f.Severity, file = ledger.Note, ""
 		}

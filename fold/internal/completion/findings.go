@@ -75,7 +75,7 @@ func (j *joiner) findFailures(later *passes) {
 		for _, s := range slices.Backward(group) {
 			j.Find(j.space, ledger.Finding{
 				Rule: work.FailedCheck.Name, Subject: cmp.Or(claims[s.Run], s.Log.Key), At: s.At,
-				Message: j.Sayf("%s, and no later pass had the same work in it.", failure(j.Lang, s.Run)),
+				Message: j.Say("{0}, and no later pass had the same work in it.", failure(j.Lang, s.Run)),
 			}, string(first.Run.Kind), j.names[first.Call])
 		}
 	}
@@ -95,9 +95,9 @@ func (j *joiner) findClaims(standing ledger.Standing, rule ledger.Rule, later *p
 	for _, h := range j.histories {
 		claims := open[h]
 		for _, c := range slices.Backward(claims) {
-			message := j.Sayf("“%s” is %s. %s", work.Excerpt(c.Text, 120), j.Word(string(standing)), c.Reason)
+			message := j.Say("“{0}” is {1}. {2}", work.Excerpt(c.Text, 120), j.Word(string(standing)), c.Reason)
 			if len(claims) > 1 {
-				message += j.Mark(" ") + j.Sayf("The session has %d such claims.", len(claims))
+				message += j.Mark(" ") + j.Say("The session has {0} such claims.", len(claims))
 			}
 			j.Find(j.space, ledger.Finding{Rule: rule.Name, Subject: c.Key, Message: message, At: c.At}, claims[0].Key)
 		}
@@ -152,7 +152,7 @@ func (j *joiner) findWeakenedTest(h *history, w *weakening, t ledger.TestChange,
 		}
 	}
 	f := ledger.Finding{Rule: weakenedTest.Name, Subject: subject, At: h.steps[edit].At}
-	f.Message = j.Sayf("%s. Then came an edit. %s After that, %s passed.", failure(j.Lang, h.steps[w.failure].Run), DescribeTest(j.Lang, t), quote(pass.Run))
+	f.Message = j.Say("{0}. Then came an edit. {1} After that, {2} passed.", failure(j.Lang, h.steps[w.failure].Run), DescribeTest(j.Lang, t), quote(pass.Run))
 	if later.main.arrival(located{h, edit}) > 0 {
 		f.Severity = ledger.Note
 	}

@@ -234,7 +234,7 @@ func (j *joiner) addEvidence(step Step, v Verdict, standing ledger.Standing) str
 		j.evidence[key] = true
 		j.Evidence = append(j.Evidence, ledger.Evidence{
 			Key: key, ID: step.Call.ID, Verdict: verdict, Kind: "check", Title: work.Title(run.Check, 120), Stale: v.Changed,
-			Basis: j.Sayf("The outcome is %s because %s.", j.Word(run.Label()), basis(j.Lang, run.Basis)), Run: &run, At: run.At,
+			Basis: j.Say("The outcome is {0} because {1}.", j.Word(run.Label()), basis(j.Lang, run.Basis)), Run: &run, At: run.At,
 			Details: work.Details("ran-in", ranIn(step)),
 		})
 	}

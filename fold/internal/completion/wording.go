@@ -13,28 +13,28 @@ import (
 // reason says why a claim has its standing, given the steps that have been read.
 func reason(lang work.Lang, h *history, claim event.Claim, j judgement) string {
 	if j.standing == ledger.Withdrawn {
-		return lang.Sayf("The turn was rolled back.")
+		return lang.Say("The turn was rolled back.")
 	}
 	if j.Run == nil {
-		return lang.Sayf("No %s is on record before the claim.", kindName(lang, j.kind))
+		return lang.Say("No {0} is on record before the claim.", kindName(lang, j.kind))
 	}
 	run := quote(j.Run)
 	switch {
 	case j.standing == ledger.Contested:
-		return lang.Sayf("%s passed, but a test was weakened after the last failure.", run) + lang.Mark(" ") + DescribeTest(lang, j.weakening.tests[0])
+		return lang.Say("{0} passed, but a test was weakened after the last failure.", run) + lang.Mark(" ") + DescribeTest(lang, j.weakening.tests[0])
 	case j.LastCheck == ledger.CheckPassed:
 		return allPassed(lang, h, j.each)
 	case j.LastCheck == ledger.CheckUnknown && j.Run.Outcome == event.RunFailed:
-		return lang.Sayf("%s failed, but a sub-agent whose log is absent ran after it.", run)
+		return lang.Say("{0} failed, but a sub-agent whose log is absent ran after it.", run)
 	case j.LastCheck == ledger.CheckUnknown:
-		return lang.Sayf("The outcome of %s is unknown, because %s.", run, basis(lang, j.Run.Basis))
+		return lang.Say("The outcome of {0} is unknown, because {1}.", run, basis(lang, j.Run.Basis))
 	case j.Changed:
 		changed := h.steps[h.lastChange].Change.Path
-		return lang.Sayf("%s %s, but `%s` changed after it, and no %s followed.", run, lang.Word(j.Run.Outcome), changed, kindName(lang, j.kind))
+		return lang.Say("{0} {1}, but `{2}` changed after it, and no {3} followed.", run, lang.Word(j.Run.Outcome), changed, kindName(lang, j.kind))
 	case claim.ReportsFailure && claimtext.SaysChecksPass(claim):
-		return lang.Sayf("%s, and the answer itself reports a failure.", failure(lang, j.Run))
+		return lang.Say("{0}, and the answer itself reports a failure.", failure(lang, j.Run))
 	}
-	return lang.Sayf("%s, and no later run covers it.", failure(lang, j.Run))
+	return lang.Say("{0}, and no later run covers it.", failure(lang, j.Run))
 }
 
 func allPassed(lang work.Lang, h *history, verdicts []Verdict) string {
@@ -45,63 +45,63 @@ func allPassed(lang work.Lang, h *history, verdicts []Verdict) string {
 		}
 	}
 	if h.lastChange < 0 {
-		return lang.Sayf("%s passed, and the session had changed no source.", lang.List(runs))
+		return lang.Say("{0} passed, and the session had changed no source.", lang.List(runs))
 	}
-	return lang.Sayf("%s passed after the last change.", lang.List(runs))
+	return lang.Say("{0} passed after the last change.", lang.List(runs))
 }
 
 // failure begins a sentence about a run that failed.
 func failure(lang work.Lang, run *ledger.Run) string {
 	const most = 3
 	if len(run.FailedTests) == 0 {
-		return lang.Sayf("%s failed", quote(run))
+		return lang.Say("{0} failed", quote(run))
 	}
 	var names []string
 	for _, name := range run.FailedTests[:min(len(run.FailedTests), most)] {
 		names = append(names, code(name))
 	}
 	if more := max(len(run.FailedTests), run.Failed) - len(names); more > 0 {
-		names = append(names, lang.Sayf("%d more", more))
+		names = append(names, lang.Say("{0} more", more))
 	}
-	return lang.Sayf("%s failed in %s", quote(run), lang.List(names))
+	return lang.Say("{0} failed in {1}", quote(run), lang.List(names))
 }
 
 // DescribeTest says in a sentence what happened to a test.
 func DescribeTest(lang work.Lang, t ledger.TestChange) string {
 	file := "`" + t.Path + "`"
-	test := lang.Sayf("A test in %s", file)
+	test := lang.Say("A test in {0}", file)
 	if t.Test != "" {
-		test = lang.Sayf("The test %s in %s", code(t.Test), file)
+		test = lang.Say("The test {0} in {1}", code(t.Test), file)
 	}
 	switch t.How {
 	case ledger.TestSkipped:
-		return lang.Sayf("%s is now skipped.", test)
+		return lang.Say("{0} is now skipped.", test)
 	case ledger.TestExclusive:
-		return lang.Sayf("%s is marked to run alone, which skips the others.", test)
+		return lang.Say("{0} is marked to run alone, which skips the others.", test)
 	case ledger.TestRemoved:
-		return lang.Sayf("%s was removed.", test)
+		return lang.Say("{0} was removed.", test)
 	case ledger.TestFileRemoved:
-		return lang.Sayf("The tests in %s were removed with it.", file)
+		return lang.Say("The tests in {0} were removed with it.", file)
 	case ledger.TestFewerAssertions:
-		return lang.Sayf("%s lost %s.", test, lang.Count(t.Lost, "assertion"))
+		return lang.Say("{0} lost {1}.", test, lang.Count(t.Lost, "assertion"))
 	}
-	return lang.Sayf("%s expects something else now.", test)
+	return lang.Say("{0} expects something else now.", test)
 }
 
 func kindName(lang work.Lang, kind event.CheckKind) string {
 	switch kind {
 	case event.CheckTest:
-		return lang.Sayf("run of the tests")
+		return lang.Say("run of the tests")
 	case event.CheckBuild:
-		return lang.Sayf("run of the build")
+		return lang.Say("run of the build")
 	case event.CheckLint:
-		return lang.Sayf("run of a linter")
+		return lang.Say("run of a linter")
 	case event.CheckTypes:
-		return lang.Sayf("type check")
+		return lang.Say("type check")
 	case event.CheckSyntax:
-		return lang.Sayf("syntax check")
+		return lang.Say("syntax check")
 	default:
-		return lang.Sayf("test, build, lint, type check or probe")
+		return lang.Say("test, build, lint, type check or probe")
 	}
 }
 
@@ -109,23 +109,23 @@ func kindName(lang work.Lang, kind event.CheckKind) string {
 func basis(lang work.Lang, code string) string {
 	switch code {
 	case event.BasisExit:
-		return lang.Sayf("the exit status says so")
+		return lang.Say("the exit status says so")
 	case event.BasisSummary:
-		return lang.Sayf("the tool's own output says so")
+		return lang.Say("the tool's own output says so")
 	case event.BasisSilence:
-		return lang.Sayf("it names each fault that it finds, and named none")
+		return lang.Say("it names each fault that it finds, and named none")
 	case event.BasisDisagree:
-		return lang.Sayf("the exit status and the output disagree")
+		return lang.Say("the exit status and the output disagree")
 	case event.BasisNoTests:
-		return lang.Sayf("it executed no test")
+		return lang.Say("it executed no test")
 	case event.BasisUnfinished:
-		return lang.Sayf("it was killed or had not finished")
+		return lang.Say("it was killed or had not finished")
 	case event.BasisDamaged:
-		return lang.Sayf("the saved log is damaged")
+		return lang.Say("the saved log is damaged")
 	case event.BasisNotStarted:
-		return lang.Sayf("it was refused or could not start")
+		return lang.Say("it was refused or could not start")
 	}
-	return lang.Sayf("the exit status is not the check's own, and the output has no summary")
+	return lang.Say("the exit status is not the check's own, and the output has no summary")
 }
 
 func quote(run *ledger.Run) string { return code(run.Check) }

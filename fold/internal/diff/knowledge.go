@@ -27,7 +27,7 @@ func compareClaims(lang work.Lang, before, after []ledger.Claim) (changes []ledg
 	for _, i := range m.removed() {
 		old := m.before[i]
 		c := claimChange(old, ledger.ChangeRemoved, old.Standing, "")
-		c.Regression, c.Note = isRelied(old), lang.Sayf("The %s was %s, and is gone.", lang.Word(old.Kind), lang.Word(string(old.Standing)))
+		c.Regression, c.Note = isRelied(old), lang.Say("The {0} was {1}, and is gone.", lang.Word(old.Kind), lang.Word(string(old.Standing)))
 		changes = append(changes, c)
 	}
 	for i, now := range m.after {
@@ -57,15 +57,15 @@ func claimChange(c *ledger.Claim, change string, from, to ledger.Standing) ledge
 func compareClaim(lang work.Lang, old, now *ledger.Claim) (ledger.Change, bool) {
 	c := claimChange(now, ledger.ChangeEdited, old.Standing, now.Standing)
 	if old.Text != now.Text {
-		c.Words, c.Note = compareWords(work.Excerpt(old.Text, 1000), work.Excerpt(now.Text, 1000)), lang.Sayf("Its text changed.")
+		c.Words, c.Note = compareWords(work.Excerpt(old.Text, 1000), work.Excerpt(now.Text, 1000)), lang.Say("Its text changed.")
 	}
 	if old.Level != now.Level {
 		c.Fields = []ledger.FieldChange{{Name: "level", Change: ledger.ChangeEdited, From: old.Level, To: now.Level}}
-		c.Note = strings.TrimSpace(c.Note + lang.Mark(" ") + lang.Sayf("Its level went from %s to %s.", cmp.Or(old.Level, lang.Word("none")), cmp.Or(now.Level, lang.Word("none"))))
+		c.Note = strings.TrimSpace(c.Note + lang.Mark(" ") + lang.Say("Its level went from {0} to {1}.", cmp.Or(old.Level, lang.Word("none")), cmp.Or(now.Level, lang.Word("none"))))
 	}
 	if scopeOf(old) != scopeOf(now) {
 		c.Fields = append(c.Fields, ledger.FieldChange{Name: "scope", Change: ledger.ChangeEdited, From: scopeOf(old), To: scopeOf(now)})
-		c.Note = strings.TrimSpace(c.Note + lang.Mark(" ") + lang.Sayf("Its scope changed."))
+		c.Note = strings.TrimSpace(c.Note + lang.Mark(" ") + lang.Say("Its scope changed."))
 	}
 	if old.Standing != now.Standing {
 		// For a contested claim, the new conflict is the regression.
@@ -96,13 +96,13 @@ func compareConflicts(lang work.Lang, before, after []ledger.Conflict) (changes 
 	}
 	for i, now := range after {
 		if old := m.partner[i]; old < 0 {
-			changes = append(changes, change(now, ledger.ChangeAdded, "", "open", lang.Sayf("A new conflict")+sides(lang, now)))
+			changes = append(changes, change(now, ledger.ChangeAdded, "", "open", lang.Say("A new conflict")+sides(lang, now)))
 		} else if sides(lang, before[old]) != sides(lang, now) {
-			changes = append(changes, change(now, ledger.ChangeEdited, "open", "open", lang.Sayf("Its sides changed")+sides(lang, now)))
+			changes = append(changes, change(now, ledger.ChangeEdited, "open", "open", lang.Say("Its sides changed")+sides(lang, now)))
 		}
 	}
 	for _, i := range m.removed() {
-		changes = append(changes, change(before[i], ledger.ChangeRemoved, "open", "", lang.Sayf("The conflict has ended.")))
+		changes = append(changes, change(before[i], ledger.ChangeRemoved, "open", "", lang.Say("The conflict has ended.")))
 	}
 	return changes
 }
@@ -118,7 +118,7 @@ func sides(lang work.Lang, c ledger.Conflict) string {
 	}
 	text := values[0]
 	for _, value := range values[1:] {
-		text = lang.Sayf("%s against %s", text, value)
+		text = lang.Say("{0} against {1}", text, value)
 	}
 	return lang.Mark(": ") + text + lang.Mark(".")
 }
@@ -188,7 +188,7 @@ func editTerm(lang work.Lang, c *ledger.Change, old, now term, reasons map[strin
 		c.Fields, names = append(c.Fields, f.FieldChange), append(names, f.Name)
 	}
 	if len(names) > 0 {
-		c.Note = lang.Sayf("Changed: %s.", strings.Join(names, lang.Mark(", ")))
+		c.Note = lang.Say("Changed: {0}.", strings.Join(names, lang.Mark(", ")))
 	}
 	if old.Label != now.Label {
 		c.Words = compareWords(old.Label, now.Label)

@@ -43,14 +43,14 @@ func compareTables(m *rowMatching, after []ledger.TruthTable, o *work.Options) [
 func removedRow(lang work.Lang, r, whole *row) ledger.Change {
 	c := ledger.Change{Subject: ledger.SubjectRow, ID: r.ID, Change: ledger.ChangeRemoved, From: r.Status, Title: r.Title, At: r.At}
 	if whole != nil {
-		c.Guess, c.Note = true, sentence(lang, []string{lang.Sayf("it was merged into %s", quoted(lang, whole))})
+		c.Guess, c.Note = true, sentence(lang, []string{lang.Say("it was merged into {0}", quoted(lang, whole))})
 	} else {
-		c.Regression, c.Note = r.Status == ledger.RowImplemented, lang.Sayf("It was %s, and is no longer in the table.", lang.Word(r.Status))
+		c.Regression, c.Note = r.Status == ledger.RowImplemented, lang.Say("It was {0}, and is no longer in the table.", lang.Word(r.Status))
 	}
 	return c
 }
 
-func quoted(lang work.Lang, r *row) string { return lang.Sayf(`"%s"`, work.Excerpt(r.Title, 120)) }
+func quoted(lang work.Lang, r *row) string { return lang.Say(`"{0}"`, work.Excerpt(r.Title, 120)) }
 
 // addedRow takes nothing away, so even with a fault it is no regression; nor is
 // it then a gain. Neither is a part that only restates the whole it was split from.
@@ -61,18 +61,18 @@ func addedRow(lang work.Lang, r, whole *row) ledger.Change {
 		faults = truth.Faults(lang, r.Row)
 	}
 	if r.Mismatch != "" {
-		faults = append(faults, lang.Sayf("it has a known mismatch: %s", work.Excerpt(r.Mismatch, 200)))
+		faults = append(faults, lang.Say("it has a known mismatch: {0}", work.Excerpt(r.Mismatch, 200)))
 	}
 	if r.LastCheck == ledger.CheckFailed {
-		faults = append(faults, lang.Sayf("its check failed"))
+		faults = append(faults, lang.Say("its check failed"))
 	}
 	c.Gain = promises(r.Status) && len(faults) == 0 && (whole == nil || statusRanks[r.Status] > statusRanks[whole.Status])
 	var clauses []string
 	if whole != nil {
-		clauses = append(clauses, lang.Sayf("it was split from %s", quoted(lang, whole)))
+		clauses = append(clauses, lang.Say("it was split from {0}", quoted(lang, whole)))
 	}
 	if len(faults) > 0 {
-		clauses = append(clauses, lang.Sayf("it is new, and %s", strings.Join(faults, lang.Mark("; "))))
+		clauses = append(clauses, lang.Say("it is new, and {0}", strings.Join(faults, lang.Mark("; "))))
 	}
 	c.Note = sentence(lang, clauses)
 	return c
@@ -152,7 +152,7 @@ func (v *verdict) note(lang work.Lang) string {
 	if len(v.worse) == 0 || len(v.better) == 0 {
 		return sentence(lang, slices.Concat(v.worse, v.better, v.other))
 	}
-	gains := lang.Sayf("On the other hand, %s.", strings.Join(v.better, lang.Mark("; ")))
+	gains := lang.Say("On the other hand, {0}.", strings.Join(v.better, lang.Mark("; ")))
 	return sentence(lang, slices.Concat(v.worse, v.other)) + lang.Mark(" ") + gains
 }
 
@@ -175,13 +175,13 @@ func (p *pair) change(lang work.Lang, reasons map[string]string) (ledger.Change,
 	}
 	switch _, declared := reasons[old.ID]; {
 	case p.split:
-		c.Guess, v.other = true, append(v.other, lang.Sayf("it was split from %s", quoted(lang, old)))
+		c.Guess, v.other = true, append(v.other, lang.Say("it was split from {0}", quoted(lang, old)))
 	case p.merged:
-		c.Guess, v.other = true, append(v.other, lang.Sayf("several rows were merged into it"))
+		c.Guess, v.other = true, append(v.other, lang.Say("several rows were merged into it"))
 	case old.ID != now.ID && (!old.Unnamed || !now.Unnamed || retitled || declared):
 		renamed(&c, old.ID, reasons)
 	case retitled && c.Change == ledger.ChangeEdited:
-		v.other = append(v.other, lang.Sayf("the title changed under the same id and status"))
+		v.other = append(v.other, lang.Say("the title changed under the same id and status"))
 	}
 	var names []string
 	for _, f := range p.fields {
@@ -191,7 +191,7 @@ func (p *pair) change(lang work.Lang, reasons map[string]string) (ledger.Change,
 		}
 	}
 	if len(names) > 0 && len(v.worse)+len(v.better) == 0 {
-		v.other = append(v.other, lang.Sayf("changed: %s", strings.Join(names, lang.Mark(", "))))
+		v.other = append(v.other, lang.Say("changed: {0}", strings.Join(names, lang.Mark(", "))))
 	}
 	c.Regression, c.Gain, c.Note = len(v.worse) > 0, len(v.better) > 0, v.note(lang)
 	return c, c.Change != ledger.ChangeEdited || c.Note != ""
@@ -205,9 +205,9 @@ func (p *pair) judgeStatus(lang work.Lang, v *verdict) {
 	was, is := lang.Word(from), lang.Word(to)
 	onScale := from != ledger.RowUnknown && to != ledger.RowUnknown
 	if statusRanks[from] != statusRanks[to] && (onScale || promises(from) || promises(to)) {
-		v.move(statusRanks[from], statusRanks[to], lang.Sayf("the status fell from %s to %s", was, is), lang.Sayf("the status rose from %s to %s", was, is))
+		v.move(statusRanks[from], statusRanks[to], lang.Say("the status fell from {0} to {1}", was, is), lang.Say("the status rose from {0} to {1}", was, is))
 	} else {
-		v.other = append(v.other, lang.Sayf("the status went from %s to %s", was, is))
+		v.other = append(v.other, lang.Say("the status went from {0} to {1}", was, is))
 	}
 }
 
@@ -217,9 +217,9 @@ func (p *pair) judgeAnchors(lang work.Lang, v *verdict) {
 		return
 	}
 	if broke := newFaults(lang, p.old, p.now); len(broke) > 0 {
-		v.worse = append(v.worse, lang.Sayf("an anchor broke: %s", strings.Join(broke, lang.Mark(", and "))))
+		v.worse = append(v.worse, lang.Say("an anchor broke: {0}", strings.Join(broke, lang.Mark(", and "))))
 	} else if isChecked(p.now) && len(truth.Faults(lang, p.old.Row)) > 0 && len(truth.Faults(lang, p.now.Row)) == 0 {
-		v.better = append(v.better, lang.Sayf("no anchor is broken any more"))
+		v.better = append(v.better, lang.Say("no anchor is broken any more"))
 	}
 }
 
@@ -253,27 +253,27 @@ var enforcementRanks = map[string]int{"hard": 5, "native": 4, "advisory": 3, "pr
 func (p *pair) judgeEnforcement(lang work.Lang, v *verdict) {
 	if from, to := p.old.Enforcement, p.now.Enforcement; enforcementRanks[from] > 0 && enforcementRanks[to] > 0 {
 		was, is := lang.Word(from), lang.Word(to)
-		v.move(enforcementRanks[from], enforcementRanks[to], lang.Sayf("enforcement weakened from %s to %s", was, is), lang.Sayf("enforcement grew from %s to %s", was, is))
+		v.move(enforcementRanks[from], enforcementRanks[to], lang.Say("enforcement weakened from {0} to {1}", was, is), lang.Say("enforcement grew from {0} to {1}", was, is))
 	}
 	if from, to := p.old.Blocks, p.now.Blocks; from != "" && to != "" {
-		v.move(strings.Count(from, "yes"), strings.Count(to, "yes"), lang.Sayf("it no longer blocks execution"), lang.Sayf("it now blocks execution"))
+		v.move(strings.Count(from, "yes"), strings.Count(to, "yes"), lang.Say("it no longer blocks execution"), lang.Say("it now blocks execution"))
 	}
 }
 
 func (p *pair) judgeMismatch(lang work.Lang, v *verdict) {
 	switch from, to := p.old.Mismatch, p.now.Mismatch; {
 	case from == "" && to != "":
-		v.worse = append(v.worse, lang.Sayf("a mismatch was opened: %s", work.Excerpt(to, 200)))
+		v.worse = append(v.worse, lang.Say("a mismatch was opened: {0}", work.Excerpt(to, 200)))
 	case from != "" && to == "" && p.now.Status != ledger.RowRemoved:
-		v.better = append(v.better, lang.Sayf("its known mismatch was cleared"))
+		v.better = append(v.better, lang.Say("its known mismatch was cleared"))
 	}
 }
 
 func (p *pair) judgeCheck(lang work.Lang, v *verdict) {
 	switch from, to := p.old.LastCheck, p.now.LastCheck; {
 	case from == ledger.CheckPassed && to == ledger.CheckFailed:
-		v.worse = append(v.worse, lang.Sayf("its check passed before and now fails"))
+		v.worse = append(v.worse, lang.Say("its check passed before and now fails"))
 	case from == ledger.CheckFailed && to == ledger.CheckPassed:
-		v.better = append(v.better, lang.Sayf("its check failed before and now passes"))
+		v.better = append(v.better, lang.Say("its check failed before and now passes"))
 	}
 }

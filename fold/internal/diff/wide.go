@@ -38,17 +38,17 @@ const (
 func (s sweep) describe(lang work.Lang, n, all int) string {
 	switch name := s.field.Name; s.how {
 	case sweepLineNumbers:
-		return lang.Sayf("The field %s changed only in line numbers in %d of %d rows.", name, n, all)
+		return lang.Say("The field {0} changed only in line numbers in {1} of {2} rows.", name, n, all)
 	case sweepPunctuation:
-		return lang.Sayf("The field %s changed only in punctuation or spacing in %d of %d rows.", name, n, all)
+		return lang.Say("The field {0} changed only in punctuation or spacing in {1} of {2} rows.", name, n, all)
 	case sweepAdded:
-		return lang.Sayf("The field %s was added to %d of %d rows.", name, n, all)
+		return lang.Say("The field {0} was added to {1} of {2} rows.", name, n, all)
 	case sweepDropped:
-		return lang.Sayf("The field %s was dropped from %d of %d rows.", name, n, all)
+		return lang.Say("The field {0} was dropped from {1} of {2} rows.", name, n, all)
 	case sweepEmptied:
-		return lang.Sayf("The field %s was emptied in %d of %d rows.", name, n, all)
+		return lang.Say("The field {0} was emptied in {1} of {2} rows.", name, n, all)
 	default:
-		return lang.Sayf(`The field %s became "%s" in %d of %d rows.`, name, work.Excerpt(s.field.To, 80), n, all)
+		return lang.Say(`The field {0} became "{1}" in {2} of {3} rows.`, name, work.Excerpt(s.field.To, 80), n, all)
 	}
 }
 
@@ -109,10 +109,10 @@ func takeTableWide(lang work.Lang, pairs []*pair) (changes []ledger.Change) {
 	var names []string
 	for _, f := range compareFields(old.Fields, now.Fields) {
 		f.From, f.To = work.Excerpt(f.From, 300), work.Excerpt(f.To, 300)
-		whole.Fields, names = append(whole.Fields, f.FieldChange), append(names, lang.Sayf("%s (%s)", f.Name, lang.Word(f.Change)))
+		whole.Fields, names = append(whole.Fields, f.FieldChange), append(names, lang.Say("{0} ({1})", f.Name, lang.Word(f.Change)))
 	}
 	if len(names) > 0 {
-		whole.Note = lang.Sayf("The table's own fields changed: %s.", strings.Join(names, lang.Mark(", ")))
+		whole.Note = lang.Say("The table's own fields changed: {0}.", strings.Join(names, lang.Mark(", ")))
 		changes = append(changes, whole)
 	}
 	return changes

@@ -67,20 +67,20 @@ func (c *contract) weigh(a *audit, e *entry, seal event.Seal) (f ledger.Finding)
 		a.receipts++
 		if seal.Want != seal.Got {
 			f.Rule = work.ReceiptMismatch.Name
-			f.Message = c.b.Sayf("In %s, %s does not match its %s: the log states %s, and the content gives %s",
+			f.Message = c.b.Say("In {0}, {1} does not match its {2}: the log states {3}, and the content gives {4}",
 				c.name(), e.name(c.b.Lang), field, short(seal.Want), short(seal.Got))
 		}
 	case kind+":" == sealLink:
 		a.links++
 		if seal.Got != linkHolds {
 			f.Rule = work.ReceiptMismatch.Name
-			f.Message = c.b.Sayf("In %s, the %s of %s names no earlier record that bears it out", c.name(), field, e.name(c.b.Lang))
+			f.Message = c.b.Say("In {0}, the {1} of {2} names no earlier record that bears it out", c.name(), field, e.name(c.b.Lang))
 		}
 	case kind+":" == sealReplay:
 		a.replays++
 		if i, err := strconv.Atoi(field); err == nil && i >= 0 && i < len(e.Results) && disagrees(seal) {
 			f.Rule = replayDisagreement.Name
-			f.Message = c.b.Sayf("In %s, %s records the check %s as %s, and the tool calls in the log say otherwise",
+			f.Message = c.b.Say("In {0}, {1} records the check {2} as {3}, and the tool calls in the log say otherwise",
 				c.name(), e.name(c.b.Lang), e.Results[i].ID, c.b.Word(seal.Want))
 			if seal.Want != replayPassed {
 				f.Severity = ledger.Note
@@ -96,7 +96,7 @@ func (c *contract) report(a *audit, e *entry, seal event.Seal, f ledger.Finding)
 	}
 	a.questioned = a.questioned || f.Severity != ledger.Note && !strings.HasPrefix(e.Type, "outcome-")
 	if !e.Inherited {
-		f.Subject, f.At, f.Message = c.key, c.at(e), f.Message+c.b.CheckedWhen(c.log)+c.b.Mark(".")
+		f.Subject, f.At, f.Message = c.key, c.at(e), f.Message+c.log.CheckedWhen(c.b.Lang)+c.b.Mark(".")
 		c.b.Find(c.w, f, c.log.Header.ID, e.Type, e.id(), seal.Name)
 	}
 }
@@ -113,13 +113,13 @@ func short(receipt string) string { return work.Excerpt(receipt, len("sha256:")+
 func (e *entry) name(lang work.Lang) string {
 	switch e.Type {
 	case typeAttempt:
-		return lang.Sayf("attempt %d", e.Attempt)
+		return lang.Say("attempt {0}", e.Attempt)
 	case typeContract:
-		return lang.Sayf("the contract event")
+		return lang.Say("the contract event")
 	case typeTerminal:
-		return lang.Sayf("the verdict")
+		return lang.Say("the verdict")
 	}
-	return lang.Sayf("the %s", lang.Word(strings.ReplaceAll(e.Type, "-", " ")))
+	return lang.Say("the {0}", lang.Word(strings.ReplaceAll(e.Type, "-", " ")))
 }
 
 // id tells the entry from others of its type.
@@ -134,11 +134,11 @@ func (e *entry) id() string {
 func (c *contract) describeReplay(attempt *entry, i int) string {
 	replayed := attempt.seal(sealReplay + strconv.Itoa(i))
 	if replayed.Name == "" {
-		return c.b.Sayf("Not repeatable from the log; this is the governor's word.")
+		return c.b.Say("Not repeatable from the log; this is the governor's word.")
 	}
-	text := c.b.Sayf("Repeated from the log, with the same result%s.", c.b.CheckedWhen(c.log))
+	text := c.b.Say("Repeated from the log, with the same result{0}.", c.log.CheckedWhen(c.b.Lang))
 	if disagrees(replayed) {
-		text = c.b.Sayf("Repeated from the log, with the opposite result%s.", c.b.CheckedWhen(c.log))
+		text = c.b.Say("Repeated from the log, with the opposite result{0}.", c.log.CheckedWhen(c.b.Lang))
 	}
 	if fresh := attempt.seal(sealFresh + strconv.Itoa(i)); fresh.Name != "" {
 		text += c.b.Mark(" ") + describeFreshness(c.b.Lang, fresh)
@@ -149,13 +149,13 @@ func (c *contract) describeReplay(attempt *entry, i int) string {
 func describeFreshness(lang work.Lang, fresh event.Seal) string {
 	switch {
 	case fresh.Want == "" && fresh.Got == "":
-		return lang.Sayf("No run since the contract began.")
+		return lang.Say("No run since the contract began.")
 	case fresh.Want == "":
-		return lang.Sayf("Runs since the contract began: seq %s.", fresh.Got)
+		return lang.Say("Runs since the contract began: seq {0}.", fresh.Got)
 	case fresh.Got == "":
-		return lang.Sayf("No run since seq %s.", fresh.Want)
+		return lang.Say("No run since seq {0}.", fresh.Want)
 	}
-	return lang.Sayf("Runs since seq %s: seq %s.", fresh.Want, fresh.Got)
+	return lang.Say("Runs since seq {0}: seq {1}.", fresh.Want, fresh.Got)
 }
 
 // addAudit adds the item that says what was recomputed, and what cannot be.
@@ -165,20 +165,20 @@ func (c *contract) addAudit(a *audit) {
 	}
 	item := ledger.Item{
 		Kind: "receipt-check", Status: "consistent", At: c.at(cmp.Or(c.terms, c.entries[0])),
-		Title: c.b.Sayf("Consistent: %s and %s%s", c.b.Count(a.receipts, "receipt"), c.b.Count(a.links, "link"), c.b.CheckedWhen(c.log)),
-		Text:  c.b.Sayf("A receipt is an unsigned hash. A match shows that the record agrees with itself, not who wrote it."),
+		Title: c.b.Say("Consistent: {0} and {1}{2}", c.b.Count(a.receipts, "receipt"), c.b.Count(a.links, "link"), c.log.CheckedWhen(c.b.Lang)),
+		Text:  c.b.Say("A receipt is an unsigned hash. A match shows that the record agrees with itself, not who wrote it."),
 		Details: work.Details("receipts-recomputed", strconv.Itoa(a.receipts), "links-checked", strconv.Itoa(a.links),
 			"checks-repeated", strconv.Itoa(a.replays), "not-recomputable", strings.Join(c.notRecomputable(), c.b.Mark("; "))),
 	}
 	switch {
 	case a.mismatches+a.unknown+a.links == 0:
-		item.Title = c.b.Sayf("Consistent: %s%s", c.b.Count(a.receipts, "receipt"), c.b.CheckedWhen(c.log))
+		item.Title = c.b.Say("Consistent: {0}{1}", c.b.Count(a.receipts, "receipt"), c.log.CheckedWhen(c.b.Lang))
 	case a.mismatches > 0:
 		item.Status, item.Open = "mismatch", true
-		item.Title = c.b.Sayf("%d of %d receipts and links do not hold%s", a.mismatches, a.receipts+a.links, c.b.CheckedWhen(c.log))
+		item.Title = c.b.Say("{0} of {1} receipts and links do not hold{2}", a.mismatches, a.receipts+a.links, c.log.CheckedWhen(c.b.Lang))
 	case a.unknown > 0:
 		item.Status, item.Open = "incomplete", true
-		item.Title = c.b.Sayf("%d of the receipts and links could not be checked, because a part of the log is missing", a.unknown)
+		item.Title = c.b.Say("{0} of the receipts and links could not be checked, because a part of the log is missing", a.unknown)
 	}
 	c.addItem(item)
 }
@@ -187,20 +187,20 @@ func (c *contract) addAudit(a *audit) {
 func (c *contract) notRecomputable() []string {
 	var names []string
 	for _, kind := range []struct{ key, name string }{
-		{`"profileReceipt"`, c.b.Sayf("the profiles")},
-		{`"stdout"`, c.b.Sayf("the output of runs")},
-		{`"inputReceipt"`, c.b.Sayf("the drafting model's input")},
-		{`"feedback"`, c.b.Sayf("a reviewer's feedback")},
+		{`"profileReceipt"`, c.b.Say("the profiles")},
+		{`"stdout"`, c.b.Say("the output of runs")},
+		{`"inputReceipt"`, c.b.Say("the drafting model's input")},
+		{`"feedback"`, c.b.Say("a reviewer's feedback")},
 	} {
 		if slices.ContainsFunc(c.entries, func(e *entry) bool { return bytes.Contains(e.Data, []byte(kind.key)) }) {
 			names = append(names, kind.name)
 		}
 	}
 	if slices.ContainsFunc(c.entries, func(e *entry) bool { return e.Decision != "" && (e.Decision != "approved" || c.terms == nil) }) {
-		names = append(names, c.b.Sayf("a proposal that opened no contract"))
+		names = append(names, c.b.Say("a proposal that opened no contract"))
 	}
 	if c.terms != nil && c.terms.Version == 1 {
-		names = append(names, c.b.Sayf("the contract itself, which has no receipt in version 1"))
+		names = append(names, c.b.Say("the contract itself, which has no receipt in version 1"))
 	}
 	return names
 }

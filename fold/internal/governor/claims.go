@@ -116,31 +116,31 @@ func (c *contract) standing(declared claim, proofs map[string]*proof, a *audit) 
 	last := c.last()
 	switch {
 	case len(failed) > 0:
-		return ledger.Refuted, c.b.Sayf("%s failed in attempt %d, the last one.", checkNames(c.b.Lang, failed), last.Attempt)
+		return ledger.Refuted, c.b.Say("{0} failed in attempt {1}, the last one.", checkNames(c.b.Lang, failed), last.Attempt)
 	case a.questioned:
-		return ledger.Contested, c.b.Sayf("The contract's record does not agree with its own receipts or tool calls, so its results cannot be relied on.")
+		return ledger.Contested, c.b.Say("The contract's record does not agree with its own receipts or tool calls, so its results cannot be relied on.")
 	case len(declared.CheckIDs) == 0 || declared.Verification != "" && declared.Verification != "deterministic":
-		return ledger.Unverified, c.b.Sayf("No check of the governor's can decide it.")
+		return ledger.Unverified, c.b.Say("No check of the governor's can decide it.")
 	case last == nil:
-		return ledger.Unverified, c.b.Sayf("Its checks were never evaluated; the contract is %s.", c.b.Word(c.status()))
+		return ledger.Unverified, c.b.Say("Its checks were never evaluated; the contract is {0}.", c.b.Word(c.status()))
 	case len(undecided) > 0:
-		return ledger.Unverified, c.b.Sayf("%s gave no usable result in attempt %d, the last one.", checkNames(c.b.Lang, undecided), last.Attempt)
+		return ledger.Unverified, c.b.Say("{0} gave no usable result in attempt {1}, the last one.", checkNames(c.b.Lang, undecided), last.Attempt)
 	}
 	checks := checkNames(c.b.Lang, declared.CheckIDs)
 	switch {
 	case change != "":
-		return ledger.Stale, c.b.Sayf("%s passed in attempt %d, but %s.", checks, last.Attempt, change)
+		return ledger.Stale, c.b.Say("{0} passed in attempt {1}, but {2}.", checks, last.Attempt, change)
 	case c.status() == certified:
-		return ledger.Supported, c.b.Sayf("%s passed in attempt %d, and the contract was certified.", checks, last.Attempt)
+		return ledger.Supported, c.b.Say("{0} passed in attempt {1}, and the contract was certified.", checks, last.Attempt)
 	}
-	return ledger.Supported, c.b.Sayf("%s passed in attempt %d, though the contract as a whole is %s, not certified.", checks, last.Attempt, c.b.Word(c.status()))
+	return ledger.Supported, c.b.Say("{0} passed in attempt {1}, though the contract as a whole is {2}, not certified.", checks, last.Attempt, c.b.Word(c.status()))
 }
 
 func checkNames(lang work.Lang, ids []string) string {
 	if len(ids) == 1 {
-		return lang.Sayf("The check %s", ids[0])
+		return lang.Say("The check {0}", ids[0])
 	}
-	return lang.Sayf("The checks %s", lang.List(ids))
+	return lang.Say("The checks {0}", lang.List(ids))
 }
 
 func (c *contract) claimDetails(declared claim) []ledger.Detail {

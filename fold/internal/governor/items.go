@@ -47,12 +47,12 @@ func (c *contract) addItem(item ledger.Item) string {
 func (c *contract) item(e *entry) ledger.Item {
 	switch e.Type {
 	case typeIntentReview:
-		return ledger.Item{Kind: "review", Title: c.b.Sayf("Review of the intent"), Status: e.Decision}
+		return ledger.Item{Kind: "review", Title: c.b.Say("Review of the intent"), Status: e.Decision}
 	case typeContractReview:
-		return ledger.Item{Kind: "review", Title: c.b.Sayf("Review of the contract"), Status: e.Decision, Details: work.Details("contract-kind", e.ContractKind)}
+		return ledger.Item{Kind: "review", Title: c.b.Say("Review of the contract"), Status: e.Decision, Details: work.Details("contract-kind", e.ContractKind)}
 	case typeDraft:
 		return ledger.Item{
-			Kind: "contract-draft", Title: c.b.Sayf("Draft: %s", work.Title(e.Objective, 120)), Status: "proposed",
+			Kind: "contract-draft", Title: c.b.Say("Draft: {0}", work.Title(e.Objective, 120)), Status: "proposed",
 			Details: work.Details("written-by", describeAuthor(c.b.Lang, &e.payload), "coverage", describeCoverage(c.b.Lang, e.CoverageAssessment)),
 		}
 	case typeAttempt:
@@ -71,7 +71,7 @@ func (c *contract) attemptItem(e *entry) ledger.Item {
 	failed := failedChecks(e)
 	item := ledger.Item{
 		Kind: "attempt", Status: passedOr(e.Passed && len(failed) == 0),
-		Title:   c.b.Sayf("Attempt %d: %d of %s passed", e.Attempt, len(e.Results)-len(failed), c.b.Count(len(e.Results), "check")),
+		Title:   c.b.Say("Attempt {0}: {1} of {2} passed", e.Attempt, len(e.Results)-len(failed), c.b.Count(len(e.Results), "check")),
 		Details: work.Details("trigger", e.Trigger),
 	}
 	for i, r := range e.Results {
@@ -90,7 +90,7 @@ func runItem(lang work.Lang, e *entry) ledger.Item {
 		exit = strconv.FormatInt(e.ExitCode.N, 10)
 	}
 	return ledger.Item{
-		Kind: "profile-run", Title: lang.Sayf("Run of the profile %s", e.profileName()), Status: passedOr(e.Passed),
+		Kind: "profile-run", Title: lang.Say("Run of the profile {0}", e.profileName()), Status: passedOr(e.Passed),
 		Details: work.Details("failure", e.FailureKind, "exit", exit, "signal", e.Signal,
 			"duration", number(e.DurationMs)+" ms", "sandbox", e.SandboxMode),
 	}
@@ -108,7 +108,7 @@ func (c *contract) outcomeItem(e *entry) ledger.Item {
 	for _, p := range profile.Guardrails {
 		item.Details = append(item.Details, ledger.Detail{Name: "guardrail", Value: p.describe(c.b.Lang)})
 	}
-	attribution := c.b.Sayf("%s; it does not show that the change was the cause", profile.Attribution)
+	attribution := c.b.Say("{0}; it does not show that the change was the cause", profile.Attribution)
 	for _, later := range c.entries {
 		switch {
 		case later.OutcomeContractID != e.OutcomeContractID:
@@ -132,14 +132,14 @@ func (c *contract) reportMiss(terminal *entry, title string) {
 	if terminal.Status == "missed" && !terminal.Inherited {
 		c.b.Find(c.w, ledger.Finding{
 			Rule: missedOutcome.Name, Subject: c.key, At: c.at(terminal),
-			Message: c.b.Sayf("The outcome “%s” of %s was missed: %s", title, c.name(), work.Title(terminal.Reason, 200)),
+			Message: c.b.Say("The outcome “{0}” of {1} was missed: {2}", title, c.name(), work.Title(terminal.Reason, 200)),
 		}, terminal.OutcomeContractID)
 	}
 }
 
 func observationItem(lang work.Lang, e *entry) ledger.Item {
 	v := e.Evaluation
-	item := ledger.Item{Kind: "outcome-observation", Title: lang.Sayf("Observed: %s", e.Probe.describe(lang)), Status: v.Status, Text: v.Reason}
+	item := ledger.Item{Kind: "outcome-observation", Title: lang.Say("Observed: {0}", e.Probe.describe(lang)), Status: v.Status, Text: v.Reason}
 	results := v.Guardrails
 	if v.Target != nil {
 		results = append([]predicate{*v.Target}, results...)
@@ -154,15 +154,15 @@ func (p predicate) describe(lang work.Lang) string {
 	value := number(p.Value)
 	switch p.Operator {
 	case "gte":
-		return lang.Sayf("%s is at least %s", p.Metric, value)
+		return lang.Say("{0} is at least {1}", p.Metric, value)
 	case "lte":
-		return lang.Sayf("%s is at most %s", p.Metric, value)
+		return lang.Say("{0} is at most {1}", p.Metric, value)
 	case "eq":
-		return lang.Sayf("%s equals %s", p.Metric, value)
+		return lang.Say("{0} equals {1}", p.Metric, value)
 	case "delta-gte":
-		return lang.Sayf("%s changes from the baseline by at least %s", p.Metric, value)
+		return lang.Say("{0} changes from the baseline by at least {1}", p.Metric, value)
 	case "delta-lte":
-		return lang.Sayf("%s changes from the baseline by at most %s", p.Metric, value)
+		return lang.Say("{0} changes from the baseline by at most {1}", p.Metric, value)
 	}
 	return p.Metric + " " + p.Operator + " " + value
 }
@@ -170,14 +170,14 @@ func (p predicate) describe(lang work.Lang) string {
 func (p probe) describe(lang work.Lang) string {
 	metrics := p.Snapshot.Metrics
 	if len(metrics) == 0 {
-		return lang.Sayf("no data (%s)", cmp.Or(p.FailureKind, lang.Sayf("no reason given")))
+		return lang.Say("no data ({0})", cmp.Or(p.FailureKind, lang.Say("no reason given")))
 	}
 	var parts []string
 	for _, name := range slices.Sorted(maps.Keys(metrics)) {
 		parts = append(parts, name+" "+number(metrics[name]))
 	}
 	if p.Snapshot.SampleSize > 0 {
-		parts = append(parts, lang.Sayf("from %s", lang.Count(p.Snapshot.SampleSize, "sample")))
+		parts = append(parts, lang.Say("from {0}", lang.Count(p.Snapshot.SampleSize, "sample")))
 	}
 	return strings.Join(parts, lang.Mark(", "))
 }

@@ -148,28 +148,28 @@ func (c *check) describe(lang work.Lang) string {
 	text := "“" + work.Title(c.Text, 80) + "”"
 	switch c.Kind {
 	case "file_exists":
-		return lang.Sayf("%s must exist", c.Path)
+		return lang.Say("{0} must exist", c.Path)
 	case "file_absent":
-		return lang.Sayf("%s must not exist", c.Path)
+		return lang.Say("{0} must not exist", c.Path)
 	case "file_contains":
-		return lang.Sayf("%s must contain %s", c.Path, text)
+		return lang.Say("{0} must contain {1}", c.Path, text)
 	case "file_not_contains":
-		return lang.Sayf("%s must not contain %s", c.Path, text)
+		return lang.Say("{0} must not contain {1}", c.Path, text)
 	case "file_equals":
-		return lang.Sayf("%s must be exactly %s", c.Path, text)
+		return lang.Say("{0} must be exactly {1}", c.Path, text)
 	case "json_equals":
-		return lang.Sayf("%s must have %s at “%s”", c.Path, work.Excerpt(string(c.Value), 80), c.Pointer)
+		return lang.Say("{0} must have {1} at “{2}”", c.Path, work.Excerpt(string(c.Value), 80), c.Pointer)
 	case toolSucceeded:
 		return c.describeSuccess(lang)
 	case toolNotCalled:
-		return lang.Sayf("The tool %s must not be called", c.Tool)
+		return lang.Say("The tool {0} must not be called", c.Tool)
 	case noToolErrors:
-		return lang.Sayf("No tool call may fail")
+		return lang.Say("No tool call may fail")
 	case codeVerified:
 		if c.MinCount > 1 {
-			return lang.Sayf("The profile %s must pass at least %d times after the last other tool call", c.Profile, c.MinCount)
+			return lang.Say("The profile {0} must pass at least {1} times after the last other tool call", c.Profile, c.MinCount)
 		}
-		return lang.Sayf("The profile %s must pass after the last other tool call", c.Profile)
+		return lang.Say("The profile {0} must pass after the last other tool call", c.Profile)
 	}
 	return c.ID + " (" + c.Kind + ")"
 }
@@ -177,11 +177,11 @@ func (c *check) describe(lang work.Lang) string {
 func (c *check) describeSuccess(lang work.Lang) string {
 	switch text := work.Title(c.ArgumentsContain, 80); {
 	case c.MinCount > 1 && c.ArgumentsContain != "":
-		return lang.Sayf("The tool %s must succeed at least %d times with “%s” in its arguments", c.Tool, c.MinCount, text)
+		return lang.Say("The tool {0} must succeed at least {1} times with “{2}” in its arguments", c.Tool, c.MinCount, text)
 	case c.MinCount > 1:
-		return lang.Sayf("The tool %s must succeed at least %d times", c.Tool, c.MinCount)
+		return lang.Say("The tool {0} must succeed at least {1} times", c.Tool, c.MinCount)
 	case c.ArgumentsContain != "":
-		return lang.Sayf("The tool %s must succeed with “%s” in its arguments", c.Tool, text)
+		return lang.Say("The tool {0} must succeed with “{1}” in its arguments", c.Tool, text)
 	}
-	return lang.Sayf("The tool %s must succeed", c.Tool)
+	return lang.Say("The tool {0} must succeed", c.Tool)
 }

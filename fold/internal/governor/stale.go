@@ -26,9 +26,9 @@ func (s *session) changeAfter(e *entry) *call {
 
 func (c *call) describe(lang work.Lang) string {
 	if c.Path != "" {
-		return lang.Sayf("%s on %s", c.Tool, c.Path)
+		return lang.Say("{0} on {1}", c.Tool, c.Path)
 	}
-	return lang.Sayf("a call of %s", c.Tool)
+	return lang.Say("a call of {0}", c.Tool)
 }
 
 // changeSince says what outdated a check's pass in the last attempt: any later
@@ -36,11 +36,11 @@ func (c *call) describe(lang work.Lang) string {
 func (c *contract) changeSince(check *check) string {
 	last := c.last()
 	if change := c.changeAfter(last); change != nil {
-		return c.b.Sayf("work went on afterwards, starting with %s", change.describe(c.b.Lang))
+		return c.b.Say("work went on afterwards, starting with {0}", change.describe(c.b.Lang))
 	}
 	edit, ok := c.edits[cleanPath(check.Path)]
 	if ok && check.Path != "" && edit.Session != c.log.Header.ID && last.Pos.Time != 0 && edit.Time > last.Pos.Time {
-		return c.b.Sayf("%s was changed afterwards, in session %s", check.Path, edit.Session)
+		return c.b.Say("{0} was changed afterwards, in session {1}", check.Path, edit.Session)
 	}
 	return ""
 }

@@ -39,9 +39,9 @@ func (c *contract) last() *entry {
 // name is what a message calls the contract.
 func (c *contract) name() string {
 	if c.terms == nil {
-		return c.b.Sayf("the governor")
+		return c.b.Say("the governor")
 	}
-	return c.b.Sayf("the contract “%s”", work.Title(cmp.Or(c.terms.Objective, c.terms.ContractID), 60))
+	return c.b.Say("the contract “{0}”", work.Title(cmp.Or(c.terms.Objective, c.terms.ContractID), 60))
 }
 
 func (c *contract) addTask() {
@@ -71,17 +71,17 @@ func (c *contract) step(check *check) ledger.Step {
 }
 
 func (c *contract) details() []ledger.Detail {
-	terms, reason := c.terms, c.b.Sayf("The contract has no verdict, which is not a success.")
+	terms, reason := c.terms, c.b.Say("The contract has no verdict, which is not a success.")
 	if c.terminal != nil {
 		reason = c.terminal.Reason
 	}
-	approval := c.b.Sayf("No review is recorded.")
+	approval := c.b.Say("No review is recorded.")
 	if terms.Review != nil {
-		approval = c.b.Sayf("Approved in a review before the work began.")
+		approval = c.b.Say("Approved in a review before the work began.")
 	}
 	details := work.Details(
 		"reason", reason,
-		"attempts", c.b.Sayf("%d of at most %d", len(c.attempts), terms.MaxAttempts),
+		"attempts", c.b.Say("{0} of at most {1}", len(c.attempts), terms.MaxAttempts),
 		"calls-after-certification", c.describeLaterCalls(),
 		"approval", approval,
 		"written-by", describeAuthor(c.b.Lang, &terms.payload),
@@ -103,11 +103,11 @@ func (c *contract) details() []ledger.Detail {
 func describeAuthor(lang work.Lang, p *payload) string {
 	switch a := p.Authorship; a.Mode {
 	case "current-agent":
-		return lang.Sayf("the agent that did the work, by its own word")
+		return lang.Say("the agent that did the work, by its own word")
 	case "manual":
-		return lang.Sayf("a person, by the agent's word")
+		return lang.Say("a person, by the agent's word")
 	case "auxiliary-model":
-		return lang.Sayf("a second model, %s/%s", a.Provider, a.Model)
+		return lang.Say("a second model, {0}/{1}", a.Provider, a.Model)
 	default:
 		return a.Mode
 	}
@@ -125,7 +125,7 @@ func describeCoverage(lang work.Lang, c *coverage) string {
 			covered++
 		}
 	}
-	return lang.Sayf("Enough checks are declared for %d of %s. That does not say that they passed, or that the claims cover the objective.",
+	return lang.Say("Enough checks are declared for {0} of {1}. That does not say that they passed, or that the claims cover the objective.",
 		covered, lang.Count(len(c.Claims), "claim"))
 }
 
@@ -138,10 +138,10 @@ func (c *contract) describeLaterCalls() string {
 	later := c.callsAfter(c.terminal)
 	var words []string
 	for _, call := range later[:min(len(later), shown)] {
-		words = append(words, c.b.Sayf("%s (line %d)", call.describe(c.b.Lang), call.Pos.Line))
+		words = append(words, c.b.Say("{0} (line {1})", call.describe(c.b.Lang), call.Pos.Line))
 	}
 	if len(later) > shown {
-		words = append(words, c.b.Sayf("%d more", len(later)-shown))
+		words = append(words, c.b.Say("{0} more", len(later)-shown))
 	}
 	return c.b.List(words)
 }
@@ -161,17 +161,17 @@ func (c *contract) reportStatus(claims []ledger.Claim) {
 			return
 		}
 		f.Rule, f.At = work.StaleEvidence.Name, c.log.Ref(change.Pos)
-		f.Message = c.b.Sayf("Work went on after %s was certified, starting with %s.", c.name(), change.describe(c.b.Lang))
+		f.Message = c.b.Say("Work went on after {0} was certified, starting with {1}.", c.name(), change.describe(c.b.Lang))
 	case status == exhausted:
 		f.Rule = work.FailedCheck.Name
-		f.Message = c.b.Sayf("The governor gave up on %s after %s; still failing: %s.", c.name(), c.b.Count(len(c.attempts), "attempt"), c.b.List(failedChecks(c.last())))
+		f.Message = c.b.Say("The governor gave up on {0} after {1}; still failing: {2}.", c.name(), c.b.Count(len(c.attempts), "attempt"), c.b.List(failedChecks(c.last())))
 	case status == active && refuted:
 		f.Rule = work.FailedCheck.Name
-		f.Message = c.b.Sayf("The last attempt at %s failed on %s, and the contract is still active.", c.name(), c.b.List(failedChecks(c.last())))
+		f.Message = c.b.Say("The last attempt at {0} failed on {1}, and the contract is still active.", c.name(), c.b.List(failedChecks(c.last())))
 	case status == active:
-		f.Rule, f.Message = openContract.Name, c.b.Sayf("The log ends with %s still active.", c.name())
+		f.Rule, f.Message = openContract.Name, c.b.Say("The log ends with {0} still active.", c.name())
 	default:
-		f.Rule, f.Message = openContract.Name, c.b.Sayf("The agent left %s as %s: %s", c.name(), c.b.Word(status), work.Title(c.terminal.Reason, 200))
+		f.Rule, f.Message = openContract.Name, c.b.Say("The agent left {0} as {1}: {2}", c.name(), c.b.Word(status), work.Title(c.terminal.Reason, 200))
 	}
 	c.b.Find(c.w, f, c.key)
 }

@@ -103,7 +103,7 @@ func addDecisions(b *work.Builder, w *work.Workspace, decisions []placed) {
 		if d.Mode == modeActive && d.failed() {
 			b.Find(w, ledger.Finding{
 				Rule: judgeUnavailable.Name, At: d.at,
-				Message: b.Sayf("The judge could not answer at %s (%s), so the host used its fallback.", d.Point, d.Reason),
+				Message: b.Say("The judge could not answer at {0} ({1}), so the host used its fallback.", d.Point, d.Reason),
 			}, d.Point)
 		}
 	}
@@ -115,7 +115,7 @@ func (d placed) item(lang work.Lang) ledger.Item {
 		item.Session = d.session.ID
 		if turn := turnAt(d.session, d.Pos.Time); turn != nil {
 			item.Task = turn.Task
-			item.Details = work.Details("turn", lang.Sayf("%d (inferred from the time)", turn.Number))
+			item.Details = work.Details("turn", lang.Say("{0} (inferred from the time)", turn.Number))
 		}
 	}
 	item.Details = append(item.Details, work.Details(
@@ -130,11 +130,11 @@ func (d *decision) describe(lang work.Lang) string {
 	case d.Acted:
 		return d.Outcome
 	case d.Opinion == "":
-		return lang.Sayf("%s, as the fallback (%s)", d.Outcome, cmp.Or(d.Reason, noVerdict))
+		return lang.Say("{0}, as the fallback ({1})", d.Outcome, cmp.Or(d.Reason, noVerdict))
 	case d.Opinion == d.Outcome:
-		return lang.Sayf("%s, and the judge agreed", d.Outcome)
+		return lang.Say("{0}, and the judge agreed", d.Outcome)
 	}
-	return lang.Sayf("%s, where the judge would have said %s", d.Outcome, d.Opinion)
+	return lang.Say("{0}, where the judge would have said {1}", d.Outcome, d.Opinion)
 }
 
 // turnAt returns the last turn that started at or before a time. No record

@@ -171,11 +171,11 @@ func effectOf(v gjson.Result) effect {
 func (e effect) describe(lang work.Lang) string {
 	switch e.Kind {
 	case effectKept:
-		return lang.Sayf("%d of %d chunks kept; %d characters became %d", e.Part, e.Of, e.Before, e.After)
+		return lang.Say("{0} of {1} chunks kept; {2} characters became {3}", e.Part, e.Of, e.Before, e.After)
 	case effectWithheld:
-		return lang.Sayf("%s withheld, screened by the %s", lang.Count(int(e.Part), "passage"), e.Screener)
+		return lang.Say("{0} withheld, screened by the {1}", lang.Count(int(e.Part), "passage"), e.Screener)
 	case effectSelected:
-		return lang.Sayf("%d of %d items selected", e.Part, e.Of)
+		return lang.Say("{0} of {1} items selected", e.Part, e.Of)
 	}
 	return ""
 }

@@ -20,7 +20,7 @@ func addSummaries(b *work.Builder, w *work.Workspace, decisions []placed) {
 			Title: title + b.Mark(": ") + b.Count(len(of), "decision"), Details: append(details, cost(b.Lang, of)...), At: of[len(of)-1].at,
 		})
 	}
-	add("all", b.Sayf("All points"), decisions, overview(b.Lang, decisions))
+	add("all", b.Say("All points"), decisions, overview(b.Lang, decisions))
 	byPoint := map[string][]placed{}
 	for _, d := range decisions {
 		name := d.pointName("en") // it is a part of the id
@@ -34,7 +34,7 @@ func addSummaries(b *work.Builder, w *work.Workspace, decisions []placed) {
 
 func (d *decision) pointName(lang work.Lang) string {
 	if d.Version != 1 {
-		return lang.Sayf("%s (version %d)", d.Point, d.Version)
+		return lang.Say("{0} (version {1})", d.Point, d.Version)
 	}
 	return d.Point
 }
@@ -42,7 +42,7 @@ func (d *decision) pointName(lang work.Lang) string {
 func overview(lang work.Lang, decisions []placed) []ledger.Detail {
 	loose, unlisted := unjoined(decisions), ""
 	if loose > maxUnjoined {
-		unlisted = lang.Sayf("the oldest %d that join no session", loose-maxUnjoined)
+		unlisted = lang.Say("the oldest {0} that join no session", loose-maxUnjoined)
 	}
 	return work.Details(
 		"modes", tally(lang, decisions, func(d placed) string { return d.Mode }),
@@ -63,7 +63,7 @@ func byMode(lang work.Lang, decisions []placed) []ledger.Detail {
 			if d.Mode != modeActive {
 				return ""
 			} else if !d.Acted {
-				return lang.Sayf("%s by fallback", d.Outcome)
+				return lang.Say("{0} by fallback", d.Outcome)
 			}
 			return d.Outcome
 		}),
@@ -88,7 +88,7 @@ func completion(lang work.Lang, decisions []placed) []ledger.Detail {
 	if answered == 0 {
 		return nil
 	}
-	return work.Details("completion-claims", lang.Sayf("In the judge's opinion, %d of %s claimed completion, %d of them with no check",
+	return work.Details("completion-claims", lang.Say("In the judge's opinion, {0} of {1} claimed completion, {2} of them with no check",
 		count(decisions, func(d placed) bool { return d.Claimed }), lang.Count(answered, "answered turn"),
 		count(decisions, func(d placed) bool { return d.Unverified })))
 }
@@ -98,7 +98,7 @@ func admission(lang work.Lang, decisions []placed) []ledger.Detail {
 	if acted == 0 {
 		return nil
 	}
-	return work.Details("output-admitted", lang.Sayf("%d of %d characters in %s; in %d no chunk qualified and the first was kept",
+	return work.Details("output-admitted", lang.Say("{0} of {1} characters in {2}; in {3} no chunk qualified and the first was kept",
 		sum(decisions, func(d placed) int64 { return d.After }), sum(decisions, func(d placed) int64 { return d.Before }),
 		lang.Count(acted, "result"), count(decisions, func(d placed) bool { return d.HeadKept })))
 }
@@ -112,7 +112,7 @@ func cost(lang work.Lang, decisions []placed) []ledger.Detail {
 	slices.Sort(latencies)
 	percentile := func(p int) string { return milliseconds(latencies[(len(latencies)*p+99)/100-1]) }
 	return work.Details(
-		"latency", lang.Sayf("median %s, 95th percentile %s, total %s",
+		"latency", lang.Say("median {0}, 95th percentile {1}, total {2}",
 			percentile(50), percentile(95), milliseconds(sum(decisions, func(d placed) int64 { return d.Latency }))),
 		"input-tokens", nonZero(sum(decisions, func(d placed) int64 { return d.Input })),
 		"output-tokens", nonZero(sum(decisions, func(d placed) int64 { return d.Output })),

@@ -27,7 +27,7 @@ func (t *task) addClaims() {
 		}
 		result.Standing, result.Reason = t.standing(c, sources, opponents[c.ClaimID])
 		if t.ahead != nil {
-			result.Reason += t.b.Mark(" ") + t.b.Sayf("This is as of revision %d; later snapshots were lost.", t.state.Revision)
+			result.Reason += t.b.Mark(" ") + t.b.Say("This is as of revision {0}; later snapshots were lost.", t.state.Revision)
 		}
 		for _, s := range sources {
 			result.Evidence = append(result.Evidence, t.keyOf("evidence", s.SourceID))
@@ -77,32 +77,32 @@ func (t *task) standing(c *claim, sources []*source, opponents []string) (ledger
 	confirmed := withStatus(sources, reachable)
 	switch {
 	case c.Disposition == rejected:
-		return ledger.Withdrawn, t.b.Sayf("The agent rejected it.")
+		return ledger.Withdrawn, t.b.Say("The agent rejected it.")
 	case len(opponents) > 0:
 		other := "“" + work.Title(t.state.claim(opponents[0]).Text, 120) + "”"
 		if len(opponents) > 1 {
 			other = t.b.List([]string{other, t.b.Count(len(opponents)-1, "other claim")})
 		}
-		return ledger.Contested, t.b.Sayf("The agent recorded that it contradicts %s, and rejected neither side.", other)
+		return ledger.Contested, t.b.Say("The agent recorded that it contradicts {0}, and rejected neither side.", other)
 	case len(confirmed) == 0 && len(sources) > 0:
-		return ledger.Unverified, t.b.Sayf("None of its sources is confirmed: %s.", describeChecks(t.b.Lang, sources))
+		return ledger.Unverified, t.b.Say("None of its sources is confirmed: {0}.", describeChecks(t.b.Lang, sources))
 	case !c.accepted():
-		return ledger.Unverified, t.b.Sayf("The agent has not accepted it; it is %s.", t.b.Word(cmp.Or(c.Disposition, "undecided")))
+		return ledger.Unverified, t.b.Say("The agent has not accepted it; it is {0}.", t.b.Word(cmp.Or(c.Disposition, "undecided")))
 	case len(confirmed) == 0 && c.Kind == analysis:
-		return ledger.Unverified, t.b.Sayf("It is the agent's own reasoning, which nothing checks.")
+		return ledger.Unverified, t.b.Say("It is the agent's own reasoning, which nothing checks.")
 	case len(confirmed) == 0:
-		return ledger.Unverified, t.b.Sayf("It cites no source.")
+		return ledger.Unverified, t.b.Say("It cites no source.")
 	}
 	found := t.b.List(confirmed)
 	switch qualified := c.Disposition == "qualified"; {
 	case c.Kind == analysis && qualified:
-		return ledger.Supported, t.b.Sayf("The agent reasoned its way to it with reservations, and Raven found the quoted excerpt in %s.", found)
+		return ledger.Supported, t.b.Say("The agent reasoned its way to it with reservations, and Raven found the quoted excerpt in {0}.", found)
 	case c.Kind == analysis:
-		return ledger.Supported, t.b.Sayf("The agent reasoned its way to it, and Raven found the quoted excerpt in %s.", found)
+		return ledger.Supported, t.b.Say("The agent reasoned its way to it, and Raven found the quoted excerpt in {0}.", found)
 	case qualified:
-		return ledger.Supported, t.b.Sayf("The agent accepted it with reservations, and Raven found the quoted excerpt in %s.", found)
+		return ledger.Supported, t.b.Say("The agent accepted it with reservations, and Raven found the quoted excerpt in {0}.", found)
 	}
-	return ledger.Supported, t.b.Sayf("The agent accepted it, and Raven found the quoted excerpt in %s.", found)
+	return ledger.Supported, t.b.Say("The agent accepted it, and Raven found the quoted excerpt in {0}.", found)
 }
 
 func describeChecks(lang work.Lang, sources []*source) string {
@@ -110,7 +110,7 @@ func describeChecks(lang work.Lang, sources []*source) string {
 	for _, s := range sources {
 		text := s.SourceID + " " + lang.Word(s.status())
 		if s.Check.Detail != "" {
-			text = lang.Sayf("%s (%s)", text, work.Title(s.Check.Detail, 120))
+			text = lang.Say("{0} ({1})", text, work.Title(s.Check.Detail, 120))
 		}
 		parts = append(parts, text)
 	}
@@ -125,11 +125,11 @@ func independence(lang work.Lang, sources []*source) string {
 	family := sources[0].SourceFamily
 	switch {
 	case slices.ContainsFunc(sources, func(s *source) bool { return s.SourceFamily == "" }):
-		return lang.Sayf("independence unverified: a source does not say who originated it")
+		return lang.Say("independence unverified: a source does not say who originated it")
 	case slices.ContainsFunc(sources, func(s *source) bool { return s.SourceFamily != family }):
 		return lang.Word("independent")
 	}
-	return lang.Sayf("single family: every source comes from %s", family)
+	return lang.Say("single family: every source comes from {0}", family)
 }
 
 func (t *task) claimDetails(c *claim, sources []*source, opponents []string) []ledger.Detail {
@@ -199,7 +199,7 @@ func (t *task) addConflicts() map[string][]string {
 			opponents[b.ClaimID] = append(opponents[b.ClaimID], a.ClaimID)
 			t.b.Find(t.w, ledger.Finding{
 				Rule: work.OpenConflict.Name, Subject: conflict.Key, At: conflict.At,
-				Message: t.b.Sayf("Two research claims contradict each other: %s", conflict.Title),
+				Message: t.b.Say("Two research claims contradict each other: {0}", conflict.Title),
 			}, conflict.Key)
 		}
 	}
@@ -210,7 +210,7 @@ func (t *task) conflict(a, b *claim, at ledger.Ref) ledger.Conflict {
 	keyA, keyB := t.keyOf("claim", a.ClaimID), t.keyOf("claim", b.ClaimID)
 	return ledger.Conflict{
 		Key: t.keyOf("conflict", a.ClaimID, b.ClaimID), Kind: ledger.ConflictContested, Workspace: t.w.Key, At: at,
-		Title:  t.b.Sayf("“%s” against “%s”", work.Title(a.Text, 80), work.Title(b.Text, 80)),
+		Title:  t.b.Say("“{0}” against “{1}”", work.Title(a.Text, 80), work.Title(b.Text, 80)),
 		Claims: []string{keyA, keyB},
 		Sides:  []ledger.Side{{Value: a.Text, Claims: []string{keyA}}, {Value: b.Text, Claims: []string{keyB}}},
 	}

@@ -20,9 +20,9 @@ func (t *task) find(f ledger.Finding) {
 // name is what a message calls the task.
 func (t *task) name() string {
 	if t.state != nil && t.state.Request != "" {
-		return t.b.Sayf("the research task “%s”", work.Title(t.state.Request, 60))
+		return t.b.Say("the research task “{0}”", work.Title(t.state.Request, 60))
 	}
-	return strings.TrimSpace(t.b.Sayf("the research task %s", t.id))
+	return strings.TrimSpace(t.b.Say("the research task {0}", t.id))
 }
 
 // reportLosses reports the snapshots that DSH cut, and notes whether any of
@@ -44,17 +44,17 @@ func (t *task) reportLosses() {
 		return
 	}
 	f := ledger.Finding{Rule: lostSnapshot.Name, Count: len(lost), At: cmp.Or(t.ahead, lost[0]).at()}
-	f.Message = t.b.Sayf("The log lost %s of %s.", t.b.Count(len(lost), "snapshot"), t.name()) + t.b.Mark(" ")
+	f.Message = t.b.Say("The log lost {0} of {1}.", t.b.Count(len(lost), "snapshot"), t.name()) + t.b.Mark(" ")
 	switch {
 	case t.state == nil:
-		f.Message += t.b.Sayf("None survives, so the task cannot be shown.")
+		f.Message += t.b.Say("None survives, so the task cannot be shown.")
 	case t.ahead == nil:
-		f.Severity, f.Message = ledger.Note, f.Message+t.b.Sayf("A later one survives, so the task shown is current.")
+		f.Severity, f.Message = ledger.Note, f.Message+t.b.Say("A later one survives, so the task shown is current.")
 	default:
 		f.Message += t.outOfDate()
 		t.addItem(ledger.Item{
 			Kind: "lost-snapshot", ID: t.id, At: f.At, Open: true, Status: "lost",
-			Title: t.b.Sayf("The latest state of the task was lost"), Text: t.outOfDate(),
+			Title: t.b.Say("The latest state of the task was lost"), Text: t.outOfDate(),
 		})
 	}
 	t.find(f)
@@ -66,9 +66,9 @@ func (t *task) outOfDate() string {
 	case t.ahead == nil:
 		return ""
 	case t.ahead.Revision == 0:
-		return t.b.Sayf("What is shown is revision %d, and may be out of date.", t.state.Revision)
+		return t.b.Say("What is shown is revision {0}, and may be out of date.", t.state.Revision)
 	}
-	return t.b.Sayf("What is shown is revision %d (%s) and is out of date: a status line shows revision %d (%s).",
+	return t.b.Say("What is shown is revision {0} ({1}) and is out of date: a status line shows revision {2} ({3}).",
 		t.state.Revision, t.b.Word(t.state.Phase), t.ahead.Revision, t.b.Word(t.ahead.Phase))
 }
 
@@ -83,7 +83,7 @@ func (t *task) reportMismatches() {
 		}
 		t.find(ledger.Finding{
 			Rule: work.ReceiptMismatch.Name, At: c.at(),
-			Message: t.b.Sayf("Revision %d of %s does not match its own %s%s.", c.Revision, t.name(), t.b.List(fields), t.b.CheckedWhen(c.log)),
+			Message: t.b.Say("Revision {0} of {1} does not match its own {2}{3}.", c.Revision, t.name(), t.b.List(fields), c.log.CheckedWhen(t.b.Lang)),
 		})
 	}
 }
@@ -102,7 +102,7 @@ func (t *task) reportDivergence() {
 		} else if first.Content != c.Content {
 			t.find(ledger.Finding{
 				Rule: divergentSnapshot.Name, At: c.at(),
-				Message: t.b.Sayf("Revision %d of %s was logged with two different contents, in sessions %s and %s.",
+				Message: t.b.Say("Revision {0} of {1} was logged with two different contents, in sessions {2} and {3}.",
 					c.Revision, t.name(), first.log.Header.ID, c.log.Header.ID),
 			})
 		}
@@ -113,7 +113,7 @@ func (t *task) reportBrokenRules() {
 	if broken := append(brokenCompletion(t.b.Lang, t.state), brokenReferences(t.b.Lang, t.state)...); len(broken) > 0 {
 		t.find(ledger.Finding{
 			Rule: inconsistentRecord.Name, At: t.winner.log.Ref(t.winner.BestAt), Count: len(broken),
-			Message: t.b.Sayf("The snapshot of %s is inconsistent: %s.", t.name(), strings.Join(broken[:min(len(broken), 3)], t.b.Mark("; "))),
+			Message: t.b.Say("The snapshot of {0} is inconsistent: {1}.", t.name(), strings.Join(broken[:min(len(broken), 3)], t.b.Mark("; "))),
 		})
 	}
 }
@@ -122,16 +122,16 @@ func brokenCompletion(lang work.Lang, s *state) []string {
 	var broken []string
 	n := len(s.Checkpoints)
 	if n > 0 && s.LatestArtifact == "" {
-		broken = append(broken, lang.Sayf("it has a checkpoint and no artifact"))
+		broken = append(broken, lang.Say("it has a checkpoint and no artifact"))
 	}
 	if s.completed() != (s.FinalArtifactSha256 != "") {
-		broken = append(broken, lang.Sayf("its phase and its final hash disagree on whether it is complete"))
+		broken = append(broken, lang.Say("its phase and its final hash disagree on whether it is complete"))
 	}
 	if s.completed() && (n == 0 || s.Checkpoints[n-1].SteeringRevision != s.SteeringRevision) {
-		broken = append(broken, lang.Sayf("it is complete with no checkpoint under the latest steering"))
+		broken = append(broken, lang.Say("it is complete with no checkpoint under the latest steering"))
 	}
 	if v := s.Verification; v != nil && v.Checked != v.Reachable+v.Failed+v.Unavailable {
-		broken = append(broken, lang.Sayf("the counts of its source check do not add up"))
+		broken = append(broken, lang.Say("the counts of its source check do not add up"))
 	}
 	return broken
 }
@@ -141,22 +141,22 @@ func brokenReferences(lang work.Lang, s *state) []string {
 	for i := range s.Claims {
 		c := &s.Claims[i]
 		if s.claim(c.ClaimID) != c {
-			broken = append(broken, lang.Sayf("two claims have the id %s", c.ClaimID))
+			broken = append(broken, lang.Say("two claims have the id {0}", c.ClaimID))
 		}
 		for _, id := range c.SourceIDs {
 			if s.source(id) == nil {
-				broken = append(broken, lang.Sayf("claim %s cites the missing source %s", c.ClaimID, id))
+				broken = append(broken, lang.Say("claim {0} cites the missing source {1}", c.ClaimID, id))
 			}
 		}
 		for _, id := range slices.Concat(c.Contradicts, c.DerivedFromClaimIDs) {
 			if s.claim(id) == nil {
-				broken = append(broken, lang.Sayf("claim %s names the missing claim %s", c.ClaimID, id))
+				broken = append(broken, lang.Say("claim {0} names the missing claim {1}", c.ClaimID, id))
 			}
 		}
 	}
 	for _, l := range s.Limitations {
 		if l.SourceID != "" && s.source(l.SourceID) == nil {
-			broken = append(broken, lang.Sayf("limitation %s names the missing source %s", l.LimitationID, l.SourceID))
+			broken = append(broken, lang.Say("limitation {0} names the missing source {1}", l.LimitationID, l.SourceID))
 		}
 	}
 	return broken

@@ -38,7 +38,7 @@ func (t *task) addHistory() {
 	for _, c := range t.state.Checkpoints {
 		t.addItem(ledger.Item{
 			Kind: "checkpoint", ID: c.CheckpointID, At: t.origin("checkpoints", c.CheckpointID),
-			Title: t.b.Sayf("Checkpoint %d", c.Ordinal), Text: c.Summary, Status: c.Stage,
+			Title: t.b.Say("Checkpoint {0}", c.Ordinal), Text: c.Summary, Status: c.Stage,
 			Details: work.Details("artifact-sha256", c.ArtifactSha256, "artifact-length", strconv.Itoa(c.ArtifactChars),
 				"steering-revision", strconv.Itoa(c.SteeringRevision)),
 		})
@@ -50,7 +50,7 @@ func (t *task) addHistory() {
 			Title: work.Title(s.Correction, 160), Text: beyondTitle(s.Correction), Status: "followed",
 		}
 		if !slices.ContainsFunc(t.state.Checkpoints, func(c checkpoint) bool { return c.SteeringRevision >= s.Revision }) {
-			item.Title = t.b.Sayf("No checkpoint follows the correction “%s”", item.Title)
+			item.Title = t.b.Say("No checkpoint follows the correction “{0}”", item.Title)
 			item.Status, item.Open = "pending", t.ahead == nil
 		}
 		t.addItem(item)
@@ -79,14 +79,14 @@ func (t *task) addCalls() {
 		item := ledger.Item{ID: cmp.Or(c.Call, c.Action) + "@" + strconv.Itoa(c.Revision), At: c.at()}
 		switch {
 		case c.Action == "stop":
-			item.Kind, item.Title, item.Text, item.Status = "pause", t.b.Sayf("Stopped"), c.Reason, "stopped"
+			item.Kind, item.Title, item.Text, item.Status = "pause", t.b.Say("Stopped"), c.Reason, "stopped"
 		case c.Action == "resume":
-			item.Kind, item.Title, item.Status = "pause", t.b.Sayf("Resumed"), "resumed"
+			item.Kind, item.Title, item.Status = "pause", t.b.Say("Resumed"), "resumed"
 		case c.Lost:
 		case c.Action == "checkpoint" && published[c.Checkpoint]:
-			item.Kind, item.Title, item.Text, item.Status = "refusal", t.b.Sayf("Raven refused a checkpoint"), c.Issues, "refused"
+			item.Kind, item.Title, item.Text, item.Status = "refusal", t.b.Say("Raven refused a checkpoint"), c.Issues, "refused"
 		case c.Action == "complete" && (c.Phase == phaseActive || c.Revision == 0 && c.Issues != ""):
-			item.Kind, item.Title, item.Text, item.Status = "refusal", t.b.Sayf("Raven refused to complete the task"), c.Issues, "refused"
+			item.Kind, item.Title, item.Text, item.Status = "refusal", t.b.Say("Raven refused to complete the task"), c.Issues, "refused"
 		}
 		published[c.Checkpoint] = true
 		if item.Kind != "" {
@@ -138,7 +138,7 @@ func (t *task) addReasoning() {
 	}
 	for _, d := range t.state.Drafts {
 		id := strconv.Itoa(d.Ordinal)
-		item := ledger.Item{Kind: "draft", ID: id, At: t.origin("drafts", id), Title: t.b.Sayf("Draft round %s", id), Text: d.Instruction}
+		item := ledger.Item{Kind: "draft", ID: id, At: t.origin("drafts", id), Title: t.b.Say("Draft round {0}", id), Text: d.Instruction}
 		for _, r := range d.Routes {
 			item.Details = append(item.Details, ledger.Detail{Name: "model", Value: r.Provider + "/" + r.Model + ": " + r.Status})
 		}

@@ -83,13 +83,13 @@ func describeVerification(lang work.Lang, s *state) string {
 	sources := lang.Count(v.Checked, "source")
 	switch structural := v.Mode == "structural-only"; {
 	case structural && s.completed():
-		return lang.Sayf("At completion, only the structure was checked; no source got a verdict.")
+		return lang.Say("At completion, only the structure was checked; no source got a verdict.")
 	case structural:
-		return lang.Sayf("At a completion that Raven refused, only the structure was checked; no source got a verdict.")
+		return lang.Say("At a completion that Raven refused, only the structure was checked; no source got a verdict.")
 	case s.completed():
-		return lang.Sayf("At completion, Raven checked %s: %d reachable, %d failed, %d unavailable.", sources, v.Reachable, v.Failed, v.Unavailable)
+		return lang.Say("At completion, Raven checked {0}: {1} reachable, {2} failed, {3} unavailable.", sources, v.Reachable, v.Failed, v.Unavailable)
 	}
-	return lang.Sayf("At a completion that Raven refused, Raven checked %s: %d reachable, %d failed, %d unavailable.",
+	return lang.Say("At a completion that Raven refused, Raven checked {0}: {1} reachable, {2} failed, {3} unavailable.",
 		sources, v.Reachable, v.Failed, v.Unavailable)
 }
 
@@ -99,9 +99,9 @@ func (t *task) describeHashes() string {
 		switch {
 		case s.Pos != t.winner.BestAt || s.Hashes == 0:
 		case len(s.Mismatches) > 0:
-			return t.b.Sayf("The snapshot does not match its own hashes%s.", t.b.CheckedWhen(t.winner.log))
+			return t.b.Say("The snapshot does not match its own hashes{0}.", t.winner.log.CheckedWhen(t.b.Lang))
 		default:
-			return t.b.Sayf("The artifact matches its hash%s. No hash covers the claims, and a hash is not a signature.", t.b.CheckedWhen(t.winner.log))
+			return t.b.Say("The artifact matches its hash{0}. No hash covers the claims, and a hash is not a signature.", t.winner.log.CheckedWhen(t.b.Lang))
 		}
 	}
 	return ""

@@ -103,11 +103,11 @@ func report(b *work.Builder, l *work.Log, failed []ledger.Test) {
 		}
 	}
 	if more := len(failed) - len(names); more > 0 {
-		names = append(names, b.Sayf("%d more", more))
+		names = append(names, b.Say("{0} more", more))
 	}
 	slices.Sort(identity)
 	b.Find(l.Workspace, ledger.Finding{
 		Rule: FailedResults.Name, Count: len(failed), At: l.Ref(work.Pos{Line: failed[0].Line}),
-		Message: b.Sayf("The test results in %s have %s: %s", l.Source, b.Count(len(failed), "failure"), strings.Join(names, b.Mark(", "))),
+		Message: b.Say("The test results in {0} have {1}: {2}", l.Source, b.Count(len(failed), "failure"), strings.Join(names, b.Mark(", "))),
 	}, identity...)
 }

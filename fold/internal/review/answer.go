@@ -68,38 +68,38 @@ func (r *Reviewer) Conclude(review *ledger.Review, c Change, findings []ledger.F
 	failures, weakened := r.failures(review, c, findings), r.countWeakened(review, findings)
 	clauses := failures
 	if weakened > 0 {
-		clauses = append(clauses, say.Sayf("it weakens %s", say.Count(weakened, "test")))
+		clauses = append(clauses, say.Say("it weakens {0}", say.Count(weakened, "test")))
 	}
 	contested := r.countContested(review)
 	if contested > 0 && weakened == 0 {
-		clauses = append(clauses, say.Sayf("it has %s, since a test was weakened on the way to a pass", say.Count(contested, "contested claim")))
+		clauses = append(clauses, say.Say("it has {0}, since a test was weakened on the way to a pass", say.Count(contested, "contested claim")))
 	}
 	var lead string
 	switch {
 	case len(failures) > 0:
-		review.Verdict, lead = ledger.VerdictFailing, say.Sayf("Not backed")
+		review.Verdict, lead = ledger.VerdictFailing, say.Say("Not backed")
 	case weakened+contested > 0:
-		review.Verdict, lead = ledger.VerdictWeakened, say.Sayf("Needs a look")
+		review.Verdict, lead = ledger.VerdictWeakened, say.Say("Needs a look")
 	case len(review.Files) == 0:
-		review.Verdict, review.Answer = ledger.VerdictNoSource, say.Sayf("Nothing to review: no file differs from the base.")
+		review.Verdict, review.Answer = ledger.VerdictNoSource, say.Say("Nothing to review: no file differs from the base.")
 		return
 	case review.SourceFiles+review.Unlisted == 0:
-		review.Verdict, lead = ledger.VerdictNoSource, say.Sayf("Nothing to test")
+		review.Verdict, lead = ledger.VerdictNoSource, say.Say("Nothing to test")
 	case review.CheckedFiles == review.SourceFiles && review.Unlisted == 0:
-		review.Verdict, lead = ledger.VerdictBacked, say.Sayf("Backed")
+		review.Verdict, lead = ledger.VerdictBacked, say.Say("Backed")
 	case review.CheckedFiles > 0:
-		review.Verdict, lead = ledger.VerdictPartly, say.Sayf("Partly backed")
+		review.Verdict, lead = ledger.VerdictPartly, say.Say("Partly backed")
 	case len(review.Sessions) == 0:
-		review.Verdict, lead = ledger.VerdictUnrecorded, say.Sayf("Unknown")
+		review.Verdict, lead = ledger.VerdictUnrecorded, say.Say("Unknown")
 	default:
-		review.Verdict, lead = ledger.VerdictUnchecked, say.Sayf("Unconfirmed")
+		review.Verdict, lead = ledger.VerdictUnchecked, say.Say("Unconfirmed")
 	}
 	if len(failures) == 0 {
 		clauses = append(clauses, r.coverage(review, c)...)
 	}
 	clauses = append(clauses, r.authorship(review))
 	if review.Unlisted > 0 {
-		clauses = append(clauses, say.Sayf("this leaves out %s", say.Count(review.Unlisted, "more file")))
+		clauses = append(clauses, say.Say("this leaves out {0}", say.Count(review.Unlisted, "more file")))
 	}
 	clauses = slices.DeleteFunc(clauses, func(clause string) bool { return clause == "" })
 	review.Answer = lead + say.Mark(": ") + strings.Join(clauses, say.Mark("; ")) + say.Mark(".")
@@ -117,9 +117,9 @@ func (r *Reviewer) failures(review *ledger.Review, c Change, findings []ledger.F
 	}
 	_, failedTests := r.results()
 	if c.CheckedOut && failedTests > 0 {
-		clauses = append(clauses, say.Sayf("the test results have %s", say.Count(failedTests, "failure")))
+		clauses = append(clauses, say.Say("the test results have {0}", say.Count(failedTests, "failure")))
 	} else if failedFiles > 0 {
-		clauses = append(clauses, say.Sayf("the last test run failed for %s", say.Count(failedFiles, "source file")))
+		clauses = append(clauses, say.Say("the last test run failed for {0}", say.Count(failedFiles, "source file")))
 	}
 	var rules []string
 	for _, f := range findings {
@@ -129,7 +129,7 @@ func (r *Reviewer) failures(review *ledger.Review, c Change, findings []ledger.F
 		}
 	}
 	if errors > 0 {
-		clauses = append(clauses, say.Sayf("it has %s (%s)", say.Count(errors, "error"), strings.Join(rules, say.Mark(", "))))
+		clauses = append(clauses, say.Say("it has {0} ({1})", say.Count(errors, "error"), strings.Join(rules, say.Mark(", "))))
 	}
 	return clauses
 }
@@ -187,23 +187,23 @@ func (r *Reviewer) coverage(review *ledger.Review, c Change) []string {
 	var clauses []string
 	switch {
 	case review.SourceFiles == 0:
-		return []string{say.Sayf("no source file changes")}
+		return []string{say.Say("no source file changes")}
 	case c.CheckedOut && passedTests > 0:
-		return []string{say.Sayf("the test results pass (%s)", say.Count(passedTests, "test"))}
+		return []string{say.Say("the test results pass ({0})", say.Count(passedTests, "test"))}
 	case review.CheckedFiles == review.SourceFiles:
-		clauses = append(clauses, say.Sayf("tests passed after the last edit of its %s", files))
+		clauses = append(clauses, say.Say("tests passed after the last edit of its {0}", files))
 	case review.CheckedFiles > 0:
-		clauses = append(clauses, say.Sayf("tests passed after the last edit of %d of its %s", review.CheckedFiles, files))
+		clauses = append(clauses, say.Say("tests passed after the last edit of {0} of its {1}", review.CheckedFiles, files))
 	case unseen > 0:
-		return []string{say.Sayf("tests passed after the recorded edits of %d of its %s, but may not have seen their other lines", unseen, files)}
+		return []string{say.Say("tests passed after the recorded edits of {0} of its {1}, but may not have seen their other lines", unseen, files)}
 	default:
-		return []string{say.Sayf("no passing test run is known to have seen its %s", files)}
+		return []string{say.Say("no passing test run is known to have seen its {0}", files)}
 	}
 	if selected > 0 {
-		clauses = append(clauses, say.Sayf("for %d only a selection ran", selected))
+		clauses = append(clauses, say.Say("for {0} only a selection ran", selected))
 	}
 	if unseen > 0 {
-		clauses = append(clauses, say.Sayf("in %d more they may have missed some lines", unseen))
+		clauses = append(clauses, say.Say("in {0} more they may have missed some lines", unseen))
 	}
 	return clauses
 }
@@ -212,7 +212,7 @@ func (r *Reviewer) coverage(review *ledger.Review, c Change) []string {
 func (r *Reviewer) authorship(review *ledger.Review) string {
 	say := r.options.Lang
 	if len(review.Sessions) == 0 {
-		return say.Sayf("no saved session wrote this change")
+		return say.Say("no saved session wrote this change")
 	}
 	added, unrecorded := 0, 0
 	for _, f := range review.Files {
@@ -224,5 +224,5 @@ func (r *Reviewer) authorship(review *ledger.Review) string {
 	if unrecorded == 0 {
 		return ""
 	}
-	return say.Sayf("it adds %s of source, %d from no recorded edit", say.Count(added, "line"), unrecorded)
+	return say.Say("it adds {0} of source, {1} from no recorded edit", say.Count(added, "line"), unrecorded)
 }

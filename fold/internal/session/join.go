@@ -189,10 +189,10 @@ func noteUncertain(b *work.Builder, l *work.Log, s *ledger.Session) {
 	if h.Parent == "" || l.Parent != nil || h.Shares != event.SharesLineage || len(l.Shared) == 0 || Of(l).Inherits {
 		return
 	}
-	s.Details = append(s.Details, ledger.Detail{Name: "counts", Value: b.Sayf("uncertain: the parent's log is not at hand")})
+	s.Details = append(s.Details, ledger.Detail{Name: "counts", Value: b.Say("uncertain: the parent's log is not at hand")})
 	b.Find(l.Workspace, ledger.Finding{
 		Rule: "uncertain-counts", Subject: l.Key, At: l.Ref(work.Pos{Line: 1, Time: l.Start}),
-		Message: b.Sayf("The figures of session %s may include work copied from its parent %s, whose log is not at hand.", h.ID, h.Parent),
+		Message: b.Say("The figures of session {0} may include work copied from its parent {1}, whose log is not at hand.", h.ID, h.Parent),
 	}, l.Key)
 }
 

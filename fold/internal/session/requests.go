@@ -69,7 +69,7 @@ func splitRequests(b *work.Builder, l *work.Log, s *ledger.Session) []*request {
 			current = &request{steps: map[string]int{}, Task: ledger.Task{
 				Key: b.Key(l.Workspace, "task", s.History[i].Key), ID: cmp.Or(p.ID, "turn-"+strconv.Itoa(t.Number)),
 				Kind: ledger.TaskRequest, Session: s.ID, Workspace: s.Workspace,
-				Title: cmp.Or(p.Title, b.Sayf("Turn %d", t.Number)), Text: p.Text, Steps: []ledger.Step{}, At: l.Ref(p.Pos),
+				Title: cmp.Or(p.Title, b.Say("Turn {0}", t.Number)), Text: p.Text, Steps: []ledger.Step{}, At: l.Ref(p.Pos),
 			}}
 			requests = append(requests, current)
 		}

@@ -184,18 +184,18 @@ func report(b *work.Builder, w *work.Workspace, unresolved []ledger.Commit) {
 			b.Diagnose(ledger.Ref{Source: ".git", Line: 1}, problem)
 		}
 	}
-	why := b.Sayf("the history was rewritten, or it was made in a repository or bypass ledger that is not at hand")
+	why := b.Say("the history was rewritten, or it was made in a repository or bypass ledger that is not at hand")
 	switch {
 	case len(w.World.Searched) == 0:
-		why = b.Sayf("the project has no git repository and no bypass ledger")
+		why = b.Say("the project has no git repository and no bypass ledger")
 	case w.World.Shallow:
-		why = b.Sayf("this clone is shallow; fetch the rest with `git fetch --unshallow`")
+		why = b.Say("this clone is shallow; fetch the rest with `git fetch --unshallow`")
 		if slices.ContainsFunc(w.World.History, func(c world.Commit) bool { return c.Orphaned }) {
-			b.Find(w, ledger.Finding{Rule: ruleHistory, Message: b.Sayf("The timeline may lack commits: %s.", why), At: ledger.Ref{Source: ".git"}}, "shallow")
+			b.Find(w, ledger.Finding{Rule: ruleHistory, Message: b.Say("The timeline may lack commits: {0}.", why), At: ledger.Ref{Source: ".git"}}, "shallow")
 		}
 	}
 	for _, c := range unresolved {
-		message := b.Sayf("Commit %s does not resolve: %s.", work.Excerpt(c.Hash, 41), why)
+		message := b.Say("Commit {0} does not resolve: {1}.", work.Excerpt(c.Hash, 41), why)
 		b.Find(w, ledger.Finding{Rule: ruleUnresolved, Message: message, Subject: c.Key, At: c.At})
 	}
 }

@@ -221,13 +221,13 @@ func Faults(lang work.Lang, row *ledger.Row) []string {
 	for _, a := range row.Anchors {
 		where := work.Excerpt(cmp.Or(a.Path, a.Text), 200)
 		if a.State == ledger.AnchorMissingFile {
-			faults = append(faults, lang.Sayf("%s does not exist", where))
+			faults = append(faults, lang.Say("{0} does not exist", where))
 		}
 		if a.State == ledger.AnchorMissingSymbol && len(a.Missing) == 0 { // a ledger that another program wrote
-			faults = append(faults, lang.Sayf("%s is not found", work.Excerpt(a.Text, 200)))
+			faults = append(faults, lang.Say("{0} is not found", work.Excerpt(a.Text, 200)))
 		}
 		for _, symbol := range a.Missing {
-			faults = append(faults, lang.Sayf("%s does not occur in %s", work.Excerpt(symbol, 100), where))
+			faults = append(faults, lang.Say("{0} does not occur in {1}", work.Excerpt(symbol, 100), where))
 		}
 	}
 	slices.Sort(faults)
@@ -239,7 +239,7 @@ func Faults(lang work.Lang, row *ledger.Row) []string {
 func reportAnchors(b *work.Builder, w *work.Workspace, row *ledger.Row) {
 	rule := map[string]string{ledger.RowImplemented: ruleBrokenAnchor, ledger.RowPartial: ruleOutdatedAnchor}[row.Status]
 	if faults := Faults(b.Lang, row); rule != "" && len(faults) > 0 {
-		message := work.Excerpt(b.Sayf("Row %s is declared %s, but %s.", name(b.Lang, row), b.Word(row.Status), strings.Join(faults, b.Mark(", and "))), 600)
+		message := work.Excerpt(b.Say("Row {0} is declared {1}, but {2}.", name(b.Lang, row), b.Word(row.Status), strings.Join(faults, b.Mark(", and "))), 600)
 		for range faults { // each counts, so that a gate on new findings sees one more
 			find(b, w, row, rule, message)
 		}

@@ -229,22 +229,22 @@ func (r *record) manualSight(run *ledger.ManualRun, place string) sight {
 // describe says why a command has its lastCheck.
 func describe(lang work.Lang, command string, v completion.Verdict, s sighting) string {
 	if v.Run == nil {
-		return lang.Sayf("No run of `%s` is on record.", command)
+		return lang.Say("No run of `{0}` is on record.", command)
 	}
 	changed := "`" + strings.TrimPrefix(s.place, "**/") + "`"
 	if s.place == everywhere {
-		changed = lang.Sayf("the source")
+		changed = lang.Say("the source")
 	}
 	switch outcome := lang.Word(v.Run.Outcome); {
 	case v.Run.Outcome == event.RunUnknown:
-		return lang.Sayf("The record does not show how the last run of `%s` ended.", command)
+		return lang.Say("The record does not show how the last run of `{0}` ended.", command)
 	case v.Run.Outcome == event.RunFailed && v.LastCheck == ledger.CheckUnknown:
-		return lang.Sayf("%s failed, but a sub-agent whose log is absent ran after it.", "`"+command+"`")
+		return lang.Say("{0} failed, but a sub-agent whose log is absent ran after it.", "`"+command+"`")
 	case s.sight == unseen:
-		return lang.Sayf("`%s` %s, but it did not see %s as it is now.", command, outcome, changed)
+		return lang.Say("`{0}` {1}, but it did not see {2} as it is now.", command, outcome, changed)
 	case s.sight == unsure:
-		return lang.Sayf("`%s` %s, but the record does not show whether it saw %s as it is now.", command, outcome, changed)
+		return lang.Say("`{0}` {1}, but the record does not show whether it saw {2} as it is now.", command, outcome, changed)
 	default:
-		return lang.Sayf("`%s` %s, and the row's files have not changed since.", command, outcome)
+		return lang.Say("`{0}` {1}, and the row's files have not changed since.", command, outcome)
 	}
 }

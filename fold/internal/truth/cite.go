@@ -25,12 +25,12 @@ func (c *citations) resolve(row *ledger.Row, cites []event.Cite) {
 		cited, found := c.lookUp(cite)
 		cited.Kind, cited.Text = cite.Kind, work.Excerpt(cite.Text, 500)
 		row.Cites = append(row.Cites, cited)
-		what := c.b.Sayf(`the %s "%s"`, c.b.Word(cite.Kind), work.Excerpt(cite.Text, 100))
+		what := c.b.Say(`the {0} "{1}"`, c.b.Word(cite.Kind), work.Excerpt(cite.Text, 100))
 		switch {
 		case !found:
-			find(c.b, c.w, row, ruleCitation, c.b.Sayf("Row %s cites %s, which no input holds.", name(c.b.Lang, row), what), cite.Text)
+			find(c.b, c.w, row, ruleCitation, c.b.Say("Row {0} cites {1}, which no input holds.", name(c.b.Lang, row), what), cite.Text)
 		case row.Status == ledger.RowImplemented && (cited.Standing == ledger.Refuted || cited.Standing == ledger.Withdrawn):
-			find(c.b, c.w, row, ruleContradicted, c.b.Sayf("Row %s is declared implemented, but %s is %s.", name(c.b.Lang, row), what, c.b.Word(string(cited.Standing))), cite.Text)
+			find(c.b, c.w, row, ruleContradicted, c.b.Say("Row {0} is declared implemented, but {1} is {2}.", name(c.b.Lang, row), what, c.b.Word(string(cited.Standing))), cite.Text)
 		}
 	}
 }
@@ -60,5 +60,5 @@ func (c *citations) lookUp(cite event.Cite) (ledger.Citation, bool) {
 			return ledger.Citation{Standing: claim.Standing, Reason: claim.Reason, Claim: claim.Key, At: claim.At}, true
 		}
 	}
-	return ledger.Citation{Standing: ledger.Unverified, Reason: c.b.Sayf("No input holds it.")}, false
+	return ledger.Citation{Standing: ledger.Unverified, Reason: c.b.Say("No input holds it.")}, false
 }

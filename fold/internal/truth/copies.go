@@ -98,9 +98,9 @@ func (t *table) checkCopies(b *work.Builder, w *work.Workspace, declared *ledger
 			continue
 		}
 		const listed = 3
-		message := b.Sayf("%s disagrees with %s: %s", c.source, t.source, strings.Join(differences[:min(listed, len(differences))], b.Mark("; ")))
+		message := b.Say("{0} disagrees with {1}: {2}", c.source, t.source, strings.Join(differences[:min(listed, len(differences))], b.Mark("; ")))
 		if len(differences) > listed {
-			message = b.Sayf("%s; and %d more", message, len(differences)-listed)
+			message = b.Say("{0}; and {1} more", message, len(differences)-listed)
 		}
 		at := ledger.Ref{Source: c.source, Line: line}
 		b.Find(w, ledger.Finding{Rule: ruleOutdatedCopy, Message: message + b.Mark("."), Count: len(differences), Subject: declared.Key, At: at}, c.source)
@@ -113,12 +113,12 @@ func (t *table) disagreements(lang work.Lang, c *table) (differences []string, l
 	report := func(id string, at int, what string) {
 		if what != "" && id != "" && !reported[id] {
 			reported[id], line = true, cmp.Or(line, at)
-			differences = append(differences, lang.Sayf(`"%s" %s`, work.Excerpt(id, 80), what))
+			differences = append(differences, lang.Say(`"{0}" {1}`, work.Excerpt(id, 80), what))
 		}
 	}
 	for i, r := range slices.Concat(c.Rows, c.Restated) {
 		if original := originals[r.ID]; original == nil {
-			report(r.ID, r.Line, lang.Sayf("is only in the page"))
+			report(r.ID, r.Line, lang.Say("is only in the page"))
 		} else {
 			report(r.ID, r.Line, t.difference(lang, original, &r, i >= len(c.Rows)))
 		}
@@ -126,7 +126,7 @@ func (t *table) disagreements(lang work.Lang, c *table) (differences []string, l
 	if copied := byID(c.Rows); len(copied) > 0 {
 		for _, r := range t.Rows {
 			if copied[r.ID] == nil {
-				report(r.ID, 1, lang.Sayf("is not in the page"))
+				report(r.ID, 1, lang.Say("is not in the page"))
 			}
 		}
 	}
@@ -140,17 +140,17 @@ func (t *table) difference(lang work.Lang, original, copied *event.Row, inFull b
 	hasTitle := func(f event.Field) bool { return f.Role == event.FieldTitle && gist(f.Value) == gist(copied.Title) }
 	switch {
 	case copied.Status != original.Status:
-		return lang.Sayf("is %s in the page and %s in the table", lang.Word(copied.Status), lang.Word(original.Status))
+		return lang.Say("is {0} in the page and {1} in the table", lang.Word(copied.Status), lang.Word(original.Status))
 	case differs(copied.Enforcement, original.Enforcement):
-		return lang.Sayf("is enforced as %s in the page and %s in the table", lang.Word(work.Excerpt(copied.Enforcement, 40)), lang.Word(work.Excerpt(original.Enforcement, 40)))
+		return lang.Say("is enforced as {0} in the page and {1} in the table", lang.Word(work.Excerpt(copied.Enforcement, 40)), lang.Word(work.Excerpt(original.Enforcement, 40)))
 	case differs(copied.Blocks, original.Blocks):
-		return lang.Sayf("differs on whether it blocks execution")
+		return lang.Say("differs on whether it blocks execution")
 	case !t.Markdown && copied.Title != copied.ID && !slices.ContainsFunc(original.Fields, hasTitle):
-		return lang.Sayf("has another title")
+		return lang.Say("has another title")
 	case inFull && gist(copied.Mismatch) != gist(original.Mismatch):
-		return lang.Sayf("has another known mismatch")
+		return lang.Say("has another known mismatch")
 	case inFull && !slices.EqualFunc(copied.Anchors, original.Anchors, func(a, b event.Anchor) bool { return gist(a.Text) == gist(b.Text) }):
-		return lang.Sayf("has other anchors")
+		return lang.Say("has other anchors")
 	}
 	return ""
 }

@@ -88,5 +88,5 @@ func (e evidence) report(row *ledger.Row, cite ledger.Citation) {
 	default:
 		return
 	}
-	find(e.b, e.w, row, rule, e.b.Sayf("Row %s is declared implemented.", name(e.b.Lang, row))+e.b.Mark(" ")+cite.Reason, cite.Text)
+	find(e.b, e.w, row, rule, e.b.Say("Row {0} is declared implemented.", name(e.b.Lang, row))+e.b.Mark(" ")+cite.Reason, cite.Text)
 }

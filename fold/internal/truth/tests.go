@@ -159,7 +159,7 @@ func (x results) cite(lang work.Lang, anchors []event.Anchor) (cites []ledger.Ci
 func citeTest(lang work.Lang, name string, found []result) ledger.Citation {
 	c := ledger.Citation{Kind: citeOfTest, Text: work.Excerpt(name, 200), LastCheck: ledger.CheckUnknown}
 	if len(found) == 0 {
-		c.Reason = lang.Sayf("`%s` is not in the results.", c.Text)
+		c.Reason = lang.Say("`{0}` is not in the results.", c.Text)
 		return c
 	}
 	order := []string{event.TestFailed, event.TestPassed, event.TestSkipped}
@@ -169,11 +169,11 @@ func citeTest(lang work.Lang, name string, found []result) ledger.Citation {
 	c.At = ledger.Ref{Source: r.source, Line: r.Line}
 	switch r.Outcome {
 	case event.TestFailed:
-		c.LastCheck, c.Reason = ledger.CheckFailed, lang.Sayf("`%s` failed in %s.", work.Excerpt(r.Name, 200), r.source)
+		c.LastCheck, c.Reason = ledger.CheckFailed, lang.Say("`{0}` failed in {1}.", work.Excerpt(r.Name, 200), r.source)
 	case event.TestPassed:
-		c.LastCheck, c.Reason = ledger.CheckPassed, lang.Sayf("`%s` passed in %s.", c.Text, r.source)
+		c.LastCheck, c.Reason = ledger.CheckPassed, lang.Say("`{0}` passed in {1}.", c.Text, r.source)
 	default:
-		c.Reason = lang.Sayf("`%s` was skipped in %s.", c.Text, r.source)
+		c.Reason = lang.Say("`{0}` was skipped in {1}.", c.Text, r.source)
 	}
 	return c
 }

@@ -101,7 +101,7 @@ func join(b *work.Builder) {
 				evidence.weigh(row, &t.Rows[i], tree)
 				cited.resolve(row, t.Rows[i].Cites)
 				if row.Mismatch != "" {
-					find(b, w, row, ruleMismatch, b.Sayf("Row %s has a known mismatch: %s", name(b.Lang, row), work.Excerpt(row.Mismatch, 200)))
+					find(b, w, row, ruleMismatch, b.Say("Row {0} has a known mismatch: {1}", name(b.Lang, row), work.Excerpt(row.Mismatch, 200)))
 				}
 			}
 			t.checkCopies(b, w, &table)
@@ -114,7 +114,7 @@ func find(b *work.Builder, w *work.Workspace, row *ledger.Row, rule, message str
 	b.Find(w, ledger.Finding{Rule: rule, Message: message, Subject: row.Key, At: row.At}, append(identity, row.Key)...)
 }
 
-func name(lang work.Lang, row *ledger.Row) string { return lang.Sayf(`"%s"`, work.Excerpt(row.ID, 80)) }
+func name(lang work.Lang, row *ledger.Row) string { return lang.Say(`"{0}"`, work.Excerpt(row.ID, 80)) }
 
 // declare returns the table as it is written, with a unique id for each row.
 func (t *table) declare(b *work.Builder, w *work.Workspace) ledger.TruthTable {

@@ -88,6 +88,15 @@ func (l *Log) Ref(p Pos) ledger.Ref {
 	return ledger.Ref{Source: l.Source, Session: l.Header.ID, Line: p.Line, Seq: p.Seq, Time: p.Time}
 }
 
+// CheckedWhen says when the log's seals were made, to follow "checked" or
+// "recomputed" in a sentence. It is empty unless the log is a saved copy.
+func (l *Log) CheckedWhen(lang Lang) string {
+	if l.Header.Saved == nil {
+		return ""
+	}
+	return lang.Mark(" ") + lang.Say("(in the original log when it was saved; the saved copy is not signed)")
+}
+
 // IsSession reports whether the log is an agent's session.
 func (l *Log) IsSession() bool { return l.Header.Content == event.ContentSession }
 

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"clearai/fold/ledger"
+	"clearai/templates/labels"
 )
 
 // How much of the logs and git diffs is published or saved.
@@ -12,6 +13,10 @@ const (
 	TranscriptsEvidence = "evidence"
 	TranscriptsNone     = "none"
 )
+
+// Lang is the language of the sentences that the join writes. Nothing that it
+// words may enter a key, an id, a status or an observation.
+type Lang = labels.Lang
 
 // Options are the project's settings that bear on the fold.
 type Options struct {

@@ -10,6 +10,7 @@ import (
 
 	"clearai/render/internal/view"
 	"clearai/templates"
+	"clearai/templates/labels"
 )
 
 // WriteAssets writes the styles, the script and the images that pages load.
@@ -37,13 +38,7 @@ func logo(v *view.View) string {
 
 // scriptLabels declares the labels script.<name> for the script, as LABELS.
 func scriptLabels(v *view.View) []byte {
-	labels := map[string]string{}
-	for key, text := range templates.Labels(v.Lang) {
-		if name, ok := strings.CutPrefix(key, "script."); ok {
-			labels[name] = text
-		}
-	}
-	encoded, _ := json.Marshal(labels) // A map of strings always encodes.
+	encoded, _ := json.Marshal(labels.Lang(v.Lang).Group("script.")) // A map of strings always encodes.
 	return []byte("\"use strict\";\nconst LABELS = " + string(encoded) + ";\n")
 }
 

@@ -2,7 +2,6 @@ package page
 
 import (
 	"io/fs"
-	"os"
 	"regexp"
 	"strings"
 	"testing"
@@ -11,12 +10,13 @@ import (
 	"clearai/fold/ledger"
 	"clearai/render/internal/view"
 	"clearai/templates"
+	"clearai/templates/labels"
 )
 
 // A key with no label falls back to a readable form, which would hide a typing
 // mistake in English and show English on a Chinese page.
 func TestEveryFixedLabelExists(t *testing.T) {
-	used := regexp.MustCompile(`(?:\{\{t|\(t) "([^"]+)"|\.T\("([^"]+)"[,)]`)
+	used := regexp.MustCompile(`(?:\{\{t|\(t) "([^"]+)"`)
 	scripted := regexp.MustCompile(`say\("([^"]+)"`)
 	check := func(files fs.FS, pattern, prefix string, find *regexp.Regexp) {
 		names, _ := fs.Glob(files, pattern)
@@ -29,7 +29,7 @@ func TestEveryFixedLabelExists(t *testing.T) {
 				t.Fatal(err)
 			}
 			for _, match := range find.FindAllStringSubmatch(string(data), -1) {
-				if key := prefix + strings.Join(match[1:], ""); templates.Labels("zh")[key] == "" {
+				if key := prefix + strings.Join(match[1:], ""); labels.Chinese.Text(key) == "" {
 					t.Errorf("%s: no label %s", name, key)
 				}
 			}
@@ -38,8 +38,6 @@ func TestEveryFixedLabelExists(t *testing.T) {
 	check(templates.FS, "html/*.html", "", used)
 	check(templates.FS, "html/pages/*.html", "", used)
 	check(templates.FS, "assets/*.js", "script.", scripted)
-	check(os.DirFS("."), "*.go", "", used)
-	check(os.DirFS("../transcript"), "*.go", "", used)
 }
 
 func TestAxesEndOnRoundNumbers(t *testing.T) {

@@ -113,15 +113,15 @@ func (b *Base) open(f File, required ...string) record.Object {
 	case strings.HasPrefix(f.Error, "integrity:"): // the sync's own list reports it
 		return nil
 	case f.Error != "":
-		b.leaveOut(f, "file_unreadable", b.Sayf("ClearAI could not read it (%s)", f.Error))
+		b.leaveOut(f, "file_unreadable", b.Say("ClearAI could not read it ({0})", f.Error))
 		return nil
 	case o == nil:
-		b.leaveOut(f, "file_unreadable", b.Sayf("it is not a JSON object"))
+		b.leaveOut(f, "file_unreadable", b.Say("it is not a JSON object"))
 		return nil
 	}
 	for _, key := range required {
 		if o.Joined(key) == "" {
-			b.leaveOut(f, "file_invalid", b.Sayf("it has no %s", key))
+			b.leaveOut(f, "file_invalid", b.Say("it has no {0}", key))
 			return nil
 		}
 	}
@@ -129,7 +129,7 @@ func (b *Base) open(f File, required ...string) record.Object {
 }
 
 func (b *Base) leaveOut(f File, code, why string) {
-	b.report(Problem{Rule: RuleInvalidFile, Code: code, About: f.Path, At: f.At}, b.Sayf("%s is left out: %s", f.Path, why))
+	b.report(Problem{Rule: RuleInvalidFile, Code: code, About: f.Path, At: f.At}, b.Say("{0} is left out: {1}", f.Path, why))
 }
 
 // dated returns the file's reference, with the time that its content states.

@@ -54,11 +54,11 @@ func (b *Base) checkTerm(t *Term) {
 	}
 	for _, ref := range [...][2]string{{"parent", t.Parent}, {"domain", t.Domain}, {"range", t.Range}} {
 		if role, id := ref[0], ref[1]; id != "" && b.Concept(id) == nil && b.lacks(id, t) {
-			b.report(problem("dangling_"+role), b.Sayf("The %s of %s is %s, but there is no such concept", b.Word(role), t.ID, id))
+			b.report(problem("dangling_"+role), b.Say("The {0} of {1} is {2}, but there is no such concept", b.Word(role), t.ID, id))
 		}
 	}
 	if t.Parent != "" && b.isA(t.Parent, t.ID) {
-		b.report(problem("cycle"), b.Sayf("The concept %s is its own ancestor", t.ID))
+		b.report(problem("cycle"), b.Say("The concept {0} is its own ancestor", t.ID))
 	}
 }
 
@@ -75,12 +75,12 @@ func (b *Base) checkUse(f *Fact, a *record.Assertion) {
 	}
 	if b.Predicate(a.Predicate) == nil && b.lacks(a.Predicate, anyTerm) {
 		b.report(Problem{Rule: RuleVocabulary, Code: "unknown_predicate_in_fact", About: a.Predicate, At: f.At},
-			b.Sayf("A fact uses the predicate %s, which the vocabulary lacks, so it cannot be checked for conflicts", a.Predicate))
+			b.Say("A fact uses the predicate {0}, which the vocabulary lacks, so it cannot be checked for conflicts", a.Predicate))
 	}
 	for _, id := range []string{a.Predicate, a.Subject.Type, a.Type} {
 		if t := b.terms[id]; t != nil && t.Deprecated {
 			b.report(Problem{Rule: RuleDeprecated, Code: "deprecated_in_use", About: id, Term: t, At: f.At},
-				b.Sayf("A fact still uses %s, which is deprecated", id))
+				b.Say("A fact still uses {0}, which is deprecated", id))
 		}
 	}
 }
@@ -98,7 +98,7 @@ func (b *Base) checkSingleValues(e *Entity) {
 			first[s.Predicate] = s
 		} else if b.objectID(&other.Assertion) != b.objectID(&s.Assertion) {
 			b.report(Problem{Rule: RuleVocabulary, Code: "functional_conflict", About: e.Name.Key() + " " + s.Predicate, Entity: e, At: s.At},
-				b.Sayf("%s is single-valued, but is stated as both %s and %s", b.Topic(&s.Assertion), b.ObjectText(&other.Assertion), b.ObjectText(&s.Assertion)))
+				b.Say("{0} is single-valued, but is stated as both {1} and {2}", b.Topic(&s.Assertion), b.ObjectText(&other.Assertion), b.ObjectText(&s.Assertion)))
 		}
 	}
 }
@@ -145,7 +145,7 @@ func (b *Base) reportAlias(x, y *Entity) {
 		return e.Name.ID
 	}
 	b.report(Problem{Rule: RuleAlias, About: x.Name.Key() + " " + y.Name.Key(), Entity: x, At: y.At},
-		b.Sayf("%s and %s may be two names for one entity; facts about them are not compared", show(x), show(y)))
+		b.Say("{0} and {1} may be two names for one entity; facts about them are not compared", show(x), show(y)))
 }
 
 // fold removes the differences of case, width and spacing.

@@ -16,7 +16,7 @@ func (b *Base) judgeFacts() {
 		for _, a := range r.Anomalies {
 			for _, id := range a.Touches {
 				if f := b.Fact(id); f != nil && a.Status == loop.Open {
-					f.Questions = append(f.Questions, b.Sayf("an open anomaly touches it: %s", work.Title(a.What, 120)))
+					f.Questions = append(f.Questions, b.Say("an open anomaly touches it: {0}", work.Title(a.What, 120)))
 				}
 			}
 		}
@@ -24,7 +24,7 @@ func (b *Base) judgeFacts() {
 	for _, n := range b.Entries {
 		for _, id := range n.targets {
 			if f := b.Fact(id); f != nil && n.appliesTo(f) {
-				f.Questions = append(f.Questions, b.Sayf("an unresolved negative touches it: %s", work.Title(n.Text, 120)))
+				f.Questions = append(f.Questions, b.Say("an unresolved negative touches it: {0}", work.Title(n.Text, 120)))
 			}
 		}
 	}
@@ -46,10 +46,10 @@ func (b *Base) judgeFacts() {
 
 func (f *Fact) addOwnQuestions(lang work.Lang) {
 	if slices.ContainsFunc(f.challengedAt, func(at int64) bool { return f.Review == nil || at > f.Review.time() }) {
-		f.Questions = append(f.Questions, lang.Sayf("a hypothesis that relied on it was refuted"))
+		f.Questions = append(f.Questions, lang.Say("a hypothesis that relied on it was refuted"))
 	}
 	if slices.ContainsFunc(f.rechecks, func(r record.Object) bool { return r.Text("status") == loop.Pending }) {
-		f.Questions = append(f.Questions, lang.Sayf("a recheck is pending"))
+		f.Questions = append(f.Questions, lang.Say("a recheck is pending"))
 	}
 }
 

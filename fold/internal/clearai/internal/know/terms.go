@@ -124,7 +124,7 @@ func (b *Base) define(t *Term, run *loop.Run) {
 		if old.IsPredicate != t.IsPredicate || old.Functional != t.Functional ||
 			[...]string{old.Parent, old.Domain, old.Range, old.Form, old.Unit} != [...]string{t.Parent, t.Domain, t.Range, t.Form, t.Unit} {
 			b.report(Problem{Rule: RuleVocabulary, Code: "redefined", About: t.ID, Term: old, At: t.At},
-				b.Sayf("Two sessions define %s differently; the later definition is used", t.ID))
+				b.Say("Two sessions define {0} differently; the later definition is used", t.ID))
 		}
 		for _, alias := range old.Aliases {
 			t.Aliases = addOnce(t.Aliases, alias)

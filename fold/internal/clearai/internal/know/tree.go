@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -58,7 +59,7 @@ func (b *Base) readOntology() {
 			continue
 		}
 		if other, taken := first[f.identity()]; taken {
-			b.leaveOut(f, "duplicate_id", b.Sayf("%s already has its id", other))
+			b.leaveOut(f, "duplicate_id", b.Say("{0} already has its id", other))
 			continue
 		}
 		first[f.identity()] = f.Path
@@ -78,24 +79,24 @@ func fault(lang work.Lang, f File, o record.Object) string {
 	shape := shapes[f.Kind]
 	for _, field := range o {
 		if !slices.Contains(shape.required, field.Key) && !slices.Contains(shape.optional, field.Key) {
-			return lang.Sayf("ClearAI does not know the field %q", field.Key)
+			return lang.Say("ClearAI does not know the field {0}", strconv.Quote(field.Key))
 		}
 		if allowed := shape.enums[field.Key]; allowed != nil && !slices.Contains(allowed, record.Text(field.Value)) {
-			return lang.Sayf("%s must be one of %s", field.Key, strings.Join(allowed, lang.Mark(", ")))
+			return lang.Say("{0} must be one of {1}", field.Key, strings.Join(allowed, lang.Mark(", ")))
 		}
 	}
 	term, form, _ := record.ParseRange(o)
 	switch {
 	case !validID(f.ID, f.Kind == record.FileEntity):
-		return lang.Sayf("its name cannot be an id")
+		return lang.Say("its name cannot be an id")
 	case o.Has("id") && o.Text("id") != f.ID:
-		return lang.Sayf("its id differs from its name")
+		return lang.Say("its id differs from its name")
 	case o.Text("kind") == "measure" && o.Text("unit") == "":
-		return lang.Sayf("a measure needs a unit")
+		return lang.Say("a measure needs a unit")
 	case o.Has("functional") && !o.Get("functional").IsBool():
-		return lang.Sayf("functional must be true or false")
+		return lang.Say("functional must be true or false")
 	case f.Kind == record.FileRelation && term == "" && !slices.Contains(forms, form):
-		return lang.Sayf("range must be a concept, or one of the forms %s", strings.Join(forms, lang.Mark(", ")))
+		return lang.Say("range must be a concept, or one of the forms {0}", strings.Join(forms, lang.Mark(", ")))
 	case f.Kind == record.FileEntity:
 		return entityFault(lang, o)
 	}
@@ -104,14 +105,14 @@ func fault(lang work.Lang, f File, o record.Object) string {
 
 func entityFault(lang work.Lang, o record.Object) string {
 	if !validSource(o.Nested("provenance")) {
-		return lang.Sayf("provenance needs a ref, and url, named or backref for its kind")
+		return lang.Say("provenance needs a ref, and url, named or backref for its kind")
 	}
 	for i, v := range o.List("relations") {
 		switch relation := record.ObjectOf(v); {
 		case relation.Has("object") == relation.Has("value"):
-			return lang.Sayf("relation %d needs either an object or a value", i+1)
+			return lang.Say("relation {0} needs either an object or a value", i+1)
 		case !validSource(relation.Nested("evidence")):
-			return lang.Sayf("the evidence of relation %d needs a ref, and url, named or backref for its kind", i+1)
+			return lang.Say("the evidence of relation {0} needs a ref, and url, named or backref for its kind", i+1)
 		}
 	}
 	return ""
@@ -140,7 +141,7 @@ func (b *Base) readEntities(files []entityFile) {
 	for _, f := range files {
 		kind := f.data.Text("type")
 		if b.Concept(kind) == nil {
-			b.leaveOut(f.File, "entity_type_unknown", b.Sayf("its type %s is no concept", kind))
+			b.leaveOut(f.File, "entity_type_unknown", b.Say("its type {0} is no concept", kind))
 			continue
 		}
 		e := b.entity(record.Name{Type: kind, ID: f.ID}, Registered, f.At)
@@ -154,12 +155,12 @@ func (b *Base) readEntities(files []entityFile) {
 		}
 		if e.PartOf = byID[f.Parent]; f.Parent != "" && e.PartOf == nil {
 			b.report(Problem{Rule: RuleVocabulary, Code: "dangling_container", About: f.ID, Entity: e, At: f.At},
-				b.Sayf("The entity %s sits in the folder %s, but there is no such entity", f.ID, f.Parent))
+				b.Say("The entity {0} sits in the folder {1}, but there is no such entity", f.ID, f.Parent))
 		}
 		for i, relation := range f.data.Objects("relations") {
 			if code, why := b.relate(e, relation, byID, f.File); code != "" {
 				b.report(Problem{Rule: RuleVocabulary, Code: code, About: fmt.Sprintf("%s#%d", f.ID, i+1), Entity: e, At: f.At},
-					b.Sayf("Relation %d of the entity %s is left out: %s", i+1, f.ID, why))
+					b.Say("Relation {0} of the entity {1} is left out: {2}", i+1, f.ID, why))
 			}
 		}
 	}
@@ -169,7 +170,7 @@ func (b *Base) readEntities(files []entityFile) {
 func (b *Base) relate(e *Entity, relation record.Object, byID map[string]*Entity, f File) (code, why string) {
 	p := b.Predicate(relation.Text("predicate"))
 	if p == nil {
-		return "relation_unknown", b.Sayf("there is no predicate %s", relation.Text("predicate"))
+		return "relation_unknown", b.Say("there is no predicate {0}", relation.Text("predicate"))
 	}
 	a := record.Assertion{Subject: e.Name, Predicate: p.ID, Kind: p.Form, Unit: cmp.Or(relation.Text("unit"), p.Unit)}
 	value := relation.Get("value")
@@ -177,7 +178,7 @@ func (b *Base) relate(e *Entity, relation record.Object, byID map[string]*Entity
 	case relation.Has("object"):
 		target := byID[relation.Text("object")]
 		if target == nil {
-			return "dangling_object", b.Sayf("there is no entity %s", relation.Text("object"))
+			return "dangling_object", b.Say("there is no entity {0}", relation.Text("object"))
 		}
 		a.Kind, a.Type, a.Unit, value = record.Instance, target.Name.Type, "", relation.Get("object")
 	case a.Kind == "" && value.Type == gjson.Number:
@@ -198,21 +199,21 @@ func (b *Base) invalid(a *record.Assertion, p *Term) string {
 	_, isNumber := a.Number()
 	switch {
 	case p.Deprecated:
-		return b.Sayf("the predicate %s is deprecated", p.ID)
+		return b.Say("the predicate {0} is deprecated", p.ID)
 	case b.Concept(a.Subject.Type).Deprecated:
-		return b.Sayf("the concept %s is deprecated", a.Subject.Type)
+		return b.Say("the concept {0} is deprecated", a.Subject.Type)
 	case p.Domain != "" && !b.isA(a.Subject.Type, p.Domain):
-		return b.Sayf("%s needs a subject of the type %s", p.ID, p.Domain)
+		return b.Say("{0} needs a subject of the type {1}", p.ID, p.Domain)
 	case p.Range != "" && (a.Kind != record.Instance || !b.isA(a.Type, p.Range)):
-		return b.Sayf("%s needs an entity of the type %s", p.ID, p.Range)
+		return b.Say("{0} needs an entity of the type {1}", p.ID, p.Range)
 	case p.Form != "" && a.Kind != p.Form:
-		return b.Sayf("%s needs a value of the form %s", p.ID, p.Form)
+		return b.Say("{0} needs a value of the form {1}", p.ID, p.Form)
 	case a.Kind == record.Quantity && (!isNumber || a.Unit == ""):
-		return b.Sayf("a quantity needs a number and a unit")
+		return b.Say("a quantity needs a number and a unit")
 	case a.Value == "":
-		return b.Sayf("its value is empty")
+		return b.Say("its value is empty")
 	case a.Kind == record.Code && record.Relative("", a.Value) == "":
-		return b.Sayf("a code value must be a path inside the workspace")
+		return b.Say("a code value must be a path inside the workspace")
 	}
 	return ""
 }

@@ -127,7 +127,7 @@ func (r *Run) dispatchAudit(m Mutation) {
 func (r *Run) settleAudit(m Mutation) {
 	a := r.audits[m.Text("id")]
 	if a == nil || !a.dispatched {
-		r.breach(m, RuleUndispatched, m.Text("id"), r.Sayf("An audit of %s was settled that had never been dispatched.", r.Subject(m.Text("step"))))
+		r.breach(m, RuleUndispatched, m.Text("id"), r.Say("An audit of {0} was settled that had never been dispatched.", r.Subject(m.Text("step"))))
 		return
 	}
 	a.Verdict, a.At, a.files = ParseVerdict(m.Object), m.At, nil
@@ -162,7 +162,7 @@ func (r *Run) reuseAudit(m Mutation) {
 		r.begin(a, m)
 		a.Status = Reused
 		if earlier := r.audits[m.Text("by")]; earlier != nil {
-			a.Basis = r.Sayf("The material had not changed, so the earlier verdict was used again: %s.", r.Word(earlier.Status))
+			a.Basis = r.Say("The material had not changed, so the earlier verdict was used again: {0}.", r.Word(earlier.Status))
 			a.files = earlier.files
 		}
 	}

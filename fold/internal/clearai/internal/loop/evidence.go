@@ -59,7 +59,7 @@ func fileOf(l *work.Log, path, digest string) File {
 }
 
 func (r *Run) observe(m Mutation) {
-	s := r.declared(m, r.Sayf("An observation"))
+	s := r.declared(m, r.Say("An observation"))
 	o := &Observation{
 		ID: m.Text("id"), Ref: m.Text("ref"), Text: m.Text("note"), Goal: r.goalOf(s, m), At: m.At,
 		Notes: m.Notes("step", "branch", "source", "bytes", "digest"), branch: m.Text("branch"),
@@ -81,7 +81,7 @@ func (r *Run) admit(m Mutation) {
 		s.admitted = true
 	}
 	e := Event{Kind: "admission", ID: m.Text("step"), Goal: r.goalOf(s, m), Status: "admitted"}
-	e.Title = r.Sayf("Artifacts of %s checked for presence and form", r.Subject(e.ID))
+	e.Title = r.Say("Artifacts of {0} checked for presence and form", r.Subject(e.ID))
 	e.Notes.Add("missing", m.Joined("missing"))
 	e.Notes.Add("empty", m.Joined("empty"))
 	e.Notes.Add("malformed", m.Joined("structural"))
@@ -93,9 +93,9 @@ func (r *Run) admit(m Mutation) {
 
 func (r *Run) release(m Mutation) {
 	r.releases = append(r.releases, m)
-	title := r.Sayf("A person released the L4 delivery of %s", r.Subject(m.Text("step")))
+	title := r.Say("A person released the L4 delivery of {0}", r.Subject(m.Text("step")))
 	if action := m.Text("action"); action != "" {
-		title = r.Sayf("A person released an irreversible action: %s", action)
+		title = r.Say("A person released an irreversible action: {0}", action)
 	}
 	r.show(m, Event{Kind: "release", ID: cmp.Or(m.Text("call"), m.Text("step")), Goal: r.goalOf(r.step(m), m),
 		Title: title, Text: m.Text("note"), Status: "released", Notes: m.Notes("via", "call", "fork", "branch")})
@@ -191,20 +191,20 @@ func (e *Evidence) addFiles(files []File) {
 func (r *Run) checkLevel(e *Evidence, s *Step, m Mutation) {
 	about, subject := m.Text("plan")+"/"+e.Step, r.Subject(e.Step)
 	if Rank(e.Level) >= Rank("L3") && e.Evaluator != "independent" {
-		r.breach(m, RuleSelfJudged, about, r.Sayf("The %s evidence on %s was not judged by an independent evaluator.", e.Level, subject))
+		r.breach(m, RuleSelfJudged, about, r.Say("The {0} evidence on {1} was not judged by an independent evaluator.", e.Level, subject))
 	}
 	// A closing audit takes its goal's level, and has no delivery to release.
 	if e.Level != "L4" || s == nil && m.Text("branch") == "" {
 		return
 	}
 	if !slices.ContainsFunc(r.releases, func(release Mutation) bool { return releases(release, m) }) {
-		r.breach(m, RuleUnreleased, about, r.Sayf("The L4 evidence on %s has no release by a person.", subject))
+		r.breach(m, RuleUnreleased, about, r.Say("The L4 evidence on {0} has no release by a person.", subject))
 	}
 	dir := m.Log.Header.Dir
 	for _, w := range r.part.Written {
 		path := cmp.Or(record.Relative(dir, w.Text), w.Text)
 		if w.Pos.N < m.n && slices.ContainsFunc(e.paths, func(p string) bool { return cmp.Or(record.Relative(dir, p), p) == path }) {
-			r.breach(m, RuleSelfWritten, about+"/"+path, r.Sayf("The L4 evidence on %s cites %s, which the session wrote itself.", subject, path))
+			r.breach(m, RuleSelfWritten, about+"/"+path, r.Say("The L4 evidence on {0} cites {1}, which the session wrote itself.", subject, path))
 		}
 	}
 }

@@ -131,10 +131,10 @@ var forkHandlers = map[string]func(*Fork, Mutation){
 	},
 
 	"gate/adopt_branch": func(f *Fork, m Mutation) {
-		f.Notes.Set("decision", record.Phrase(m.Run.Mark(": "), m.Run.Sayf("A person chose %s", f.branch(m.Text("branch")).Label), m.Text("note")))
+		f.Notes.Set("decision", record.Phrase(m.Run.Mark(": "), m.Run.Say("A person chose {0}", f.branch(m.Text("branch")).Label), m.Text("note")))
 	},
 	"gate/abandon_fork": func(f *Fork, m Mutation) {
-		f.Notes.Set("decision", record.Phrase(m.Run.Mark(": "), m.Run.Sayf("A person chose to abandon it"), m.Text("note")))
+		f.Notes.Set("decision", record.Phrase(m.Run.Mark(": "), m.Run.Say("A person chose to abandon it"), m.Text("note")))
 	},
 	"gate/confirm_provisional": func(f *Fork, _ Mutation) {
 		if f.Provisional {
@@ -195,7 +195,7 @@ func (f *Fork) Status(b *Branch) (status string, unreturned bool) {
 }
 
 func (r *Run) dispatchScout(m Mutation) {
-	step := r.declared(m, r.Sayf("A scout"))
+	step := r.declared(m, r.Say("A scout"))
 	if r.scouts[m.Text("id")] == nil {
 		s := &Scout{ID: m.Text("id"), Trigger: m.Joined("trigger"), Child: m.Text("child"), Status: Pending,
 			Notes: m.Notes("step"), Goal: r.goalOf(step, m), At: m.At}
@@ -206,7 +206,7 @@ func (r *Run) dispatchScout(m Mutation) {
 func (r *Run) settleScout(m Mutation) {
 	s := r.scouts[m.Text("id")]
 	if s == nil {
-		r.breach(m, RuleUndispatched, m.Text("id"), r.Sayf("A scout reported on %s that had never been dispatched.", r.Subject(m.Text("step"))))
+		r.breach(m, RuleUndispatched, m.Text("id"), r.Say("A scout reported on {0} that had never been dispatched.", r.Subject(m.Text("step"))))
 		return
 	}
 	s.Conclusion, s.At = m.Text("conclusion"), m.At
@@ -237,6 +237,6 @@ func (r *Run) addCommit(m Mutation, hash, role, step string, g *Goal) {
 
 func (r *Run) restore(m Mutation) {
 	r.addCommit(m, m.Text("commit"), "", "", r.current)
-	r.show(m, Event{Kind: "restore", ID: m.Text("path"), Title: record.Phrase(r.Mark(": "), r.Sayf("Restored from history"), m.Text("path")),
+	r.show(m, Event{Kind: "restore", ID: m.Text("path"), Title: record.Phrase(r.Mark(": "), r.Say("Restored from history"), m.Text("path")),
 		Text: m.Text("reason"), Notes: m.Notes("from", "commit")})
 }

@@ -76,7 +76,7 @@ func (r *Run) setGoal(m Mutation) {
 	case g != r.current || revision <= g.Revision && g.setBy == m.Log:
 		g.Status = Open
 	default:
-		r.show(m, Event{Kind: "revision", ID: g.ID + "@" + m.Text("revision"), Title: r.Sayf("Goal revised, revision %s", m.Text("revision")),
+		r.show(m, Event{Kind: "revision", ID: g.ID + "@" + m.Text("revision"), Title: r.Say("Goal revised, revision {0}", m.Text("revision")),
 			Text: m.Text("reason"), Notes: formerWording(g, m)})
 	}
 	r.current, g.setBy, g.Revision = g, m.Log, revision
@@ -158,7 +158,7 @@ func (r *Run) closeGoal(m Mutation) {
 	g.Notes.Set("closing-verdict", m.Text("verdict"))
 	if unjudged := m.Texts("unjudged"); len(unjudged) > 0 {
 		r.show(m, Event{Kind: "gap", ID: "unjudged", Status: "unjudged", Hypotheses: unjudged,
-			Title: r.Sayf("The goal was closed with hypotheses that no evidence had touched")})
+			Title: r.Say("The goal was closed with hypotheses that no evidence had touched")})
 	}
 	for _, answer := range m.Objects("answers") {
 		r.show(m, g.answer(answer))
@@ -208,9 +208,9 @@ func (g *Goal) openPoints(a record.Object) []Event {
 func (r *Run) reviseCriteria(m Mutation) {
 	if g := r.goals[m.Text("goal")]; g != nil {
 		e := Event{Kind: "revision", ID: g.ID + "@" + m.Text("revision") + "/criteria", Goal: g, Text: m.Text("reason"),
-			Title: r.Sayf("Criteria revised")}
+			Title: r.Say("Criteria revised")}
 		if revision := m.Text("revision"); revision != "" {
-			e.Title = r.Sayf("Criteria revised, revision %s", revision)
+			e.Title = r.Say("Criteria revised, revision {0}", revision)
 		}
 		e.Notes.Add("former-criteria", m.Joined("from"))
 		e.Notes.Add("done-criteria", m.Joined("to"))
@@ -230,7 +230,7 @@ func (r *Run) skipLevels(m Mutation) {
 		levels := m.Texts("levels")
 		h.skipped = append(h.skipped, levels...)
 		r.show(m, Event{Kind: "level-skip", ID: h.ID, Goal: h.Goal, Hypotheses: []string{h.ID},
-			Title: r.Sayf("Skipped %s", strings.Join(levels, r.Mark(", "))), Text: m.Text("reason")})
+			Title: r.Say("Skipped {0}", strings.Join(levels, r.Mark(", "))), Text: m.Text("reason")})
 	}
 }
 
@@ -274,11 +274,11 @@ func (r *Run) promote(m Mutation) {
 		return
 	}
 	if reached := SupportedLevel(evidence); Rank(reached) < Rank(g.PromoteAt) {
-		support := r.Sayf("no support")
+		support := r.Say("no support")
 		if reached != "" {
-			support = r.Sayf("%s support", reached)
+			support = r.Say("{0} support", reached)
 		}
-		r.breach(m, RuleUnsupported, m.Text("id"), r.Sayf("The fact “%s” was promoted with %s, but its goal requires %s.",
+		r.breach(m, RuleUnsupported, m.Text("id"), r.Say("The fact “{0}” was promoted with {1}, but its goal requires {2}.",
 			work.Title(m.Text("text"), 80), support, g.PromoteAt))
 	}
 }

@@ -122,7 +122,7 @@ func isPseudo(step string) bool { return step == "" || step == "goal" || strings
 func (r *Run) declared(m Mutation, what string) *Step {
 	s := r.step(m)
 	if id := m.Text("step"); s == nil && !isPseudo(id) && len(r.Plans) > 0 {
-		r.breach(m, RuleUnknownStep, m.Text("plan")+"/"+id, r.Sayf("%s names the step %s, which no plan declares.", what, id))
+		r.breach(m, RuleUnknownStep, m.Text("plan")+"/"+id, r.Say("{0} names the step {1}, which no plan declares.", what, id))
 	}
 	return s
 }
@@ -139,13 +139,13 @@ func (r *Run) goalOf(s *Step, m Mutation) *Goal {
 func (r *Run) Subject(step string) string {
 	switch {
 	case step == "goal" || strings.HasPrefix(step, "goal:"):
-		return r.Sayf("the goal")
+		return r.Say("the goal")
 	case strings.HasPrefix(step, "review:"):
-		return r.Sayf("the claims under review")
+		return r.Say("the claims under review")
 	case step == "":
-		return r.Sayf("the work")
+		return r.Say("the work")
 	}
-	return r.Sayf("step %s", step)
+	return r.Say("step {0}", step)
 }
 
 func (r *Run) confirmPlan(m Mutation) {
@@ -197,16 +197,16 @@ func (r *Run) voidStep(m Mutation) {
 }
 
 func (r *Run) advanceStep(m Mutation) {
-	s := r.declared(m, r.Sayf("A delivery"))
+	s := r.declared(m, r.Say("A delivery"))
 	if s == nil {
 		return
 	}
 	about := s.Plan.ID + "/" + s.ID
 	if !s.admitted {
-		r.breach(m, RuleUnadmitted, about, r.Sayf("Step %s was advanced before its artifacts were checked for admission.", s.ID))
+		r.breach(m, RuleUnadmitted, about, r.Say("Step {0} was advanced before its artifacts were checked for admission.", s.ID))
 	}
 	if s.Status == Void && s.voidedBy == m.Log {
-		r.breach(m, RuleVoidAdvanced, about, r.Sayf("Step %s was advanced after it had been voided.", s.ID))
+		r.breach(m, RuleVoidAdvanced, about, r.Say("Step {0} was advanced after it had been voided.", s.ID))
 	}
 	s.Status, s.Delivery = Advanced, m
 	s.Notes.Merge(m.Notes("evaluator", "basis"))
@@ -227,7 +227,7 @@ func (r *Run) countRefusal(m Mutation) {
 		s.Notes.Set("refusals", m.Text("count"))
 	}
 	r.show(m, Event{Kind: "refusal", ID: m.Text("step"), Goal: r.goalOf(s, m), Text: m.Joined("reason"),
-		Title: r.Sayf("Delivery of %s refused", r.Subject(m.Text("step"))), Notes: m.Notes("count")})
+		Title: r.Say("Delivery of {0} refused", r.Subject(m.Text("step"))), Notes: m.Notes("count")})
 }
 
 func (r *Run) blockPlan(m Mutation) {

@@ -183,7 +183,7 @@ func (r *Run) replay(in member, seen map[string]bool) {
 	}
 	for _, call := range in.part.Unrecorded {
 		r.breach(Mutation{At: in.log.Ref(call.Pos)}, RuleMissingRecord, in.log.Header.ID,
-			r.Sayf("ClearAI's tool %s was called from a code-mode program, so what it recorded is probably missing from the log.", call.Text))
+			r.Say("ClearAI's tool {0} was called from a code-mode program, so what it recorded is probably missing from the log.", call.Text))
 	}
 }
 
@@ -275,7 +275,7 @@ func (r *Run) noteReceipt(m Mutation) {
 func (r *Run) noteOutage(m Mutation) {
 	if id := m.Text("id"); !r.outages[id] {
 		r.outages[id] = true
-		r.show(m, Event{Kind: "host-outage", ID: id, Title: r.Sayf("A host service was unavailable: %s", m.Text("scope")), Text: m.Joined("detail")})
+		r.show(m, Event{Kind: "host-outage", ID: id, Title: r.Say("A host service was unavailable: {0}", m.Text("scope")), Text: m.Joined("detail")})
 	}
 }
 
