@@ -193,7 +193,7 @@ func (s *sheet) claims() []*ledger.Claim {
 func (s *sheet) claim(c *ledger.Claim) item {
 	line := item{Status: string(c.Standing), Label: s.T("standing." + string(c.Standing)), Text: s.T("review.quote", md.Cut(c.Text, 160)), Address: s.Page(c.Key)}
 	if c.Scope != "" {
-		line.Details = append(line.Details, s.T("md.field", s.T("claim.scope"), md.Cut(c.Scope, 160)))
+		line.Details = append(line.Details, s.T("claim.scope", md.Cut(c.Scope, 160)))
 	}
 	if c.LastCheck != "" && c.Standing != ledger.Supported {
 		line.Details = append(line.Details, s.T("last-check."+string(c.LastCheck)))
