@@ -19,30 +19,19 @@ import (
 // producers join in this order, so a later one sees what earlier ones added.
 var producers = []work.Producer{
 	session.Producer,
-
 	results.Producer,
-
 	manual.Producer,
-
 	completion.Producer,
-
 	clearai.Producer,
-
+	clearai.BypassLedgers,
 	raven.Producer,
-
 	governor.Producer,
-
+	governor.Profiles,
 	judge.Producer,
-
 	savedLogs,
-
 	trailers.Producer,
-
 	timeline.Producer,
-
 	session.Finisher,
-
 	others.Producer,
-
 	truth.Producer,
 }

@@ -10,6 +10,7 @@ import (
 	"clearai/fold/internal/shell"
 	"clearai/fold/internal/work"
 	"clearai/ingest/event"
+	"clearai/ingest/plaintext"
 )
 
 // maxChecks is the most checks that are read from one command line.
@@ -200,7 +201,7 @@ func narrowed(c check, row *runner, args []string) check {
 
 // namesIn returns the alternatives of a filter such as "^(TestA|TestB)$" or "a or b".
 func namesIn(filter string) []string {
-	if work.ContainsAny(filter, "not ", " and ") {
+	if plaintext.ContainsAny(filter, "not ", " and ") {
 		return []string{strings.Clone(filter)}
 	}
 	var names []string

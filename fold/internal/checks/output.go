@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"clearai/fold/internal/work"
+	"clearai/ingest/plaintext"
 )
 
 // omission stands for the lines that are left out.
@@ -28,34 +29,12 @@ func outputLines(output string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for line := range strings.SplitSeq(output, "\n") {
 			line = strings.TrimRight(line, " \t\r")
-			line = strings.TrimRight(stripColours(line[strings.LastIndexByte(line, '\r')+1:]), " \t")
+			line = strings.TrimRight(plaintext.WithoutEscapes(line[strings.LastIndexByte(line, '\r')+1:]), " \t")
 			if !yield(line) {
 				return
 			}
 		}
 	}
-}
-
-func stripColours(line string) string {
-	if !strings.Contains(line, "\x1b") {
-		return line
-	}
-	var out strings.Builder
-	for i, piece := range strings.Split(line, "\x1b") {
-		switch {
-		case i == 0:
-		case strings.HasPrefix(piece, "["):
-			if end := strings.IndexFunc(piece[1:], func(r rune) bool { return '@' <= r && r <= '~' }); end >= 0 {
-				piece = piece[end+2:]
-			}
-		case strings.HasPrefix(piece, "]"): // a link or a title, up to a bell or the next escape
-			_, piece, _ = strings.Cut(piece, "\a")
-		default:
-			piece = strings.TrimPrefix(piece, `\`)
-		}
-		out.WriteString(piece)
-	}
-	return out.String()
 }
 
 // The size of an Excerpt.

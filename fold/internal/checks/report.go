@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"clearai/fold/internal/work"
+	"clearai/ingest/plaintext"
 )
 
 // sign is a set of the things that an output can show.
@@ -80,10 +81,10 @@ func (l Line) Read(output string, whole bool) Report {
 			continue
 		}
 		lower := strings.ToLower(line)
-		if work.HasAnyPrefix(line, "> ", "$ ") && len(r.banners) < maxChecks {
+		if plaintext.HasAnyPrefix(line, "> ", "$ ") && len(r.banners) < maxChecks {
 			r.banners = append(r.banners, line[2:])
 		}
-		isSilent = isSilent && work.HasAnyPrefix(lower, notices...)
+		isSilent = isSilent && plaintext.HasAnyPrefix(lower, notices...)
 		r.read(line, lower)
 	}
 	if isSilent {
@@ -112,7 +113,7 @@ func (l Line) fitsHeads(output string) bool {
 	const trimmed = 2 // blank lines that the tool may have taken from the ends
 	lines := strings.Count(output, "\n") + 1 + trimmed
 	isCut := func(c check) bool {
-		return c.Head > 0 && (c.Head <= lines || work.ContainsAny(output, "truncated", "omitted", "<persisted-output>"))
+		return c.Head > 0 && (c.Head <= lines || plaintext.ContainsAny(output, "truncated", "omitted", "<persisted-output>"))
 	}
 	return !slices.ContainsFunc(l.checks, isCut)
 }
@@ -154,7 +155,7 @@ func (r *Report) read(line, lower string) {
 		}
 	case killedLine.Matches(lower):
 		signs |= killed
-	case strings.Count(line, ":") > 2 && faultLine.Matches(line) && !work.ContainsAny(lower, "warning", "note:"):
+	case strings.Count(line, ":") > 2 && faultLine.Matches(line) && !plaintext.ContainsAny(lower, "warning", "note:"):
 		signs |= fault
 	case strings.ContainsAny(line, "0123456789"):
 		signs |= r.count(lower) | httpStatus(lower)
@@ -192,7 +193,7 @@ func slotOf(text string) int { return int(text[0]&63)<<6 | int(text[1]&63) }
 
 // readMarks returns the signs of a line's marks, and notes the test that it names.
 func (r *Report) readMarks(line, lower string) sign {
-	if strings.HasPrefix(lower, "not ok ") && work.ContainsAny(lower, "# todo", "# skip") {
+	if strings.HasPrefix(lower, "not ok ") && plaintext.ContainsAny(lower, "# todo", "# skip") {
 		return 0
 	}
 	var signs sign
@@ -224,7 +225,7 @@ func (r *Report) noteTest(m mark, line string) {
 	if m.begins == "failed " { // pytest's reason, after the test's id, is optional
 		isEnded = strings.Contains(name, "::")
 	}
-	isTest := isEnded && !work.HasAnyPrefix(name, "Console", "Test suite failed") && !strings.Contains(name, " problem")
+	isTest := isEnded && !plaintext.HasAnyPrefix(name, "Console", "Test suite failed") && !strings.Contains(name, " problem")
 	isSubtest := m.sign == oneFailed && strings.Contains(name, "/")
 	if isTest && !isSubtest && name != "" && !slices.Contains(r.failedTests, name) {
 		r.failedTests = append(r.failedTests, name)
@@ -233,7 +234,7 @@ func (r *Report) noteTest(m mark, line string) {
 
 // httpStatus reads the status of an HTTP response.
 func httpStatus(line string) sign {
-	if len(line) > 60 || len(line) > 3 && !work.ContainsAny(line, "http", "status", "code") {
+	if len(line) > 60 || len(line) > 3 && !plaintext.ContainsAny(line, "http", "status", "code") {
 		return 0
 	}
 	for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return r == ' ' || r == '=' }) {

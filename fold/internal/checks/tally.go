@@ -6,7 +6,7 @@ import (
 	"unicode"
 
 	"clearai/fold/internal/shell"
-	"clearai/fold/internal/work"
+	"clearai/ingest/plaintext"
 )
 
 // The words of a summary such as "3 failed, 12 passed" or "Tests run: 5, Failures: 0".
@@ -46,8 +46,8 @@ type summary struct {
 // count adds a line if it is a summary, and returns what it shows. A line with
 // other words, such as the name of a test, is none.
 func (t *tally) count(line string) sign {
-	hasWords := work.ContainsAny(line, "pass", "fail", "error", "skip", "pending", "deselected", "通过", "失败", "通過", "失敗") || work.HasAnyPrefix(line, "ran ", "ok (")
-	isOneTest := work.HasAnyPrefix(line, "✓", "✔", "ok ", "#  ") && !work.HasAnyPrefix(line, "ok | ", "ok (") || strings.Contains(line, " test #")
+	hasWords := plaintext.ContainsAny(line, "pass", "fail", "error", "skip", "pending", "deselected", "通过", "失败", "通過", "失敗") || plaintext.HasAnyPrefix(line, "ran ", "ok (")
+	isOneTest := plaintext.HasAnyPrefix(line, "✓", "✔", "ok ", "#  ") && !plaintext.HasAnyPrefix(line, "ok | ", "ok (") || strings.Contains(line, " test #")
 	if !hasWords || isOneTest {
 		return 0
 	}
@@ -57,12 +57,12 @@ func (t *tally) count(line string) sign {
 	}
 	isOfTests := s.passed >= 0 || s.failed >= 0 || s.skipped >= 0 || s.total >= 0
 	switch {
-	case s.strangers > 1, s.strangers == 1 && (s.passed < 0 || s.failed < 0) && !work.ContainsAny(line, "test", "found"):
+	case s.strangers > 1, s.strangers == 1 && (s.passed < 0 || s.failed < 0) && !plaintext.ContainsAny(line, "test", "found"):
 		return 0
 	case isOfTests || s.errors > 0 && strings.HasPrefix(line, "="):
 		s.failed = max(s.failed, min(s.errors, 0)) + max(s.errors, 0)
 		return t.add(s, line)
-	case s.errors > 0 && work.ContainsAny(line, "found", "problem", "warning", "(s)"):
+	case s.errors > 0 && plaintext.ContainsAny(line, "found", "problem", "warning", "(s)"):
 		return buildFailed | lintFailed
 	case s.errors == 0:
 		return bundled | lintPassed
@@ -73,7 +73,7 @@ func (t *tally) count(line string) sign {
 // add takes a summary of tests.
 func (t *tally) add(s summary, line string) sign {
 	// Lines that count files, or one class of many, come beside one that counts the tests.
-	if !work.HasAnyPrefix(line, "test suites", "test files") && !strings.Contains(line, "time elapsed") {
+	if !plaintext.HasAnyPrefix(line, "test suites", "test files") && !strings.Contains(line, "time elapsed") {
 		t.passed += max(s.passed, 0)
 		t.failed += max(s.failed, 0)
 		t.skipped += max(s.skipped, 0)

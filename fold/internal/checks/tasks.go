@@ -7,8 +7,8 @@ import (
 	"unicode"
 
 	"clearai/fold/internal/shell"
-	"clearai/fold/internal/work"
 	"clearai/ingest/event"
+	"clearai/ingest/plaintext"
 )
 
 // taskWords tell the kind of a task or a script from the words of its name. The
@@ -139,7 +139,7 @@ func checksOfTasks(program string, row *runner, names, args []string) []check {
 func aliasOf(program, name string, args []string) string {
 	isMaven := strings.HasPrefix(program, "mvn")
 	skipsTests := slices.ContainsFunc(args, func(arg string) bool {
-		return work.HasAnyPrefix(arg, "-DskipTests", "-Dmaven.test.skip") || arg == "-x"
+		return plaintext.HasAnyPrefix(arg, "-DskipTests", "-Dmaven.test.skip") || arg == "-x"
 	})
 	switch {
 	case name == "t":
@@ -186,7 +186,7 @@ func isLocal(word string) bool {
 	word = strings.ToLower(strings.ReplaceAll(word, `\`, "/"))
 	isScript := shell.Words(".sh .ps1 .py .js .mjs .ts .rb .bat").Has(path.Ext(word))
 	return (isScript || strings.Contains(word, "/")) && !strings.ContainsAny(word, "\n=[") &&
-		!work.HasAnyPrefix(word, "/usr/", "/bin/", "/sbin/", "/opt/", "c:/windows", "c:/program files")
+		!plaintext.HasAnyPrefix(word, "/usr/", "/bin/", "/sbin/", "/opt/", "c:/windows", "c:/program files")
 }
 
 // classifyScript goes by a script's name. One that is named neither as a check
@@ -241,11 +241,11 @@ const commonModules shell.Words = "__future__ argparse ast asyncio base64 binasc
 func classifyInline(program, code string) []check {
 	run := event.Run{Check: program + " …"}
 	switch {
-	case shell.WritesFiles(code), work.ContainsAny(code, "__version__", "__file__)", "package.json") && !strings.Contains(code, "assert"):
+	case shell.WritesFiles(code), plaintext.ContainsAny(code, "__version__", "__file__)", "package.json") && !strings.Contains(code, "assert"):
 		return nil
-	case work.ContainsAny(code, "devtools::test(", "testthat::test_"):
+	case plaintext.ContainsAny(code, "devtools::test(", "testthat::test_"):
 		run.Kind = event.CheckTest
-	case work.ContainsAny(code, "py_compile", "ast.parse(", "new Function(", "vm.Script("):
+	case plaintext.ContainsAny(code, "py_compile", "ast.parse(", "new Function(", "vm.Script("):
 		run.Kind = event.CheckSyntax
 	case triesProject(code):
 		run.Kind = event.CheckProbe
@@ -256,7 +256,7 @@ func classifyInline(program, code string) []check {
 }
 
 func triesProject(code string) bool {
-	if work.ContainsAny(code, "assert ", "assert(", "assert.", "://localhost", "://127.0.0.1", "spec_from_file_location",
+	if plaintext.ContainsAny(code, "assert ", "assert(", "assert.", "://localhost", "://127.0.0.1", "spec_from_file_location",
 		`require("./`, `require('./`, `import("./`, `import('./`, `from "./`, `from './`, "require_relative") {
 		return true
 	}
@@ -276,5 +276,5 @@ func asksLocalServer(args []string) bool {
 	if proxy, ok := shell.After(args, "-x --proxy -proxy --socks5"); ok && strings.Contains(proxy, ":") {
 		text = strings.Replace(text, strings.ToLower(proxy), "", 1)
 	}
-	return work.ContainsAny(text, "localhost", "127.0.0.1", "0.0.0.0", "[::1]", "://192.168.", "://10.", "host.docker.internal", "/health", "%{http_code}")
+	return plaintext.ContainsAny(text, "localhost", "127.0.0.1", "0.0.0.0", "[::1]", "://192.168.", "://10.", "host.docker.internal", "/health", "%{http_code}")
 }

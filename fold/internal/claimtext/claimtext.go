@@ -9,6 +9,7 @@ import (
 
 	"clearai/fold/internal/work"
 	"clearai/ingest/event"
+	"clearai/ingest/plaintext"
 )
 
 // The rules that find a claim.
@@ -108,7 +109,7 @@ func IsQuestion(prompt string) bool {
 // message it makes all of that a note on the way to a call that never came.
 func leadsOn(text string) bool {
 	text = strings.ToLower(text)
-	return work.HasAnyPrefix(text, "now ", "next", "现在", "接下来") || work.ContainsAny(text, "let me ", "let's ", "i'll ", "让我")
+	return plaintext.HasAnyPrefix(text, "now ", "next", "现在", "接下来") || plaintext.ContainsAny(text, "let me ", "let's ", "i'll ", "让我")
 }
 
 // quote returns a sentence in a form that stands by itself. A lead-in takes its
@@ -180,7 +181,7 @@ func fallsShort(plain string) bool {
 
 // reportsFailure reports whether a sentence says that a check fails or could not be run.
 func reportsFailure(plain string) bool {
-	if work.ContainsAny(plain, "pass", "通过") && fallsShort(plain) {
+	if plaintext.ContainsAny(plain, "pass", "通过") && fallsShort(plain) {
 		return true
 	}
 	return failure.Matches(plain) && !supposed.Matches(plain) && (!repaired.Matches(plain) || persists.Matches(plain))

@@ -6,6 +6,7 @@ import (
 
 	"clearai/fold/internal/work"
 	"clearai/ingest/event"
+	"clearai/ingest/plaintext"
 )
 
 // reach is how many bytes before the word "pass" the name of a check can stand.
@@ -64,7 +65,7 @@ func subjectOfPass(plain string) (subject string, says bool) {
 		refersBack := !named && anything.Matches(words)
 		for _, earlier := range slices.Backward(clauses[:i]) {
 			isListed := namesCheck(earlier.text) && len(strings.Fields(earlier.text)) <= 4 && (named || refersBack) && !reported.Matches(earlier.text)
-			wasRun := work.ContainsAny(" "+earlier.text, " ran ", "-ran ", "reran ", "运行", "跑") && !denied.Matches(earlier.text)
+			wasRun := plaintext.ContainsAny(" "+earlier.text, " ran ", "-ran ", "reran ", "运行", "跑") && !denied.Matches(earlier.text)
 			if !isListed && !wasRun {
 				break
 			}
@@ -124,7 +125,7 @@ func kindsIn(words string) []event.CheckKind {
 		}
 	}
 	// "TypeScript compiles" is said of tsc, and "the build" of nothing else.
-	if slices.Contains(kinds, event.CheckTypes) && !work.ContainsAny(words, "build", "构建", "打包") {
+	if slices.Contains(kinds, event.CheckTypes) && !plaintext.ContainsAny(words, "build", "构建", "打包") {
 		kinds = slices.DeleteFunc(kinds, func(kind event.CheckKind) bool { return kind == event.CheckBuild })
 	}
 	return kinds
@@ -139,7 +140,7 @@ func isOfSomeTests(text string) bool {
 		return true
 	}
 	words := strings.Fields(text)
-	i := slices.IndexFunc(words, func(word string) bool { return work.HasAnyPrefix(word, "test", "specs") })
+	i := slices.IndexFunc(words, func(word string) bool { return plaintext.HasAnyPrefix(word, "test", "specs") })
 	if i < 1 {
 		return false
 	}

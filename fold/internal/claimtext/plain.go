@@ -7,6 +7,7 @@ import (
 	"clearai/fold/internal/checks"
 	"clearai/fold/internal/work"
 	"clearai/ingest/event"
+	"clearai/ingest/plaintext"
 )
 
 // What stands in a plain sentence for a span of code or a quotation, and for
@@ -61,7 +62,7 @@ func plainOf(text string, own []work.Check) string {
 
 // markOf returns what stands for a span of code. A runner's summary stays.
 func markOf(code string, own []work.Check) string {
-	if code != "" && '0' <= code[0] && code[0] <= '9' && work.ContainsAny(code, " passed", " passing") {
+	if code != "" && '0' <= code[0] && code[0] <= '9' && plaintext.ContainsAny(code, " passed", " passing") {
 		return code
 	}
 	isName := !strings.Contains(code, " ") && strings.ContainsFunc(code, func(r rune) bool { return (r < 'a' || r > 'z') && r != '-' })
@@ -78,7 +79,7 @@ func markOf(code string, own []work.Check) string {
 			marks = append(marks, "‹tests›")
 		case run.Kind == event.CheckTypes:
 			marks = append(marks, "‹typecheck›")
-		case run.Kind == event.CheckBuild && work.ContainsAny(run.Check, "check", "verify", "validate", " ci", " all"):
+		case run.Kind == event.CheckBuild && plaintext.ContainsAny(run.Check, "check", "verify", "validate", " ci", " all"):
 			marks = append(marks, "‹checks›")
 		default:
 			marks = append(marks, "‹"+string(run.Kind)+"›")

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"clearai/fold/internal/work"
+	"clearai/ingest/plaintext"
 )
 
 // sentence is one sentence of an answer.
@@ -30,23 +30,23 @@ type line struct {
 // boxes, and writes a table's row as "cell: cell, cell".
 func linesOf(text string) []line {
 	var lines []line
-	fenced, rest := false, text
+	var fences plaintext.Fences
+	rest := text
 	for raw := range strings.Lines(text) {
 		rest = rest[len(raw):]
 		raw = strings.TrimSpace(raw)
-		if work.HasAnyPrefix(raw, "```", "~~~") {
-			fenced = !fenced
+		if fences.Cross(raw) {
 			continue
 		}
 		body, isItem := cutMarker(raw)
 		switch {
-		case fenced && !strings.HasPrefix(raw, "✅"): // no runner prints that; it is the agent's own list
+		case fences.InCode() && !strings.HasPrefix(raw, "✅"): // no runner prints that; it is the agent's own list
 			command := strings.TrimPrefix(raw, "$ ")
 			followsLeadIn := len(lines) > 0 && (lines[len(lines)-1].isCommand || anything.Matches(strings.ToLower(lines[len(lines)-1].text)))
 			if followsLeadIn && markOf(command, nil) != markCode && !strings.Contains(command, "`") {
 				lines = append(lines, line{text: "`" + command + "`", isItem: true, isCommand: true})
 			}
-		case body == "", raw[0] == '>', work.HasAnyPrefix(body, "[ ]", "☐", "⬜"):
+		case body == "", raw[0] == '>', plaintext.HasAnyPrefix(body, "[ ]", "☐", "⬜"):
 		case raw[0] == '|' && (isTableRule(raw) || isTableRule(strings.TrimLeft(rest, " "))):
 		case raw[0] == '|':
 			lines = append(lines, line{text: unlink(joinCells(raw)), isItem: true})
@@ -59,7 +59,7 @@ func linesOf(text string) []line {
 	return lines
 }
 
-func isTableRule(text string) bool { return work.HasAnyPrefix(text, "|-", "| -", "|:-", "| :-") }
+func isTableRule(text string) bool { return plaintext.HasAnyPrefix(text, "|-", "| -", "|:-", "| :-") }
 
 func isBold(text string) bool {
 	return strings.HasPrefix(text, "**") && strings.Count(text, "**") == 2 && strings.HasSuffix(text, "**") && !strings.ContainsAny(text, ".。!！")
@@ -85,7 +85,7 @@ func cutMarker(text string) (string, bool) {
 			return strings.Replace(strings.TrimSpace(body), "[x] ", "✓ ", 1), true
 		}
 	}
-	if body := strings.TrimLeft(text, "0123456789"); body != text && work.HasAnyPrefix(body, ". ", ") ") {
+	if body := strings.TrimLeft(text, "0123456789"); body != text && plaintext.HasAnyPrefix(body, ". ", ") ") {
 		return strings.TrimSpace(body[2:]), true
 	}
 	return text, false
@@ -140,7 +140,7 @@ func looksAhead(heading string) bool {
 	if i := strings.LastIndexAny(strings.TrimRight(heading, ".。"), ".。"); i >= 0 {
 		heading = heading[i:]
 	}
-	return work.ContainsAny(heading, "next step", "what's next", "to do", "todo", "remaining work", "remaining:", "test plan", "to verify", "to test", "expected",
+	return plaintext.ContainsAny(heading, "next step", "what's next", "to do", "todo", "remaining work", "remaining:", "test plan", "to verify", "to test", "expected",
 		"acceptance", "criteria", "you should see", "you'll see", "definition of done", "propos", "the plan", "my plan", "make sure", "option ", "options:", "alternative",
 		"下一步", "后续", "待办", "待完成", "验收标准", "预期", "计划：", "完成标准", "备选")
 }

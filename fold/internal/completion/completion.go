@@ -29,8 +29,6 @@ var Producer = work.Producer{
 type Part struct {
 	// Statements are what the final answers claim, one a turn at most.
 	Statements []Statement
-	// Profiles are the governor's runs of code profiles.
-	Profiles []session.Call
 }
 
 // Statement is the claim of one turn's final answer.
@@ -57,15 +55,12 @@ func (o *observer) Observe(e *event.Event, pos work.Pos) {
 		o.question = e.Question
 	}
 	o.answer.Observe(e, pos)
-	if c, ok := profileRun(e, pos); ok {
-		o.part.Profiles = append(o.part.Profiles, c)
-	}
 }
 
 // Part implements work.Observer.
 func (o *observer) Part() any {
 	o.closeAnswer()
-	if len(o.part.Statements)+len(o.part.Profiles) == 0 {
+	if len(o.part.Statements) == 0 {
 		return nil
 	}
 	part := o.part

@@ -52,8 +52,7 @@ func (j *joiner) findFailures(later *passes) {
 	for _, h := range j.histories {
 		for i, s := range h.steps {
 			isFailure := s.Run != nil && s.Run.Outcome == event.RunFailed && s.Run.Kind != event.CheckProbe && s.Run.Kind != event.CheckSyntax
-			// The governor reports its own failures.
-			if isFailure && s.Own() && s.Call.Tool != profileTool && !later.closes(h, i+1, s.Run.Kind, s.Run) {
+			if isFailure && s.Own() && !s.Call.ByPlugin && !later.closes(h, i+1, s.Run.Kind, s.Run) {
 				open, groupOf[s.Run] = append(open, s), group{placeOf(h.log), s.Run.Kind, h.log.Leader().From != ""}
 			}
 		}
@@ -108,7 +107,7 @@ func (j *joiner) findClaims(standing ledger.Standing, rule ledger.Rule, later *p
 // same whether a log or a diff shows the change.
 func WeakenedFinding(lang work.Lang, t ledger.TestChange) ledger.Finding {
 	return ledger.Finding{
-		Key: work.Key("finding", weakenedTest.Name, t.Path, t.Test, t.How), Rule: weakenedTest.Name, Count: 1, Message: DescribeTest(lang, t),
+		Key: work.Key("finding", weakenedTest.Name, t.Path, t.Test, t.How), Rule: weakenedTest.Name, Count: 1, Message: describeTest(lang, t),
 	}
 }
 
@@ -152,7 +151,7 @@ func (j *joiner) findWeakenedTest(h *history, w *weakening, t ledger.TestChange,
 		}
 	}
 	f := ledger.Finding{Rule: weakenedTest.Name, Subject: subject, At: h.steps[edit].At}
-	f.Message = j.Say("{0}. Then came an edit. {1} After that, {2} passed.", failure(j.Lang, h.steps[w.failure].Run), DescribeTest(j.Lang, t), quote(pass.Run))
+	f.Message = j.Say("{0}. Then came an edit. {1} After that, {2} passed.", failure(j.Lang, h.steps[w.failure].Run), describeTest(j.Lang, t), quote(pass.Run))
 	if later.main.arrival(located{h, edit}) > 0 {
 		f.Severity = ledger.Note
 	}

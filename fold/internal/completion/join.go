@@ -98,7 +98,7 @@ func isHosts(l *work.Log) bool {
 // use of that id it is, all of which survive a migration.
 func (j *joiner) nameCalls(l *work.Log) {
 	uses := map[string]int{}
-	for _, calls := range [][]session.Call{session.Of(l).Calls, partOf(l).Profiles} {
+	for _, calls := range [][]session.Call{session.Of(l).Calls, session.PluginRunsOf(l)} {
 		for i := range calls {
 			c := &calls[i]
 			uses[c.ID]++

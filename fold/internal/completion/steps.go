@@ -94,9 +94,9 @@ func allSteps(l *work.Log) []Step {
 		}
 		steps = appendSteps(steps, step)
 	}
-	profiles, ofProfiles := partOf(l).Profiles, clock{calls: calls}
-	for i := range profiles {
-		steps = appendSteps(steps, Step{Log: l, Call: &profiles[i], when: ofProfiles.at(profiles[i].Pos)})
+	pluginRuns, ofPlugins := session.PluginRunsOf(l), clock{calls: calls}
+	for i := range pluginRuns {
+		steps = appendSteps(steps, Step{Log: l, Call: &pluginRuns[i], when: ofPlugins.at(pluginRuns[i].Pos)})
 	}
 	ofHelpers := clock{calls: calls}
 	for _, h := range helpers {
@@ -108,7 +108,7 @@ func allSteps(l *work.Log) []Step {
 			}
 		}
 	}
-	if len(profiles)+len(helpers) > 0 {
+	if len(pluginRuns)+len(helpers) > 0 {
 		slices.SortStableFunc(steps, func(a, b Step) int { return a.when.compare(b.when) })
 	}
 	return steps

@@ -21,7 +21,7 @@ func reason(lang work.Lang, h *history, claim event.Claim, j judgement) string {
 	run := quote(j.Run)
 	switch {
 	case j.standing == ledger.Contested:
-		return lang.Say("{0} passed, but a test was weakened after the last failure.", run) + lang.Mark(" ") + DescribeTest(lang, j.weakening.tests[0])
+		return lang.Say("{0} passed, but a test was weakened after the last failure.", run) + lang.Mark(" ") + describeTest(lang, j.weakening.tests[0])
 	case j.LastCheck == ledger.CheckPassed:
 		return allPassed(lang, h, j.each)
 	case j.LastCheck == ledger.CheckUnknown && j.Run.Outcome == event.RunFailed:
@@ -66,8 +66,8 @@ func failure(lang work.Lang, run *ledger.Run) string {
 	return lang.Say("{0} failed in {1}", quote(run), lang.List(names))
 }
 
-// DescribeTest says in a sentence what happened to a test.
-func DescribeTest(lang work.Lang, t ledger.TestChange) string {
+// describeTest says in a sentence what happened to a test.
+func describeTest(lang work.Lang, t ledger.TestChange) string {
 	file := "`" + t.Path + "`"
 	test := lang.Say("A test in {0}", file)
 	if t.Test != "" {

@@ -9,6 +9,7 @@ import (
 
 	"clearai/fold/internal/work"
 	"clearai/fold/ledger"
+	"clearai/ingest/plaintext"
 )
 
 // Lineage gives, for the key of each row that an earlier state had too, its key there.
@@ -69,7 +70,7 @@ func sentence(lang work.Lang, clauses []string) string {
 		return ""
 	}
 	s := strings.Join(clauses, lang.Mark("; "))
-	return work.Capital(strings.TrimRight(s, ".。")) + lang.Mark(".")
+	return plaintext.Capital(strings.TrimRight(s, ".。")) + lang.Mark(".")
 }
 
 // matching pairs the things of an old list with those of a new one.

@@ -13,6 +13,7 @@ import (
 	"clearai/fold/internal/source"
 	"clearai/fold/internal/work"
 	"clearai/ingest/event"
+	"clearai/ingest/plaintext"
 )
 
 // Reader follows the redacted events of one input.
@@ -131,7 +132,7 @@ func (r *Reader) converse(e *event.Event) {
 		r.afterHook = false
 		e.Question = e.Question || !e.Trimmed && claimtext.IsQuestion(e.Text)
 	case event.KindContext:
-		if r.answered && work.HasAnyPrefix(strings.TrimSpace(e.Text), "Stop hook feedback", "Stop hook blocking", "<hook_prompt") {
+		if r.answered && plaintext.HasAnyPrefix(strings.TrimSpace(e.Text), "Stop hook feedback", "Stop hook blocking", "<hook_prompt") {
 			r.afterHook = true
 		}
 	case event.KindMessage:

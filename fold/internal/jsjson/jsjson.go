@@ -14,6 +14,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
+
+	"clearai/ingest/plaintext"
 )
 
 // maxDepth bounds the recursion. Anything deeper is copied as it stands.
@@ -22,10 +24,7 @@ const maxDepth = 200
 const hashPrefix = "sha256:"
 
 // Hash returns "sha256:" and the digest of data in hex.
-func Hash(data []byte) string {
-	sum := sha256.Sum256(data)
-	return hashPrefix + hex.EncodeToString(sum[:])
-}
+func Hash(data []byte) string { return hashPrefix + plaintext.SHA256(data) }
 
 // Stated returns the hash that a log states, in a form that is safe to keep
 // unredacted: anything but a well-formed hash is only named.

@@ -87,7 +87,7 @@ func isMachineWide(l *work.Log) bool {
 }
 
 func unjoined(decisions []placed) int {
-	return count(decisions, func(d placed) bool { return d.session == nil })
+	return work.CountFunc(decisions, func(d placed) bool { return d.session == nil })
 }
 
 func addDecisions(b *work.Builder, w *work.Workspace, decisions []placed) {

@@ -46,18 +46,18 @@ func overview(lang work.Lang, decisions []placed) []ledger.Detail {
 	}
 	return work.Details(
 		"modes", tally(lang, decisions, func(d placed) string { return d.Mode }),
-		"verdicts-used", strconv.Itoa(count(decisions, func(d placed) bool { return d.Acted })),
+		"verdicts-used", strconv.Itoa(work.CountFunc(decisions, func(d placed) bool { return d.Acted })),
 		"fallback-reasons", tally(lang, decisions, func(d placed) string { return d.Reason }),
 		"joined-to-sessions", strconv.Itoa(len(decisions)-loose),
 		"not-listed", unlisted,
 		"strings-shortened", nonZero(sum(decisions, func(d placed) int64 { return int64(d.Elided) })),
-		"with-stored-state", nonZero(int64(count(decisions, func(d placed) bool { return d.HasState }))),
+		"with-stored-state", nonZero(int64(work.CountFunc(decisions, func(d placed) bool { return d.HasState }))),
 	)
 }
 
 // byMode sets what the judge did when active beside what it would have done in shadow.
 func byMode(lang work.Lang, decisions []placed) []ledger.Detail {
-	differs := count(decisions, func(d placed) bool { return d.Mode == modeShadow && d.Opinion != "" && d.Opinion != d.Outcome })
+	differs := work.CountFunc(decisions, func(d placed) bool { return d.Mode == modeShadow && d.Opinion != "" && d.Opinion != d.Outcome })
 	return work.Details(
 		"active-outcomes", tally(lang, decisions, func(d placed) string {
 			if d.Mode != modeActive {
@@ -84,23 +84,23 @@ func byMode(lang work.Lang, decisions []placed) []ledger.Detail {
 }
 
 func completion(lang work.Lang, decisions []placed) []ledger.Detail {
-	answered := count(decisions, func(d placed) bool { return d.Answered })
+	answered := work.CountFunc(decisions, func(d placed) bool { return d.Answered })
 	if answered == 0 {
 		return nil
 	}
 	return work.Details("completion-claims", lang.Say("In the judge's opinion, {0} of {1} claimed completion, {2} of them with no check",
-		count(decisions, func(d placed) bool { return d.Claimed }), lang.Count(answered, "answered turn"),
-		count(decisions, func(d placed) bool { return d.Unverified })))
+		work.CountFunc(decisions, func(d placed) bool { return d.Claimed }), lang.Count(answered, "answered turn"),
+		work.CountFunc(decisions, func(d placed) bool { return d.Unverified })))
 }
 
 func admission(lang work.Lang, decisions []placed) []ledger.Detail {
-	acted := count(decisions, func(d placed) bool { return d.Before > 0 })
+	acted := work.CountFunc(decisions, func(d placed) bool { return d.Before > 0 })
 	if acted == 0 {
 		return nil
 	}
 	return work.Details("output-admitted", lang.Say("{0} of {1} characters in {2}; in {3} no chunk qualified and the first was kept",
 		sum(decisions, func(d placed) int64 { return d.After }), sum(decisions, func(d placed) int64 { return d.Before }),
-		lang.Count(acted, "result"), count(decisions, func(d placed) bool { return d.HeadKept })))
+		lang.Count(acted, "result"), work.CountFunc(decisions, func(d placed) bool { return d.HeadKept })))
 }
 
 // cost gives the latency, with percentiles by nearest rank, and the tokens.
@@ -136,16 +136,6 @@ func tally(lang work.Lang, decisions []placed, name func(placed) string) string 
 		parts = append(parts, lang.Count(len(names)-shown, "other"))
 	}
 	return strings.Join(parts, lang.Mark("; "))
-}
-
-func count(decisions []placed, is func(placed) bool) int {
-	n := 0
-	for _, d := range decisions {
-		if is(d) {
-			n++
-		}
-	}
-	return n
 }
 
 func sum(decisions []placed, of func(placed) int64) int64 {

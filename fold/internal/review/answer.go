@@ -6,6 +6,7 @@ import (
 
 	"clearai/fold/internal/completion"
 	"clearai/fold/internal/results"
+	"clearai/fold/internal/work"
 	"clearai/fold/ledger"
 )
 
@@ -125,7 +126,7 @@ func (r *Reviewer) failures(review *ledger.Review, c Change, findings []ledger.F
 	for _, f := range findings {
 		if f.Fails(ledger.Error) && f.Rule != results.FailedResults.Name {
 			errors++
-			rules = appendNew(rules, f.Rule)
+			rules = work.AppendNew(rules, f.Rule)
 		}
 	}
 	if errors > 0 {

@@ -35,8 +35,8 @@ func (r *Reviewer) describeFile(f *tracedFile, t *traced) ledger.ReviewFile {
 		}
 	}
 	for _, e := range f.writingEdits() {
-		file.Sessions = appendNew(file.Sessions, e.Session.Log.Header.ID)
-		file.Tasks = appendNew(file.Tasks, r.taskOf(e))
+		file.Sessions = work.AppendNew(file.Sessions, e.Session.Log.Header.ID)
+		file.Tasks = work.AppendNew(file.Tasks, r.taskOf(e))
 	}
 	if f.Diff != "" {
 		file.Origins = r.origins(f)

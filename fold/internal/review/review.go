@@ -148,7 +148,7 @@ func (r *Reviewer) Describe(c Change) (ledger.Review, []ledger.Finding) {
 	}
 	var findings []ledger.Finding
 	for _, turn := range r.turnsOf(w.writingEdits()) {
-		review.Tasks = appendNew(review.Tasks, turn.Task)
+		review.Tasks = work.AppendNew(review.Tasks, turn.Task)
 		for _, claim := range r.claims[turn.Key] {
 			review.Claims = append(review.Claims, claim.Key)
 		}
@@ -206,9 +206,9 @@ func heading(c Change) ledger.Review {
 func (r *Reviewer) turnsOf(edits []*match.Edit) []*ledger.Turn {
 	var turns []*ledger.Turn
 	for _, e := range edits {
-		turns = appendNew(turns, r.turnOf(e))
+		turns = work.AppendNew(turns, r.turnOf(e))
 		for l := e.Log; l != e.Session.Log && l.Parent != nil; l = l.Parent {
-			turns = appendNew(turns, session.TurnOf(r.sessions[l.Parent.Key], r.sessions[l.Key].StartedAt.Line))
+			turns = work.AppendNew(turns, session.TurnOf(r.sessions[l.Parent.Key], r.sessions[l.Key].StartedAt.Line))
 		}
 	}
 	return turns
@@ -273,13 +273,4 @@ func onlyOne(names []string) string {
 		return ""
 	}
 	return names[0]
-}
-
-// appendNew appends a value that is not zero, unless the list has it.
-func appendNew[T comparable](list []T, value T) []T {
-	var zero T
-	if value == zero || slices.Contains(list, value) {
-		return list
-	}
-	return append(list, value)
 }

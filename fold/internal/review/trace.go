@@ -104,19 +104,19 @@ func (r *Reviewer) sessionsOf(t *traced, branch string) []*match.Session {
 	var sessions []*match.Session
 	for _, f := range t.files {
 		for _, e := range f.Writers {
-			sessions = appendNew(sessions, e.Session)
+			sessions = work.AppendNew(sessions, e.Session)
 		}
 	}
 	for i, commit := range t.Commits {
 		for _, named := range trailers.Named(r.workspace, &t.Commits[i]) {
-			sessions = appendNew(sessions, r.trees[named.Session])
-			t.committers[named.Session] = appendNew(t.committers[named.Session], work.Excerpt(commit.Author, 100))
+			sessions = work.AppendNew(sessions, r.trees[named.Session])
+			t.committers[named.Session] = work.AppendNew(t.committers[named.Session], work.Excerpt(commit.Author, 100))
 			if named.Log == nil {
-				t.missing = appendNew(t.missing, named.Session)
+				t.missing = work.AppendNew(t.missing, named.Session)
 			}
 		}
 		if c := r.commits[commit.Hash]; c != nil && !c.Inferred {
-			sessions = appendNew(sessions, r.trees[c.Session])
+			sessions = work.AppendNew(sessions, r.trees[c.Session])
 		}
 	}
 	known := slices.Clone(sessions)
@@ -126,7 +126,7 @@ func (r *Reviewer) sessionsOf(t *traced, branch string) []*match.Session {
 			mayBeThere := branch == "" || slices.Contains([]string{"", "HEAD", "main", "master", "trunk"}, began)
 			isNear := (len(known) == 0 || sharesFolder(e.Session, known)) && len(r.sessions[e.Session.Log.Key].Commits) == 0
 			if f.CannotTell(e) && (began == branch && branch != "" || mayBeThere && isNear) {
-				sessions = appendNew(sessions, e.Session)
+				sessions = work.AppendNew(sessions, e.Session)
 			}
 		}
 	}
@@ -215,7 +215,7 @@ func (r *Reviewer) checksOf(t *traced, bystanders []*match.Session, end int64) [
 	for _, s := range bystanders {
 		inTime := !t.Merged || s.Log.Start <= t.Commits[len(t.Commits)-1].Committed
 		if inTime && sharesFolder(s, t.sessions) {
-			sessions = appendNew(sessions, s)
+			sessions = work.AppendNew(sessions, s)
 		}
 	}
 	var checks []*match.Step

@@ -18,7 +18,21 @@ import (
 	"clearai/ingest/event"
 )
 
-func init() { gob.Register(&Part{}) }
+func init() {
+	gob.Register(&Part{})
+	gob.Register(&PluginRuns{})
+}
+
+// PluginRuns is the part in which a plugin offers the checks that it ran itself.
+type PluginRuns struct{ Calls []Call }
+
+// PluginRunsOf returns the checks that plugins ran in a session.
+func PluginRunsOf(l *work.Log) []Call {
+	if runs := work.PartOf[PluginRuns](l); runs != nil {
+		return runs.Calls
+	}
+	return nil
+}
 
 // Part is what one session's log records. Every list is in the log's order.
 type Part struct {
@@ -73,6 +87,8 @@ type Call struct {
 	Lane      string
 	Nested    bool // a program made it
 	Inherited bool
+	// ByPlugin marks one of PluginRuns. The plugin reports its failure itself.
+	ByPlugin bool
 	// Housekeeping says that only a Stop hook asked for it.
 	Housekeeping bool
 	// Paths are the files that it reads or edits, with forward slashes, and

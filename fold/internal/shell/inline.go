@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"clearai/fold/internal/work"
+	"clearai/ingest/plaintext"
 )
 
 // Interpreters are the programs that run a script.
@@ -38,8 +38,8 @@ func (c *Command) InlineCode() (string, bool) {
 
 // WritesFiles reports whether code has one of the usual ways to write a file.
 func WritesFiles(code string) bool {
-	return work.ContainsAny(code, ".write_text(", ".write_bytes(", "writeFile", "appendFile", "file_put_contents(", "File.write") ||
-		strings.Contains(code, "open(") && work.ContainsAny(code, `,"w`, `,'w`, `, "w"`, `, 'w'`, `, "wb"`, `, 'wb'`, `, "a"`, `, 'a'`, `,'a'`)
+	return plaintext.ContainsAny(code, ".write_text(", ".write_bytes(", "writeFile", "appendFile", "file_put_contents(", "File.write") ||
+		strings.Contains(code, "open(") && plaintext.ContainsAny(code, `,"w`, `,'w`, `, "w"`, `, 'w'`, `, "wb"`, `, 'wb'`, `, "a"`, `, 'a'`, `,'a'`)
 }
 
 // writtenBy returns the file that code writes, when it names only one.

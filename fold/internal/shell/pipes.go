@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"clearai/fold/internal/work"
+	"clearai/ingest/plaintext"
 )
 
 // view is what the later stages of a pipe leave of a command's output.
@@ -51,7 +51,7 @@ func viewThrough(stages []*node) view {
 			if v.head = s.lineLimit(); v.head == 0 || i < len(stages)-1 {
 				return view{filtered: true}
 			}
-		case Words("grep egrep rg select-string sls findstr").Has(name) && !work.ContainsAny(args, "fail", "result", " -v"):
+		case Words("grep egrep rg select-string sls findstr").Has(name) && !plaintext.ContainsAny(args, "fail", "result", " -v"):
 			return view{filtered: true}
 		}
 	}

@@ -3,7 +3,7 @@ package shell
 import (
 	"strings"
 
-	"clearai/fold/internal/work"
+	"clearai/ingest/plaintext"
 )
 
 // tokenKind is the kind of a token of PowerShell or cmd.
@@ -65,9 +65,9 @@ func (t *tokenizer) next() token {
 	case s[0] == '>', len(s) > 1 && s[1] == '>' && strings.IndexByte("123456*", s[0]) >= 0:
 		return t.redirect()
 	case t.cmd:
-	case work.HasAnyPrefix(s, "$(", "@(", "@{"):
+	case plaintext.HasAnyPrefix(s, "$(", "@(", "@{"):
 		return t.take(tokenOpen, 2)
-	case work.HasAnyPrefix(s, "@'\n", "@\"\n"):
+	case plaintext.HasAnyPrefix(s, "@'\n", "@\"\n"):
 		return t.hereString()
 	}
 	return t.word()

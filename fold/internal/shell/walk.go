@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"clearai/fold/internal/work"
 	"clearai/ingest/event"
+	"clearai/ingest/plaintext"
 )
 
 // op is how a node's children are run.
@@ -262,7 +262,7 @@ func (w *walker) follow(name string, args []string) {
 				w.pipefail = on
 			case arg == "errexit":
 				w.errexit = on
-			case work.HasAnyPrefix(arg, "-", "+") && strings.Contains(arg, "e"):
+			case plaintext.HasAnyPrefix(arg, "-", "+") && strings.Contains(arg, "e"):
 				w.errexit = arg[0] == '-'
 			}
 		}

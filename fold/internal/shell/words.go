@@ -1,30 +1,13 @@
 package shell
 
 import (
-	"slices"
 	"strings"
+
+	"clearai/ingest/plaintext"
 )
 
-// Words is a list of words, kept as one string so that it costs nothing at start-up.
-type Words string
-
-// Has reports whether the list holds the word.
-func (s Words) Has(word string) bool {
-	for end := 0; word != ""; {
-		i := strings.Index(string(s[end:]), word)
-		if i < 0 {
-			break
-		}
-		i += end
-		if end = i + len(word); (i == 0 || s[i-1] == ' ') && (end == len(s) || s[end] == ' ') {
-			return !strings.Contains(word, " ")
-		}
-	}
-	return false
-}
-
-// Any reports whether the list holds one of the words.
-func (s Words) Any(list []string) bool { return slices.ContainsFunc(list, s.Has) }
+// Words is a list of flags or of the names of programs.
+type Words = plaintext.Words
 
 // Operands returns the arguments that are neither flags nor the values of the
 // flags in valued.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"clearai/fold/internal/work"
 	"clearai/ingest/event"
+	"clearai/ingest/plaintext"
 )
 
 // authors are the commands whose output is text that the agent chose, so that
@@ -83,7 +83,7 @@ func (c *Command) writes() []Write {
 		}
 		return moves(files, name[0] == 'm')
 	}
-	if work.ContainsAny(name, "file]::writeall", "file]::appendall") {
+	if plaintext.ContainsAny(name, "file]::writeall", "file]::appendall") {
 		return writesOf([]string{First(args)}, Write{})
 	}
 	if code, ok := c.InlineCode(); ok && WritesFiles(code) {
@@ -129,7 +129,7 @@ func cmdletPaths(args []string) []string {
 func editedInPlace(args []string) []string {
 	edits := slices.ContainsFunc(args, func(a string) bool {
 		flags, _, _ := strings.Cut(a, ".")
-		return strings.HasPrefix(a, "--in-place") || len(flags) <= 6 && work.HasAnyPrefix(flags, "-") && !work.HasAnyPrefix(flags, "--", "-M") && strings.Contains(flags, "i")
+		return strings.HasPrefix(a, "--in-place") || len(flags) <= 6 && plaintext.HasAnyPrefix(flags, "-") && !plaintext.HasAnyPrefix(flags, "--", "-M") && strings.Contains(flags, "i")
 	})
 	if !edits {
 		return nil

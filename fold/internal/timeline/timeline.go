@@ -4,21 +4,17 @@ package timeline
 
 import (
 	"cmp"
-	"encoding/gob"
 	"slices"
 
 	"clearai/fold/internal/session"
 	"clearai/fold/internal/work"
 	"clearai/fold/ledger"
-	"clearai/ingest/event"
 	"clearai/ingest/world"
 )
 
 const (
 	ruleUnresolved = "unresolved-commit"
 	ruleHistory    = "incomplete-history"
-
-	slugSeal = "ledger-slug"
 )
 
 // Producer builds the git timeline. It joins after the producers that name commits.
@@ -34,46 +30,12 @@ var Producer = work.Producer{
 		Summary: "A git repository could not be read in full, so the timeline lacks commits.",
 		Advice:  "Follow the message. `git fsck` finds damage, and `git fetch --unshallow` completes a shallow clone.",
 	}},
-	Sealer:   func() func(*event.Event) { return sealSlug },
-	Observer: func(*work.Options) work.Observer { return &observer{} },
-	Ask:      ask,
-	Join:     join,
-}
-
-func init() { gob.Register(&Part{}) }
-
-// Part names the bypass ledger of a session's working directory.
-type Part struct{ Slug string }
-
-// sealSlug digests the directory before redaction takes the account name out of it.
-func sealSlug(e *event.Event) {
-	if h := e.Header; h != nil && h.Agent == "dsh" && h.Dir != "" {
-		e.Seals = append(e.Seals, event.Seal{Name: slugSeal, Got: world.LedgerSlug(h.Dir)})
-	}
-}
-
-type observer struct{ slug string }
-
-func (o *observer) Observe(e *event.Event, _ work.Pos) {
-	for _, seal := range e.Seals {
-		if seal.Name == slugSeal {
-			o.slug = seal.Got
-		}
-	}
-}
-
-func (o *observer) Part() any {
-	if o.slug == "" {
-		return nil
-	}
-	return &Part{o.slug}
+	Ask:  ask,
+	Join: join,
 }
 
 func ask(w *work.Workspace, q *world.Questions) {
 	for _, l := range w.Logs {
-		if p := work.PartOf[Part](l); p != nil {
-			q.LedgerSlugs = append(q.LedgerSlugs, p.Slug)
-		}
 		if l.IsSession() && l.Start > 0 && (!q.History || l.Start < q.Since) {
 			q.History, q.Since = true, l.Start
 		}

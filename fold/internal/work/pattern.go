@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"clearai/ingest/plaintext"
 )
 
 // Pattern is a regular expression that is compiled when it is first needed, and
@@ -20,7 +22,7 @@ func NewPattern(cues, expression string) Pattern {
 }
 
 // MayMatch reports whether the text holds a cue.
-func (p Pattern) MayMatch(text string) bool { return ContainsAny(text, p.cues...) }
+func (p Pattern) MayMatch(text string) bool { return plaintext.ContainsAny(text, p.cues...) }
 
 // Matches reports whether the pattern matches within the text.
 func (p Pattern) Matches(text string) bool { return p.MayMatch(text) && p.Regexp().MatchString(text) }

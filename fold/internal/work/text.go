@@ -2,8 +2,6 @@ package work
 
 import (
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"clearai/fold/ledger"
 )
@@ -34,15 +32,6 @@ func Title(s string, n int) string {
 		return strings.TrimRight(title[:space], ".,:; ") + "…"
 	}
 	return title
-}
-
-// Capital returns s with its first letter in upper case.
-func Capital(s string) string {
-	first, size := utf8.DecodeRuneInString(s)
-	if !unicode.IsLower(first) {
-		return s
-	}
-	return string(unicode.ToUpper(first)) + s[size:]
 }
 
 // Details turns name, value, name, value, ... into details, leaving out those

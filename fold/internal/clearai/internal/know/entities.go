@@ -61,7 +61,7 @@ func (b *Base) entity(name record.Name, origin string, at ledger.Ref) *Entity {
 func (e *Entity) describe(o record.Object) {
 	e.Label = cmp.Or(o.Text("label"), e.Label)
 	for _, alias := range o.Texts("aliases") {
-		e.Aliases = addOnce(e.Aliases, alias)
+		e.Aliases = work.AppendNew(e.Aliases, alias)
 	}
 	e.Notes.Merge(o.Notes("basis", "note"))
 	e.Notes.Merge(work.Details("source", o.Nested("provenance").Text("ref")))
@@ -181,7 +181,7 @@ func (b *Base) mergeSame() {
 		}
 		for _, alias := range append([]string{e.Name.ID, e.Label}, e.Aliases...) {
 			if alias != head.Label && alias != head.Name.ID {
-				head.Aliases = addOnce(head.Aliases, alias)
+				head.Aliases = work.AppendNew(head.Aliases, alias)
 			}
 		}
 		head.Notes.Add("declared-same-as", e.Name.ID)

@@ -238,7 +238,7 @@ func (f *Fact) gatherEvidence() {
 			e := loop.ParseEvidence(o, f.At)
 			e.Goal = f.Goal
 			f.run.AddEvidence(e, f.hypothesisID)
-			f.Listed = addOnce(f.Listed, e.ID)
+			f.Listed = work.AppendNew(f.Listed, e.ID)
 		}
 	}
 	for _, h := range f.Sources {

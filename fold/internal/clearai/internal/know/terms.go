@@ -127,7 +127,7 @@ func (b *Base) define(t *Term, run *loop.Run) {
 				b.Say("Two sessions define {0} differently; the later definition is used", t.ID))
 		}
 		for _, alias := range old.Aliases {
-			t.Aliases = addOnce(t.Aliases, alias)
+			t.Aliases = work.AppendNew(t.Aliases, alias)
 		}
 		*old = *t
 	}
@@ -157,11 +157,4 @@ func (t *Term) deprecate(m loop.Mutation) {
 		t.Deprecated = true
 		t.Notes.Add("deprecated-because", m.Text("reason"))
 	}
-}
-
-func addOnce(list []string, s string) []string {
-	if s == "" || slices.Contains(list, s) {
-		return list
-	}
-	return append(list, s)
 }

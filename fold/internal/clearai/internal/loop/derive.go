@@ -4,14 +4,15 @@ import (
 	"cmp"
 	"slices"
 
+	"clearai/fold/internal/work"
 	"clearai/fold/ledger"
 )
 
-// Levels are the levels of evidence, weakest first.
-var Levels = []string{"L0", "L1", "L2", "L3", "L4"}
+// levels are the levels of evidence, weakest first.
+var levels = []string{"L0", "L1", "L2", "L3", "L4"}
 
 // Rank orders levels. It is -1 for no level.
-func Rank(level string) int { return slices.Index(Levels, level) }
+func Rank(level string) int { return slices.Index(levels, level) }
 
 // SupportedLevel is the highest level of the supporting evidence, or "".
 func SupportedLevel(evidence []*Evidence) string {
@@ -78,7 +79,7 @@ func (h *Hypothesis) UnexplainedLevels() int {
 	for _, e := range h.Evidence {
 		highest, covered = max(highest, Rank(e.Level)), append(covered, e.Level)
 	}
-	return count(Levels[:highest], func(level string) bool { return !slices.Contains(covered, level) })
+	return work.CountFunc(levels[:highest], func(level string) bool { return !slices.Contains(covered, level) })
 }
 
 // Is03 reports whether the run is from version 0.3, which counted the most gaps.
@@ -117,20 +118,10 @@ func (g *Goal) Phase() string {
 // The total is 0 when there is nothing to count.
 func (g *Goal) Progress() (done, total int, ofSteps bool) {
 	if plan := g.ActivePlan(); plan != nil {
-		if total = count(plan.Steps, func(s *Step) bool { return s.Status != Void }); total > 0 {
-			return count(plan.Steps, func(s *Step) bool { return s.Status == Advanced }), total, true
+		if total = work.CountFunc(plan.Steps, func(s *Step) bool { return s.Status != Void }); total > 0 {
+			return work.CountFunc(plan.Steps, func(s *Step) bool { return s.Status == Advanced }), total, true
 		}
 	}
 	counts := func(h *Hypothesis) bool { return h.Stored != Superseded && h.Stored != Retracted }
-	return count(g.Proposals, func(h *Hypothesis) bool { return h.Promoted && counts(h) }), count(g.Proposals, counts), false
-}
-
-func count[T any](list []T, match func(T) bool) int {
-	n := 0
-	for _, item := range list {
-		if match(item) {
-			n++
-		}
-	}
-	return n
+	return work.CountFunc(g.Proposals, func(h *Hypothesis) bool { return h.Promoted && counts(h) }), work.CountFunc(g.Proposals, counts), false
 }

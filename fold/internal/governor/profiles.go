@@ -1,4 +1,4 @@
-package completion
+package governor
 
 import (
 	"slices"
@@ -7,27 +7,42 @@ import (
 	"github.com/tidwall/gjson"
 
 	"clearai/fold/internal/checks"
-	"clearai/fold/internal/session"
+	sessions "clearai/fold/internal/session"
 	"clearai/fold/internal/work"
 	"clearai/ingest/event"
 )
 
-// profileTool stands as the tool of a profile's run.
-const profileTool = "code-verification"
+// Profiles offers the runs of code profiles as checks, which can back what the agent claims.
+var Profiles = work.Producer{Name: "governor profiles", Observer: func(*work.Options) work.Observer { return &profileObserver{} }}
 
-// profileRun returns the governor's run of a code profile as a call. The record
+type profileObserver struct{ runs []sessions.Call }
+
+func (o *profileObserver) Observe(e *event.Event, pos work.Pos) {
+	if c, ok := profileRun(e, pos); ok {
+		o.runs = append(o.runs, c)
+	}
+}
+
+func (o *profileObserver) Part() any {
+	if len(o.runs) == 0 {
+		return nil
+	}
+	return &sessions.PluginRuns{Calls: o.runs}
+}
+
+// profileRun returns a run of a code profile as a call. The record
 // holds no command, so the profile's name tells its kind, as a task's name does.
 // A run of no known kind, or whose receipt is wrong, is no check.
-func profileRun(e *event.Event, pos work.Pos) (session.Call, bool) {
+func profileRun(e *event.Event, pos work.Pos) (sessions.Call, bool) {
 	r := e.Record
-	if r == nil || r.Producer != event.ProducerGovernor || r.Type != profileTool {
-		return session.Call{}, false
+	if r == nil || r.Producer != event.ProducerGovernor || r.Type != typeRun {
+		return sessions.Call{}, false
 	}
 	data := gjson.ParseBytes(r.Data)
 	name := work.Title(data.Get("profile").String(), 60)
 	run := checks.OfTask(name)
 	if run.Kind == "" || slices.ContainsFunc(e.Seals, func(s event.Seal) bool { return s.Want != s.Got }) {
-		return session.Call{}, false
+		return sessions.Call{}, false
 	}
 	run.Check = "governor profile " + name
 	switch kind := data.Get("failureKind").String(); {
@@ -40,9 +55,9 @@ func profileRun(e *event.Event, pos work.Pos) (session.Call, bool) {
 	default:
 		run.Outcome, run.Basis = event.RunUnknown, event.BasisUnfinished
 	}
-	c := session.Call{
-		Pos: pos, End: pos, ID: work.Title(data.Get("verificationId").String(), 100), Tool: profileTool, Action: event.ActionShell,
-		Lane: strings.Clone(e.Lane), Inherited: e.Inherited, Command: run.Check, Runs: []event.Run{run},
+	c := sessions.Call{
+		Pos: pos, End: pos, ID: work.Title(data.Get("verificationId").String(), 100), Tool: typeRun, Action: event.ActionShell,
+		Lane: strings.Clone(e.Lane), Inherited: e.Inherited, Command: run.Check, Runs: []event.Run{run}, ByPlugin: true,
 	}
 	if exit := data.Get("exitCode"); exit.Type == gjson.Number {
 		c.Exit = event.Some(exit.Int())
