@@ -39,7 +39,9 @@ type Built struct {
 	Dir string
 	// Files counts the site's files, and Written those that changed.
 	Files, Written int
-	Wiki           WikiChanges
+	// Bytes is the size of those files together.
+	Bytes int64
+	Wiki  WikiChanges
 	// Vanished are the ids of the sessions that the previous site had and that are
 	// gone. It is set even when nothing is left to build from.
 	Vanished []string
@@ -115,6 +117,9 @@ func (r *run) build(ctx context.Context, dir, wiki string, look render.Options) 
 	}
 	built := Built{Summary: s.summary(), Dir: dir, Vanished: vanished, Expiring: s.expiring()}
 	built.Files, built.Written = out.Counts()
+	for _, f := range files {
+		built.Bytes += f.Size
+	}
 	last := lastBuild{Built: built, Files: files, WikiKeys: wikiKeys(s.ledger)}
 	last.Built.Written, last.Built.Vanished = 0, nil
 	remember(s, lastBuildName, last)

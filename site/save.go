@@ -11,8 +11,6 @@ import (
 
 	"clearai/fold/ledger"
 	"clearai/ingest"
-	"clearai/ingest/event"
-	"clearai/site/internal/cache"
 )
 
 // SaveOptions say what to save.
@@ -60,7 +58,12 @@ func Save(ctx context.Context, o SaveOptions) (Saved, error) {
 	}
 	// The originals are looked at first: one that grows from here on is saved next time.
 	originals := r.originalsStamp()
-	saved, unchanged := r.recallSave(originals)
+	if originals != "" {
+		r.lookout = &lookout{cache: r.openCache(r.cacheRoot())}
+		r.lookAtCopies(originals)
+		defer r.stopLooking()
+	}
+	saved, unchanged := recall[Saved](ctx, r, lastSaveName)
 	if !unchanged {
 		if saved, err = r.save(ctx, originals, o.DryRun); err != nil {
 			return Saved{}, err
@@ -135,17 +138,12 @@ func (v *saver) saveAll(ctx context.Context, logs []*savedLog) ([]SavedLog, erro
 	return slices.DeleteFunc(reports, func(r SavedLog) bool { return r.Path == "" }), err
 }
 
-// lastSaveName is the cache's name for a lastSave.
+// lastSaveName is the cache's name for what a save reports for as long as nothing changes.
 const lastSaveName = "last-save"
 
-// lastSave is what a save reports for as long as nothing changes.
-type lastSave struct {
-	Originals, Copies string // their stamps
-	Saved             Saved
-}
-
 // originalsStamp covers all that a save depends on, apart from .clearai/. It is
-// empty when only reading can tell.
+// empty when only reading can tell. Unlike a search for inputs it opens no log,
+// which would cost a good part of a first save.
 func (r *run) originalsStamp() string {
 	o := r.ingestOptions("")
 	o.Paths = r.originalPaths()
@@ -153,36 +151,25 @@ func (r *run) originalsStamp() string {
 	if logs == "" || r.NoCache {
 		return ""
 	}
-	return digest(logs, r.config, r.flags.Transcripts, r.After, r.ExcludeSessions, ingest.Head(r.Project))
+	return digest(logs, r.config, r.flags.Transcripts, r.After, r.ExcludeSessions, ingest.RepositoryStamp(r.Project))
 }
 
-// recallSave returns the report of the last save if no file has changed since,
-// which costs one look at each file's size and time.
-func (r *run) recallSave(originals string) (Saved, bool) {
-	if originals == "" {
-		return Saved{}, false
-	}
-	c := r.openCache(r.cacheRoot())
-	defer c.Close()
-	last := cache.Load[lastSave](c, lastSaveName)
-	if len(last) == 0 || last[0].Originals != originals || last[0].Copies != ingest.Stamp(r.abs(savedDir)) {
-		return Saved{}, false
-	}
-	return last[0].Saved, true
+// lookAtCopies completes the sight of a save with the saved logs as they are now.
+func (r *run) lookAtCopies(originals string) {
+	r.lookout.Inputs = digest(originals, ingest.Stamp(r.abs(savedDir)))
 }
 
 func (s *state) rememberSave(originals string, saved Saved) {
-	// Whether another worktree's session is saved depends on files that the stamp does not cover.
-	undecided := slices.ContainsFunc(s.inputs, func(in *input) bool { return in.NeedsNoSave && in.From == event.FromWorktree })
 	repaired := slices.ContainsFunc(s.inputs, func(in *input) bool {
 		return in.Faulty && isSavedFile(in.source) || in.Seen != nil && in.Seen.Damaged()
 	})
-	if originals == "" || undecided || repaired {
+	if s.lookout == nil || repaired {
 		return
 	}
 	saved.Logs = slices.Clone(saved.Logs)
 	for i := range saved.Logs {
 		saved.Logs[i].Change = ""
 	}
-	cache.Store(s.cache, lastSaveName, []lastSave{{originals, ingest.Stamp(s.abs(savedDir)), saved}})
+	s.lookAtCopies(originals)
+	remember(s, lastSaveName, saved)
 }

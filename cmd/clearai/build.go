@@ -34,6 +34,7 @@ or - for standard input.`,
 				return err
 			}
 			err = a.diagnose(built.Diagnostics)
+			a.warnOfSize(built.Bytes)
 			a.summarize(built.Summary)
 			a.summarizeWiki(o.Wiki, built.Wiki)
 			a.rowf("Open", "%s", shortPath(filepath.Join(built.Dir, "index.html")))
@@ -45,6 +46,15 @@ or - for standard input.`,
 	cmd.Flags().StringVar(&o.Wiki, "wiki", "", "also update the wiki in `DIR`, keeping what others wrote there")
 	must(cmd.MarkFlagDirname("wiki"))
 	return cmd
+}
+
+// pagesLimit is the size in bytes of the largest site that GitHub and GitLab.com publish.
+const pagesLimit = 1e9
+
+func (a *app) warnOfSize(bytes int64) {
+	if bytes > pagesLimit {
+		a.warnf("the site has %.2f GB, and GitHub Pages and GitLab.com Pages allow 1 GB; --transcripts evidence or --after DATE makes it smaller", float64(bytes)/1e9)
+	}
 }
 
 // warnOfLoss names the sessions that are gone, and the unsaved ones that soon will be.

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"io"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -130,6 +131,16 @@ func TestTheKeptStageHoldsNothingThatTheSiteLost(t *testing.T) {
 	p.expectNowhere([]string{"resignation", "stray.example.org"}, homeEnv(p.home)["XDG_CACHE_HOME"])
 	p.check(os.Remove(p.path("clearai-site/CNAME")))
 	p.expectAsCold("")
+}
+
+func TestASiteThatPagesWouldRefuseIsNamed(t *testing.T) {
+	for size, warned := range map[int64]bool{999_000_000: false, 1_200_000_000: true} {
+		var stderr strings.Builder
+		newApp(nil, io.Discard, &stderr).warnOfSize(size)
+		if strings.Contains(stderr.String(), "1.20 GB") != warned || !warned && stderr.Len() > 0 {
+			t.Errorf("%d bytes: %q", size, stderr.String())
+		}
+	}
 }
 
 func TestADamagedOrUnwritableCacheIsNeverTrusted(t *testing.T) {

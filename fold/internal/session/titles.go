@@ -106,8 +106,8 @@ func retitle(b *work.Builder) {
 			if s == nil || IsSubagent(l) {
 				continue
 			}
-			if recordedTitle(l) == "" && !standsAlone(s.Title) {
-				s.Title = cmp.Or(ofSession[s.ID], s.Title)
+			if ofSession[s.ID] != "" && recordedTitle(l) == "" && !standsAlone(s.Title) {
+				s.Title = ofSession[s.ID]
 			}
 			if i := slices.IndexFunc(s.History, func(t ledger.Turn) bool { return t.Task != "" }); i >= 0 {
 				task := s.History[i].Task
@@ -119,8 +119,10 @@ func retitle(b *work.Builder) {
 		}
 	}
 	for i := range b.Tasks {
-		if t := &b.Tasks[i]; t.Kind == ledger.TaskRequest && !standsAlone(t.Title) {
-			t.Title = cmp.Or(ofTask[t.Key], opening[t.Key], t.Title)
+		t := &b.Tasks[i]
+		other := cmp.Or(ofTask[t.Key], opening[t.Key], t.Title)
+		if t.Kind == ledger.TaskRequest && other != t.Title && !standsAlone(t.Title) {
+			t.Title = other
 		}
 	}
 }

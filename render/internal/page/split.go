@@ -136,7 +136,7 @@ func (s *splitter) cutAt(size int) {
 	if len(p.html) < size || s.uncut > 0 {
 		return
 	}
-	var next part
+	next := part{html: make([]byte, 0, len(p.html)+len(p.html)/8)} // parts are of about one size
 	for i, e := range s.open {
 		p.html = append(p.html, "</"+s.open[len(s.open)-1-i].name+">"...)
 		next.html = append(next.html, withoutID(e.start)...)

@@ -74,7 +74,6 @@ func Open(ctx context.Context, dir string, waiting func()) (*Stage, error) {
 		target: dir,
 		work:   workFolder(dir),
 		dirs:   map[string]bool{},
-		files:  map[string]File{},
 	}
 	var err error
 	if s.unlock, err = lock(ctx, s.work, waiting); err != nil {
@@ -83,6 +82,7 @@ func Open(ctx context.Context, dir string, waiting func()) (*Stage, error) {
 	if err = s.clean(); err == nil {
 		s.previous, err = readManifest(dir)
 		s.owned = ownedFiles(s.previous)
+		s.files = make(map[string]File, len(s.owned))
 	}
 	if err == nil {
 		// Keeps git quiet about what a killed build leaves behind.
@@ -168,6 +168,7 @@ func ownedFiles(m *manifest.Manifest) map[string]bool {
 // Commit adds the manifest, completed with the outputs, carries over the files
 // that clearai did not write, and swaps the new site in.
 func (s *Stage) Commit(m manifest.Manifest) (Memory, error) {
+	m.Outputs = make([]manifest.Output, 0, len(s.files))
 	for _, f := range s.files {
 		m.Outputs = append(m.Outputs, manifest.Output{Path: f.Path, SHA256: f.SHA256})
 	}
