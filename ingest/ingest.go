@@ -38,6 +38,9 @@ type Options struct {
 	NoCheckpoints bool
 	// Memory is that of an earlier search of the same project, if there was one.
 	Memory Memory
+	// AssumeNoMoves spares searching some logs for changes of directory. Reading
+	// one that has such a change then fails with ErrMoved.
+	AssumeNoMoves bool
 	// All takes every session in the agents' homes, not only the project's.
 	All bool
 	// Folders are recorded working directories that stand for the project, or

@@ -3,6 +3,7 @@ package ingest
 import (
 	"cmp"
 	"context"
+	"errors"
 	"runtime"
 	"slices"
 	"strings"
@@ -13,6 +14,10 @@ import (
 	"clearai/ingest/internal/format"
 	"clearai/ingest/internal/workdir"
 )
+
+// ErrMoved says that a session changed its directory, though Options.AssumeNoMoves
+// was set. The inputs must be discovered again without it.
+var ErrMoved = errors.New("the session has changed its directory")
 
 // stay is how a session's directories lie to the project.
 type stay struct {
@@ -39,7 +44,11 @@ func (s *scope) stayOf(dirs []string) stay {
 // the directory that each started in. A sub-agent follows its parent, unless
 // that worked both here and elsewhere.
 func (d *discovery) claim(sources []*Source, starts map[*Source]string) {
-	moves, leader, roots := d.movesOf(sources), leaders(sources), d.scope.digest()
+	assumed := map[*Source]bool{}
+	for _, s := range sources {
+		assumed[s] = d.assumesNoMoves(s, starts[s])
+	}
+	moves, leader, roots := d.movesOf(sources, assumed), leaders(sources), d.scope.digest()
 	stays := make(map[*Source]stay, len(sources))
 	for i, s := range sources {
 		stays[s] = d.scope.stayOf(append([]string{starts[s]}, moves[i]...))
@@ -59,7 +68,7 @@ func (d *discovery) claim(sources []*Source, starts map[*Source]string) {
 		if s.content == nil || s.Header.Content != event.ContentSession {
 			continue
 		}
-		placed := located{content: s.content, scope: d.scope}
+		placed := located{content: s.content, scope: d.scope, assumed: assumed[s]}
 		s.Scope += roots
 		if st.strays && stays[s].strays && !d.All {
 			placed.entry = st.first
@@ -78,15 +87,27 @@ func (s *scope) has(dir string) bool {
 	return ok
 }
 
-// movesOf returns the directories that each session moved to. Every log is
+// assumesNoMoves reports whether a log is taken to stay where it starts. One that
+// starts in this worktree will be read anyway, and that tests the assumption for
+// far less than a search, which would decompress it all.
+func (d *discovery) assumesNoMoves(s *Source, start string) bool {
+	log, ok := s.content.(*stream)
+	if !ok || !d.AssumeNoMoves || s.Skipped != "" || !log.format.SeldomMoves {
+		return false
+	}
+	_, searched := d.Memory.Moves[s.Stamp]
+	return !searched && d.scope.stayOf([]string{start}).here
+}
+
+// movesOf returns the directories that each session moved to. Every other log is
 // searched for them, since an agent may file one under any of its directories.
-func (d *discovery) movesOf(sources []*Source) [][]string {
+func (d *discovery) movesOf(sources []*Source, assumed map[*Source]bool) [][]string {
 	moves := make([][]string, len(sources))
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, s := range sources {
 		log, ok := s.content.(*stream)
-		if !ok || s.Skipped != "" || s.Stamp == "" {
+		if !ok || s.Skipped != "" || s.Stamp == "" || assumed[s] {
 			continue
 		}
 		group.Go(func() error {
@@ -135,12 +156,19 @@ type located struct {
 	// entry is set for a session that also worked elsewhere, to its first
 	// directory in the project.
 	entry string
+	// assumed says that the session is only assumed to stay where it starts.
+	assumed bool
 }
 
 func (l located) read(ctx context.Context, want Want, emit format.Emit) (string, error) {
 	tops := &topMarker{scope: l.scope, emit: emit}
 	if l.entry == "" {
-		return l.content.read(ctx, want, tops.mark)
+		return l.content.read(ctx, want, func(e *event.Event) error {
+			if l.assumed && e.Kind == event.KindSetting && e.Name == event.SettingDir {
+				return ErrMoved
+			}
+			return tops.mark(e)
+		})
 	}
 	turns := &turnFilter{scope: l.scope, entry: l.entry, emit: tops.mark}
 	digest, err := l.content.read(ctx, want, turns.take)

@@ -70,7 +70,7 @@ func (r *run) toolIdentity() string {
 
 // readAll gives an entry to every input that is not skipped. A value that is
 // recognised as a secret must also go from what was read before it, so the
-// inputs of its family are read again. Others are read at most once.
+// inputs of its family that may hold it are read again. Others are read at most once.
 func (r *reader) readAll(ctx context.Context, inputs []*input) error {
 	index := r.index()
 	var pending []*input
@@ -81,7 +81,7 @@ func (r *reader) readAll(ctx context.Context, inputs []*input) error {
 	}
 	r.shareKnowledge(inputs)
 	for {
-		if err := r.readEach(ctx, pending); err != nil {
+		if err := r.readEach(ctx, inputs, pending); err != nil {
 			return err
 		}
 		r.known = r.shareKnowledge(inputs)
@@ -96,14 +96,13 @@ func (r *reader) readAll(ctx context.Context, inputs []*input) error {
 	}
 }
 
-// readEach reads inputs in parallel.
-func (r *reader) readEach(ctx context.Context, pending []*input) error {
+// readEach reads the pending ones of the inputs in parallel.
+func (r *reader) readEach(ctx context.Context, inputs, pending []*input) error {
 	var total int64
 	for _, in := range pending {
 		total += in.source.Size
 	}
-	// The largest go first, so that no worker is left alone with one at the end.
-	slices.SortStableFunc(pending, func(a, b *input) int { return cmp.Compare(b.source.Size, a.source.Size) })
+	families := r.orderByFamily(inputs, pending)
 	var done atomic.Int64
 	g, groupCtx := errgroup.WithContext(ctx)
 	g.SetLimit(r.Jobs)
@@ -116,11 +115,14 @@ func (r *reader) readEach(ctx context.Context, pending []*input) error {
 					r.Progress("reading", done.Add(bytes), total)
 				}
 			}
+			var witness *redact.Witness
+			var err error
 			if in.Digest != "" || !r.reuse(in, r.index().find(in)) {
-				r.observe(groupCtx, in, func(bytes int) { advance(int64(bytes)) })
+				witness, err = r.observe(groupCtx, in, func(bytes int) { advance(int64(bytes)) })
 			}
+			r.finish(families[in], in, witness)
 			advance(left)
-			return groupCtx.Err()
+			return cmp.Or(groupCtx.Err(), err)
 		})
 	}
 	return g.Wait()
@@ -136,28 +138,21 @@ func (r *reader) reuse(in *input, e *entry) bool {
 	return true
 }
 
-// errLearned discards the events of an input in which a new secret was recognised.
-var errLearned = errors.New("a secret was recognised")
-
-// observe reads an input. One that cannot be opened is skipped with a
-// diagnostic, and the rest are still built. One that holds a secret which was
-// not known yet is left with no observation, to be read again.
-func (r *reader) observe(ctx context.Context, in *input, progress func(bytes int)) {
+// observe reads an input, and returns the witness of its redaction. One that
+// cannot be opened is skipped with a diagnostic, and the rest are still built.
+// The only error is ingest.ErrMoved.
+func (r *reader) observe(ctx context.Context, in *input, progress func(bytes int)) (*redact.Witness, error) {
 	want := r.want()
 	want.Progress = progress
 	observer := fold.NewObserver(r.observeOptions())
 	clean, gate := r.cleaner(in)
+	witness := gate.Witness(witnessed)
 	read := func(store func(*event.Event)) (err error) {
 		in.SHA256, err = stream(ctx, in, want, clean, func(e *event.Event) error {
-			if !gate.LearnedMore() {
-				observer.Observe(e)
-				store(e)
-			}
+			observer.Observe(e)
+			store(e)
 			return nil
 		})
-		if err == nil && gate.LearnedMore() {
-			return errLearned
-		}
 		return err
 	}
 	var err error
@@ -167,13 +162,16 @@ func (r *reader) observe(ctx context.Context, in *input, progress func(bytes int
 		err = read(func(*event.Event) {})
 	}
 	in.Seen, in.Digest, in.Learned = nil, in.SHA256, redact.Union(in.Learned, gate.Learned())
-	switch {
-	case err == nil:
-		in.Seen, in.Size, in.Redacted, in.Removed = observer.Observation(), in.source.Size, gate.Counts, in.known.digest
-		in.Place, in.Content = place(in), content(in, in.SHA256)
-	case !errors.Is(err, errLearned):
-		in.Skipped, in.Faulty = gate.Text("could not be read: "+err.Error()), true
+	if errors.Is(err, ingest.ErrMoved) {
+		return nil, err
 	}
+	if err != nil {
+		in.Skipped, in.Faulty = gate.Text("could not be read: "+err.Error()), true
+		return nil, nil
+	}
+	in.Seen, in.Size, in.Redacted, in.Removed = observer.Observation(), in.source.Size, gate.Counts, in.known.digest
+	in.Place, in.Content = place(in), content(in, in.SHA256)
+	return witness, nil
 }
 
 // stream is the only way that events leave ingest: sealed, then cleaned. It

@@ -8,10 +8,12 @@ import (
 )
 
 // memoryBudget is how far the runtime's memory may grow before it is collected.
-const memoryBudget = 180 << 20
+const memoryBudget = 160 << 20
 
-// runtimeOverhead is what the limit counts beside the heap.
-const runtimeOverhead = 32 << 20
+// smallModel is the live heap that the budget holds with ease. Each byte beyond
+// it raises the limit by two, so that the collector's share of a run stays the
+// same however large the model is.
+const smallModel = 90 << 20
 
 // paceCollector trades Go's default, collecting whenever the heap has doubled,
 // for a budget. A small run then hardly collects, and a large one stays close
@@ -28,6 +30,6 @@ func paceCollector() {
 func followLiveHeap(struct{}) {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	debug.SetMemoryLimit(max(memoryBudget, int64(live[0].Value.Uint64())*7/5+runtimeOverhead))
+	debug.SetMemoryLimit(memoryBudget + 2*max(0, int64(live[0].Value.Uint64())-smallModel))
 	runtime.AddCleanup(new([32]byte), followLiveHeap, struct{}{})
 }

@@ -25,7 +25,7 @@ const (
 )
 
 // Format reads DSH session logs.
-var Format = format.Format{Name: "DSH session log", Sniff: sniff, Read: read, SupersededBy: supersededBy, Expects: expects, Moves: moves, Homes: []format.Home{home}}
+var Format = format.Format{Name: "DSH session log", Sniff: sniff, Read: read, SupersededBy: supersededBy, Expects: expects, Moves: moves, SeldomMoves: true, Homes: []format.Home{home}}
 
 // home is where DSH keeps its sessions.
 var home = format.Home{

@@ -33,6 +33,8 @@ type Format struct {
 	// Moves, if set, lists the working directories that a log records, at far
 	// less cost than Read.
 	Moves func(in Input) []string
+	// SeldomMoves says that few logs have any, and that Read gives a setting for each.
+	SeldomMoves bool
 }
 
 // Home says where an agent keeps its sessions.

@@ -121,7 +121,7 @@ func TestKnownValuesGoWhereverTheyOccur(t *testing.T) {
 	first := newGate(t)
 	first.Text("A_PASSWORD='" + madeUp[2] + "' B_PASSWORD=postgres C_PASSWORD=te5t D_PASSWORD=20240131 E_PASSWORD=xkqzvbwt")
 	first.Learn("     1→UPSTREAM=otter77river\n     2→DB_HOST=postgres15\n     3→MODEL=gpt-4o-mini\nh:5432:shop:app:" + madeUp[1] + "\n")
-	if !first.LearnedMore() {
+	if len(first.Learned()) == 0 {
 		t.Fatal("nothing was learned")
 	}
 	g := first.rules.Knowing(first.Learned()).NewGate()
@@ -133,8 +133,8 @@ func TestKnownValuesGoWhereverTheyOccur(t *testing.T) {
 	if text := "postgres te5t a20240131f postgres15 gpt-4o-mini"; g.Text(text) != text {
 		t.Errorf("%q became %q", text, g.Text(text))
 	}
-	if g.Text("A_PASSWORD='" + madeUp[2] + "'"); g.LearnedMore() || g.ID("otter77river") != "otter77river" {
-		t.Error("a known value counted as new, or changed an id")
+	if g.Text("A_PASSWORD='" + madeUp[2] + "'"); g.ID("otter77river") != "otter77river" {
+		t.Error("a known value changed an id")
 	}
 	if both := Union(first.Learned(), g.Learned()); !slices.Equal(both, first.Learned()) {
 		t.Errorf("the union has %d values, want %d", len(both), len(first.Learned()))

@@ -102,10 +102,7 @@ type Gate struct {
 	Counts map[string]int
 
 	scanner
-	unescaped []byte // scratch space for one JSON string
-
-	learned     map[Fingerprint]bool
-	learnedMore bool
+	learned map[Fingerprint]bool
 }
 
 // NewGate returns a gate with no counts yet.

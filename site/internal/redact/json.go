@@ -43,7 +43,7 @@ func (g *Gate) jsonStrings(s string) (out []byte) {
 	named := "" // the value of the last member, which may name the next one
 	for i := strings.IndexByte(s, '"'); i >= 0; {
 		end := closingQuote(s, i+1)
-		plain := g.unescape(s[i+1 : end])
+		plain := unescape(s[i+1 : end])
 		if strings.Trim(s[keyEnd:i], " \t\r\n") != ":" {
 			key = ""
 		}
@@ -116,14 +116,13 @@ func closingQuote(s string, i int) int {
 	}
 }
 
-// unescape decodes the inside of a JSON string. The result is good until the
-// next call.
-func (g *Gate) unescape(s string) string {
+// unescape decodes the inside of a JSON string.
+func unescape(s string) string {
 	i := strings.IndexByte(s, '\\')
 	if i < 0 {
 		return s
 	}
-	b := g.unescaped[:0]
+	b := make([]byte, 0, len(s))
 	for ; i >= 0 && i+1 < len(s); i = strings.IndexByte(s, '\\') {
 		b = append(b, s[:i]...)
 		s = s[i:]
@@ -139,9 +138,7 @@ func (g *Gate) unescape(s string) string {
 			b, s = append(b, s[1]), s[2:]
 		}
 	}
-	b = append(b, s...)
-	g.unescaped = b
-	return borrow(b)
+	return borrow(append(b, s...))
 }
 
 // codeUnit reads the \uXXXX at the start of s.

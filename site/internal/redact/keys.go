@@ -188,7 +188,7 @@ func (sc *scanner) encodedJSON(at int) {
 		encoding = base64.RawURLEncoding
 	}
 	plain, _ := encoding.DecodeString(strings.TrimRight(s[at:end], "=")) // what decodes before a fault counts
-	inner := scanner{rules: sc.rules, index: sc.index, owner: sc.owner, accounts: sc.accounts}
+	inner := scanner{rules: sc.rules, index: sc.index, owner: sc.owner, accounts: sc.accounts, witness: sc.witness}
 	if inner.scan(string(plain)); len(inner.hits) > 0 {
 		sc.add(at, end, encoded)
 	}

@@ -92,10 +92,6 @@ func isInsideNumber(s string, start, end int) bool {
 // looking for elsewhere.
 func (g *Gate) Learned() Known { return Union(slices.Collect(maps.Keys(g.learned))) }
 
-// LearnedMore reports whether the gate has recognised a value that its rules
-// did not know, and which may so have passed it elsewhere.
-func (g *Gate) LearnedMore() bool { return g.learnedMore }
-
 // learn takes note of a value, and of the spellings that it gets in an address,
 // in JSON and in base64.
 func (g *Gate) learn(value string) {
@@ -110,9 +106,7 @@ func (g *Gate) learn(value string) {
 	}
 	for _, spelling := range spellings {
 		if len(spelling) >= minKnown {
-			f := fingerprint(spelling[:min(len(spelling), maxKnown)])
-			g.learned[f] = true
-			g.learnedMore = g.learnedMore || g.rules.known == nil || !g.rules.known.values[f]
+			g.learned[fingerprint(spelling[:min(len(spelling), maxKnown)])] = true
 		}
 	}
 }
@@ -133,7 +127,10 @@ func isPlainWord(v string) bool {
 // Learn takes note of the secrets in the content of a file that exists to hold
 // them. There a value that looks made up is one under almost any name.
 func (g *Gate) Learn(content string) {
+	witness := g.witness
+	g.witness = nil // the content is withheld, whatever it holds
 	g.scan(content)
+	g.witness = witness
 	for _, h := range g.hits {
 		g.learnHit(h)
 	}

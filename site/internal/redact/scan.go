@@ -35,6 +35,8 @@ type scanner struct {
 	table             span
 	// weighed says that a rule judged some value by how it looks.
 	weighed bool
+	// witness, when set, is given each text in which known values are looked for.
+	witness *Witness
 }
 
 func (r *Rules) newScanner() scanner {
@@ -216,6 +218,7 @@ func (sc *scanner) scan(s string) {
 	if sc.rules.known != nil {
 		sc.knownValues(sc.rules.known)
 	}
+	sc.witness.note(s, sc.hits)
 }
 
 func (sc *scanner) projectPatterns() {
