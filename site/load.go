@@ -2,6 +2,7 @@ package site
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -54,23 +55,34 @@ type request struct {
 // load reads and folds the project. A project with no input gives an empty
 // ledger; see requireInput.
 func (r *run) load(ctx context.Context, req request) (*state, error) {
+	reader := r.newReader(req)
+	if req.withCache != nil {
+		req.withCache(reader.cache)
+	}
+	s, err := reader.findAndFold(ctx, req)
+	if errors.Is(err, ingest.ErrMoved) {
+		r.sawMove = true
+		s, err = reader.findAndFold(ctx, req)
+	}
+	if err != nil {
+		reader.cache.Close()
+	}
+	return s, err
+}
+
+func (r *reader) findAndFold(ctx context.Context, req request) (*state, error) {
 	o := r.ingestOptions(req.revision)
 	o.TablesOnly, o.NoCheckpoints = req.tablesOnly, req.own
 	if req.own {
 		o.Getenv = func(string) string { return "" }
 	}
-	reader := r.newReader(req)
-	if req.withCache != nil {
-		req.withCache(reader.cache)
-	}
-	found, err := reader.find(ctx, req, o)
+	found, err := r.find(ctx, req, o)
 	if err != nil {
-		reader.cache.Close()
 		return nil, err
 	}
-	s := &state{reader: reader, found: found, byName: map[string]*input{}, redacted: map[string]int{}}
+	s := &state{reader: r, found: found, byName: map[string]*input{}, redacted: map[string]int{}}
 	if err := s.fold(ctx, req); err != nil {
-		s.close()
+		found.Close()
 		return nil, err
 	}
 	return s, nil

@@ -31,6 +31,8 @@ type run struct {
 	forgotten forgotten
 	// base is the commit that the working tree is judged against, if any.
 	base string
+	// sawMove says that a session was wrongly assumed to stay in one directory.
+	sawMove bool
 	// lookout is set for a command whose result is kept while its inputs stay the same.
 	lookout *lookout
 }
@@ -149,6 +151,7 @@ func (r *run) ingestOptions(revision string) ingest.Options {
 	}
 	if revision == "" {
 		o.Paths, o.Results, o.Stdin, o.All = r.Paths, r.Results, r.Stdin, r.All
+		o.AssumeNoMoves = !r.sawMove && !slices.ContainsFunc(r.Results, readableOnce) // a wrong guess means a second search
 	}
 	return o
 }

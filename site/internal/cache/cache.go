@@ -109,7 +109,7 @@ func Load[T any](c *Cache, name string) []T {
 	}
 	defer r.Close()
 	var list []T
-	for decoder := gob.NewDecoder(r); ; {
+	for decoder := gob.NewDecoder(bufio.NewReaderSize(r, 64<<10)); ; {
 		var item T
 		if err := decoder.Decode(&item); errors.Is(err, io.EOF) {
 			return list
@@ -139,7 +139,7 @@ func (c *Cache) write(name string, write func(io.Writer) error) error {
 
 // reader is the content of a checked file.
 type reader struct {
-	*bufio.Reader
+	io.Reader
 	io.Closer
 }
 
@@ -158,7 +158,7 @@ func (c *Cache) open(name string) (io.ReadCloser, error) {
 		os.Remove(f.Name())
 		return nil, err
 	}
-	return reader{bufio.NewReaderSize(io.NewSectionReader(f, 0, size), 64<<10), f}, nil
+	return reader{io.NewSectionReader(f, 0, size), f}, nil
 }
 
 func checkedSize(f *os.File) (int64, error) {

@@ -2,7 +2,6 @@ package cache
 
 import (
 	"crypto/rand"
-	"encoding/gob"
 	"errors"
 	"io"
 	"iter"
@@ -24,14 +23,9 @@ func (c *Cache) Spool(read func(store func(*event.Event)) error) (string, error)
 	name := rand.Text()
 	var readErr error
 	started := false
-	err := c.write(name+spoolSuffix, func(w io.Writer) (err error) {
+	err := c.write(name+spoolSuffix, func(w io.Writer) error {
 		started = true
-		encoder := gob.NewEncoder(w)
-		readErr = read(func(e *event.Event) {
-			if err == nil {
-				err = encoder.Encode(e)
-			}
-		})
+		err := encodeEvents(w, func(store func(*event.Event)) { readErr = read(store) })
 		return errors.Join(readErr, err)
 	})
 	if !started {
@@ -52,13 +46,17 @@ func (c *Cache) Replay(name string) (iter.Seq2[*event.Event, error], bool) {
 	}
 	return func(yield func(*event.Event, error) bool) {
 		defer r.Close()
-		for decoder := gob.NewDecoder(r); ; {
+		d, err := openDecoder(r)
+		for more := true; err == nil && more; {
 			var e event.Event
-			err := decoder.Decode(&e)
-			if errors.Is(err, io.EOF) || !yield(&e, err) || err != nil {
-				return
-			}
+			err = d.Decode(&e)
+			more = err == nil && yield(&e, nil)
 		}
+		if err != nil && !errors.Is(err, io.EOF) {
+			yield(nil, err)
+			return
+		}
+		decoders.Put(d)
 	}, true
 }
 

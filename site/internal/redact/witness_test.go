@@ -9,7 +9,7 @@ import (
 
 // A witness may clear a gate's work only if knowing the values changes nothing.
 func TestAWitnessClearsOnlyWhatWouldNotChange(t *testing.T) {
-	const value = "kiln 7Qx/door9z"
+	const value = "kiln7Qx;door9z"
 	told := "OVEN_PASSWORD='" + value + "'"
 	quoted, _ := json.Marshal(map[string]string{"a": "one\n" + value, "b": "two\nlines, and longer than the first"})
 	for _, c := range []struct {

@@ -9,10 +9,14 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync"
 )
 
 // TempPattern matches the temporary files that a killed Write leaves behind.
 const TempPattern = ".clearai-*.tmp"
+
+// buffers are used again, since most files are far smaller than one.
+var buffers = sync.Pool{New: func() any { return bufio.NewWriterSize(nil, 64<<10) }}
 
 // Write replaces the file at path with what write produces.
 func Write(path string, perm fs.FileMode, write func(io.Writer) error) error {
@@ -28,7 +32,9 @@ func WriteNamed(dir string, perm fs.FileMode, write func(io.Writer) (name string
 	if err != nil {
 		return err
 	}
-	w := bufio.NewWriterSize(f, 64<<10)
+	w := buffers.Get().(*bufio.Writer)
+	defer buffers.Put(w)
+	w.Reset(f)
 	name, err := write(w)
 	if err == nil {
 		err = w.Flush()
