@@ -18,5 +18,5 @@ func toolVersion() string {
 	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") {
 		return strings.TrimPrefix(info.Main.Version, "v")
 	}
-	return "0.2.0-dev"
+	return "0.3.0-dev"
 }
