@@ -2,12 +2,14 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -88,22 +90,60 @@ func TestTheManualNamesEveryCommandAndFlag(t *testing.T) {
 	}
 }
 
+func TestTheManualAndTheStarterNameEverySetting(t *testing.T) {
+	page, err := os.ReadFile("../../docs/configuration.md")
+	must(err)
+	starter, err := os.ReadFile("../../templates/init/clearai.yaml")
+	must(err)
+	// The type is internal to package site, so its source is read.
+	source, err := os.ReadFile("../../site/internal/config/config.go")
+	must(err)
+	for _, match := range regexp.MustCompile(`yaml:"(\w+)"`).FindAllSubmatch(source, -1) {
+		key := string(match[1])
+		if !regexp.MustCompile(`\b` + key + "[`:.]").Match(page) {
+			t.Errorf("docs/configuration.md does not name %s", key)
+		}
+		if !bytes.Contains(starter, []byte(key+":")) {
+			t.Errorf("the clearai.yaml that init writes has no example of %s", key)
+		}
+	}
+}
+
 func TestTheManualHasNoDeadLink(t *testing.T) {
 	pages, err := filepath.Glob("../../docs/*.md")
 	must(err)
 	readme, err := os.ReadFile("../../README.md")
 	must(err)
-	code, link := regexp.MustCompile("(?s)```.*?```|`[^`]*`"), regexp.MustCompile(`\]\(([^):#]+)[)#]`)
-	for _, page := range append(pages, "../../README.md") {
-		if name, isDoc := strings.CutPrefix(filepath.ToSlash(page), "../../docs/"); isDoc && !bytes.Contains(readme, []byte("(docs/"+name+")")) {
-			t.Errorf("the README does not list %s", name)
+	for _, page := range pages {
+		if !bytes.Contains(readme, []byte("(docs/"+filepath.Base(page)+")")) {
+			t.Errorf("the README does not list %s", page)
 		}
+	}
+	code, link := regexp.MustCompile("(?s)```.*?```|`[^`]*`"), regexp.MustCompile(`\]\(([^):]+)\)`)
+	for _, page := range append(pages, "../../README.md") {
 		content, err := os.ReadFile(page)
 		must(err)
 		for _, match := range link.FindAllSubmatch(code.ReplaceAll(content, nil), -1) {
-			if _, err := os.Stat(filepath.Join(filepath.Dir(page), string(match[1]))); err != nil {
+			file, anchor, _ := strings.Cut(string(match[1]), "#")
+			target := filepath.Join(filepath.Dir(page), cmp.Or(file, filepath.Base(page)))
+			if _, err := os.Stat(target); err != nil {
 				t.Errorf("%s: %v", page, err)
+			} else if anchor != "" && !slices.Contains(headingAnchors(target), anchor) {
+				t.Errorf("%s: %s has no heading #%s", page, target, anchor)
 			}
 		}
 	}
+}
+
+// headingAnchors returns the anchors that git hosts give to the headings of a page.
+func headingAnchors(page string) []string {
+	content, err := os.ReadFile(page)
+	must(err)
+	punctuation := regexp.MustCompile(`[^\w -]`)
+	var anchors []string
+	for _, match := range regexp.MustCompile(`(?m)^#+ (.+)`).FindAllStringSubmatch(string(content), -1) {
+		words := punctuation.ReplaceAllString(strings.ToLower(match[1]), "")
+		anchors = append(anchors, strings.ReplaceAll(words, " ", "-"))
+	}
+	return anchors
 }

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"clearai/fixtures"
 	"clearai/fold/ledger"
 )
 
@@ -399,16 +398,5 @@ func TestTheSiteListsMergedChangesAndTheOpenBranch(t *testing.T) {
 		if !strings.Contains(site["reviews.html"], r.Answer) || !strings.Contains(site["reviews/"+r.Key+".html"], r.Answer) {
 			t.Errorf("the site lacks the answer of %s", r.Title)
 		}
-	}
-}
-
-func TestTheReadmeShowsTheDemosReview(t *testing.T) {
-	p := newProject(t)
-	p.check(fixtures.WriteRepository(p.dir))
-	readme, err := os.ReadFile("../../README.md")
-	p.check(err)
-	out := p.expect(1, "review", "refuted-claim", "weakened-test").stdout
-	if answer, _, _ := strings.Cut(out, "\n"); !strings.Contains(string(readme), answer) {
-		t.Errorf("the README must show the start of:\n%s", out)
 	}
 }

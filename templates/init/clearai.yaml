@@ -15,8 +15,9 @@ title: "{{title}}"
 # inputs: [logs]
 # truthTables: [docs/status.md]
 
-## Other folders in which this project's sessions were recorded.
-# folders: ['D:\work\project']
+## Other folders in which this project's sessions were recorded, as paths or patterns.
+## Worktrees need no entry.
+# folders: ['D:\work\project', '/home/*/src/project']
 
 ## Leave out sessions that ended before a date, single sessions, or paths.
 # after: 2026-01-01
@@ -28,6 +29,11 @@ title: "{{title}}"
 # transcripts: evidence
 # save:
 #   transcripts: evidence
+
+## What else full transcripts keep. Nothing in an image can be redacted.
+# reasoning: true
+# systemPrompts: true
+# images: true
 
 ## More secrets to remove, and values that only look like secrets, as regular expressions.
 # redact:
