@@ -91,7 +91,7 @@ func TestRavensHighestRevisionWinsAndSurvivesRedaction(t *testing.T) {
 	p.commit("Save")
 	saved := p.clone().ledger("")
 	p.expectJudgement(saved, live)
-	if hashes := detailNamed(tasksOfKind(saved, ledger.TaskResearch)[0].Details, "hashes"); !strings.Contains(hashes, "matches its hash when it was saved") {
+	if hashes := detailNamed(tasksOfKind(saved, ledger.TaskResearch)[0].Details, "hashes"); !strings.Contains(hashes, "matches its hash (in the original log when it was saved; the saved copy is not signed)") {
 		t.Errorf("the saved copy says %q", hashes)
 	}
 }
