@@ -22,9 +22,11 @@ type block struct {
 	name string
 	line int
 	// tests counts the tests of this name. It is 0 for a group.
-	tests                        int
+	tests int
+	// lines are all of its lines, and body those between its head and its end.
+	lines, body []string
+	// These are set by note.
 	assertions, skips, exclusive []string
-	body                         []string
 }
 
 // Compare returns what replacing one text by another does to the tests of a
@@ -42,7 +44,10 @@ func Compare(file, before, after string) []event.TestEdit {
 	for _, b := range current {
 		was := partners[b]
 		kept[was] = true
-		edit := difference(cmp.Or(was, &block{}), b)
+		if was != nil && was.tests == b.tests && slices.Equal(was.lines, b.lines) {
+			continue // most tests of a file, which are spared the search for assertions
+		}
+		edit := difference(lang.note(cmp.Or(was, &block{})), lang.note(b))
 		edit.Added = was == nil && b.name != ""
 		edit.Removed = was != nil && b.tests < was.tests
 		if edit.Added {
@@ -54,7 +59,7 @@ func Compare(file, before, after string) []event.TestEdit {
 	}
 	for _, b := range old {
 		if !kept[b] && b.tests > 0 {
-			edit := difference(b, &block{name: b.name, line: b.line})
+			edit := difference(lang.note(b), &block{name: b.name, line: b.line})
 			edit.Removed = true
 			edits = append(edits, edit)
 		}
@@ -100,10 +105,10 @@ func (l *language) blocks(text string, isTestFile bool) []*block {
 		default:
 			current.body = append(current.body, line)
 		}
-		l.note(current, append(annotations, line))
+		current.lines = append(append(current.lines, annotations...), line)
 		annotations = annotations[:0]
 	}
-	l.note(outside, annotations) // an edit can end before the definition that they belong to
+	outside.lines = append(outside.lines, annotations...) // an edit can end before the definition that they belong to
 	return list
 }
 
@@ -142,9 +147,9 @@ func nameIn(header work.Pattern, line string) (string, bool) {
 	return work.Excerpt(cmp.Or(matches[0][1:]...), maxShown), true
 }
 
-// note adds the assertions and marks of some lines to a block.
-func (l *language) note(b *block, lines []string) {
-	for _, line := range lines {
+// note finds the assertions and marks in a block's lines, and returns the block.
+func (l *language) note(b *block) *block {
+	for _, line := range b.lines {
 		for range l.assertion.FindAll(line) {
 			b.assertions = append(b.assertions, line)
 		}
@@ -155,6 +160,7 @@ func (l *language) note(b *block, lines []string) {
 			b.exclusive = append(b.exclusive, line)
 		}
 	}
+	return b
 }
 
 // pair finds the old block that each current one continues: the one of its

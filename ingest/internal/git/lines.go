@@ -38,8 +38,8 @@ func unified(before, after string) string {
 		return string(anchored.Diff("a", []byte(before), "b", []byte(after)))
 	}
 	var edits []udiff.Edit
-	at := 0
-	for _, part := range myers.DoWithTimeout(before, after, 0) {
+	at, end := commonEnds(before, after)
+	for _, part := range myers.DoWithTimeout(before[at:len(before)-end], after[at:len(after)-end], 0) {
 		switch part.Type {
 		case diffmatchpatch.DiffInsert:
 			edits = append(edits, udiff.Edit{Start: at, End: at, New: part.Text})
@@ -52,6 +52,23 @@ func unified(before, after string) string {
 	}
 	diff, _ := udiff.ToUnified("a", "b", before, edits, udiff.DefaultContextLines) // the edits are in order and in range
 	return diff
+}
+
+// commonEnds returns how many bytes of whole lines two texts share at their start
+// and at their end. Most changes are small, and these lines need no search.
+func commonEnds(a, b string) (start, end int) {
+	for line := range strings.Lines(a) {
+		if !strings.HasSuffix(line, "\n") || !strings.HasPrefix(b[start:], line) {
+			break
+		}
+		start += len(line)
+	}
+	a, b = a[start:], b[start:]
+	for end < min(len(a), len(b)) && a[len(a)-1-end] == b[len(b)-1-end] {
+		end++
+	}
+	_, wholeLines, _ := strings.Cut(a[len(a)-end:], "\n")
+	return start, len(wholeLines)
 }
 
 // joinSimilar makes one change of a deleted and an added file that have at
