@@ -8,10 +8,9 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"path/filepath"
-	"slices"
 	"strings"
 
+	"clearai/ingest/filetype"
 	"clearai/ingest/internal/lines"
 )
 
@@ -56,8 +55,7 @@ func (w *walk) archive(s *Source, c candidate, open opener) []*Source {
 
 // isDocument knows the ZIP files that are another program's format.
 func isDocument(name string) bool {
-	return slices.Contains([]string{".jar", ".war", ".whl", ".apk", ".docx", ".xlsx", ".pptx", ".odt", ".epub", ".nupkg", ".vsix", ".npz"},
-		strings.ToLower(filepath.Ext(name)))
+	return filetype.Package.Has(name)
 }
 
 func (w *walk) openArchive(s *Source, c candidate, open opener) (fs.FS, io.Closer, error) {

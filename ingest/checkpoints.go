@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"maps"
 	"path"
@@ -16,6 +15,7 @@ import (
 	"clearai/ingest/internal/format"
 	"clearai/ingest/internal/git"
 	"clearai/ingest/internal/workdir"
+	"clearai/ingest/plaintext"
 )
 
 // checkpointed is one session of the checkpoint branch. As content, it is the
@@ -54,7 +54,7 @@ func (d *discovery) searchCheckpoints() {
 	if missing > 0 {
 		d.add(faulty(branchSource("missing"), fmt.Sprintf(
 			"the checkpoints lack %s, so sessions may be absent or end early; in a partial clone, `git fetch --refetch --no-filter` brings them",
-			count(missing, "file"))))
+			plaintext.Count(missing, "file"))))
 	}
 }
 
@@ -142,7 +142,7 @@ func (c *checkpointed) source() *Source {
 	for _, one := range c.copies {
 		s.Size = max(s.Size, one.Size)
 	}
-	s.Stamp, s.content = fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, c.id, c.copies, c.touched))), c
+	s.Stamp, s.content = plaintext.SHA256(fmt.Append(nil, c.id, c.copies, c.touched)), c
 	return s
 }
 
@@ -155,7 +155,7 @@ func (c *checkpointed) read(ctx context.Context, want Want, emit format.Emit) (s
 	var header event.Header
 	if whole.format, header = sessionFormat(ctx, whole); whole.format == nil {
 		unread := &event.Header{Content: event.ContentSession, ID: c.id, Ignored: cmp.Or(header.Ignored, event.UnreadAgent)}
-		return fmt.Sprintf("%x", sha256.Sum256(log)), emit(&event.Event{Kind: event.KindHeader, Line: 1, Header: unread})
+		return plaintext.SHA256(log), emit(&event.Event{Kind: event.KindHeader, Line: 1, Header: unread})
 	}
 	worktrees := c.worktreesOf(append([]string{header.Dir}, whole.moves(ctx, header.Dir)...), log)
 	tops := &topMarker{scope: worktrees, fallback: worktrees.roots[0].dir, emit: emit}
@@ -221,5 +221,5 @@ func (c *checkpointed) topOf(dir string, log []byte) string {
 
 func (c *checkpointed) digest() (string, error) {
 	log, err := entire.Join(c.copies, c.repo.Blobs().Read)
-	return fmt.Sprintf("%x", sha256.Sum256(log)), err
+	return plaintext.SHA256(log), err
 }

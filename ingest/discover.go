@@ -18,6 +18,7 @@ import (
 	"clearai/ingest/event"
 	"clearai/ingest/internal/entire"
 	"clearai/ingest/internal/git"
+	"clearai/ingest/plaintext"
 )
 
 // discovery is the state of one search for inputs.
@@ -162,7 +163,7 @@ func (d *discovery) exclude() {
 		return slices.ContainsFunc(d.Exclude, func(pattern string) bool { return excludes(pattern, s.Name) })
 	})
 	if n := before - len(d.found.Sources); n > 0 {
-		d.note("the excluded paths", count(n, "input")+" left out")
+		d.note("the excluded paths", plaintext.Count(n, "input")+" left out")
 	}
 }
 
@@ -215,15 +216,8 @@ func summarise(sources []*Source) string {
 		{event.ContentWorkspace, "clear/ folder"}, {event.ContentTable, "truth table"}, {"unreadable", "unreadable input"},
 	} {
 		if n := counts[kind[0]]; n > 0 {
-			parts = append(parts, count(n, kind[1]))
+			parts = append(parts, plaintext.Count(n, kind[1]))
 		}
 	}
 	return cmp.Or(strings.Join(parts, ", "), "nothing to read")
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }

@@ -2,8 +2,6 @@ package ingest
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -18,6 +16,7 @@ import (
 	"clearai/ingest/internal/format"
 	"clearai/ingest/internal/lines"
 	"clearai/ingest/internal/results"
+	"clearai/ingest/plaintext"
 )
 
 // maxResults is the size of the largest results file, which is held in memory.
@@ -93,8 +92,7 @@ func (d *discovery) readResults(name string) (*report, error) {
 		return nil, fmt.Errorf("it passes the limit of %d MiB", maxResults>>20)
 	}
 	parsed, err := results.Read(lines.FromBytes(name, data))
-	sum := sha256.Sum256(data)
-	return &report{parsed, hex.EncodeToString(sum[:])}, err
+	return &report{parsed, plaintext.SHA256(data)}, err
 }
 
 // report is the content of a results file.

@@ -2,7 +2,6 @@ package ingest
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"fmt"
 	"os"
 	"path"
@@ -15,6 +14,7 @@ import (
 
 	"clearai/ingest/internal/git"
 	"clearai/ingest/internal/workdir"
+	"clearai/ingest/plaintext"
 )
 
 // usualWorktrees are where agents make worktrees inside a repository. A session
@@ -103,7 +103,7 @@ func usualRoots(tops []string, folder, onDisk string) []root {
 }
 
 // digest changes when the scope may place a path differently.
-func (s *scope) digest() string { return fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, s.roots))) }
+func (s *scope) digest() string { return plaintext.SHA256(fmt.Append(nil, s.roots)) }
 
 // find returns the deepest top that a recorded path lies under; of equals, the first.
 func (s *scope) find(name string) (best spot, found bool) {

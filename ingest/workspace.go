@@ -2,8 +2,6 @@ package ingest
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
 	"os"
 	"path"
 	"path/filepath"
@@ -14,6 +12,7 @@ import (
 	"clearai/ingest/event"
 	"clearai/ingest/internal/clear"
 	"clearai/ingest/internal/workdir"
+	"clearai/ingest/plaintext"
 )
 
 // recordedDirs gives the directory that each source counts as recorded in. A
@@ -182,8 +181,7 @@ func workspaceOf(group string) string {
 	if group == byProject {
 		return event.ProjectWorkspace
 	}
-	sum := sha256.Sum256([]byte(group))
-	return hex.EncodeToString(sum[:6])
+	return plaintext.SHA256([]byte(group))[:12]
 }
 
 func isSavedFile(name string) bool { return slices.Contains(strings.Split(name, "/"), savedFolder) }

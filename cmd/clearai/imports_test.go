@@ -14,7 +14,7 @@ import (
 var mayImport = map[string][]string{
 	"ingest":    {},
 	"templates": {},
-	"fold":      {"ingest/event", "ingest/world", "templates/labels"},
+	"fold":      {"ingest/event", "ingest/filetype", "ingest/world", "templates/labels"},
 	"render":    {"ingest/event", "fold/ledger", "templates", "templates/labels"},
 	"site":      {"ingest", "ingest/event", "ingest/world", "fold", "fold/ledger", "render", "templates"},
 	"cmd":       {"site", "render", "fold/ledger"},

@@ -3,10 +3,7 @@
 // so the fold never touches a file or git.
 package world
 
-import (
-	"crypto/sha256"
-	"encoding/hex"
-)
+import "clearai/ingest/plaintext"
 
 // Questions lists what the fold wants to know. Paths are relative to the
 // project, with forward slashes.
@@ -39,8 +36,7 @@ type Questions struct {
 // LedgerSlug names the bypass ledger of a working directory, spelled exactly
 // as the session recorded it.
 func LedgerSlug(dir string) string {
-	sum := sha256.Sum256([]byte(dir))
-	return hex.EncodeToString(sum[:6])
+	return plaintext.SHA256([]byte(dir))[:12]
 }
 
 // Symbol asks whether Name occurs as a whole word in the file Path or, when

@@ -5,22 +5,8 @@ import (
 	"strings"
 
 	"clearai/fold/internal/shell"
-	"clearai/fold/internal/work"
 	"clearai/ingest/event"
 )
-
-// Ending is how a command line ended.
-type Ending struct {
-	Outcome event.Outcome
-	Exit    event.Int
-	Output  string
-}
-
-// Runs returns the checks that a command line ran, with their outcomes.
-func Runs(shellName, command string, end Ending, own []work.Check) []event.Run {
-	line := Find(shell.Parse(shellName, command), own)
-	return line.Runs(end.Outcome, end.Exit, line.Read(end.Output, true))
-}
 
 // judge holds what is known of the end of one command line.
 type judge struct {

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"clearai/fold/internal/shell"
+	"clearai/fold/internal/work"
 	"clearai/ingest/event"
 )
 
@@ -113,22 +114,22 @@ var endings = []struct {
 	{"cmd", "npm test & echo done", 0, "done", "inconclusive"},
 }
 
-func ending(exit int64, output string) Ending {
+func ending(exit int64, output string) lineEnd {
 	if exit != 0 {
-		return Ending{Outcome: event.Failed, Exit: event.Some(exit), Output: output}
+		return lineEnd{Outcome: event.Failed, Exit: event.Some(exit), Output: output}
 	}
-	return Ending{Outcome: event.Succeeded, Exit: event.Some(exit), Output: output}
+	return lineEnd{Outcome: event.Succeeded, Exit: event.Some(exit), Output: output}
 }
 
 func outcomes(shellName, command string, exit int64, output string) string {
 	var list []string
-	for _, run := range Runs(shellName, command, ending(exit, output), nil) {
+	for _, run := range runsOf(shellName, command, ending(exit, output), nil) {
 		list = append(list, run.Outcome)
 	}
 	return strings.Join(list, " ")
 }
 
-func TestWhatAnEndingProves(t *testing.T) {
+func TestWhatAnlineEndProves(t *testing.T) {
 	for _, c := range endings {
 		if got := outcomes(c.shell, c.command, c.exit, c.output); got != c.want {
 			t.Errorf("%q with status %d and output %q is %s, want %s", c.command, c.exit, c.output, got, c.want)
@@ -172,7 +173,7 @@ func TestARunThatExecutedNoTestIsUnknown(t *testing.T) {
 		"# tests 3\n# pass 0\n# fail 0\n# skipped 3", "--- SKIP: TestRamp (0.00s)\nPASS\nok  \tkiln\t0.1s", "3 runs, 0 assertions, 0 failures, 0 errors, 3 skips",
 		"testing: warning: no tests to run\nPASS\nok  \tkiln\t0.1s [no tests to run]", "No tests found, exiting with code 0",
 	} {
-		if run := Runs("bash", "make test", ending(0, output), nil)[0]; run.Outcome != event.RunUnknown || run.Basis != event.BasisNoTests {
+		if run := runsOf("bash", "make test", ending(0, output), nil)[0]; run.Outcome != event.RunUnknown || run.Basis != event.BasisNoTests {
 			t.Errorf("%q reads as %+v", output, run)
 		}
 	}
@@ -202,7 +203,7 @@ func FuzzOutput(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, command, output string) {
 		for _, exit := range []int64{0, 1} {
-			for _, run := range Runs("bash", command, ending(exit, output), nil) {
+			for _, run := range runsOf("bash", command, ending(exit, output), nil) {
 				if run.Kind == "" || run.Outcome == "" || run.Passed < 0 || run.Failed < 0 {
 					t.Fatalf("read %+v", run)
 				}
@@ -221,4 +222,17 @@ func BenchmarkRead(b *testing.B) {
 	for b.Loop() {
 		line.Read(output, true)
 	}
+}
+
+// lineEnd is how a command line ended.
+type lineEnd struct {
+	Outcome event.Outcome
+	Exit    event.Int
+	Output  string
+}
+
+// runsOf returns the checks that a command line ran, with their outcomes.
+func runsOf(shellName, command string, end lineEnd, own []work.Check) []event.Run {
+	line := Find(shell.Parse(shellName, command), own)
+	return line.Runs(end.Outcome, end.Exit, line.Read(end.Output, true))
 }

@@ -8,6 +8,7 @@ import (
 
 	"clearai/fold/internal/shell"
 	"clearai/ingest/event"
+	"clearai/ingest/filetype"
 	"clearai/ingest/plaintext"
 )
 
@@ -184,7 +185,7 @@ func classifyProgram(cmd *shell.Command) []check {
 // isLocal reports whether a program is named by a path, other than the system's.
 func isLocal(word string) bool {
 	word = strings.ToLower(strings.ReplaceAll(word, `\`, "/"))
-	isScript := shell.Words(".sh .ps1 .py .js .mjs .ts .rb .bat").Has(path.Ext(word))
+	isScript := filetype.Script.Has(word)
 	return (isScript || strings.Contains(word, "/")) && !strings.ContainsAny(word, "\n=[") &&
 		!plaintext.HasAnyPrefix(word, "/usr/", "/bin/", "/sbin/", "/opt/", "c:/windows", "c:/program files")
 }

@@ -8,27 +8,26 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"clearai/ingest/filetype"
 )
 
 // A group lists paths by their extension, by a folder that they are or lie in,
 // or by how their name begins. All are in lower case.
 type group struct {
-	extensions, folders, prefixes []string
+	extensions        filetype.Kind
+	folders, prefixes []string
 }
 
 var (
-	prose = group{
-		extensions: []string{".md", ".mdx", ".mdc", ".markdown", ".rst", ".adoc", ".asciidoc", ".org", ".txt", ".rtf", ".doc", ".docx", ".odt", ".pdf", ".pptx"},
-	}
-	images = group{
-		extensions: []string{".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".ico", ".svg", ".bmp", ".mp4", ".webm"},
-	}
-	logs = group{
-		extensions: []string{".log", ".out", ".pid", ".prof"},
+	prose  = group{extensions: filetype.Prose}
+	images = group{extensions: filetype.Image}
+	logs   = group{
+		extensions: filetype.Log,
 		folders:    []string{".clearai"},
 	}
 	temporary = group{
-		extensions: []string{".tmp", ".bak", ".orig", ".rej", ".swp", ".pyc", ".tsbuildinfo", ".ds_store", ".coverage"},
+		extensions: filetype.Temporary,
 		folders: []string{"tmp", "temp", ".tmp", "scratch", ".scratch", "scratchpad", ".git", ".cache", "node_modules", "__pycache__",
 			".venv", ".next", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".turbo", "dist", "clearai-site"},
 		prefixes: []string{"tmp_", "tmp-", "tmp.", "scratch_", "scratch-", "scratch."},
@@ -43,7 +42,7 @@ var (
 // holds reports whether the group lists a path that is in lower case.
 func (g group) holds(p string) bool {
 	name := strings.TrimLeft(path.Base(p), "._")
-	if slices.Contains(g.extensions, path.Ext(p)) || slices.ContainsFunc(g.prefixes, func(s string) bool { return strings.HasPrefix(name, s) }) {
+	if g.extensions.Has(p) || slices.ContainsFunc(g.prefixes, func(s string) bool { return strings.HasPrefix(name, s) }) {
 		return true
 	}
 	for part := range strings.SplitSeq(p, "/") {
@@ -67,7 +66,7 @@ func Is(p string, more []string) bool {
 
 // isLog reports whether a path is a log, or a record that an agent's plugin keeps.
 func isLog(p string) bool {
-	isData := slices.Contains([]string{".json", ".jsonl", ".ndjson", ".zstd"}, path.Ext(p))
+	isData := filetype.Records.Has(p)
 	isOfClearAI := strings.HasPrefix(p, "clear/") && !strings.HasPrefix(p, "clear/worldlines/")
 	return logs.holds(p) || isData && (strings.HasPrefix(p, "logs/") || isOfClearAI)
 }
@@ -106,7 +105,7 @@ func IsOutside(p string) bool {
 // IsReport reports whether a file to which a program's output was sent is a log
 // of that program, and not generated source.
 func IsReport(p string) bool {
-	return slices.Contains([]string{"", ".json", ".jsonl", ".xml", ".html", ".csv", ".tsv", ".tap", ".patch", ".diff", ".err", ".gz"}, strings.ToLower(path.Ext(p)))
+	return path.Ext(p) == "" || filetype.Report.Has(p)
 }
 
 // IsBuilt reports whether what a command removes looks like a product of a
@@ -116,5 +115,5 @@ func IsBuilt(p string, isFolder bool) bool {
 	if isFolder && slices.Contains([]string{"build", "bin", "obj", "out", "target", "coverage", "htmlcov", "venv"}, name) {
 		return true
 	}
-	return slices.Contains([]string{".exe", ".o", ".class", ".test", ".egg-info"}, path.Ext(name)) || !isFolder && path.Ext(name) == "" && name == strings.ToLower(name)
+	return filetype.Built.Has(name) || !isFolder && path.Ext(name) == "" && name == strings.ToLower(name)
 }

@@ -11,6 +11,7 @@ import (
 
 	"clearai/ingest/event"
 	"clearai/ingest/internal/jsonl"
+	"clearai/ingest/plaintext"
 )
 
 const maxImage = 32 << 20
@@ -74,7 +75,7 @@ func readImage(dir fs.FS, name, digest string) []byte {
 	}
 	defer file.Close()
 	data, err := io.ReadAll(io.LimitReader(file, maxImage))
-	if sum := sha256.Sum256(data); err != nil || hex.EncodeToString(sum[:]) != digest {
+	if err != nil || plaintext.SHA256(data) != digest {
 		return nil
 	}
 	return data

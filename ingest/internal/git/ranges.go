@@ -15,8 +15,8 @@ import (
 	"clearai/ingest/world"
 )
 
-// ErrNoDefaultBranch says that none of the usual names is a branch here.
-var ErrNoDefaultBranch = errors.New("found no default branch: there is no origin/HEAD, main, master or trunk")
+// errNoDefaultBranch says that none of the usual names is a branch here.
+var errNoDefaultBranch = errors.New("found no default branch: there is no origin/HEAD, main, master or trunk")
 
 // DefaultBranch returns the branch that changes are merged into. Of its local
 // and its remote copy it takes the one that HEAD parted from last, but on the
@@ -42,7 +42,7 @@ func (r *Repo) defaultBranch() (string, error) {
 		}
 		return "origin/" + name, nil
 	}
-	return "", ErrNoDefaultBranch
+	return "", errNoDefaultBranch
 }
 
 // merged returns what tells whether the default branch holds an ancestor of a revision.

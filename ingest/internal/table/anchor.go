@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"clearai/ingest/event"
+	"clearai/ingest/filetype"
 )
 
 // The kinds of anchor. Evidence is whichever of the others its path suggests.
@@ -269,12 +270,12 @@ func (s *segmentReader) pathAt(i int) (event.Anchor, bool) {
 		return a, false
 	case bare && !opens && !isSourceName(a.Path):
 		return a, false // config.log is more likely a member
-	case !bare && extension(a.Path) != "": // a kind of file that we do not know
+	case !bare && filetype.Extension(a.Path) != "": // a kind of file that we do not know
 	case a.Unsure && !bare && (!opens || s.handWritten && !t.code && len(s.words) > 1 || len(s.anchors) > 0 && !t.code):
 		return a, false
 	case a.Unsure && !bare && s.previous.Path != "" && strings.ToLower(a.Path) != a.Path:
 		return a, false // Open/Close continues the last path
-	case bare && !s.handWritten && s.previous.Path == "" && extension(a.Path) != "js":
+	case bare && !s.handWritten && s.previous.Path == "" && filetype.Extension(a.Path) != "js":
 		a.Unsure = false // there is no file yet for it to be a member in
 	}
 	a.Short = s.handWritten || !strings.Contains(a.Path, "/") && s.kind != kindCode

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"clearai/ingest/event"
+	"clearai/ingest/filetype"
 	"clearai/ingest/plaintext"
 )
 
@@ -64,7 +65,7 @@ func withLinks(anchors []event.Anchor, markdown string) []event.Anchor {
 		link := event.Anchor{
 			Kind: kindOfPath(file), Text: file, Path: file, Link: target[0] != '/',
 			// These may be addresses of a site that is built from the page.
-			Passing: plaintext.Words("html htm").Has(extension(file)) || path.Ext(file) == "",
+			Passing: plaintext.Words("html htm").Has(filetype.Extension(file)) || path.Ext(file) == "",
 		}
 		i := slices.IndexFunc(anchors, func(a event.Anchor) bool { return a.Path == file || a.Path == withoutParents(file) && !a.Link })
 		if i < 0 {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"clearai/ingest/filetype"
 	"clearai/ingest/plaintext"
 )
 
@@ -17,7 +18,7 @@ const (
 )
 
 func formOfName(name string) string {
-	switch extension(name) {
+	switch filetype.Extension(name) {
 	case "json", "jsonc", "json5":
 		return formJSON
 	case "yaml", "yml":
@@ -43,13 +44,13 @@ func IsNamed(name string) bool {
 
 // IsWorkbook reports whether a file is named as a spreadsheet program's own.
 func IsWorkbook(name string) bool {
-	return plaintext.Words("xlsx xlsm xlsb xls ods numbers").Has(extension(name))
+	return filetype.Workbook.Has(name)
 }
 
 // Advice says what to do about a table whose extension shows that it is in a
 // form that is not read. It returns "" for any other name.
 func Advice(name string) string {
-	switch ext := extension(name); {
+	switch ext := filetype.Extension(name); {
 	case IsWorkbook(name):
 		return "a ." + ext + " spreadsheet is not read; save it as CSV (UTF-8)"
 	case plaintext.Words("docx doc odt rtf pages pdf html htm xml toml rst adoc org").Has(ext):

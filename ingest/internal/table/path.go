@@ -7,17 +7,14 @@ import (
 	"unicode/utf8"
 
 	"clearai/ingest/event"
+	"clearai/ingest/filetype"
 	"clearai/ingest/plaintext"
 )
 
 const (
-	// sourceExtensions mark a file's name even with no folder before it.
-	sourceExtensions plaintext.Words = "go py js mjs cjs ts tsx jsx mts rs java kt rb php cs cpp cc hpp swift scala vue svelte sh ps1 md mdx rst yml yaml toml sql css scss html lua dart ex exs proto cts kts elm clj astro graphql hcl nix"
-	// otherExtensions are also common names of members.
-	otherExtensions plaintext.Words = "c h m r json jsonl txt xml csv tsv log lock ini cfg conf mod bat cmd pdf png jpg svg ipynb gradle tf feature tex adoc zig erl hs ml pl"
-	knownNames      plaintext.Words = "makefile dockerfile license readme justfile rakefile gemfile jenkinsfile .gitignore .gitattributes .editorconfig"
-	stopWords       plaintext.Words = "a an the and or of in on at to by for from with via is are was be not no see it its this that which when where only also all per as tbd todo none"
-	keywords        plaintext.Words = "case func function def class type const var let fn method struct interface enum export async line lines"
+	knownNames plaintext.Words = "makefile dockerfile license readme justfile rakefile gemfile jenkinsfile .gitignore .gitattributes .editorconfig"
+	stopWords  plaintext.Words = "a an the and or of in on at to by for from with via is are was be not no see it its this that which when where only also all per as tbd todo none"
+	keywords   plaintext.Words = "case func function def class type const var let fn method struct interface enum export async line lines"
 )
 
 func isStopWord(word string) bool {
@@ -25,12 +22,11 @@ func isStopWord(word string) bool {
 }
 func isKeyword(word string) bool { return keywords.Has(word) }
 
-func extension(name string) string { return strings.ToLower(strings.TrimPrefix(path.Ext(name), ".")) }
-
-func isSourceName(name string) bool { return sourceExtensions.Has(extension(name)) }
+// isSourceName reports whether a name is a file's even with no folder before it.
+func isSourceName(name string) bool { return (filetype.Code + filetype.Markup).Has(name) }
 
 func hasExtension(name string) bool {
-	return isSourceName(name) || otherExtensions.Has(extension(name))
+	return isSourceName(name) || (filetype.Ambiguous + filetype.Image + " pdf").Has(name)
 }
 
 // parsePath reads a word as a path, with the line numbers or symbols that may
@@ -49,7 +45,7 @@ func parsePath(word string) (a event.Anchor, ok bool) {
 	}
 	name = strings.TrimPrefix(name, "./")
 	base, hasFolder := path.Base(name), strings.Contains(name, "/")
-	ext := extension(base)
+	ext := filetype.Extension(base)
 	switch {
 	case !strings.ContainsFunc(name, unicode.IsLetter):
 		return a, false
@@ -114,7 +110,7 @@ func looksLikeCode(name string) bool {
 func kindOfPath(name string) string {
 	lower := strings.ToLower(name)
 	switch {
-	case plaintext.Words("md mdx rst adoc pdf").Has(extension(name)):
+	case (filetype.Markup + filetype.Office).Has(name):
 		return kindDoc
 	case strings.Contains(lower, "test") || strings.Contains(lower, "spec"):
 		return kindTest

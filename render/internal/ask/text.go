@@ -45,7 +45,7 @@ func (a *answer) line(parts ...string) {
 }
 
 func join(separator string, parts ...string) string {
-	return string(md.Join(separator, md.Each(parts, func(part string) md.Inline { return md.Inline(part) })...))
+	return string(md.Join(separator, view.Map(parts, func(part string) md.Inline { return md.Inline(part) })...))
 }
 
 func quote(text string, n int) string {

@@ -43,14 +43,14 @@ func Item(v *view.View, e Entry) md.Inline {
 	if e.ID != "" {
 		name += " (" + md.Code(md.Cut(e.ID, 120)) + ")"
 	}
-	head := md.Join(" · ", append([]md.Inline{name + ": " + text(e.What)}, md.Each(e.Remarks, text)...)...)
+	head := md.Join(" · ", append([]md.Inline{name + ": " + text(e.What)}, view.Map(e.Remarks, text)...)...)
 	value := func(s string) md.Inline {
 		if s == "" {
 			return text(v.T("notes.empty"))
 		}
 		return "“" + text(s) + "”"
 	}
-	return md.Nested(head, md.Each(e.Values, func(f ledger.FieldChange) md.Inline {
+	return md.Nested(head, view.Map(e.Values, func(f ledger.FieldChange) md.Inline {
 		return text(f.Name) + ": " + value(f.From) + " → " + value(f.To)
 	})...)
 }

@@ -2,12 +2,11 @@ package changes
 
 import (
 	"bytes"
-	"crypto/sha256"
-	"encoding/base64"
 	"html/template"
 	"strings"
 
 	"clearai/fold/ledger"
+	"clearai/render/internal/layout"
 	"clearai/render/internal/md"
 	"clearai/render/internal/view"
 	"clearai/templates"
@@ -15,7 +14,7 @@ import (
 
 // page returns one HTML file with no script, which makes no request.
 func page(v *view.View, d ledger.Diff) ([]byte, error) {
-	style, err := templates.FS.ReadFile("diff/diff.css")
+	style, err := layout.StyleOf("diff/diff.css")
 	if err != nil {
 		return nil, err
 	}
@@ -25,13 +24,11 @@ func page(v *view.View, d ledger.Diff) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	style = bytes.ReplaceAll(style, []byte("\r"), nil) // a browser hashes the text with its line ends unified
-	sum := sha256.Sum256(style)
 	var b bytes.Buffer
 	err = t.Execute(&b, struct {
-		Lang, Title, Summary, StyleHash string
-		Style                           template.CSS
-		Sections                        []Section
-	}{v.Lang, title(v, d), summary(v, d), base64.StdEncoding.EncodeToString(sum[:]), template.CSS(style), Notes(v, d.Changes)}) //nolint:gosec // our own embedded file
+		Lang, Title, Summary string
+		Style                layout.Style
+		Sections             []Section
+	}{v.Lang, title(v, d), summary(v, d), style, Notes(v, d.Changes)})
 	return b.Bytes(), err
 }

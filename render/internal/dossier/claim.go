@@ -7,6 +7,7 @@ import (
 
 	"clearai/fold/ledger"
 	"clearai/render/internal/md"
+	"clearai/render/internal/view"
 )
 
 // IsLasting reports whether a claim is knowledge, and not a report of work done.
@@ -95,18 +96,18 @@ func (x *Index) Claim(c *ledger.Claim) Dossier {
 		}
 	}
 	if c.Commit != "" {
-		at := Field{Label: x.T("record.at-commit"), Value: c.Commit[:min(len(c.Commit), 7)]}
+		at := Field{Label: x.T("record.at-commit"), Value: view.ShortHash(c.Commit)}
 		if c.CommitInferred {
 			at.Label = x.T("md.inferred", at.Label)
 		}
 		d.Fields = append(d.Fields, at)
 	}
 	d.Fields = slices.Concat(d.Fields, x.link("dossier.from", c.Task), x.details(others))
-	statements := each(c.Assertions, func(a ledger.Assertion) Entry { return Entry{Text: a.Text} })
+	statements := view.Map(c.Assertions, func(a ledger.Assertion) Entry { return Entry{Text: a.Text} })
 	d.Sections = slices.Concat(
 		x.conflictSection(&d, c.Key),
 		x.section("evidence", x.EvidenceEntries(c)),
-		x.section("raised", each(filter(x.itemsOn[c.Key], isRaised), x.ItemEntry)),
+		x.section("raised", view.Map(view.Filter(x.itemsOn[c.Key], isRaised), x.ItemEntry)),
 		x.section("related", related),
 		x.section("statements", statements),
 		x.section("terms", nil, x.TermsOf(c)...),
@@ -136,7 +137,7 @@ func isRaised(item *ledger.Item) bool {
 // between them. For any other claim it lists the evidence.
 func (x *Index) EvidenceEntries(c *ledger.Claim) []Entry {
 	if len(c.Story) == 0 {
-		return each(x.EvidenceFor(c), func(e *ledger.Evidence) Entry { return x.evidenceEntry(c.Task, e) })
+		return view.Map(x.EvidenceFor(c), func(e *ledger.Evidence) Entry { return x.evidenceEntry(c.Task, e) })
 	}
 	var entries []Entry
 	if c.Omitted > 0 {
@@ -161,15 +162,6 @@ func (x *Index) EvidenceEntries(c *ledger.Claim) []Entry {
 		}
 	}
 	return entries
-}
-
-// Some names the first few files, and counts the rest.
-func (x *Index) Some(paths []string) string {
-	const shown = 4
-	if len(paths) <= shown {
-		return x.Enumerate(paths...)
-	}
-	return x.T("md.and-more", x.Enumerate(paths[:shown]...), len(paths)-shown)
 }
 
 func (x *Index) evidenceEntry(task string, e *ledger.Evidence) Entry {

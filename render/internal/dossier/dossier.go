@@ -128,18 +128,6 @@ func (x *Index) section(name string, entries []Entry, links ...Field) []Section 
 	return []Section{{Name: name, Title: x.T("dossier." + name), Entries: entries, Links: links}}
 }
 
-func each[T any](list []T, convert func(T) Entry) []Entry {
-	entries := make([]Entry, len(list))
-	for i, member := range list {
-		entries[i] = convert(member)
-	}
-	return entries
-}
-
-func filter[T any](list []T, keep func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(list), func(member T) bool { return !keep(member) })
-}
-
 func newestFirst(entries []Entry) []Entry {
 	slices.Reverse(entries)
 	slices.SortStableFunc(entries, func(a, b Entry) int { return cmp.Compare(b.At.Time, a.At.Time) })

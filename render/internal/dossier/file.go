@@ -2,13 +2,13 @@ package dossier
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
 	"path"
 	"slices"
 
 	"clearai/fold/ledger"
+	"clearai/ingest/plaintext"
 	"clearai/render/internal/md"
+	"clearai/render/internal/view"
 )
 
 // File is a file that tasks changed.
@@ -23,8 +23,7 @@ type change struct {
 }
 
 func fileKey(workspace, name string) string {
-	sum := sha256.Sum256([]byte(workspace + "\x00" + name))
-	return "file-" + hex.EncodeToString(sum[:6])
+	return "file-" + plaintext.SHA256([]byte(workspace + "\x00" + name))[:12]
 }
 
 // addFiles gathers each file's changes. Those of a file that defines a term go
@@ -80,7 +79,7 @@ func (x *Index) File(f *File) Dossier {
 	if last.LastCheck != "" {
 		d.Summary += " · " + x.lastCheck(last.LastCheck)
 	}
-	d.Sections = slices.Concat(x.section("checked", x.checksOf(f, last)), x.section("history", each(changes, x.changeEntry)))
+	d.Sections = slices.Concat(x.section("checked", x.checksOf(f, last)), x.section("history", view.Map(changes, x.changeEntry)))
 	return d
 }
 

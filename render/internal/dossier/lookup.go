@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"clearai/fold/ledger"
+	"clearai/render/internal/view"
 )
 
 // How well a name fits a thing. Find gives only the things that fit best.
@@ -206,7 +207,7 @@ func (x *Index) RowEntry(r *ledger.Row) Entry {
 func (x *Index) row(r *ledger.Row) Dossier {
 	d := whole("row", x.RowEntry(r))
 	d.ID, d.Fields = r.ID, slices.Concat(x.Field("md.declared", r.RawStatus), x.Field("md.group", r.Group), d.Fields, x.details(r.Details))
-	d.Sections = slices.Concat(x.section("evidence", each(r.Cites, x.CitationEntry)), x.section("anchors", each(r.Anchors, x.AnchorEntry)))
+	d.Sections = slices.Concat(x.section("evidence", view.Map(r.Cites, x.CitationEntry)), x.section("anchors", view.Map(r.Anchors, x.AnchorEntry)))
 	return d
 }
 
@@ -259,14 +260,14 @@ func (x *Index) session(s *ledger.Session) Dossier {
 func (x *Index) commit(c *ledger.Commit) Dossier {
 	d := whole("commit", x.commitEntry(c))
 	d.Body, d.Fields = c.Body, slices.Concat(x.Field("md.date", x.Date(c.Time)), x.link("dossier.from", c.Task))
-	d.Sections = x.section("files", each(c.Files, func(f ledger.CommitFile) Entry { return Entry{Text: f.Path, Code: true} }))
+	d.Sections = x.section("files", view.Map(c.Files, func(f ledger.CommitFile) Entry { return Entry{Text: f.Path, Code: true} }))
 	return d
 }
 
 func (x *Index) review(r *ledger.Review) Dossier {
 	d := whole("review", Entry{Key: r.Key, Label: x.T("review.verdict-" + string(r.Verdict)), Tags: tags(x.Date(r.Time)), Text: r.Title})
 	d.Fields = x.Field("dossier.why", r.Answer)
-	files := each(r.Files, func(f ledger.ReviewFile) Entry {
+	files := view.Map(r.Files, func(f ledger.ReviewFile) Entry {
 		return Entry{Label: x.word("last-check", string(f.LastCheck)), Text: f.Path, Code: true}
 	})
 	d.Sections = slices.Concat(x.section("claims", x.claimEntries(r.Claims...)), x.section("files", files))

@@ -6,6 +6,7 @@ import (
 
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
+	"clearai/render/internal/view"
 )
 
 // latestTasks is how many tasks the project's dossier lists.
@@ -77,7 +78,7 @@ func (x *Index) Project(workspace string) Dossier {
 	for _, c := range s.claims {
 		add(standingSections[c.Standing], x.ClaimEntry(c))
 	}
-	for _, c := range filter(s.conflicts, x.IsOpen) {
+	for _, c := range view.Filter(s.conflicts, x.IsOpen) {
 		add("open-conflicts", x.ConflictEntry(c))
 	}
 	for _, item := range s.items {
@@ -97,12 +98,12 @@ func (x *Index) Project(workspace string) Dossier {
 	for _, name := range []string{"holds", "fallen", "open-conflicts", "doubted", "lessons", "questions", "corrections"} {
 		d.Sections = append(d.Sections, x.section(name, newestFirst(lists[name]))...)
 	}
-	findings := filter(s.findings, func(f *ledger.Finding) bool { return f.Fails(ledger.Warning) && !listed[f.Subject] })
+	findings := view.Filter(s.findings, func(f *ledger.Finding) bool { return f.Fails(ledger.Warning) && !listed[f.Subject] })
 	latest := s.tasks[max(len(s.tasks)-latestTasks, 0):]
-	terms := filter(s.terms, func(t *Term) bool { return x.termOf[t.Host] == nil || !x.IsMinor(t) })
+	terms := view.Filter(s.terms, func(t *Term) bool { return x.termOf[t.Host] == nil || !x.IsMinor(t) })
 	d.Sections = slices.Concat(d.Sections,
-		x.section("attention", each(findings, x.FindingEntry)),
-		x.section("latest", newestFirst(each(latest, x.workEntry))),
+		x.section("attention", view.Map(findings, x.FindingEntry)),
+		x.section("latest", newestFirst(view.Map(latest, x.workEntry))),
 		x.termSections("", terms),
 	)
 	return d
@@ -164,6 +165,6 @@ func (x *Index) Unowned(workspace string) Dossier {
 	name := x.T("record.no-task")
 	return Dossier{
 		Entry: Entry{Text: name}, Type: "project", Name: name, Summary: x.Tally(claims), Confidence: confidence(claims...),
-		Sections: x.section("claims", each(claims, x.backedEntry)),
+		Sections: x.section("claims", view.Map(claims, x.backedEntry)),
 	}
 }

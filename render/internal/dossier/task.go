@@ -7,6 +7,7 @@ import (
 
 	"clearai/fold/ledger"
 	"clearai/render/internal/md"
+	"clearai/render/internal/view"
 )
 
 // Task returns a task's dossier.
@@ -35,16 +36,16 @@ func (x *Index) Task(t *ledger.Task) Dossier {
 	d.Sections = slices.Concat(
 		x.section("answers", items["answers"]),
 		x.conflictSection(&d, keys...),
-		x.section("claims", each(claims, x.backedEntry)),
+		x.section("claims", view.Map(claims, x.backedEntry)),
 		x.section("open", items["open"]),
 		x.section("corrections", items["corrections"]),
 		x.section("lessons", items["lessons"]),
 		x.section("audits", items["audits"]),
 		x.section("criteria", items["criteria"]),
-		x.section("steps", each(t.Steps, x.stepEntry)),
+		x.section("steps", view.Map(t.Steps, x.stepEntry)),
 		x.section("files", nil, x.fileLinks(t)...),
-		x.section("commits", each(x.commitsOf[t.Key], x.commitEntry)),
-		x.section("deliverables", each(t.Deliverables, func(f ledger.FileChange) Entry {
+		x.section("commits", view.Map(x.commitsOf[t.Key], x.commitEntry)),
+		x.section("deliverables", view.Map(t.Deliverables, func(f ledger.FileChange) Entry {
 			return Entry{Text: f.Path, Code: true, Notes: x.Field("", f.Note)}
 		})),
 	)
@@ -86,7 +87,7 @@ func (x *Index) stepEntry(s ledger.Step) Entry {
 }
 
 func (x *Index) commitEntry(c *ledger.Commit) Entry {
-	e := Entry{Key: c.Key, Label: x.T("commit"), Tags: tags(c.Hash[:min(len(c.Hash), 7)]), Text: c.Subject}
+	e := Entry{Key: c.Key, Label: x.T("commit"), Tags: tags(view.ShortHash(c.Hash)), Text: c.Subject}
 	if c.Inferred {
 		e.Tags = append(e.Tags, x.T("inferred"))
 	}

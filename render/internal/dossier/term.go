@@ -7,6 +7,7 @@ import (
 
 	"clearai/fold/ledger"
 	"clearai/render/internal/md"
+	"clearai/render/internal/view"
 )
 
 // Term is a concept, a predicate or an entity.
@@ -111,7 +112,7 @@ func (x *Index) Term(t *Term) Dossier {
 	d.Sections = slices.Concat(
 		x.conflictSection(&d, t.Key),
 		x.section("facts", newestFirst(said)),
-		x.section(statements, each(x.statements[t.Key], func(s statement) Entry { return x.statementEntry(s, t.Key) })),
+		x.section(statements, view.Map(x.statements[t.Key], func(s statement) Entry { return x.statementEntry(s, t.Key) })),
 		x.section("lessons", lessons),
 		x.termSections(t.Kind, x.below[t.Key]),
 	)

@@ -2,11 +2,10 @@ package graph
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
-	"fmt"
 
 	"clearai/fold/ledger"
+	"clearai/ingest/plaintext"
 	"clearai/render/internal/view"
 )
 
@@ -47,9 +46,9 @@ func writeWhole(v *view.View, out view.Output, name string, whole, shown *graph)
 		empty := &graph{title: whole.title, nodes: []node{{kind: kindMore, label: v.T("graph.empty")}}}
 		return written, out.Write(written.SVG, file(empty, inColumns(empty), root))
 	}
-	stamp := sha256.Sum256(append(dot(shown, root), shown.caption...))
+	stamp := plaintext.SHA256(append(dot(shown, root), shown.caption...))
 	var err error
-	written.Inline, err = out.Unit(written.SVG, fmt.Sprintf("%x", stamp), func(out view.Output) ([]byte, error) {
+	written.Inline, err = out.Unit(written.SVG, stamp, func(out view.Output) ([]byte, error) {
 		l, err := inParts(shown)
 		if err != nil {
 			return nil, err

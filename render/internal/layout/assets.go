@@ -1,8 +1,12 @@
 package layout
 
 import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/base64"
 	"encoding/json"
 	"errors"
+	"html/template"
 	"io/fs"
 	"path"
 	"regexp"
@@ -58,4 +62,24 @@ func bundle(out view.Output, address string, all []byte, names ...string) error 
 		all = append(all, text...)
 	}
 	return out.Write(address, all)
+}
+
+// Style is the styles of a page that stands alone, and the hash by which its policy allows them.
+type Style struct {
+	CSS  template.CSS
+	Hash string
+}
+
+// StyleOf joins built-in files into one Style.
+func StyleOf(names ...string) (Style, error) {
+	var css []byte
+	for _, name := range names {
+		data, err := fs.ReadFile(templates.FS, name)
+		if err != nil {
+			return Style{}, err
+		}
+		css = append(css, bytes.ReplaceAll(data, []byte("\r"), nil)...) // a browser hashes the text with its line ends unified
+	}
+	sum := sha256.Sum256(css)
+	return Style{template.CSS(css), base64.StdEncoding.EncodeToString(sum[:])}, nil //nolint:gosec // our own files
 }

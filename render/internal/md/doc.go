@@ -17,12 +17,6 @@ type Doc struct {
 // Bytes returns the document.
 func (d *Doc) Bytes() []byte { return d.buf.Bytes() }
 
-// Reset empties the document and keeps its memory.
-func (d *Doc) Reset() {
-	d.buf.Reset()
-	d.pending = ""
-}
-
 // block starts a new block.
 func (d *Doc) block() {
 	if heading := d.pending; heading != "" {

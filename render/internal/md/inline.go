@@ -321,12 +321,3 @@ func Join(separator string, parts ...Inline) Inline {
 	}
 	return Inline(b.String())
 }
-
-// Each converts every item of a list.
-func Each[T any](list []T, convert func(T) Inline) []Inline {
-	out := make([]Inline, len(list))
-	for i, item := range list {
-		out[i] = convert(item)
-	}
-	return out
-}

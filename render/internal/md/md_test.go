@@ -52,7 +52,7 @@ func FuzzLogTextStaysText(f *testing.F) {
 			t.Errorf("%q gave %s in\n%s", s, got, d.Bytes())
 		}
 
-		d.Reset()
+		d = Doc{}
 		d.Para(Wikilink("page", s))
 		d.Prose(s, nil)
 		for _, kind := range kinds(d.Bytes()) {

@@ -6,6 +6,7 @@ import (
 
 	"clearai/fold/ledger"
 	"clearai/render/internal/view"
+	"clearai/templates/labels"
 )
 
 // Words puts labels and the ledger's common phrases into Markdown.
@@ -32,7 +33,7 @@ func (w Words) Word(group, word string) Inline {
 
 // Head returns the head of a table from the names of its columns.
 func (w Words) Head(columns ...string) []Inline {
-	return Each(columns, func(c string) Inline { return w.Say("md." + c) })
+	return view.Map(columns, func(c string) Inline { return w.Say("md." + c) })
 }
 
 // Field returns "label: value", or nothing when there is no value.
@@ -53,10 +54,7 @@ func (w Words) Pair(label, value Inline) Inline {
 
 // Series joins the items of a list within a sentence.
 func (w Words) Series(items []Inline) Inline {
-	if w.Lang == "zh" {
-		return Join("、", items...)
-	}
-	return Join(", ", items...)
+	return Join(labels.Lang(w.Lang).Mark(", "), items...)
 }
 
 // Some is Series for the first n items, and counts the rest.

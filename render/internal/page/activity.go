@@ -62,7 +62,7 @@ func toolRows(tools []ledger.ToolUse) template.HTML {
 }
 
 func outputRows(tools []ledger.ToolUse) template.HTML {
-	tools = filter(tools, func(t ledger.ToolUse) bool { return t.Large > 0 })
+	tools = view.Filter(tools, func(t ledger.ToolUse) bool { return t.Large > 0 })
 	slices.SortStableFunc(tools, func(a, b ledger.ToolUse) int { return cmp.Compare(b.LargeChars, a.LargeChars) })
 	var b markup.Buffer
 	for _, t := range tools {

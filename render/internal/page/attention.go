@@ -33,7 +33,7 @@ type brieflyTold struct {
 
 func (s *site) attention() attention {
 	var a attention
-	a.Findings, a.MoreFindings = first(filter(pointers(s.Findings), pressing), overviewFindings)
+	a.Findings, a.MoreFindings = first(view.Filter(pointers(s.Findings), pressing), overviewFindings)
 	add := func(name, address string, all []brieflyTold) {
 		if len(all) == 0 {
 			return

@@ -24,14 +24,14 @@ var backings = []string{
 }
 
 func (s *site) merged() []*ledger.Review {
-	return filter(pointers(s.Reviews), func(r *ledger.Review) bool { return r.Kind != ledger.ReviewOpen })
+	return view.Filter(pointers(s.Reviews), func(r *ledger.Review) bool { return r.Kind != ledger.ReviewOpen })
 }
 
 // lastWeek returns the changes of the seven days up to the last one. Today's
 // date plays no part, so that the same inputs give the same page.
 func lastWeek(merged []*ledger.Review) []*ledger.Review {
 	const week = 7 * 24 * time.Hour
-	return filter(merged, func(r *ledger.Review) bool { return merged[len(merged)-1].Time-r.Time < week.Milliseconds() })
+	return view.Filter(merged, func(r *ledger.Review) bool { return merged[len(merged)-1].Time-r.Time < week.Milliseconds() })
 }
 
 func (s *site) changesInBrief() *changesInBrief {
@@ -54,7 +54,7 @@ func (s *site) changesInBrief() *changesInBrief {
 		c.Week = tally("review", backings, week, func(r *ledger.Review) string { return "verdict-" + string(r.Verdict) })
 		c.WeekSummary = s.T("overview.week", len(week), s.Date(merged[len(merged)-1].Time))
 	}
-	c.Plot = s.checkedOverTime(filter(merged, func(r *ledger.Review) bool { return r.Time != 0 }))
+	c.Plot = s.checkedOverTime(view.Filter(merged, func(r *ledger.Review) bool { return r.Time != 0 }))
 	return c
 }
 

@@ -29,11 +29,7 @@ func (s *site) claimData(c *ledger.Claim) claimData {
 	d := claimData{Claim: c, Heading: s.things[c.Key].title, Conflicts: s.claimConflicts[c.Key], Findings: s.advised(s.findings[c.Key])}
 	d.Shortened = len(d.Heading) != len(c.Text) && c.Text != ""
 	d.Mentions = slices.Concat(s.claimRows[c.Key], s.claimItems[c.Key])
-	for _, key := range c.Evidence {
-		if e := s.EvidenceOf[key]; e != nil && !slices.Contains(d.Records, e) {
-			d.Records = append(d.Records, e)
-		}
-	}
+	d.Records = s.EvidenceFor(c)
 	return d
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"clearai/fold/ledger"
 	"clearai/render/internal/markup"
+	"clearai/render/internal/view"
 )
 
 // finding is a finding with what its rule advises.
@@ -119,5 +120,5 @@ func (l linker) inputRow(b *markup.Buffer, in ledger.Input) {
 		b.Raw("</small>")
 	}
 	b.Raw(`</td><td class="wraps">`).Text(in.Format)
-	b.Raw(`</td><td><span class="hash" title="`).Attr(in.SHA256).Raw(`">`).Text(shortHash(in.SHA256)).Raw("</span></td></tr>\n")
+	b.Raw(`</td><td><span class="hash" title="`).Attr(in.SHA256).Raw(`">`).Text(view.ShortHash(in.SHA256)).Raw("</span></td></tr>\n")
 }

@@ -109,9 +109,9 @@ func (l linker) link(b *markup.Buffer, key string) {
 // commit appends a hash, linked when the timeline has it.
 func (l linker) commit(b *markup.Buffer, hash string) {
 	if t := l.things[hash]; t != nil {
-		l.open(b, "hash", t.address).Text(shortHash(hash)).Raw("</a>")
+		l.open(b, "hash", t.address).Text(view.ShortHash(hash)).Raw("</a>")
 	} else if hash != "" {
-		b.Raw(`<span class="hash">`).Text(shortHash(hash)).Raw("</span>")
+		b.Raw(`<span class="hash">`).Text(view.ShortHash(hash)).Raw("</span>")
 	}
 }
 

@@ -55,7 +55,7 @@ type index struct {
 const titleWidth = 200
 
 func newIndex(v *view.View) *index {
-	listed := filter(pointers(v.Claims), func(c *ledger.Claim) bool { return c.PromotedTo == "" })
+	listed := view.Filter(pointers(v.Claims), func(c *ledger.Claim) bool { return c.PromotedTo == "" })
 	x := &index{
 		listed: listed,
 		things: make(map[string]*thing, len(v.Claims)+len(v.Tasks)+len(v.Evidence)),
@@ -69,8 +69,8 @@ func newIndex(v *view.View) *index {
 		findings:        groupBy(pointers(v.Findings), func(f *ledger.Finding) string { return f.Subject }),
 	}
 	// What no session at hand recorded is kept under "".
-	x.sessionTasks[""] = filter(pointers(v.Tasks), func(t *ledger.Task) bool { return v.Session(t.Session) == nil })
-	x.sessionClaims[""] = filter(listed, func(c *ledger.Claim) bool { return v.Session(c.Session) == nil })
+	x.sessionTasks[""] = view.Filter(pointers(v.Tasks), func(t *ledger.Task) bool { return v.Session(t.Session) == nil })
+	x.sessionClaims[""] = view.Filter(listed, func(c *ledger.Claim) bool { return v.Session(c.Session) == nil })
 	x.addWork(v)
 	x.addClaims(v)
 	x.addHistory(v)
@@ -176,7 +176,7 @@ func (x *index) addHistory(v *view.View) {
 		if c.Unresolved {
 			subject = "· " + v.T("commit.unresolved")
 		}
-		x.add(c.Key, thing{address: view.CommitPage(c), title: shortHash(c.Hash) + " " + subject, kind: "commit"})
+		x.add(c.Key, thing{address: view.CommitPage(c), title: view.ShortHash(c.Hash) + " " + subject, kind: "commit"})
 		// Claims and sessions name commits by hash.
 		if x.things[c.Hash] == nil {
 			x.things[c.Hash] = x.things[c.Key]
@@ -204,9 +204,4 @@ func (x *index) addHistory(v *view.View) {
 	for _, r := range pointers(v.Releases) {
 		x.add(r.Key, thing{address: view.ReleasePage(r), title: r.Tag, kind: "release"})
 	}
-}
-
-func shortHash(hash string) string {
-	short, _ := markup.Cut(hash, 7)
-	return short
 }

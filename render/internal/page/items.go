@@ -118,7 +118,7 @@ func (l linker) itemTable(items []*ledger.Item, columns []string, home bool) tem
 		l.status(b.Raw("</td><td>"), item.Status)
 		for _, name := range columns {
 			b.Raw("</td><td>")
-			for i, d := range filter(item.Details, func(d ledger.Detail) bool { return d.Name == name }) {
+			for i, d := range view.Filter(item.Details, func(d ledger.Detail) bool { return d.Name == name }) {
 				if i > 0 {
 					b.Raw(", ")
 				}

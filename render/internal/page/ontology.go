@@ -55,7 +55,7 @@ func (s *site) ontology() []page {
 		}
 	}
 	for _, kind := range []string{"concept", "predicate", "entity"} {
-		terms := filter(dossier.Of(s.View).Terms, func(t *dossier.Term) bool { return t.Kind == kind })
+		terms := view.Filter(dossier.Of(s.View).Terms, func(t *dossier.Term) bool { return t.Kind == kind })
 		var b markup.Buffer
 		for _, t := range terms {
 			linker{site: s}.termRow(&b, t)
@@ -83,6 +83,6 @@ func (l linker) termRow(b *markup.Buffer, t *dossier.Term) {
 		l.detail(b.Text(f.Label).Raw(": "), ledger.Detail{Value: f.Value, Link: f.Key})
 	}
 	l.status(b.Raw("</td><td>"), t.Status)
-	l.numberCell(b.Raw("</td>"), "claims", int64(len(filter(t.Ties, func(tie ledger.Tie) bool { return l.ClaimOf[tie.Key] != nil }))))
+	l.numberCell(b.Raw("</td>"), "claims", int64(len(view.Filter(t.Ties, func(tie ledger.Tie) bool { return l.ClaimOf[tie.Key] != nil }))))
 	b.Raw("</tr>\n")
 }

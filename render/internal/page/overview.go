@@ -64,7 +64,7 @@ func (s *site) overview() []page {
 	}
 	o.Supported, o.Errors, o.Warnings = counted(o.Standings, string(ledger.Supported)), counted(o.Severities, ledger.Error), counted(o.Severities, ledger.Warning)
 	if len(o.Attention.Findings) == 0 {
-		o.Notes, o.MoreNotes = first(filter(pointers(s.Findings), func(f *ledger.Finding) bool { return f.Waiver == nil }), overviewFindings)
+		o.Notes, o.MoreNotes = first(view.Filter(pointers(s.Findings), func(f *ledger.Finding) bool { return f.Waiver == nil }), overviewFindings)
 	}
 	for _, x := range pointers(s.Sessions) {
 		if subordinate(x) {
@@ -112,9 +112,9 @@ func (s *site) card(f family) card {
 // worstFirst orders a card's tasks by their worst claims, so that a short card
 // hides none of those. Tasks with no claim come last.
 func (s *site) worstFirst(all []work) []work {
-	claimed := filter(all, func(w work) bool { return len(w.Claims) > 0 })
+	claimed := view.Filter(all, func(w work) bool { return len(w.Claims) > 0 })
 	slices.SortStableFunc(claimed, func(a, b work) int { return graver(s.ClaimOf[a.Claims[0]], s.ClaimOf[b.Claims[0]]) })
-	return append(claimed, filter(all, func(w work) bool { return len(w.Claims) == 0 })...)
+	return append(claimed, view.Filter(all, func(w work) bool { return len(w.Claims) == 0 })...)
 }
 
 func counted(counts []count, word string) int {

@@ -41,7 +41,7 @@ func (s *site) families() (families []family, orphans agents) {
 	slices.SortStableFunc(families, func(a, b family) int { return cmp.Compare(b.last, a.last) })
 	rest := latestFirst(pointers(s.Sessions))
 	// Those with a parent come last, for the case that parents form a ring.
-	rest = slices.Concat(filter(rest, func(x *ledger.Session) bool { return s.Session(x.Parent) == nil }), rest)
+	rest = slices.Concat(view.Filter(rest, func(x *ledger.Session) bool { return s.Session(x.Parent) == nil }), rest)
 	return families, l.agents(rest, seen, new(int64))
 }
 

@@ -44,7 +44,7 @@ func tally[T any, W ~string](group string, order []W, list []T, word func(T) W) 
 
 // tallyClaims counts claims by standing. A hypothesis that a fact restates does not count.
 func tallyClaims(claims []*ledger.Claim) []count {
-	claims = filter(claims, func(c *ledger.Claim) bool { return c.PromotedTo == "" })
+	claims = view.Filter(claims, func(c *ledger.Claim) bool { return c.PromotedTo == "" })
 	return tally("standing", standings, claims, func(c *ledger.Claim) ledger.Standing { return c.Standing })
 }
 
@@ -114,21 +114,7 @@ func (l linker) counts(b *markup.Buffer, counts []count) {
 }
 
 func keysOf(claims []*ledger.Claim) []string {
-	keys := make([]string, len(claims))
-	for i, c := range claims {
-		keys[i] = c.Key
-	}
-	return keys
-}
-
-func filter[T any](list []T, keep func(T) bool) []T {
-	var kept []T
-	for _, member := range list {
-		if keep(member) {
-			kept = append(kept, member)
-		}
-	}
-	return kept
+	return view.Map(claims, func(c *ledger.Claim) string { return c.Key })
 }
 
 // latestFirst returns a reversed copy of a list in the ledger's order.

@@ -7,6 +7,7 @@ import (
 
 	"clearai/fold/ledger"
 	"clearai/render/internal/markup"
+	"clearai/render/internal/view"
 )
 
 type taskData struct {
@@ -49,9 +50,9 @@ func (s *site) taskPage(t *ledger.Task) page {
 	}
 	at := func(name string) stage {
 		here := func(stage string) bool { return stage == name || name == "" && !slices.Contains(t.Stages, stage) }
-		items := filter(s.taskItems[t.Key], func(i *ledger.Item) bool { return here(i.Stage) })
+		items := view.Filter(s.taskItems[t.Key], func(i *ledger.Item) bool { return here(i.Stage) })
 		st := stage{Name: name, Items: s.groupItems(items, true)}
-		st.Claims = keysOf(filter(s.taskClaims[t.Key], func(c *ledger.Claim) bool { return here(claimStages[c.Kind]) }))
+		st.Claims = keysOf(view.Filter(s.taskClaims[t.Key], func(c *ledger.Claim) bool { return here(claimStages[c.Kind]) }))
 		if here(stepStage) {
 			st.Steps = t.Steps
 		}

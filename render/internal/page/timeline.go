@@ -34,7 +34,7 @@ func (l linker) commitRow(b *markup.Buffer, c *ledger.Commit) {
 	b.Raw(`"></span>`).Raw(l.DateTime(c.Time)).Raw(`</td><td class="main">`)
 	l.open(b, "", view.CommitPage(c)).Text(markup.Clip(cmp.Or(c.Subject, c.Hash), titleWidth)).Raw("</a>")
 	l.commitTags(b, c)
-	b.Raw(`<small><span class="hash">`).Text(shortHash(c.Hash)).Raw("</span> ").Text(markup.Clip(c.Author, 60)).Raw(`</small></td><td class="side">`)
+	b.Raw(`<small><span class="hash">`).Text(view.ShortHash(c.Hash)).Raw("</span> ").Text(markup.Clip(c.Author, 60)).Raw(`</small></td><td class="side">`)
 	l.session(b, c.Session)
 	if b.Raw(`<p class="meta">`); c.Turn > 0 {
 		b.Raw("<span>").Text(l.T("turn.number", c.Turn)).Raw("</span> ")

@@ -7,6 +7,7 @@ import (
 
 	"clearai/fold/ledger"
 	"clearai/render/internal/markup"
+	"clearai/render/internal/view"
 )
 
 var rowStatuses = []string{ledger.RowImplemented, ledger.RowPartial, ledger.RowDesignOnly, ledger.RowMissing, ledger.RowRemoved, ledger.RowUnknown}
@@ -52,7 +53,7 @@ func (s *site) truth() []page {
 		Derived    template.HTML
 		Releases   bool
 	}{
-		Mismatches: filter(s.declaredRows(), func(r *ledger.Row) bool { return r.Mismatch != "" }),
+		Mismatches: view.Filter(s.declaredRows(), func(r *ledger.Row) bool { return r.Mismatch != "" }),
 		// A completion claim is history, not a promise.
 		Derived:  s.claimTable(func(c *ledger.Claim) bool { return c.Kind != ledger.ClaimCompletion }),
 		Releases: len(s.Releases) > 0,
@@ -64,7 +65,7 @@ func (s *site) truth() []page {
 			row := declaredRow{
 				Row:    r,
 				States: tally("anchor", states, r.Anchors, func(a ledger.Anchor) string { return a.State }),
-				Broken: filter(r.Anchors, func(a ledger.Anchor) bool { return markup.Tone(a.State) == "bad" }),
+				Broken: view.Filter(r.Anchors, func(a ledger.Anchor) bool { return markup.Tone(a.State) == "bad" }),
 			}
 			if r.RawStatus != r.Status {
 				row.Declared = r.RawStatus

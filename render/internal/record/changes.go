@@ -71,7 +71,7 @@ func (b *builder) change(r *ledger.Review, told map[string]bool) *Section {
 // change's title and commit, and the lines of files that are no source.
 func (b *builder) changeEntry(r *ledger.Review) dossier.Entry {
 	e := dossier.Entry{Key: r.Key, Label: b.T("review.verdict-" + string(r.Verdict)), Tone: view.VerdictTone(r.Verdict)}
-	e.Text, e.Tags = b.ReviewTitle(r), []string{b.T("record.merged", b.Date(r.Time), shortHash(r.Head))}
+	e.Text, e.Tags = b.ReviewTitle(r), []string{b.T("record.merged", b.Date(r.Time), view.ShortHash(r.Head))}
 	if r.Kind == ledger.ReviewOpen {
 		e.Text, e.Tags = cmp.Or(r.Branch, b.T("review.change")), []string{b.T("record.not-merged")}
 	}
@@ -119,7 +119,7 @@ func (b *builder) addClaims(s *Section, claims []*ledger.Claim) {
 		s.Covers, s.Urgent = append(s.Covers, c.Key), s.Urgent || b.isUrgent(c)
 		line := Line{Entry: b.ClaimEntry(c)}
 		if c.Commit != "" && !c.CommitInferred {
-			line.Notes = append(line.Notes, b.Field("record.at-commit", shortHash(c.Commit))...)
+			line.Notes = append(line.Notes, b.Field("record.at-commit", view.ShortHash(c.Commit))...)
 		}
 		if c.Kind == ledger.ClaimCompletion {
 			b.addStory(s, c)

@@ -61,22 +61,13 @@ func environment(v *view.View, session *ledger.Session, sc *scope) []Field {
 			named = append(named, c.Hash)
 		}
 	}
-	add("commits", true, abbreviate(named)...)
-	add("commits-inferred", true, abbreviate(guessed)...)
+	add("commits", true, view.Map(named, view.ShortHash)...)
+	add("commits-inferred", true, view.Map(guessed, view.ShortHash)...)
 	if slices.ContainsFunc(sc.sessions, func(s *ledger.Session) bool { return s.Saved }) {
 		add("hashes", false, v.T("record.checked-when-saved"))
 	}
 	return fields
 }
-
-func abbreviate(hashes []string) []string {
-	for i, h := range hashes {
-		hashes[i] = shortHash(h)
-	}
-	return hashes
-}
-
-func shortHash(h string) string { return h[:min(len(h), 7)] }
 
 func coverage(v *view.View, sc *scope) string {
 	var sessions, subAgents, turns, calls int

@@ -50,13 +50,7 @@ func (b *builder) gaps() []List {
 
 // pick returns the entries of the members of a list that are wanted.
 func pick[T any](list []T, entry func(T) dossier.Entry, wanted func(T) bool) []dossier.Entry {
-	var entries []dossier.Entry
-	for _, member := range list {
-		if wanted(member) {
-			entries = append(entries, entry(member))
-		}
-	}
-	return entries
+	return view.Map(view.Filter(list, wanted), entry)
 }
 
 // claimsThatAre lists the claims of a standing, with the work that each is about.

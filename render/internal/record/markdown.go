@@ -49,7 +49,7 @@ func Markdown(v *view.View, r *Record) []byte {
 	d.Para(md.Bold(md.Text(r.Tally)), w.Say("record.intro"))
 	var rows [][]md.Inline
 	for _, f := range r.Environment {
-		values := md.Each(f.Values, func(value string) md.Inline { return md.TextOrCode(value, f.Code) })
+		values := view.Map(f.Values, func(value string) md.Inline { return md.TextOrCode(value, f.Code) })
 		rows = append(rows, []md.Inline{md.Text(f.Label), w.Series(values)})
 	}
 	d.Table(w.Head("item", "value"), rows)
@@ -73,13 +73,13 @@ func Markdown(v *view.View, r *Record) []byte {
 		w.list(3, list)
 	}
 	d.Section(2, w.Say("record.logs"))
-	d.List(md.Each(r.Logs, func(e dossier.Entry) md.Inline { return w.line(Line{Entry: e}) })...)
+	d.List(view.Map(r.Logs, func(e dossier.Entry) md.Inline { return w.line(Line{Entry: e}) })...)
 	return d.Bytes()
 }
 
 func (w *writer) list(level int, l List) {
 	w.doc.Heading(level, w.Aside(md.Text(l.Title), md.Inline(view.Number(int64(l.Total)))))
-	w.doc.List(md.Each(l.Lines, w.line)...)
+	w.doc.List(view.Map(l.Lines, w.line)...)
 	w.doc.Para(w.rest(l.LeftOut(), l.Rest))
 }
 
@@ -100,7 +100,7 @@ func (w *writer) section(s *Section) {
 	d.Heading(3, md.Inline(`<a id="`+strings.ToLower(s.ID)+`"></a>`+s.ID+". ")+md.TextOrCode(s.Text, s.Code))
 	head.Text = ""
 	d.Para(md.Join(" · ", head.Statement(w.Words), w.notes(s.Notes), w.Where(s.At)))
-	d.List(md.Each(s.Lines, w.line)...)
+	d.List(view.Map(s.Lines, w.line)...)
 	if s.Omitted > 0 {
 		d.Para(w.Say("record.omitted", s.Omitted))
 	}
@@ -119,7 +119,7 @@ func (w *writer) line(l Line) md.Inline {
 }
 
 func (w *writer) notes(notes []dossier.Field) md.Inline {
-	return md.Join(" · ", md.Each(notes, func(f dossier.Field) md.Inline { return w.Pair(md.Text(f.Label), md.TextOrCode(f.Value, f.Code)) })...)
+	return md.Join(" · ", view.Map(notes, func(f dossier.Field) md.Inline { return w.Pair(md.Text(f.Label), md.TextOrCode(f.Value, f.Code)) })...)
 }
 
 func lineSize(v *view.View, l Line) int { return len(newWriter(v).line(l)) }

@@ -7,6 +7,7 @@ import (
 	"clearai/ingest/event"
 	"clearai/render/internal/dossier"
 	"clearai/render/internal/md"
+	"clearai/render/internal/view"
 )
 
 // treeChecks gives a section to each file of test results, and to each command
@@ -79,7 +80,7 @@ func (b *builder) manualLine(r *ledger.ManualRun) Line {
 	}
 	line.Tags = append(line.Tags, b.Date(r.Run.At.Time))
 	line.Notes = slices.Concat(line.Notes, b.Field("record.run-by", md.Cut(r.By, titleLength)), b.Field("record.system", r.System),
-		b.Field("record.branch", r.Branch), b.Field("record.at-commit", shortHash(r.Commit)))
+		b.Field("record.branch", r.Branch), b.Field("record.at-commit", view.ShortHash(r.Commit)))
 	if r.Dir != "." {
 		line.Notes = append(line.Notes, b.Field("record.directory", r.Dir)...)
 	}

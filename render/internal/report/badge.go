@@ -9,8 +9,8 @@ import (
 	"clearai/render/internal/view"
 )
 
-// BadgeFile is the address of the status badge.
-const BadgeFile = "badge.svg"
+// badgeFile is the address of the status badge.
+const badgeFile = "badge.svg"
 
 // Colours on which white text has a contrast of 4.5 or more.
 const (
@@ -45,7 +45,7 @@ func Badge(_ context.Context, v *view.View, _ view.Logs, out view.Output) error 
 			tenths += 69
 		}
 	}
-	return out.Write(BadgeFile, fmt.Appendf(nil, badge, tenths/10+62, html.EscapeString(message), colour, tenths/10))
+	return out.Write(badgeFile, fmt.Appendf(nil, badge, tenths/10+62, html.EscapeString(message), colour, tenths/10))
 }
 
 // status says what needs a person or, failing that, how much is supported. It

@@ -197,8 +197,8 @@ func (r report) markdown() []byte {
 		}
 	}
 	d.Section(3, r.Say("check.settings"))
-	d.List(md.Each(r.settings, func(change ledger.SettingChange) md.Inline { return md.Text(Setting(r.View, change)) })...)
+	d.List(view.Map(r.settings, func(change ledger.SettingChange) md.Inline { return md.Text(Setting(r.View, change)) })...)
 	d.Section(3, r.Say("check.advice"))
-	d.List(md.Each(r.advised(), func(rule ledger.Rule) md.Inline { return r.Field(md.Code(rule.Name), md.Text(rule.Advice)) })...)
+	d.List(view.Map(r.advised(), func(rule ledger.Rule) md.Inline { return r.Field(md.Code(rule.Name), md.Text(rule.Advice)) })...)
 	return d.Bytes()
 }

@@ -2,16 +2,14 @@ package review
 
 import (
 	"bytes"
-	"crypto/sha256"
-	"encoding/base64"
 	"html/template"
 	"io"
-	"io/fs"
 	"slices"
 	"strings"
 	"sync"
 
 	"clearai/fold/ledger"
+	"clearai/render/internal/layout"
 	"clearai/render/internal/markup"
 	"clearai/render/internal/md"
 	"clearai/render/internal/view"
@@ -23,9 +21,8 @@ type page struct {
 	*sheet
 	// InSite says that addresses lead somewhere. The page is then one folder down.
 	InSite bool
-	// Style and StyleHash are for the page that stands alone.
-	Style     template.CSS
-	StyleHash string
+	// Style is for the page that stands alone.
+	Style layout.Style
 }
 
 // list is the data of the template for a list of items.
@@ -80,16 +77,11 @@ func indexFindings(v *view.View) *findingsByKey {
 
 // writePage writes one HTML file with no script, which makes no request.
 func (s *sheet) writePage(w io.Writer) error {
-	var style []byte
-	for _, name := range []string{"assets/base.css", "assets/status.css", "assets/parts.css", "assets/review.css", "review/alone.css"} {
-		data, err := fs.ReadFile(templates.FS, name)
-		if err != nil {
-			return err
-		}
-		style = append(style, bytes.ReplaceAll(data, []byte("\r"), nil)...) // a browser hashes the text with its line ends unified
+	style, err := layout.StyleOf("assets/base.css", "assets/status.css", "assets/parts.css", "assets/review.css", "review/alone.css")
+	if err != nil {
+		return err
 	}
-	sum := sha256.Sum256(style)
-	return page{sheet: s, Style: template.CSS(style), StyleHash: base64.StdEncoding.EncodeToString(sum[:])}.execute(w, "page") //nolint:gosec // our own files
+	return page{sheet: s, Style: style}.execute(w, "page")
 }
 
 // hunk is a part of a file's diff, with the requests that wrote it.

@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"clearai/render/internal/md"
+	"clearai/render/internal/view"
 )
 
 // So many entries of each list are shown, so that an ordinary change fits one
@@ -27,18 +28,18 @@ type document struct {
 func (s *sheet) markdown() []byte {
 	d := &document{Words: md.Words{View: s.View}}
 	d.Heading(3, md.Text(s.Review.Answer))
-	d.Para(md.Join(" · ", md.Each(append([]string{s.Heading}, s.Facts...), md.Text)...))
+	d.Para(md.Join(" · ", view.Map(append([]string{s.Heading}, s.Facts...), md.Text)...))
 	var files [][]md.Inline
 	for _, f := range s.Files {
 		check := md.Join(" ", md.Text(f.Check), md.Code(f.Command))
 		files = append(files, []md.Inline{md.Code(md.Cut(f.Name, 200)), md.Inline(f.Lines), md.Inline(numbers(f.Requests)), md.Text(f.Unrecorded), check})
 	}
-	section(d, "review.needs", md.Each(s.Needs, d.item), shownNeeds, d.list)
+	section(d, "review.needs", view.Map(s.Needs, d.item), shownNeeds, d.list)
 	section(d, "review.files", files, shownFiles, d.files)
-	section(d, "review.asked", md.Each(s.Requests, d.request), shownRequests, d.list)
-	fold(d, d.Say("review.aside", d.Say("review.promises"), len(s.Promises)), md.Each(s.Promises, d.item), d.list)
-	fold(d, d.Say("review.aside", d.Say("review.notes"), len(s.Notes)), md.Each(s.Notes, d.item), d.list)
-	fold(d, d.Say("review.sessions-and-tokens"), append(md.Each(s.Sessions, d.item), md.Each(s.Tokens, md.Text)...), d.list)
+	section(d, "review.asked", view.Map(s.Requests, d.request), shownRequests, d.list)
+	fold(d, d.Say("review.aside", d.Say("review.promises"), len(s.Promises)), view.Map(s.Promises, d.item), d.list)
+	fold(d, d.Say("review.aside", d.Say("review.notes"), len(s.Notes)), view.Map(s.Notes, d.item), d.list)
+	fold(d, d.Say("review.sessions-and-tokens"), append(view.Map(s.Sessions, d.item), view.Map(s.Tokens, md.Text)...), d.list)
 	return d.Bytes()
 }
 
@@ -75,7 +76,7 @@ func fold[T any](d *document, summary md.Inline, entries []T, write func([]T)) {
 func (d *document) list(entries []md.Inline) { d.List(entries...) }
 
 func (d *document) files(rows [][]md.Inline) {
-	d.Table(md.Each(columns, func(column string) md.Inline { return d.Say(column) }), rows)
+	d.Table(view.Map(columns, func(column string) md.Inline { return d.Say(column) }), rows)
 }
 
 // columns are the labels of the table of files.
@@ -86,11 +87,11 @@ func (d *document) item(i item) md.Inline {
 	if i.Label != "" {
 		text = d.Field(md.Bold(md.Text(i.Label)), text)
 	}
-	return md.Join(" · ", append([]md.Inline{text}, md.Each(i.Details, md.Text)...)...)
+	return md.Join(" · ", append([]md.Inline{text}, view.Map(i.Details, md.Text)...)...)
 }
 
 func (d *document) request(r request) md.Inline {
-	claims := md.Each(r.Claims[max(0, len(r.Claims)-shownClaims):], d.item)
+	claims := view.Map(r.Claims[max(0, len(r.Claims)-shownClaims):], d.item)
 	if earlier := len(r.Claims) - len(claims); earlier > 0 {
 		claims = append(claims, d.Say("review.earlier-claims", earlier))
 	}

@@ -8,6 +8,7 @@ import (
 	"clearai/fold/ledger"
 	"clearai/render/internal/md"
 	"clearai/render/internal/report"
+	"clearai/render/internal/view"
 )
 
 // sortOut divides what there is to say into what needs the reviewer, gravest
@@ -78,7 +79,6 @@ func (s *sheet) change(c ledger.Change) item {
 // uncheckedFiles returns a line for each reason why source files are not known to
 // pass. It leaves out the failed runs that a finding points to.
 func (s *sheet) uncheckedFiles(toldAt map[ledger.Ref]bool) []item {
-	const named = 4
 	var reasons []string
 	files := map[string][]file{}
 	for _, f := range s.Files {
@@ -92,20 +92,13 @@ func (s *sheet) uncheckedFiles(toldAt map[ledger.Ref]bool) []item {
 	}
 	var lines []item
 	for _, reason := range reasons {
-		var names []string
-		for _, f := range files[reason] {
-			names = append(names, code(f.Path))
-		}
-		list := s.series(names[:min(len(names), named)])
-		if len(names) > named {
-			list = s.T("md.and-more", list, len(names)-named)
-		}
+		list := s.Some(view.Map(files[reason], func(f file) string { return code(f.Path) }))
 		first := files[reason][0]
 		line := item{Status: checkStatus(first.ReviewFile), Label: s.T("review.check-" + string(first.LastCheck)), Text: s.T("review.why-"+reason, list)}
 		if reason == "failed" {
 			line.Details = []string{code(first.Command)}
 			if failed := first.Run.FailedTests; len(failed) > 0 {
-				line.Details = append(line.Details, md.Cut(s.series(failed), 160))
+				line.Details = append(line.Details, md.Cut(s.Enumerate(failed...), 160))
 			}
 		}
 		lines = append(lines, line)

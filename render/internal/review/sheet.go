@@ -81,12 +81,10 @@ func newSheet(v *view.View, r *ledger.Report) *sheet {
 	return s
 }
 
-func short(hash string) string { return hash[:min(len(hash), 7)] }
-
 func code(text string) string { return "`" + strings.ReplaceAll(md.OneLine(text), "`", "'") + "`" }
 
 func (s *sheet) facts(r *ledger.Report) []string {
-	base, head := code(short(r.Base)), code(short(r.Head))
+	base, head := code(view.ShortHash(r.Base)), code(view.ShortHash(r.Head))
 	if r.BaseName != "" && !strings.HasPrefix(r.Base, r.BaseName) {
 		base = s.T("review.aside", code(r.BaseName), base)
 	}
@@ -212,19 +210,12 @@ func (s *sheet) session(session ledger.ReviewSession) item {
 	}
 	saved := s.T("review.unsaved")
 	if len(session.SavedBy) > 0 && session.Saved {
-		saved = s.T("review.saved-by", s.series(session.SavedBy))
+		saved = s.T("review.saved-by", s.Enumerate(session.SavedBy...))
 	} else if session.Saved {
 		saved = s.T("review.saved")
 	}
 	line.Details = append(line.Details, saved)
 	return line
-}
-
-func (s *sheet) series(words []string) string {
-	if s.Lang == "zh" {
-		return strings.Join(words, "、")
-	}
-	return strings.Join(words, ", ")
 }
 
 // numbers writes the numbers of some requests.

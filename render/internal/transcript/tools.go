@@ -3,8 +3,6 @@ package transcript
 import (
 	"bytes"
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"strconv"
 	"strings"
@@ -12,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"clearai/ingest/event"
+	"clearai/ingest/plaintext"
 	"clearai/render/internal/markup"
 )
 
@@ -238,8 +237,7 @@ func (w *writer) image(image event.Image) {
 		w.remark("", w.v.T("transcript.image"), image.Name, w.v.T("transcript.unshown"))
 		return
 	}
-	sum := sha256.Sum256(image.Data)
-	name := "images/" + w.subject.Session.Key + "-" + hex.EncodeToString(sum[:8]) + extension
+	name := "images/" + w.subject.Session.Key + "-" + plaintext.SHA256(image.Data)[:16] + extension
 	if !w.images[name] {
 		w.images[name] = true
 		w.write("transcripts/"+name, image.Data)

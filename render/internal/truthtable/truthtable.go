@@ -65,7 +65,7 @@ func (w *writer) claimTable(claims []*ledger.Claim) {
 	})
 	rows := make([][]md.Inline, len(claims))
 	for i, c := range claims {
-		evidence := md.Each(w.EvidenceFor(c), func(e *ledger.Evidence) md.Inline { return w.Field(w.Verdict(e), w.Subject(e)) })
+		evidence := view.Map(w.EvidenceFor(c), func(e *ledger.Evidence) md.Inline { return w.Field(w.Verdict(e), w.Subject(e)) })
 		if len(evidence) > 3 {
 			evidence = append([]md.Inline{w.Say("table.earlier", len(evidence)-3)}, evidence[len(evidence)-3:]...)
 		}
@@ -91,7 +91,7 @@ func (w *writer) declared(t ledger.TruthTable) {
 		if r.RawStatus != r.Status && md.Text(r.RawStatus) != status {
 			status = w.Aside(status, md.Text(md.Cut(r.RawStatus, 60)))
 		}
-		cites := md.Each(r.Cites, func(c ledger.Citation) md.Inline {
+		cites := view.Map(r.Cites, func(c ledger.Citation) md.Inline {
 			if c.LastCheck != "" {
 				return w.Field(w.Word("last-check", string(c.LastCheck)), md.Text(c.Text))
 			}
@@ -130,7 +130,7 @@ func (w *writer) legend() {
 		return
 	}
 	w.doc.Heading(2, w.Say("table.legend"))
-	w.doc.List(md.Each(view.Standings, func(s ledger.Standing) md.Inline {
+	w.doc.List(view.Map(view.Standings, func(s ledger.Standing) md.Inline {
 		return w.Field(md.Bold(w.Word("standing", string(s))), w.Word("meaning", string(s)))
 	})...)
 	w.doc.Para(w.Say("table.legend-note"))

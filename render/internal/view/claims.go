@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"clearai/fold/ledger"
+	"clearai/templates/labels"
 )
 
 // EvidenceFor returns the evidence that a claim lists.
@@ -65,11 +66,20 @@ func (v *View) Tally(claims []*ledger.Claim) string {
 // Enumerate joins the items that are not empty, as within a sentence.
 func (v *View) Enumerate(items ...string) string {
 	items = slices.DeleteFunc(slices.Clone(items), func(item string) bool { return item == "" })
-	if v.Lang == "zh" {
-		return strings.Join(items, "、")
-	}
-	return strings.Join(items, ", ")
+	return strings.Join(items, labels.Lang(v.Lang).Mark(", "))
 }
+
+// Some names the first few files, and counts the rest.
+func (v *View) Some(paths []string) string {
+	const shown = 4
+	if len(paths) <= shown {
+		return v.Enumerate(paths...)
+	}
+	return v.T("md.and-more", v.Enumerate(paths[:shown]...), len(paths)-shown)
+}
+
+// ShortHash abbreviates a hash as git does.
+func ShortHash(hash string) string { return strings.ToValidUTF8(hash[:min(len(hash), 7)], "") }
 
 // TestCounts says how many tests a run names: "12 passed, 1 failed". It is empty
 // when the output counted none.

@@ -1,20 +1,18 @@
 package view
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"slices"
 	"strings"
 
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
+	"clearai/ingest/plaintext"
 )
 
 // ItemsPage returns the address of the items of a kind that have no task.
 func ItemsPage(kind string) string {
 	if kind == "" || len(kind) > 40 || strings.Trim(kind, "abcdefghijklmnopqrstuvwxyz-") != "" {
-		sum := sha256.Sum256([]byte(kind))
-		kind = hex.EncodeToString(sum[:6])
+		kind = plaintext.SHA256([]byte(kind))[:12]
 	}
 	return "items/kind-" + kind + ".html"
 }

@@ -24,6 +24,10 @@ func (v *View) T(key string, args ...any) string {
 	if text == "" {
 		return fallback(lang, key)
 	}
+	return lang.Fill(text, withCommas(args)...)
+}
+
+func withCommas(args []any) []any {
 	args = slices.Clone(args)
 	for i, arg := range args {
 		switch n := arg.(type) {
@@ -33,7 +37,7 @@ func (v *View) T(key string, args ...any) string {
 			args[i] = Number(n)
 		}
 	}
-	return lang.Fill(text, args...)
+	return args
 }
 
 // ValueOf returns a detail's value, in the site's language if it is one of the

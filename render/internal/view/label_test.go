@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"clearai/fold/ledger"
+	"clearai/templates/labels"
 )
 
 func TestLabels(t *testing.T) {
@@ -44,7 +45,7 @@ func TestArguments(t *testing.T) {
 		"1,234,567 claims in a{2}":  {int64(1234567), "a"},
 		"-123,456 claims in {1}{2}": {-123456},
 	} {
-		if got := fill(text, args); got != want {
+		if got := labels.Lang("en").Fill(text, withCommas(args)...); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

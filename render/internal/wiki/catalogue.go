@@ -60,7 +60,7 @@ func (w *wiki) index() []byte {
 	for _, p := range w.pages {
 		last = max(last, p.Updated)
 	}
-	homes := md.Each(w.homes, func(p *page) md.Inline { return md.Wikilink(p.Slug, p.Name) })
+	homes := view.Map(w.homes, func(p *page) md.Inline { return md.Wikilink(p.Slug, p.Name) })
 	var d md.Doc
 	d.Heading(1, "Wiki Index")
 	d.Para(">", w.Say("wiki.index-intro"), w.Field(w.Say("wiki.index-start"), w.Some(homes, maxSection))+"\n>",
@@ -72,7 +72,7 @@ func (w *wiki) index() []byte {
 			if len(pages) > maxSection {
 				d.Heading(3, md.Text(guideWord(part[0])+" – "+guideWord(part[len(part)-1])))
 			}
-			d.List(md.Each(part, w.indexLine)...)
+			d.List(view.Map(part, w.indexLine)...)
 		}
 	}
 	return d.Bytes()
@@ -134,7 +134,7 @@ func (w *wiki) llms() []byte {
 	d.Para(">", w.Say("wiki.llms-summary"))
 	d.Para(w.Say("wiki.llms-caution"))
 	for _, s := range project.Sections {
-		lines := md.Each(s.Entries[:min(len(s.Entries), sectionEntries)], w.llmsLine)
+		lines := view.Map(s.Entries[:min(len(s.Entries), sectionEntries)], w.llmsLine)
 		if rest := len(s.Entries) - len(lines); rest > 0 {
 			lines = append(lines, md.Link(w.T("wiki.more", rest), root+"index.md"))
 		}
@@ -145,7 +145,7 @@ func (w *wiki) llms() []byte {
 		return md.Link(w.T(label), path) + ": " + w.Say(label+"-note")
 	}
 	d.Heading(2, w.Say("wiki.llms-start"))
-	d.List(append(md.Each(w.homes[:min(len(w.homes), maxSection)], func(p *page) md.Inline { return p.fileLink() + ": " + md.Text(p.Summary) }),
+	d.List(append(view.Map(w.homes[:min(len(w.homes), maxSection)], func(p *page) md.Inline { return p.fileLink() + ": " + md.Text(p.Summary) }),
 		item("wiki.llms-index", root+"index.md"), item("wiki.llms-record", record.ProjectFile),
 		item("wiki.llms-table", truthtable.File), item("wiki.llms-schema", root+"SCHEMA.md"),
 	)...)

@@ -30,7 +30,7 @@ func (w *wiki) writePage(p *page, out view.Output) error {
 	pw.result()
 	for _, s := range p.Sections {
 		pw.doc.Heading(2, md.Text(s.Title))
-		pw.doc.List(append(md.Each(s.Entries, pw.entry), pw.fields(s.Links)...)...)
+		pw.doc.List(append(view.Map(s.Entries, pw.entry), pw.fields(s.Links)...)...)
 	}
 	pw.foot()
 	return out.Write(root+p.path(), pw.front().Page(pw.doc.Bytes()))
@@ -115,7 +115,7 @@ func (w *writer) entry(e dossier.Entry) md.Inline {
 func (w *writer) fields(fields []dossier.Field) []md.Inline {
 	var lines []md.Inline
 	for _, group := range dossier.Grouped(fields) {
-		lines = append(lines, w.Pair(md.Text(group[0].Label), w.Series(md.Each(group, w.value))))
+		lines = append(lines, w.Pair(md.Text(group[0].Label), w.Series(view.Map(group, w.value))))
 	}
 	return lines
 }
@@ -145,7 +145,7 @@ func (w *writer) place(at ledger.Ref) md.Inline {
 // foot lists the sources and leads back, so that every page has two links.
 func (w *writer) foot() {
 	w.doc.Section(2, w.Say("wiki.sources"))
-	w.doc.Para(md.Join(" · ", md.Each(w.page.Sources, source.link)...))
+	w.doc.Para(md.Join(" · ", view.Map(w.page.Sources, source.link)...))
 	w.doc.Heading(2, w.Say("wiki.related"))
 	w.doc.List(append(w.fields(w.page.Around), md.Wikilink("index", w.T("wiki.index")))...)
 }

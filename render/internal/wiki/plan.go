@@ -2,8 +2,6 @@ package wiki
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +9,7 @@ import (
 	"unicode"
 
 	"clearai/fold/ledger"
+	"clearai/ingest/plaintext"
 	"clearai/render/internal/dossier"
 	"clearai/render/internal/md"
 	"clearai/render/internal/view"
@@ -314,8 +313,7 @@ func (w *wiki) cite(p *page, at ledger.Ref) {
 func (w *wiki) day(ms int64) string { return cmp.Or(w.Date(ms), "1970-01-01") }
 
 func digest(parts ...string) string {
-	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
-	return hex.EncodeToString(sum[:])
+	return plaintext.SHA256([]byte(strings.Join(parts, "\x00")))
 }
 
 // slug keeps the first letters and digits of a name, in lower case with hyphens.

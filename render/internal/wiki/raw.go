@@ -2,13 +2,13 @@ package wiki
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
 	"strings"
 	"time"
 
 	"clearai/fold/ledger"
+	"clearai/ingest/plaintext"
 	"clearai/render/internal/md"
+	"clearai/render/internal/view"
 )
 
 // source is a raw page that a page cites.
@@ -32,9 +32,8 @@ type rawFile struct {
 // rawPage returns a raw file. Its sha256 covers every byte after the line end
 // of the closing ---.
 func rawPage(f *md.Front, ingested, capture string, body []byte) []byte {
-	sum := sha256.Sum256(body)
 	f.Bare("ingested", ingested)
-	f.Bare("sha256", hex.EncodeToString(sum[:]))
+	f.Bare("sha256", plaintext.SHA256(body))
 	f.Bare("capture", capture)
 	f.Bare("generator", "clearai")
 	return f.Page(body)
@@ -86,7 +85,7 @@ func (w *wiki) rawArticle(file rawFile) []byte {
 	var d md.Doc
 	d.Heading(1, md.Text(file.Title))
 	d.Quote(file.Text)
-	d.List(md.Each(file.Notes, func(note ledger.Detail) md.Inline {
+	d.List(view.Map(file.Notes, func(note ledger.Detail) md.Inline {
 		if note.Name == "url" {
 			return md.URL(note.Value)
 		}

@@ -2,13 +2,13 @@ package record
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
 	"math"
 	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"clearai/ingest/plaintext"
 )
 
 // Kinds of an assertion's object that the fold treats specially.
@@ -104,8 +104,7 @@ func (a *Assertion) QualifierText() string {
 // Digest is short on purpose: it tells a few values apart, and is too weak to
 // confirm a long secret by.
 func Digest(s string) string {
-	sum := sha256.Sum256([]byte(s))
-	return hex.EncodeToString(sum[:5])
+	return plaintext.SHA256([]byte(s))[:10]
 }
 
 // Number prints a number as JavaScript does.
