@@ -19,7 +19,7 @@ const producer = "governor"
 var (
 	replayDisagreement = ledger.Rule{
 		Name: "replay-disagreement", Severity: ledger.Error,
-		Summary: "The governor recorded a check as passed, and the tool calls in the same log say that it failed. The reverse is a note.",
+		Summary: "The governor recorded a check as passed, and the tool calls in the same log say that it failed. A recorded failure that the log shows as passed is only a note.",
 		Advice:  "Check whether the log was edited, and verify the contract again.",
 	}
 	openContract = ledger.Rule{

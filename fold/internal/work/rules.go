@@ -17,8 +17,8 @@ var (
 	}
 	StaleEvidence = ledger.Rule{
 		Name: "stale-evidence", Severity: ledger.Warning,
-		Summary: "What a claim's evidence looked at has changed since.",
-		Advice:  "Run the check again on the present state.",
+		Summary: "A claim was checked, and the work changed after that check.",
+		Advice:  "Run the check again on the files as they are now.",
 	}
 	FailedCheck = ledger.Rule{
 		Name: "failed-check", Severity: ledger.Warning,
