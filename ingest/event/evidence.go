@@ -74,7 +74,9 @@ type Change struct {
 	How string `json:"how,omitempty"`
 	// Added holds a digest of each line that it adds, in order, without the blank ones.
 	Added []LineDigest `json:"added,omitempty"`
-	Tests []TestEdit   `json:"tests,omitempty"`
+	// Removed counts the lines that it takes out, without the blank ones.
+	Removed int        `json:"removed,omitempty"`
+	Tests   []TestEdit `json:"tests,omitempty"`
 	// Step orders the runs and changes of one command line.
 	Step int `json:"step,omitempty"`
 }

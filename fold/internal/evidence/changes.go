@@ -64,6 +64,7 @@ func (r *Reader) change(c *event.Call, edit event.Edit) event.Change {
 		change.How = event.ChangeWritten
 	}
 	change.Added = addedLines(before, after)
+	change.Removed = len(addedLines(after, before))
 	change.Tests = r.tests.compare(c.ID, change, before, after)
 	return change
 }

@@ -42,7 +42,7 @@ func (r *Reviewer) describeFile(f *tracedFile, t *traced) ledger.ReviewFile {
 		file.Origins = r.origins(f)
 	}
 	verdict := logsVerdict(f.own, t.checks)
-	if verdict.LastCheck == ledger.CheckPassed && (f.Unexplained || f.isDeletedUnrecorded() || r.isDamaged(verdict.Run.At.Session)) {
+	if verdict.LastCheck == ledger.CheckPassed && (f.Unexplained || f.lostLinesUnrecorded(file.AddedLines) || r.isDamaged(verdict.Run.At.Session)) {
 		verdict.LastCheck = ledger.CheckUnknown // the run may not have seen the file as it is
 	}
 	if t.CheckedOut {
@@ -58,13 +58,21 @@ func (r *Reviewer) describeFile(f *tracedFile, t *traced) ledger.ReviewFile {
 	return file
 }
 
-// isDeletedUnrecorded reports whether a file is gone though its last recorded edit left it there.
-func (f *tracedFile) isDeletedUnrecorded() bool {
-	if f.Status != world.FileDeleted || len(f.own) == 0 {
-		return false
+// lostLinesUnrecorded reports whether a file that has recorded edits lacks lines
+// which they left in it, or is gone though they left it there.
+func (f *tracedFile) lostLinesUnrecorded(addedLines int) bool {
+	changes := make([]*event.Change, len(f.own))
+	for i, e := range f.own {
+		changes[i] = e.Change
 	}
-	how := f.own[len(f.own)-1].Change.How
-	return how != event.ChangeRemoved && how != event.ChangeMoved
+	last := changes[len(changes)-1]
+	switch f.Status {
+	case world.FileDeleted:
+		return last.How != event.ChangeRemoved && last.How != event.ChangeMoved
+	case world.FileAdded:
+		return match.LacksLines(f.Change.Lines, last)
+	}
+	return match.RemovesMore(addedLines, f.RemovedLines, changes)
 }
 
 // isDamaged reports whether lines are lost from the saved log of a session or of its sub-agents.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"clearai/fold/internal/match"
 	"clearai/ingest/event"
 	"clearai/ingest/world"
 )
@@ -40,7 +41,7 @@ func sightOf(past *world.Past, file string, time int64, edits []edit) sight {
 	for i, r := range slices.Backward(revisions) {
 		worst = max(worst, a.explain(r, i == len(revisions)-1))
 	}
-	if worst == seen && past.Horizon <= time && a.lostLastEdit() {
+	if worst == seen && past.Horizon <= time && (a.lostLastEdit() || a.lostMoreLines(revisions)) {
 		return unseen
 	}
 	return worst
@@ -159,4 +160,21 @@ func (a *account) lostLastEdit() bool {
 	return slices.ContainsFunc(a.recent[len(a.recent)-1].Added, func(line event.LineDigest) bool {
 		return !a.present[line] && !slices.Contains(a.found, line)
 	})
+}
+
+// lostMoreLines reports whether some revisions remove more lines than the recent edits did.
+func (a *account) lostMoreLines(revisions []world.Revision) bool {
+	lines := map[byte]int{} // by the sign that they begin with
+	for _, r := range revisions {
+		for line := range strings.Lines(r.Diff) {
+			if strings.TrimSpace(line[1:]) != "" {
+				lines[line[0]]++
+			}
+		}
+	}
+	changes := make([]*event.Change, len(a.recent))
+	for i, e := range a.recent {
+		changes[i] = e.Change
+	}
+	return match.RemovesMore(lines['+'], lines['-'], changes)
 }

@@ -22,6 +22,7 @@ func TestWhatARunSaw(t *testing.T) {
 		for _, line := range lines {
 			change.Added = append(change.Added, event.DigestLine(line))
 		}
+		change.Removed = len(lines) // each takes the place of another
 		return []edit{{change, runTime - 1}}
 	}
 	fix := adding("", "rate := limit + heat")
@@ -37,6 +38,7 @@ func TestWhatARunSaw(t *testing.T) {
 		"an edit by hand":          {nil, []string{fixed}, unseen},
 		"by hand, in one commit":   {fix, []string{fixed + "func Soak() {}\n"}, unseen},
 		"a line deleted later":     {fix, []string{fixed, unguarded}, unseen},
+		"deleted beside the edit":  {fix, []string{unguarded}, unseen},
 		"a written line deleted":   {adding(event.ChangeWritten, strings.Split(strings.TrimSpace(fixed), "\n")...), []string{unguarded}, unseen},
 		"the edit was reverted":    {fix, []string{fixed, start}, unseen},
 		"the edit never arrived":   {fix, nil, unseen},
