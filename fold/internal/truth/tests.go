@@ -47,9 +47,9 @@ func (r result) names() []string {
 		bare = strings.TrimSpace(bare[:i])
 	}
 	names := slices.Concat([]string{r.Name}, partsOf(bare))
-	// A Go package's folders are no tests.
-	if suites := partsOf(r.Suite); !strings.Contains(r.Suite, "/") {
-		names = append(names, suites...)
+	// A Go package's folders are no tests, and nor are a Python module and its folders.
+	if !strings.Contains(r.Suite, "/") {
+		names = append(names, partsOf(r.Suite)[len(r.module()):]...)
 	}
 	// Some runners put the titles of the enclosing groups before a test's own.
 	for _, title, found := strings.Cut(r.Name, " "); found && len(names) < maxNames; _, title, found = strings.Cut(title, " ") {
@@ -60,6 +60,18 @@ func (r result) names() []string {
 }
 
 const maxNames = 40
+
+// module returns the parts of a suite's name up to the Python file that holds
+// its tests, as in tests.test_door.TestLock, or nil if it names none.
+func (r result) module() []string {
+	parts := partsOf(r.Suite)
+	for i, part := range slices.Backward(parts) {
+		if strings.HasPrefix(part, "test_") || strings.HasSuffix(part, "_test") {
+			return parts[:i+1]
+		}
+	}
+	return nil
+}
 
 func partsOf(name string) []string {
 	parts := strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune("/:.>#›", r) })
@@ -126,6 +138,9 @@ func (r result) nearness(file string) int {
 	suite := partsOf(r.Suite)
 	if i := slices.Index(suite, stemOf(file)); i >= 0 {
 		return sharedEnd(suite[:i+1], append(strings.Split(path.Dir(file), "/"), stemOf(file))) * perPart
+	}
+	if path.Ext(file) == ".py" && r.module() != nil {
+		return 0 // it is in another module
 	}
 	return 1
 }
