@@ -221,7 +221,8 @@ func asFork(way Input, earlier []Input) Input {
 // wayMark parts a session's id from what names a later way in which it was continued.
 const wayMark = "~"
 
-func withoutWay(id string) string {
+// WithoutWay returns the id of the session that a later way continues, or else the id itself.
+func WithoutWay(id string) string {
 	id, _, _ = strings.Cut(id, wayMark)
 	return id
 }

@@ -26,7 +26,7 @@ func (p *Project) OwnRecords(id string) (records []uint64, earlier []string) {
 	}
 	own := map[uint64]bool{}
 	for _, l := range logs {
-		if l.IsSession() && withoutWay(l.Header.ID) == id {
+		if l.IsSession() && WithoutWay(l.Header.ID) == id {
 			ways = append(ways, l)
 			for _, s := range l.Shared {
 				own[s.Hash] = true

@@ -29,6 +29,9 @@ type Gate struct {
 	// Base is the ledger that the change started from, whose tables and saved
 	// sessions must still be there; nil when there is no change to judge.
 	Base *ledger.Ledger
+	// Unfiltered is the change's end without the exclusions that it adds, or nil.
+	// It has the sessions that the change both saves and excludes.
+	Unfiltered *ledger.Ledger
 	// Judged holds the hashes of the change's commits. Known cannot hold other
 	// people's findings, so those are new if they are tied to one of these.
 	Judged map[string]bool
@@ -39,7 +42,7 @@ type Gate struct {
 func Judge(l *ledger.Ledger, g Gate, o *Options) ledger.Verdict {
 	all := &ledger.Ledger{Findings: slices.Clone(l.Findings)}
 	if g.Base != nil {
-		all.Findings = slices.Concat(lostTables(g.Base, l, o), lostSessions(g.Base, l, o.Lang), lostFailures(g.Base, l, o.Lang), l.Findings)
+		all.Findings = slices.Concat(lostTables(g.Base, l, o), lostSessions(g, l, o.Lang), lostFailures(g.Base, l, o.Lang), l.Findings)
 		weigh(all, o)
 		slices.SortStableFunc(all.Findings, func(a, b ledger.Finding) int { return cmp.Compare(gravity(b.Severity), gravity(a.Severity)) })
 	}
@@ -144,12 +147,15 @@ func acknowledgement(t ledger.TruthTable, removed map[string]string) *ledger.Wai
 	return &ledger.Waiver{Reason: removed[t.Rows[0].ID]}
 }
 
-// lostSessions reports the base's saved sessions that the change leaves out or
+// lostSessions reports the saved sessions that the change leaves out or
 // cuts short. Forgotten sessions are in neither ledger.
-func lostSessions(base, l *ledger.Ledger, lang Lang) []ledger.Finding {
+func lostSessions(g Gate, l *ledger.Ledger, lang Lang) []ledger.Finding {
 	const named = 5
-	before, after := savedCopies(base), savedCopies(l)
-	waysBefore, waysAfter := ways(base), ways(l)
+	before, after := savedCopies(g.Base.Inputs), savedCopies(l.Inputs)
+	if g.Unfiltered != nil {
+		before = savedCopies(slices.Concat(g.Base.Inputs, g.Unfiltered.Inputs))
+	}
+	waysBefore, waysAfter := ways(g.Base), ways(l)
 	var lost, identity []string
 	for _, id := range slices.Sorted(maps.Keys(before)) {
 		if kept, ok := after[id]; !ok || kept.End < before[id].End || waysAfter[id] < waysBefore[id] {
@@ -173,9 +179,9 @@ func lostSessions(base, l *ledger.Ledger, lang Lang) []ledger.Finding {
 }
 
 // savedCopies returns, by session id, the saved copy that reaches furthest.
-func savedCopies(l *ledger.Ledger) map[string]ledger.Input {
+func savedCopies(inputs []ledger.Input) map[string]ledger.Input {
 	copies := map[string]ledger.Input{}
-	for _, in := range l.Inputs {
+	for _, in := range inputs {
 		if in.Session != "" && in.Original != "" && in.End >= copies[in.Session].End {
 			copies[in.Session] = in
 		}
@@ -187,7 +193,7 @@ func savedCopies(l *ledger.Ledger) map[string]ledger.Input {
 func ways(l *ledger.Ledger) map[string]int {
 	counts := map[string]int{}
 	for _, s := range l.Sessions {
-		counts[withoutWay(s.ID)]++
+		counts[WithoutWay(s.ID)]++
 	}
 	return counts
 }

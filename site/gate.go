@@ -19,7 +19,10 @@ type baseline struct {
 	// known is the ledger of the revision that was named, and base that of the
 	// commit at which the change parted from it. They are often the same.
 	known, base *ledger.Ledger
-	settings    []ledger.SettingChange
+	// unfiltered is the change's end as the base's exclusions leave it. It is nil
+	// when the change excludes nothing new.
+	unfiltered *ledger.Ledger
+	settings   []ledger.SettingChange
 	// judged holds the hashes of the change's commits.
 	judged map[string]bool
 }
@@ -52,9 +55,15 @@ func (r *run) baselineAt(ctx context.Context, since, head string) (baseline, err
 	if b.judged, err = r.commitsBetween(ctx, named, head); err != nil {
 		return baseline{}, err
 	}
-	earlier, err := newRunWith(r.flags, widened(strict, before.Config, after.Config))
+	wide := widened(strict, before.Config, after.Config)
+	earlier, err := newRunWith(r.flags, wide)
 	if err != nil {
 		return baseline{}, err
+	}
+	if excludesMore(&strict, wide) {
+		if b.unfiltered, err = earlier.ledgerAt(ctx, head); err != nil {
+			return baseline{}, err
+		}
 	}
 	if b.base, err = earlier.ledgerAt(ctx, parted); err != nil {
 		return baseline{}, err
@@ -91,13 +100,18 @@ func widened(c config.Config, before, after *config.Config) *config.Config {
 	return &c
 }
 
+// excludesMore reports whether some settings leave out what their widened form takes in.
+func excludesMore(c, wide *config.Config) bool {
+	return len(c.Exclude.Sessions) > len(wide.Exclude.Sessions) || len(c.Exclude.Paths) > len(wide.Exclude.Paths) || c.After != wide.After
+}
+
 func without(list, unwanted []string) []string {
 	return slices.DeleteFunc(slices.Clone(list), func(entry string) bool { return slices.Contains(unwanted, entry) })
 }
 
 // verdict judges the ledger that b.run folded. Waivers expire by now.
 func (b baseline) verdict(l *ledger.Ledger, failOn string, now time.Time) ledger.Verdict {
-	gate := fold.Gate{FailOn: failOn, Today: now.In(b.run.zone).Format(time.DateOnly), Known: b.known, Base: b.base, Judged: b.judged}
+	gate := fold.Gate{FailOn: failOn, Today: now.In(b.run.zone).Format(time.DateOnly), Known: b.known, Base: b.base, Unfiltered: b.unfiltered, Judged: b.judged}
 	if len(b.run.Paths) > 0 {
 		gate.Base = nil // the paths stand in for the project's own inputs
 	}

@@ -56,6 +56,7 @@ func (s gateSettings) entries() map[settingName]settingValue {
 	for setting, list := range map[string][]string{
 		"inputs": s.Inputs, "truthTables": s.TruthTables, "forgotten": s.forgotten,
 		"exclude.sessions": s.Exclude.Sessions, "exclude.paths": s.Exclude.Paths, "notSource": s.NotSource,
+		"folders": s.Folders, "redact.patterns": s.Redact.Patterns,
 	} {
 		for _, entry := range list {
 			all[settingName{setting, entry}] = settingValue{}

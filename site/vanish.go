@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"clearai/fold"
 	"clearai/ingest/event"
 	"clearai/site/internal/ledgerjson"
 	"clearai/site/internal/manifest"
@@ -79,7 +80,8 @@ func (s *state) vanished(dir string, before *manifest.Manifest) []string {
 	var gone []string
 	for _, session := range shown.Sessions {
 		wasOurs := session.Workspace == event.ProjectWorkspace || s.All
-		if wasOurs && !present[session.ID] && session.Origin != "subagent" && !s.excludesPath(session.Source) {
+		isPresent := present[session.ID] || s.forgotten.ids[fold.WithoutWay(session.ID)]
+		if wasOurs && !isPresent && session.Origin != "subagent" && !s.excludesPath(session.Source) {
 			gone = append(gone, session.ID)
 		}
 	}

@@ -61,6 +61,17 @@ func TestAChangeCannotPassByBlindingTheGate(t *testing.T) {
 	}
 }
 
+func TestAChangeCannotExcludeASessionThatItSaves(t *testing.T) {
+	p, base := gatedProject(t)
+	p.session("failing-session").work(false)
+	p.expect(0, "save")
+	p.home = t.TempDir()
+	p.put("clearai.yaml", "exclude:\n  sessions: [failing-session]\nredact:\n  patterns: ['KILN-\\d+']\n")
+	p.expect(1, "check --since "+base, "lost-input", "Adds redact.patterns")
+	p.commit("Hide the failure")
+	p.expect(1, "review "+base+"..HEAD", "lost-input")
+}
+
 func TestWhatAChangeOwnsUpToPassesAndIsListed(t *testing.T) {
 	p, base := gatedProject(t)
 	p.remove("truth-table.yaml")
