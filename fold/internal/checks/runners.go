@@ -78,6 +78,7 @@ var runners = []runner{
 	}},
 	{name: "dotnet-test", kind: event.CheckTest, commands: "dotnet test, vstest.console, nunit3-console, invoke-pester", byName: "--filter", marks: []mark{
 		{sign: testsPassed, begins: "test run successful"}, {sign: testsFailed, begins: "test run failed"}, {sign: noTests, begins: "no test matches"},
+		{sign: noTests, begins: "no test is available"},
 	}},
 	{name: "ctest", kind: event.CheckTest, commands: "ctest, meson test, bazel test, bazelisk test, buck2 test", byName: "-R", narrow: "-E -L", marks: []mark{
 		{sign: testsFailed, begins: "[  failed  ]"}, {sign: noTests, begins: "no tests were found"},

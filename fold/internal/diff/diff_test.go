@@ -124,3 +124,14 @@ func compare(before, after *ledger.Ledger, o *work.Options) []ledger.Change {
 	changes, _ := Compare(before, after, o)
 	return changes
 }
+
+func TestASectionKeepsItsHeadingInAFileOfAnotherName(t *testing.T) {
+	list := func(gas, wood string) rows {
+		return rows{{ID: "gas", Title: "Ramp", Group: "Gas", Status: gas, Unnamed: true}, {ID: "wood", Title: "Ramp", Group: "Wood", Status: wood, Unnamed: true}}
+	}
+	before, after := table("gas.md", list("implemented", "missing")), table("wood.md", list("missing", "implemented"))
+	changes, _ := Compare(before, after, &work.Options{})
+	if got := outline(changes); got != "gas status!, wood status+" {
+		t.Errorf("got %q", got)
+	}
+}

@@ -193,7 +193,8 @@ func (m *rowMatching) carrySections() {
 	}
 }
 
-// headingWords stands in a row for each word that names a section, with that word as its name.
+// headingWords stands in a row for each word that names a section, with that
+// word as its name, and one for the whole heading.
 func headingWords(rows []*row) (words []*row) {
 	seen := map[string]bool{}
 	for _, r := range rows {
@@ -201,6 +202,7 @@ func headingWords(rows []*row) (words []*row) {
 			continue
 		}
 		seen[r.section] = true
+		words = append(words, &row{section: r.section, name: joined("heading", folded(r.Group))})
 		for _, word := range slices.Compact(slices.Sorted(slices.Values(wordsOf(r.table.Source + " " + r.Group)))) {
 			words = append(words, &row{section: r.section, name: word})
 		}

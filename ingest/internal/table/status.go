@@ -40,6 +40,8 @@ func (l legend) recognise(cell string) string {
 	}
 	status := cmp.Or(statusOfWords(cell), l.statusOfMarks(cell), vocabulary().signs[cell])
 	switch {
+	case status == event.RowImplemented && strings.HasPrefix(cell, "[ ]"): // a box that is not ticked
+		return event.RowMissing
 	case status == event.RowImplemented && strings.HasSuffix(cell, "?"):
 		return ""
 	case status == "" && strings.HasSuffix(cell, "%"):

@@ -41,7 +41,7 @@ func TestStatus(t *testing.T) {
 		event.RowPartial: "🚧 Partial|partially implemented|not fully supported|✅ 部分实现|A implemented; B pending|Done (in part)|60%|架构完整，体验层缺失|" +
 			"✅ almost done|nearly complete|80% done|3 of 5 done|完成 80%|working on it|正在实现|Yes but slowly",
 		event.RowDesignOnly: "design-only|🔲 待实现|🚧 设计中|to be implemented|计划支持|TODO|Ready to start|will be built and released|needs to be done|即将完成|done soon|✅ soon",
-		event.RowMissing:    "❌ No|✅ not implemented|not yet implemented|Fail|未实现|不支持|❌ 空桩|未通过|will not be supported|far from complete|0% done",
+		event.RowMissing:    "❌ No|✅ not implemented|not yet implemented|Fail|未实现|不支持|❌ 空桩|未通过|will not be supported|far from complete|0% done|[ ] Done",
 		event.RowUnknown: "|Not Needed|N/A|x|-|?|passport|通过配置文件调整参数|Ready|done?|should be done|was done|Complete rewrite|spec done|" +
 			"Available upon request|pretend it passes|done when merged|accepted|完成度低|no issues",
 	} {
