@@ -97,6 +97,7 @@ func Stamp(places ...string) string {
 			if info, err := os.Stat(name); err == nil {
 				record = append(record[:0], name...)
 				record = binary.AppendVarint(binary.AppendVarint(record, info.Size()), info.ModTime().UnixNano())
+				record = binary.AppendVarint(record, changeTime(info))
 				sum.Write(record)
 			}
 			return nil

@@ -66,7 +66,7 @@ func (t *tree) source(name string) *Source {
 	return s
 }
 
-// stamp sums up the size and time of files, or in a revision their git object
+// stamp sums up the size and times of files, or in a revision their git object
 // names. It is empty where neither is known.
 func (t *tree) stamp(place string, files ...fs.FileInfo) string {
 	sum := sha256.New()
@@ -76,7 +76,7 @@ func (t *tree) stamp(place string, files ...fs.FileInfo) string {
 		if !inGit && !t.onDisk {
 			return ""
 		}
-		fmt.Fprintf(sum, " %q %d %d %s", f.Name(), f.Size(), f.ModTime().UnixNano(), object)
+		fmt.Fprintf(sum, " %q %d %d %d %s", f.Name(), f.Size(), f.ModTime().UnixNano(), changeTime(f), object)
 	}
 	return fmt.Sprintf("%x", sum.Sum(nil)[:16])
 }

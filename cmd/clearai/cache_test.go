@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -117,6 +118,18 @@ func TestABuildWithNothingChangedLeavesTheFolderAlone(t *testing.T) {
 	p.expectSameFiles(p.files(p.path("other")), wiki)
 	if after, err := os.Stat(p.path("clearai-site")); err != nil || !os.SameFile(before, after) {
 		t.Errorf("the site was replaced: %v", err)
+	}
+}
+
+func TestAnEditThatKeepsSizeAndTimeIsSeen(t *testing.T) {
+	if runtime.GOOS != "linux" && runtime.GOOS != "darwin" {
+		t.Skip("this system does not tell when a file changed")
+	}
+	p := newProject(t)
+	for _, feature := range []string{"Ramps", "Soaks"} {
+		p.put("truth-table.md", "| Feature | Status |\n|-|-|\n| "+feature+" | implemented |\n")
+		p.check(os.Chtimes(p.path("truth-table.md"), time.Time{}, time.Unix(1, 0)))
+		p.expectAsCold("")
 	}
 }
 
