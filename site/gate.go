@@ -65,6 +65,8 @@ func (r *run) baselineAt(ctx context.Context, since, head string) (baseline, err
 			return baseline{}, err
 		}
 	}
+	// What the change excludes must not return to the cache.
+	earlier.NoCache = r.NoCache || digest(earlier.config.Exclude) != digest(r.config.Exclude)
 	if b.base, err = earlier.ledgerAt(ctx, parted); err != nil {
 		return baseline{}, err
 	}

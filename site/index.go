@@ -49,29 +49,65 @@ func content(in *input, sum string) string {
 // and a session that grew rewrites only one.
 const shards = 8
 
-func shardName(i int) string { return "inputs-" + strconv.Itoa(i) }
+// A shelf holds the entries of the inputs that were last read in one way. A
+// review reads a project in all three, and none must push out the others' entries.
+type shelf string
+
+const (
+	workingShelf  shelf = "inputs"
+	revisionShelf shelf = "revision-inputs"
+	ownShelf      shelf = "own-inputs"
+)
+
+func (req request) shelf() shelf {
+	switch {
+	case req.revision != "":
+		return revisionShelf
+	case req.own:
+		return ownShelf
+	}
+	return workingShelf
+}
+
+func (s shelf) shardName(i int) string { return string(s) + "-" + strconv.Itoa(i) }
+
+func (s shelf) load(c *cache.Cache) (stored [shards][]entry) {
+	var loading sync.WaitGroup
+	for i := range shards {
+		loading.Go(func() { stored[i] = cache.Load[entry](c, s.shardName(i)) })
+	}
+	loading.Wait()
+	return stored
+}
 
 // index finds cached entries.
 type index struct {
+	shelf              shelf
 	stored             [shards][]entry
 	byPlace, byContent map[string]*entry
 	sizes              map[int64]bool
 }
 
-func loadIndex(c *cache.Cache) *index {
-	x := &index{byPlace: map[string]*entry{}, byContent: map[string]*entry{}, sizes: map[int64]bool{}}
-	var loading sync.WaitGroup
-	for i := range shards {
-		loading.Go(func() { x.stored[i] = cache.Load[entry](c, shardName(i)) })
+// loadIndex loads a shelf. One that is empty borrows from the others, so that
+// a first run reads a saved log once, though a revision has it too.
+func loadIndex(c *cache.Cache, own shelf) *index {
+	x := &index{shelf: own, stored: own.load(c), byPlace: map[string]*entry{}, byContent: map[string]*entry{}, sizes: map[int64]bool{}}
+	x.add(x.stored)
+	for _, other := range []shelf{revisionShelf, workingShelf} {
+		if len(x.byPlace) == 0 && other != own {
+			x.add(other.load(c))
+		}
 	}
-	loading.Wait()
-	for _, entries := range x.stored {
+	return x
+}
+
+func (x *index) add(stored [shards][]entry) {
+	for _, entries := range stored {
 		for i := range entries {
 			e := &entries[i]
 			x.byPlace[e.Place], x.byContent[e.Content], x.sizes[e.Size] = e, e, true
 		}
 	}
-	return x
 }
 
 // find returns the entry of an input that was moved or touched, but not changed.
@@ -101,9 +137,11 @@ func (x *index) store(c *cache.Cache, inputs []*input) {
 	var storing sync.WaitGroup
 	for i, entries := range current {
 		if !slices.EqualFunc(entries, x.stored[i], func(a, b entry) bool { return a.Place == b.Place && a.Seen == b.Seen }) {
-			storing.Go(func() { cache.Store(c, shardName(i), entries) })
+			storing.Go(func() { cache.Store(c, x.shelf.shardName(i), entries) })
 		}
 	}
-	c.KeepSpools(spools)
+	if x.shelf == workingShelf { // the others keep no events
+		c.KeepSpools(spools)
+	}
 	storing.Wait()
 }

@@ -13,6 +13,9 @@ const searchName = "search"
 
 // discover finds the inputs, without opening again what the last search opened.
 func discover(ctx context.Context, c *cache.Cache, o ingest.Options) (*ingest.Inputs, error) {
+	if o.Revision != "" || o.NoCheckpoints {
+		return ingest.Discover(ctx, o) // it opens none of what is remembered
+	}
 	if stored := cache.Load[ingest.Memory](c, searchName); len(stored) > 0 {
 		o.Memory = stored[0]
 	}

@@ -31,18 +31,18 @@ type reader struct {
 
 func (r *run) newReader(req request) *reader {
 	root := r.cacheRoot()
-	if r.NoCache || req.revision != "" || req.only != nil || req.own {
+	if r.NoCache || req.only != nil || req.seen != nil {
 		root = ""
 	}
 	c := r.openCache(root)
-	index := sync.OnceValue(func() *index { return loadIndex(c) })
+	index := sync.OnceValue(func() *index { return loadIndex(c, req.shelf()) })
 	go index() // while the inputs are being discovered
 	return &reader{run: r, cache: c, spool: req.events, index: index}
 }
 
 // openCache opens the cache for the settings and the choice of inputs.
 func (r *run) openCache(root string) *cache.Cache {
-	settings := digest(r.toolIdentity(), r.config.Redact, r.config.Checks, r.config.Timezone, r.ExcludePaths, r.Reasoning, r.SystemPrompts, r.Images, r.forgotten.stamp())
+	settings := digest(r.toolIdentity(), r.config.Redact, r.config.Checks, r.config.Timezone, r.config.Exclude.Sessions, r.ExcludePaths, r.Reasoning, r.SystemPrompts, r.Images, r.forgotten.stamp())
 	scope := digest(slices.Sorted(slices.Values(r.originalPaths())), len(r.Paths) > 0, r.All)
 	return cache.Open(root, digest(r.Project), settings, scope)
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -131,6 +132,26 @@ func TestAnEditThatKeepsSizeAndTimeIsSeen(t *testing.T) {
 		p.check(os.Chtimes(p.path("truth-table.md"), time.Time{}, time.Unix(1, 0)))
 		p.expectAsCold("")
 	}
+}
+
+func TestABaseIsCachedUnlessTheChangeExcludesAPartOfIt(t *testing.T) {
+	p := newProject(t)
+	p.session("public").work(false)
+	p.session("private").ask("Draft my resignation.").answer("Done.")
+	p.expect(0, "save")
+	base := p.commit("Start")
+	ci := p.clone()
+	cache := homeEnv(ci.home)["XDG_CACHE_HOME"]
+	ci.expectSameAnswer("check --since " + base)
+	ci.expectSameAnswer("review " + base)
+	isShelf := func(name string) bool { return strings.Contains(name, "revision-inputs") }
+	if !slices.ContainsFunc(slices.Collect(maps.Keys(ci.files(cache))), isShelf) && runtime.GOOS == "linux" {
+		t.Error("the cache has nothing of the base")
+	}
+	ci.expectAsCold("")
+	ci.put("clearai.yaml", "exclude: {sessions: [private]}\n")
+	ci.expectSameAnswer("review " + base)
+	ci.expectNowhere([]string{"resignation"}, cache)
 }
 
 func TestTheKeptStageHoldsNothingThatTheSiteLost(t *testing.T) {
