@@ -128,7 +128,8 @@ func (r *run) build(ctx context.Context, dir, wiki string, look render.Options) 
 }
 
 // spareName is the cache's folder for the replaced site, which becomes the next stage.
-const spareName = "spare"
+// A search for inputs enters no folder with such a name.
+const spareName = ".site.staging"
 
 // memoryName is the cache's name for what it knows of the site in dir.
 func memoryName(dir string) string { return "site-" + digest(dir) }

@@ -150,6 +150,44 @@ func TestAUnitIsKeptWhileItsStampAndFilesHold(t *testing.T) {
 	}
 }
 
+func TestTheSpareIsUsedAndNeverTrusted(t *testing.T) {
+	dir, spare := filepath.Join(t.TempDir(), "site"), filepath.Join(t.TempDir(), "spare")
+	var memory Memory
+	rebuild := func(names ...string) {
+		s := open(t, dir)
+		defer s.Close()
+		s.Reuse("", spare, func() Memory { return memory })
+		for _, name := range names {
+			must(t, s.Write(name, []byte(name)))
+		}
+		var err error
+		memory, err = s.Commit(manifest.Manifest{})
+		must(t, err)
+	}
+	rebuild("kept/a", "kept/b", "gone/c")
+	rebuild("kept/a", "kept/b")
+	expect(t, filepath.Join(spare, "gone/c"), "")
+	folder, err := os.Stat(filepath.Join(spare, "kept"))
+	must(t, err)
+	must(t, os.Remove(filepath.Join(spare, "kept/b")))
+	put(t, filepath.Join(spare, "kept/b"), "damaged")
+	put(t, filepath.Join(spare, "planted/d"), "planted")
+
+	rebuild("kept/a", "kept/b")
+	expect(t, filepath.Join(dir, "kept/b"), "kept/b")
+	expect(t, filepath.Join(dir, "planted/d"), "")
+	if now, _ := os.Stat(filepath.Join(dir, "kept")); !os.SameFile(folder, now) {
+		t.Error("the site was not made from the spare")
+	}
+	if !Intact(dir, memory.Files) {
+		t.Error("a new site is not intact")
+	}
+	must(t, os.Remove(filepath.Join(dir, "kept/a")))
+	if Intact(dir, memory.Files) {
+		t.Error("a site that lost a file is intact")
+	}
+}
+
 func TestNoPathLeadsOutOfTheSite(t *testing.T) {
 	if err := build(t, filepath.Join(t.TempDir(), "site"), "../escaped"); err == nil {
 		t.Error("a path outside the site was written")
