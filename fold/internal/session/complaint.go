@@ -1,10 +1,8 @@
 package session
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"clearai/fold/internal/work"
 	"clearai/fold/ledger"
@@ -16,7 +14,7 @@ const complaintLength = 200
 
 var (
 	// stillBroken matches normalized text that says that earlier work did not help.
-	stillBroken = pattern(strings.Join([]string{
+	stillBroken = work.NewPattern("still|n't |nt |not |same |again|persists|remains|is back|还|仍|依|又|没|同样", strings.Join([]string{
 		`\bstill (?:not|no|\w+n'?t|cannot|fail\w*|broken|break\w*|crash\w*|error\w*|wrong|red|flaky|hang\w*|panic\w*|throw\w*|` +
 			`leak\w*|missing|incorrect|happen\w*|occur\w*|get|gets|getting|got|see|seeing|show\w*|display\w*|return\w*|tim\w+ out|the same|there)\b`,
 		`\b(?:it|that|this|fix|change) (?:does|did|has)(?:n'?t| not) (?:seem to )?(?:work|help|fix)`,
@@ -28,25 +26,20 @@ var (
 		`又(?:报错|失败|出错|崩|挂)|没有?(?:修好|解决)|问题(?:还在|依旧|依然|仍)|还不行|同样的错`,
 	}, "|"))
 	// supposing matches the words that make what follows a wish, a case or a question.
-	supposing = pattern(`\b(?:if|when|whether|unless|while|should|must|would|could|will|can|may|might|sure|ensure|verify|check that)\b|` +
+	supposing = work.NewPattern("", `\b(?:if|when|whether|unless|while|should|must|would|could|will|can|may|might|sure|ensure|verify|check that)\b|` +
 		`^(?:is|are|do|does) |如果|是否|确保|要是`)
-	sentenceEnd = pattern(`[.,;:!?](?:\s|$)|[\n。，；：！？]`)
+	sentenceEnd = work.NewPattern("", `[.,;:!?](?:\s|$)|[\n。，；：！？]`)
 )
-
-// pattern compiles an expression on first use, so that it does not slow the start of every command.
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
 
 // complains reports whether a prompt begins by saying that the work is still broken.
 func complains(text string) bool {
 	opening, _, _ := strings.Cut(work.Excerpt(text, complaintLength), "```")
-	for _, clause := range sentenceEnd().Split(opening, -1) {
+	for _, clause := range sentenceEnd.Regexp().Split(opening, -1) {
 		clause = normalize(clause)
 		if opener(clause, workVerbs) != "" {
 			return false // a new request describes its own fault
 		}
-		if at := stillBroken().FindStringIndex(clause); at != nil && !supposing().MatchString(clause[:at[0]]) {
+		if at := stillBroken.Find(clause); at != nil && !supposing.Matches(clause[:at[0]]) {
 			return true
 		}
 	}

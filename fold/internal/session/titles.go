@@ -21,7 +21,7 @@ var Finisher = work.Producer{
 }
 
 var (
-	planLabel = pattern(`(?i)^(?:(?:implementation )?plan|(?:实施|实现)?(?:计划|方案))\s*[:：]\s*`)
+	planLabel = work.NewPattern("", `(?i)^(?:(?:implementation )?plan|(?:实施|实现)?(?:计划|方案))\s*[:：]\s*`)
 	// routineWords fit any piece of work, so a title needs a word that is not among them.
 	routineWords = strings.Fields(`a address all an and any branch can change changes check code comments commit context could create
 		do draft error errors execute failing feedback fix following for have implement implementation issue issues it let's lets
@@ -41,7 +41,7 @@ func TitleOf(text string) string {
 		if isTag || isFence && leadIn == "" || !isFence && !strings.ContainsFunc(words, unicode.IsLetter) {
 			continue
 		}
-		switch heading := planLabel().ReplaceAllString(words, ""); {
+		switch heading := planLabel.Regexp().ReplaceAllString(words, ""); {
 		case strings.HasPrefix(strings.TrimLeft(line, "#"), " ") && saysSomething(heading):
 			return work.Title(heading, titleLength)
 		case leadIn != "":
