@@ -49,6 +49,11 @@ type pending struct {
 	lists bool
 }
 
+// and returns what is pending for output that can come from either of two calls.
+func (p pending) and(other pending) pending {
+	return pending{max(p.exposure, other.exposure), p.excluded || other.excluded, p.lists || other.lists}
+}
+
 // Withholder follows the events of one log. It serves one goroutine.
 type Withholder struct {
 	excludes func(file string) bool
@@ -56,6 +61,8 @@ type Withholder struct {
 	calls    map[string]pending
 	// typed is the last command that the person ran in the agent's own shell.
 	typed pending
+	// jobs stands for the commands that went on running. A look at one does not say which.
+	jobs pending
 }
 
 // New returns a withholder for the secret files, and the paths that excludes
@@ -71,6 +78,9 @@ func (w *Withholder) Event(e *event.Event) {
 		w.call(e)
 	case e.Result != nil:
 		w.output(e, w.calls[e.Result.Call])
+		if e.Result.Outcome == event.Running {
+			w.jobs = w.jobs.and(w.calls[e.Result.Call])
+		}
 	case e.Kind == event.KindCommand && e.Name == "bash":
 		e.Text, w.typed = w.command(e.Text, "")
 	case e.Kind == event.KindContext && e.Name == "command output":
@@ -116,6 +126,9 @@ func (w *Withholder) call(e *event.Event) {
 			c.Args = pathsOnly(c.Args)
 		}
 	}
+	if c.Action == event.ActionJob {
+		p = p.and(w.jobs)
+	}
 	if c.Args != args {
 		e.Trimmed = true
 		w.gate.Counts[countedAs]++
@@ -132,8 +145,7 @@ func (w *Withholder) remember(c *event.Call, p pending) {
 	}
 	w.calls[strings.Clone(c.ID)] = p
 	if c.Parent != "" {
-		parent := w.calls[c.Parent]
-		w.calls[strings.Clone(c.Parent)] = pending{max(parent.exposure, p.exposure), parent.excluded || p.excluded, parent.lists || p.lists}
+		w.calls[strings.Clone(c.Parent)] = w.calls[c.Parent].and(p)
 	}
 }
 

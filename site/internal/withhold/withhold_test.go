@@ -215,3 +215,17 @@ func FuzzCommand(f *testing.F) {
 		}
 	})
 }
+
+func TestALookAtABackgroundCommandIsWithheldAsItsOutputIs(t *testing.T) {
+	for command, isKept := range map[string]bool{"tail -f .env": false, "tail -f kiln.log": true} {
+		w, start := newWithholder(t), shell(command)
+		look := &event.Event{Result: &event.Result{Call: "look"}, Text: content}
+		w.Event(&event.Event{Call: &start})
+		w.Event(&event.Event{Result: &event.Result{Outcome: event.Running}})
+		w.Event(&event.Event{Call: &event.Call{ID: "look", Action: event.ActionJob}})
+		w.Event(look)
+		if (look.Text == content) != isKept {
+			t.Errorf("after %s, a look gives %q", command, look.Text)
+		}
+	}
+}
