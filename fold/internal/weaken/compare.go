@@ -64,7 +64,23 @@ func Compare(file, before, after string) []event.TestEdit {
 			edits = append(edits, edit)
 		}
 	}
+	forgetDisabled(edits)
 	return edits
+}
+
+// forgetDisabled keeps a test that lost its mark, or the name that a runner looks
+// for, from passing as moved. Its assertions are now outside any test, and
+// with no new test to call them they check nothing.
+func forgetDisabled(edits []event.TestEdit) {
+	outside := slices.IndexFunc(edits, func(e event.TestEdit) bool { return e.Test == "" })
+	if outside < 0 || slices.ContainsFunc(edits, func(e event.TestEdit) bool { return e.Added }) {
+		return
+	}
+	for _, edit := range edits {
+		if edit.Removed {
+			_, edits[outside].Gained = cancel(nil, edits[outside].Gained, edit.Lost)
+		}
+	}
 }
 
 // blocks divides a text by its tests. The first block is the one without a
