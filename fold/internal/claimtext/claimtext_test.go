@@ -91,6 +91,8 @@ func TestTheKindsThatAnAnswerNames(t *testing.T) {
 		"Commands to try:\n- `npm test`":                                               "",
 		"```\n✅ All tests pass\n✅ Linter: 0 issues\n```":                               "test lint",
 		"Verification passed:\n```\n$ npm test\nnpm run lint\n```":                     "test lint",
+		"Verified with:\n```\nnpm test\nnpm run lint\n```":                             "test lint",
+		"Everything is green: tests, lint and the build.":                              "test build lint",
 		"Verified with `npm test` and `npm run build`.":                                "test build",
 		"Passed: `npm test`, `npm run lint`":                                           "test lint",
 		"### Tests\n\nAll passing.":                                                    "test",

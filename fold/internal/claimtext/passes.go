@@ -91,8 +91,11 @@ func (c clause) passing() (words string, says bool) {
 		if !fault.Matches(part) {
 			words, says = words+part+" ", true
 		}
-		if strings.HasSuffix(part, "(") && anything.Matches(part) { // "Verification passed (build and lint)"
-			words += c.text[at[1]:] + c.after
+		// "Verification passed (build and lint)", "All green: build and lint"
+		rest := c.text[at[1]:] + c.after
+		isListed := (strings.HasSuffix(part, ":") || strings.HasPrefix(rest, ":")) && len(kindsIn(part)) == 0 && namesCheck(rest)
+		if (strings.HasSuffix(part, "(") || isListed) && anything.Matches(part) {
+			words += rest
 		}
 		c.text = strings.TrimPrefix(c.text[at[1]:], " ")
 	}

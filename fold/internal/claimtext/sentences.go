@@ -42,7 +42,7 @@ func linesOf(text string) []line {
 		switch {
 		case fences.InCode() && !strings.HasPrefix(raw, "✅"): // no runner prints that; it is the agent's own list
 			command := strings.TrimPrefix(raw, "$ ")
-			followsLeadIn := len(lines) > 0 && (lines[len(lines)-1].isCommand || anything.Matches(strings.ToLower(lines[len(lines)-1].text)))
+			followsLeadIn := len(lines) > 0 && (lines[len(lines)-1].isCommand || announcesChecks(lines[len(lines)-1].text))
 			if followsLeadIn && markOf(command, nil) != markCode && !strings.Contains(command, "`") {
 				lines = append(lines, line{text: "`" + command + "`", isItem: true, isCommand: true})
 			}
@@ -57,6 +57,11 @@ func linesOf(text string) []line {
 		}
 	}
 	return lines
+}
+
+func announcesChecks(text string) bool {
+	text = strings.ToLower(text)
+	return anything.Matches(text) || verifies.Matches(text)
 }
 
 func isTableRule(text string) bool { return plaintext.HasAnyPrefix(text, "|-", "| -", "|:-", "| :-") }

@@ -68,6 +68,10 @@ func stopHook(l *log) *log {
 	return l.Add(event.Event{Kind: event.KindContext, Text: "Stop hook feedback:\nWrite your notes."})
 }
 
+func dshHook(l *log) *log {
+	return l.Add(event.Event{Kind: event.KindContext, Name: "hooks-claude-code", Text: "Write your notes."})
+}
+
 // profile adds a governor's run, with the right receipt unless it states one.
 func profile(l *log, data string) *log {
 	e := event.Event{Kind: event.KindRecord, Record: &event.Record{Producer: event.ProducerGovernor, Type: "code-verification", Data: []byte(data)}}
@@ -107,6 +111,8 @@ func TestStandings(t *testing.T) {
 			"a test file moved":      failed().Run("git mv a.test.js b.test.js", 0, "").Run(test, 0, green).Answer(pass),
 			"a governor's run":       profile(edited("s"), `{"profile":"tests","passed":true}`).Answer(pass),
 			"housekeeping":           stopHook(tested().Say(pass)).Run("git commit -am x", 0, "").Edit("NOTES.md").Answer("Nothing more to note."),
+			"housekeeping in DSH":    dshHook(tested().Say(pass)).Answer("Nothing more to note."),
+			"a hook after a tool":    dshHook(edited("s").Say("Now the tests.").Run(test, 0, green)).Answer(pass),
 			"work after a Stop hook": stopHook(edited("s").Say(pass)).Run(test, 0, green).Answer(pass),
 		},
 		"contested passed": {

@@ -93,6 +93,9 @@ func (r *Reader) call(e *event.Event) Command {
 	if r.afterHook {
 		e.Name = event.Housekeeping
 	}
+	if e.Lane == "" {
+		r.answered = false // a hook that follows a call is no Stop hook
+	}
 	return told
 }
 
@@ -132,7 +135,7 @@ func (r *Reader) converse(e *event.Event) {
 		r.afterHook = false
 		e.Question = e.Question || !e.Trimmed && claimtext.IsQuestion(e.Text)
 	case event.KindContext:
-		if r.answered && plaintext.HasAnyPrefix(strings.TrimSpace(e.Text), "Stop hook feedback", "Stop hook blocking", "<hook_prompt") {
+		if r.answered && isFromHook(e) {
 			r.afterHook = true
 		}
 	case event.KindMessage:
@@ -142,6 +145,12 @@ func (r *Reader) converse(e *event.Event) {
 		}
 	default:
 	}
+}
+
+// isFromHook reports whether a hook gave the agent a text. Claude Code and Codex
+// say so in the text, and DSH by the plugin that it comes from.
+func isFromHook(e *event.Event) bool {
+	return strings.HasPrefix(e.Name, "hooks-") || plaintext.HasAnyPrefix(strings.TrimSpace(e.Text), "Stop hook feedback", "Stop hook blocking", "<hook_prompt")
 }
 
 // ClaimOf returns what a message claims, or what it claimed before it was cut.
