@@ -124,6 +124,9 @@ func linkAsCode(text, target string) string {
 	if u.Scheme != "" || u.Host != "" {
 		return target
 	}
+	if strings.Contains(u.Path, " ") { // as code it would be read as two words; withLinks anchors it
+		return text
+	}
 	file := "`" + strings.TrimPrefix(linkedPath(target), "/") + "`"
 	if a, ok := parsePath(strings.Trim(text, "`")); ok && len(a.Symbols) > 0 {
 		return file + " `" + strings.Join(a.Symbols, " ") + "`"
