@@ -150,6 +150,9 @@ func (j *joiner) findWeakenedTest(h *history, w *weakening, t ledger.TestChange,
 			break
 		}
 	}
+	if isRestored(t, located{h, edit}.time(), &j.space.World.Past) {
+		return
+	}
 	f := ledger.Finding{Rule: weakenedTest.Name, Subject: subject, At: h.steps[edit].At}
 	f.Message = j.Say("{0}. Then came an edit. {1} After that, {2} passed.", failure(j.Lang, h.steps[w.failure].Run), describeTest(j.Lang, t), quote(pass.Run))
 	if later.main.arrival(located{h, edit}) > 0 {

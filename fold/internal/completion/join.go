@@ -61,6 +61,7 @@ func ask(project *work.Workspace, q *world.Questions) {
 		if h.isGrave && (q.FilesSince == 0 || l.Start < q.FilesSince) {
 			q.FilesSince = l.Start
 		}
+		watchWeakened(h, q)
 	}
 }
 

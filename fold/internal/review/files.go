@@ -41,7 +41,7 @@ func (r *Reviewer) describeFile(f *tracedFile, t *traced) ledger.ReviewFile {
 	if f.Diff != "" {
 		file.Origins = r.origins(f)
 	}
-	verdict := logsVerdict(f.own, t.checks)
+	verdict := logsVerdict(t.judgedEdits(f), t.checks)
 	if verdict.LastCheck == ledger.CheckPassed && (f.Unexplained || f.lostLinesUnrecorded(file.AddedLines) || r.isDamaged(verdict.Run.At.Session)) {
 		verdict.LastCheck = ledger.CheckUnknown // the run may not have seen the file as it is
 	}

@@ -28,6 +28,8 @@ type traced struct {
 	// checks are the test runs that may have seen it, and the sub-agents whose
 	// runs are not known, in order.
 	checks []*match.Step
+	// witnesses are the sessions that those are taken from.
+	witnesses []*match.Session
 }
 
 // tracedFile is one file of a change.
@@ -69,7 +71,8 @@ func (r *Reviewer) trace(c Change, branch string) *traced {
 	if len(editors) > 0 {
 		t.sessions = editors
 	}
-	t.checks = r.checksOf(t, slices.Concat(named, r.byBranch[branch]), end)
+	t.witnesses = t.withBystanders(slices.Concat(named, r.byBranch[branch]))
+	t.checks = r.checksOf(t.witnesses, end)
 	return t
 }
 
@@ -207,10 +210,8 @@ func (t *traced) writingEdits() []*match.Edit {
 	return edits
 }
 
-// checksOf returns the test runs of a change's sessions, and of those bystanders
-// that ran in the same folder. A session's runs count until it edits
-// source again after the change's end: then it tests other work.
-func (r *Reviewer) checksOf(t *traced, bystanders []*match.Session, end int64) []*match.Step {
+// withBystanders returns a change's sessions, and those bystanders that ran in the same folder.
+func (t *traced) withBystanders(bystanders []*match.Session) []*match.Session {
 	sessions := slices.Clone(t.sessions)
 	for _, s := range bystanders {
 		inTime := !t.Merged || s.Log.Start <= t.Commits[len(t.Commits)-1].Committed
@@ -218,6 +219,23 @@ func (r *Reviewer) checksOf(t *traced, bystanders []*match.Session, end int64) [
 			sessions = work.AppendNew(sessions, s)
 		}
 	}
+	return sessions
+}
+
+// judgedEdits returns a file's own edits, after the first of a witness's that they
+// wrote over. A run that followed that one saw an earlier state of the file.
+func (t *traced) judgedEdits(f *tracedFile) []*match.Edit {
+	for _, e := range f.Edits[f.Recent:] {
+		if len(f.own) > 0 && e.Time < f.own[0].Time && slices.Contains(t.witnesses, e.Session) {
+			return slices.Concat([]*match.Edit{e}, f.own)
+		}
+	}
+	return f.own
+}
+
+// checksOf returns the test runs of some sessions. A session's runs count until
+// it edits source again after the change's end: then it tests other work.
+func (r *Reviewer) checksOf(sessions []*match.Session, end int64) []*match.Step {
 	var checks []*match.Step
 	for _, s := range sessions {
 		for i := range s.Steps {
