@@ -162,24 +162,28 @@ func mergeByTime(a, b []world.Commit) []world.Commit {
 }
 
 // bypassLedgers returns the places where ClearAI may have kept a git ledger
-// for the project: in the DSH home, and in any home that is given as a path.
+// for the project: in an agent's home, and in any home that is given as a path.
 func bypassLedgers(o Options, recorded []string) []string {
 	slugs := append(slices.Clone(recorded), world.LedgerSlug(o.Project))
 	slugs = slices.DeleteFunc(slugs, func(s string) bool { return s == "" || strings.Trim(s, "0123456789abcdef") != "" })
-	slices.Sort(slugs)
-	homes := slices.DeleteFunc(slices.Clone(o.Paths), func(p string) bool { return !filepath.IsAbs(p) })
-	if o.Getenv != nil {
-		if home := o.Getenv("DSH_HOME"); home != "" {
-			homes = append(homes, filepath.Clean(home))
-		} else if user := cmp.Or(o.Getenv("HOME"), o.Getenv("USERPROFILE")); user != "" {
-			homes = append(homes, filepath.Join(user, ".dsh"))
+	slugs = slices.Compact(slices.Sorted(slices.Values(slugs)))
+	var folders, dirs []string
+	for _, h := range allHomes() {
+		if h.Repositories == "" {
+			continue
+		}
+		tops := slices.DeleteFunc(slices.Clone(o.Paths), func(p string) bool { return !filepath.IsAbs(p) })
+		if o.Getenv != nil && topOf(h, o.Getenv) != "" {
+			tops = append(tops, topOf(h, o.Getenv))
+		}
+		for _, top := range tops {
+			folders = append(folders, filepath.Join(resolve(top), h.Repositories))
 		}
 	}
-	slices.Sort(homes)
-	var dirs []string
-	for _, home := range slices.Compact(homes) {
-		for _, slug := range slices.Compact(slices.Clone(slugs)) {
-			dirs = append(dirs, filepath.Join(home, "storages", "clearai", "ledger", slug))
+	slices.Sort(folders)
+	for _, folder := range slices.Compact(folders) {
+		for _, slug := range slugs {
+			dirs = append(dirs, filepath.Join(folder, slug))
 		}
 	}
 	return dirs

@@ -27,33 +27,50 @@ type home struct {
 	start string // the path of the folder in tree
 }
 
+// allHomes returns the homes of every format.
+func allHomes() (homes []format.Home) {
+	for _, f := range formats {
+		homes = append(homes, f.Homes...)
+	}
+	return homes
+}
+
+func userHome(getenv func(string) string) string {
+	if filepath.Separator == '\\' {
+		return cmp.Or(getenv("USERPROFILE"), getenv("HOME"))
+	}
+	return cmp.Or(getenv("HOME"), getenv("USERPROFILE"))
+}
+
+// topOf returns where a home is, with links resolved, or "" if it has no place.
+func topOf(h format.Home, getenv func(string) string) string {
+	moved := strings.TrimSpace(getenv(h.Variable))
+	if h.Alternative && moved != "" {
+		return ""
+	}
+	top := cmp.Or(moved, "~/"+h.Default)
+	if rest, ok := strings.CutPrefix(top, "~"); ok && (rest == "" || rest[0] == '/' || rest[0] == '\\') {
+		if userHome(getenv) == "" {
+			return ""
+		}
+		top = filepath.Join(userHome(getenv), strings.TrimLeft(rest, `/\`))
+	}
+	if abs, err := filepath.Abs(top); err == nil {
+		return resolve(abs)
+	}
+	return top
+}
+
 func (d *discovery) locateHomes() {
 	getenv := d.Getenv
 	if getenv == nil {
 		getenv = os.Getenv
 	}
-	user := cmp.Or(getenv("HOME"), getenv("USERPROFILE"))
-	if filepath.Separator == '\\' {
-		user = cmp.Or(getenv("USERPROFILE"), user)
-	}
-	d.userHome = user
-	var homes []format.Home
-	for _, f := range formats {
-		homes = append(homes, f.Homes...)
-	}
-	for _, h := range homes {
-		if h.Alternative && strings.TrimSpace(getenv(h.Variable)) != "" {
+	d.userHome = userHome(getenv)
+	for _, h := range allHomes() {
+		top := topOf(h, getenv)
+		if top == "" {
 			continue
-		}
-		top := cmp.Or(strings.TrimSpace(getenv(h.Variable)), "~/"+h.Default)
-		if rest, ok := strings.CutPrefix(top, "~"); ok && (rest == "" || rest[0] == '/' || rest[0] == '\\') {
-			if user == "" {
-				continue
-			}
-			top = filepath.Join(user, strings.TrimLeft(rest, `/\`))
-		}
-		if abs, err := filepath.Abs(top); err == nil {
-			top = resolve(abs)
 		}
 		for _, folder := range h.Folders {
 			d.homes = append(d.homes, home{Home: h, folder: folder, top: top, dir: resolve(filepath.Join(top, folder))})

@@ -10,7 +10,8 @@ import (
 
 // Pattern is a regular expression that is compiled when it is first needed, and
 // is tried only on a text that holds one of its cues. Most texts hold none, and
-// looking for a cue costs far less than a match. The zero value matches nothing.
+// without the cues `clearai fold` takes four times the processor time on the
+// Claude Code home of fixtures/bench. The zero value matches nothing.
 type Pattern struct {
 	cues   []string
 	Regexp func() *regexp.Regexp

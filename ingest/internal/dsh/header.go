@@ -31,6 +31,7 @@ var Format = format.Format{Name: "DSH session log", Sniff: sniff, Read: read, Su
 var home = format.Home{
 	Agent: "DSH", Variable: "DSH_HOME", Default: ".dsh", Folders: []string{"sessions"}, ByProject: true,
 	LedgersAbout: "dsh", Ledgers: []string{"judge-ledger.ndjson.1", "judge-ledger.ndjson"}, // jev-judge's, the rotated one first
+	Repositories: "storages/clearai/ledger",
 }
 
 // opening is what the start of a log says about all of it.

@@ -54,6 +54,9 @@ type Home struct {
 	// Header.Agent is LedgersAbout.
 	Ledgers      []string
 	LedgersAbout string
+	// Repositories is the folder of the home in which a plugin keeps a git
+	// repository for each working directory, named by world.LedgerSlug.
+	Repositories string
 	// KeptDays, if set, says after how many idle days the agent deletes a log.
 	KeptDays func(home, project string) int
 }

@@ -32,33 +32,21 @@ func Write(b *markup.Buffer, text string) bool {
 	if len(text) > maxInput {
 		return false
 	}
-	start := len(b.B)
-	if !writeSimple(b, text) {
-		b.B = b.B[:start]
-		if !writeParsed(b, text) {
-			return false
-		}
-	}
-	if len(b.B)-start > MaxOutput {
-		b.B = b.B[:start]
-		return false
-	}
-	return true
-}
-
-func writeParsed(b *markup.Buffer, text string) bool {
 	for line := range strings.Lines(text) {
 		if len(line) > maxLine {
 			return false
 		}
 	}
-	out := sink{Buffer: bytes.NewBuffer(b.B), limit: len(b.B) + MaxOutput}
+	start := len(b.B)
+	out := sink{Buffer: bytes.NewBuffer(b.B), limit: start + MaxOutput}
 	if err := converter().Convert([]byte(text), out); err != nil {
 		return false
 	}
-	start := len(b.B)
-	b.B = out.Bytes()
-	b.B = append(b.B[:start], markup.WithoutEscapes(b.B[start:])...)
+	html := markup.WithoutEscapes(out.Bytes()[start:])
+	if len(html) > MaxOutput {
+		return false
+	}
+	b.B = append(out.Bytes()[:start], html...)
 	return true
 }
 

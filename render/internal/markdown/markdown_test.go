@@ -62,7 +62,7 @@ func FuzzWrite(f *testing.F) {
 	}
 	f.Add("| a | b |\n|--:|---|\n| 1 | 2 |\n\n3. x\n   > y")
 	f.Fuzz(func(t *testing.T, text string) {
-		var written, quick, parsed markup.Buffer
+		var written markup.Buffer
 		if !utf8.ValidString(text) || !Write(&written, text) {
 			return
 		}
@@ -70,9 +70,6 @@ func FuzzWrite(f *testing.F) {
 			if !safeTag.MatchString(tag) || strings.HasPrefix(tag, "<script") || strings.HasPrefix(tag, "<img") {
 				t.Fatalf("%q gives %s", text, tag)
 			}
-		}
-		if writeSimple(&quick, text) && writeParsed(&parsed, text) && quick.String() != strings.ReplaceAll(parsed.String(), "&quot;", `"`) {
-			t.Fatalf("%q gives %q, and by the parser %q", text, quick.String(), parsed.String())
 		}
 	})
 }
