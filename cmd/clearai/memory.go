@@ -10,11 +10,6 @@ import (
 // memoryBudget is how far the runtime's memory may grow before it is collected.
 const memoryBudget = 160 << 20
 
-// smallModel is the live heap that the budget holds with ease. Each byte beyond
-// it raises the limit by two, so that the collector's share of a run stays the
-// same however large the model is.
-const smallModel = 90 << 20
-
 // paceCollector trades Go's default, collecting whenever the heap has doubled,
 // for a budget. A small run then hardly collects, and a large one stays close
 // to what it needs. The budget follows a model that outgrows it.
@@ -27,9 +22,20 @@ func paceCollector() {
 }
 
 // followLiveHeap sets the limit, and has itself called after the next collection.
+// The limit counts more than the live objects, so it leaves room beyond all that
+// a collection cannot free. With less, the collector would run most of the time.
 func followLiveHeap(struct{}) {
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(live)
-	debug.SetMemoryLimit(memoryBudget + 2*max(0, int64(live[0].Value.Uint64())-smallModel))
+	live := memoryMetric("/gc/heap/live:bytes")
+	overhead := memoryMetric("/memory/classes/total:bytes")
+	for _, class := range []string{"objects", "free", "released"} {
+		overhead -= memoryMetric("/memory/classes/heap/" + class + ":bytes")
+	}
+	debug.SetMemoryLimit(max(memoryBudget, overhead+live*3/2))
 	runtime.AddCleanup(new([32]byte), followLiveHeap, struct{}{})
+}
+
+func memoryMetric(name string) int64 {
+	sample := []metrics.Sample{{Name: name}}
+	metrics.Read(sample)
+	return int64(sample[0].Value.Uint64())
 }
