@@ -59,7 +59,7 @@ func (w *walk) openRegular(c candidate) (fs.File, fs.FileInfo, error) {
 			return nil, nil, fs.ErrNotExist
 		}
 	}
-	file, err := w.tree.Open(c.name)
+	file, err := w.tree.forLooking(c.regular).Open(c.name)
 	if err != nil {
 		return nil, nil, err
 	}

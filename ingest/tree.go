@@ -19,6 +19,9 @@ type tree struct {
 	dir    string // absolute, with links resolved
 	label  string // what the names of its files start with
 	onDisk bool   // false for a revision and for an archive
+	// plain is the same folder without the guard against links, which costs a call
+	// for each part of a path. It is nil unless the disk has the whole tree.
+	plain fs.FS
 
 	listed map[string][]string // the names in the folders of files that were given
 }
@@ -34,8 +37,17 @@ func (d *discovery) openTree(dir, label string) (*tree, error) {
 		return nil, err
 	}
 	d.keep(root)
-	d.trees[key] = &tree{FS: root.FS(), dir: dir, label: label, onDisk: true}
+	d.trees[key] = &tree{FS: root.FS(), dir: dir, label: label, onDisk: true, plain: os.DirFS(dir)}
 	return d.trees[key], nil
+}
+
+// forLooking returns the files in which to take a first look at a path. One that
+// its folder lists as no link cannot lead out of the tree, and needs no guard.
+func (t *tree) forLooking(noLink bool) fs.FS {
+	if noLink && t.plain != nil {
+		return t.plain
+	}
+	return t.FS
 }
 
 // names lists a folder once, however many of its files a shell pattern gave.

@@ -52,7 +52,7 @@ func (w *walk) descend(dir, searched string) {
 	if w.ctx.Err() != nil || filepath.Base(w.tree.place(dir)) == clearFolder && w.clear(dir) {
 		return
 	}
-	entries, err := fs.ReadDir(w.tree.FS, dir)
+	entries, err := fs.ReadDir(w.tree.forLooking(dir != searched), dir)
 	if err != nil {
 		w.sources = append(w.sources, faulty(w.tree.source(dir), "the folder cannot be read: "+cause(err))...)
 	}

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 )
 
 // A spare is the replaced site, cut down to the files that it shares with the
@@ -48,6 +49,12 @@ func (s *Stage) takeSpare() bool {
 // adopt takes the files in a folder of the spare that are as they were
 // remembered, and removes all else. It reports whether any file is left.
 func (s *Stage) adopt(dir string, remembered map[string]File) (holdsFiles bool) {
+	folder, err := os.OpenRoot(s.newPath(dir))
+	if err != nil {
+		s.spoiled = errors.Join(s.spoiled, err)
+		return false
+	}
+	defer folder.Close()
 	entries, err := os.ReadDir(s.newPath(dir))
 	s.spoiled = errors.Join(s.spoiled, err)
 	for _, e := range entries {
@@ -55,7 +62,7 @@ func (s *Stage) adopt(dir string, remembered map[string]File) (holdsFiles bool) 
 		switch f := remembered[name]; {
 		case e.IsDir() && s.adopt(name, remembered):
 			holdsFiles = true
-		case s.owned[name] && f.isAt(s.newPath(name)):
+		case s.owned[name] && f.isIn(folder):
 			s.linked[name], holdsFiles = f, true
 		default:
 			s.spoiled = errors.Join(s.spoiled, os.RemoveAll(s.newPath(name)))
@@ -64,9 +71,10 @@ func (s *Stage) adopt(dir string, remembered map[string]File) (holdsFiles bool) 
 	return holdsFiles
 }
 
-// isAt reports whether the file at a place has the size and the time of f.
-func (f File) isAt(place string) bool {
-	info, err := os.Lstat(place)
+// isIn reports whether f has its size and its time. Looking from its own folder
+// spares the system a walk down the whole path.
+func (f File) isIn(folder *os.Root) bool {
+	info, err := folder.Lstat(path.Base(f.Path))
 	return err == nil && info.Mode().IsRegular() && info.Size() == f.Size && info.ModTime().UnixNano() == f.ModTime
 }
 
@@ -77,10 +85,24 @@ func Intact(dir string, files []File) bool {
 	if _, err := os.Lstat(workFolder(dir)); !errors.Is(err, fs.ErrNotExist) {
 		return false
 	}
-	for _, f := range files {
-		if !f.isAt(filepath.Join(dir, f.Path)) {
+	byFolder := map[string][]*File{}
+	for i := range files {
+		name, _ := path.Split(files[i].Path)
+		byFolder[name] = append(byFolder[name], &files[i])
+	}
+	for name, files := range byFolder {
+		if !allIn(filepath.Join(dir, name), files) {
 			return false
 		}
 	}
 	return true
+}
+
+func allIn(dir string, files []*File) bool {
+	folder, err := os.OpenRoot(dir)
+	if err != nil {
+		return false
+	}
+	defer folder.Close()
+	return !slices.ContainsFunc(files, func(f *File) bool { return !f.isIn(folder) })
 }
