@@ -44,6 +44,9 @@ func Answer(ctx context.Context, o Options, q world.Questions) (world.Answers, e
 	if (o.Revision == "" || q.Tip != "") && (q.History || len(q.Commits) > 0) {
 		answerHistory(ctx, o, q, &a)
 	}
+	if o.Revision == "" {
+		a.Branch = git.CurrentBranch(o.Project)
+	}
 	return a, ctx.Err()
 }
 

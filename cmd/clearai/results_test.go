@@ -46,3 +46,19 @@ func TestResultsThatCannotBeReadStopTheCommand(t *testing.T) {
 		t.Errorf("with every test skipped, the outcome is %s", outcome)
 	}
 }
+
+func TestPassingResultsCloseAFindingOnlyOnItsOwnBranch(t *testing.T) {
+	p := newPullRequest(t)
+	log := (&agentLog{project: p.project, id: "s"}).claudeTurn("EF")
+	for n, record := range log.records {
+		record["gitBranch"], record["timestamp"] = "topic", stampAt(100+n)
+	}
+	named := strings.Replace(string(log.bytes()), "FAIL: TestRamp", "FAIL: TestRamp (0.00s)", 1)
+	p.store("CLAUDE_CONFIG_DIR", "projects/kiln/s.jsonl", []byte(named))
+	p.put("a.tap", "1..1\nok 1 - TestRamp\n")
+	p.put("other.tap", passingTAP)
+	p.expect(0, "check --fail-on warning --results a.tap")
+	p.expect(1, "check --results other.tap", "refuted-claim")
+	p.run("checkout", "main")
+	p.expect(1, "check --results a.tap", "refuted-claim")
+}

@@ -377,6 +377,12 @@ func TestBothWaysOfContinuingASessionAreKept(t *testing.T) {
 	}
 	ci.expect(0, "build")
 	p.expect(0, "save --no-cache", "0 added, 0 updated")
+
+	ci.session("another").work(true)
+	ci.expect(0, "save --forget s")
+	if said := ci.expect(0, "build").stderr; strings.Contains(said, "no longer be found") {
+		t.Errorf("a forgotten way is missed: %s", said)
+	}
 }
 
 func TestWhatTwoBranchesSavedOfOneSessionMerges(t *testing.T) {

@@ -60,6 +60,8 @@ type Answers struct {
 	History []Commit
 	// Searched lists the repositories that were at hand, as values of Commit.Repo.
 	Searched []string
+	// Branch is the one that the working tree has checked out. It is empty for a revision.
+	Branch string
 	// Shallow says that the workspace's repository lacks the start of its history.
 	Shallow bool
 	// Unversioned says that Files were looked for in a folder that is in no repository.

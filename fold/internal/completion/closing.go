@@ -199,9 +199,7 @@ func (p *passes) passedOutsideSessions(at located, kinds []event.CheckKind, fail
 	if len(p.results)+len(p.manual) == 0 {
 		return false
 	}
-	header := at.history.log.Header
-	// A saved log travels with the branch that holds its work.
-	isInTree := header.Saved != nil || p.main.commitOf(at.lastChange()) != ""
+	header, isInTree := at.history.log.Header, p.isInTree(at)
 	for _, m := range p.manual {
 		hadWork := m.Current && isInTree || m.Branch != "" && m.Branch == header.Branch
 		isLater := m.Run.Outcome == event.RunPassed && m.Run.At.Time > at.time() && slices.Contains(kinds, m.Run.Kind) && m.Run.Kind != event.CheckProbe
@@ -210,6 +208,15 @@ func (p *passes) passedOutsideSessions(at located, kinds []event.CheckKind, fail
 		}
 	}
 	return isInTree && slices.Contains(kinds, event.CheckTest) && resultsCover(p.results, failure)
+}
+
+// isInTree reports whether the checked-out tree has the work up to a step. A saved
+// log travels with the branch that holds its work, and work that is not
+// committed yet lies where it was done.
+func (p *passes) isInTree(at located) bool {
+	l := at.history.log
+	isHere := l.From == "" && slices.Contains([]string{"", "HEAD", p.main.world.Branch}, l.Header.Branch)
+	return isHere || l.Header.Saved != nil || p.main.commitOf(at.lastChange()) != ""
 }
 
 // resultsCover reports whether all results pass, the tests of a failure among them.
