@@ -72,6 +72,8 @@ type Change struct {
 	Path string `json:"path"`
 	// How is one of the constants below, or empty for an edit of a part of the file.
 	How string `json:"how,omitempty"`
+	// Stash is StashPushed or StashPopped for `git stash` of the whole tree.
+	Stash string `json:"stash,omitempty"`
 	// Added holds a digest of each line that it adds, in order, without the blank ones.
 	Added []LineDigest `json:"added,omitempty"`
 	// Removed counts the lines that it takes out, without the blank ones.
@@ -88,6 +90,12 @@ const (
 	ChangeRemoved  = "removed"
 	ChangeMoved    = "moved"    // it was moved away, to the path of the change before this one
 	ChangeRestored = "restored" // git put earlier contents back
+)
+
+// Values of Change.Stash.
+const (
+	StashPushed = "pushed"
+	StashPopped = "popped"
 )
 
 // TestEdit is what a change does to one test. Whether that weakens the test

@@ -94,6 +94,7 @@ func allSteps(l *work.Log) []Step {
 		}
 		steps = appendSteps(steps, step)
 	}
+	steps = withoutStashedPasses(steps, session.Of(l))
 	pluginRuns, ofPlugins := session.PluginRunsOf(l), clock{calls: calls}
 	for i := range pluginRuns {
 		steps = appendSteps(steps, Step{Log: l, Call: &pluginRuns[i], when: ofPlugins.at(pluginRuns[i].Pos)})

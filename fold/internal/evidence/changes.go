@@ -48,7 +48,7 @@ func (r *Reader) written(c *event.Call, writes []shell.Write, trimmed bool) []ev
 		default:
 			change = r.change(c, event.Edit{Path: w.Path, New: w.Text, Patch: w.Patch})
 		}
-		change.How, change.Step = w.How, w.Step
+		change.How, change.Stash, change.Step = w.How, w.Stash, w.Step
 		changes = append(changes, change)
 	}
 	return changes

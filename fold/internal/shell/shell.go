@@ -66,6 +66,8 @@ type Write struct {
 	Step int
 	// How is a value of event.Change.How.
 	How string
+	// Stash is as in event.Change.
+	Stash string
 	// Folder marks the removal of a folder with all that is in it.
 	Folder bool
 	// Text is what it writes, and Patch the lines of its patch, where the line shows them.

@@ -221,7 +221,18 @@ func gitWrites(args []string, input string) []Write {
 	case verb == "reset" && slices.Contains(args, "--hard"):
 		return writesOf([]string{"."}, restore)
 	case verb == "stash" && !Words("list show drop clear").Any(args):
-		return writesOf([]string{Unnamed}, restore)
+		return writesOf([]string{Unnamed}, Write{How: event.ChangeRestored, Stash: stashOf(args)})
 	}
 	return nil
+}
+
+// stashOf says what `git stash` does with the work. It is empty when some of that stays in the tree.
+func stashOf(args []string) string {
+	switch {
+	case Words("pop apply").Any(args):
+		return event.StashPopped
+	case Words("-- -k --keep-index -p --patch").Any(args):
+		return ""
+	}
+	return event.StashPushed
 }
