@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"clearai/fold/internal/shell"
-	"clearai/fold/internal/work"
 	"clearai/ingest/event"
 )
 
@@ -123,7 +122,7 @@ func ending(exit int64, output string) lineEnd {
 
 func outcomes(shellName, command string, exit int64, output string) string {
 	var list []string
-	for _, run := range runsOf(shellName, command, ending(exit, output), nil) {
+	for _, run := range runsOf(shellName, command, ending(exit, output)) {
 		list = append(list, run.Outcome)
 	}
 	return strings.Join(list, " ")
@@ -173,7 +172,7 @@ func TestARunThatExecutedNoTestIsUnknown(t *testing.T) {
 		"# tests 3\n# pass 0\n# fail 0\n# skipped 3", "--- SKIP: TestRamp (0.00s)\nPASS\nok  \tkiln\t0.1s", "3 runs, 0 assertions, 0 failures, 0 errors, 3 skips",
 		"testing: warning: no tests to run\nPASS\nok  \tkiln\t0.1s [no tests to run]", "No tests found, exiting with code 0",
 	} {
-		if run := runsOf("bash", "make test", ending(0, output), nil)[0]; run.Outcome != event.RunUnknown || run.Basis != event.BasisNoTests {
+		if run := runsOf("bash", "make test", ending(0, output))[0]; run.Outcome != event.RunUnknown || run.Basis != event.BasisNoTests {
 			t.Errorf("%q reads as %+v", output, run)
 		}
 	}
@@ -203,7 +202,7 @@ func FuzzOutput(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, command, output string) {
 		for _, exit := range []int64{0, 1} {
-			for _, run := range runsOf("bash", command, ending(exit, output), nil) {
+			for _, run := range runsOf("bash", command, ending(exit, output)) {
 				if run.Kind == "" || run.Outcome == "" || run.Passed < 0 || run.Failed < 0 {
 					t.Fatalf("read %+v", run)
 				}
@@ -232,7 +231,7 @@ type lineEnd struct {
 }
 
 // runsOf returns the checks that a command line ran, with their outcomes.
-func runsOf(shellName, command string, end lineEnd, own []work.Check) []event.Run {
-	line := Find(shell.Parse(shellName, command), own)
+func runsOf(shellName, command string, end lineEnd) []event.Run {
+	line := Find(shell.Parse(shellName, command), nil)
 	return line.Runs(end.Outcome, end.Exit, line.Read(end.Output, true))
 }

@@ -22,7 +22,7 @@ func TestEveryRunnerReadsItsSamples(t *testing.T) {
 		parts := strings.SplitN(string(sample.Data), "\n", 4)
 		command := strings.TrimPrefix(parts[0], "$ ")
 		exit, err := strconv.ParseInt(strings.TrimPrefix(parts[1], "exit "), 10, 64)
-		runs := runsOf("bash", command, ending(exit, parts[3]), nil)
+		runs := runsOf("bash", command, ending(exit, parts[3]))
 		if err != nil || len(runs) != 1 {
 			t.Fatalf("%s has the runs %+v (%v)", command, runs, err)
 		}

@@ -26,7 +26,7 @@ var (
 		`又(?:报错|失败|出错|崩|挂)|没有?(?:修好|解决)|问题(?:还在|依旧|依然|仍)|还不行|同样的错`,
 	}, "|"))
 	// supposing matches the words that make what follows a wish, a case or a question.
-	supposing = work.NewPattern("", `\b(?:if|when|whether|unless|while|should|must|would|could|will|can|may|might|sure|ensure|verify|check that)\b|` +
+	supposing = work.NewPattern("", `\b(?:if|when|whether|unless|while|should|must|would|could|will|can|may|might|sure|ensure|verify|check that)\b|`+
 		`^(?:is|are|do|does) |如果|是否|确保|要是`)
 	sentenceEnd = work.NewPattern("", `[.,;:!?](?:\s|$)|[\n。，；：！？]`)
 )

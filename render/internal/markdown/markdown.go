@@ -46,7 +46,8 @@ func Write(b *markup.Buffer, text string) bool {
 	if len(html) > MaxOutput {
 		return false
 	}
-	b.B = append(out.Bytes()[:start], html...)
+	b.B = out.Bytes()
+	b.B = append(b.B[:start], html...)
 	return true
 }
 
