@@ -25,7 +25,7 @@ func TestMarkupInEveryFieldStaysTextInMarkdown(t *testing.T) {
 	for _, lang := range []string{"en", "zh"} {
 		o := sample.Options()
 		o.Lang, o.Title = lang, markup
-		out := sample.Render(t, view.New(sample.Ledger(markup), o), markup, record.Write, truthtable.Write, wiki.Write)
+		out := sample.Render(t, view.New(sample.Ledger(markup), o), markup, sample.WithoutLogs(record.Write), sample.OneFile(truthtable.Write), wiki.Write)
 		for path, text := range out.Files {
 			if rest, ok := strings.CutPrefix(text, "---\n"); ok {
 				front, body, _ := strings.Cut(rest, "\n---\n")

@@ -10,6 +10,7 @@ import (
 	"clearai/render/internal/page"
 	"clearai/render/internal/record"
 	"clearai/render/internal/report"
+	"clearai/render/internal/search"
 	"clearai/render/internal/transcript"
 	"clearai/render/internal/truthtable"
 	"clearai/render/internal/turtle"
@@ -26,29 +27,41 @@ type (
 	Logs = view.Logs
 )
 
-// stage writes one output.
-type stage func(context.Context, *view.View, Logs, Output) error
-
-// chains run side by side, and the stages of each in order.
-var chains = [][]stage{
-	{wiki.Write},
-	{graph.Write, page.Write},
-	{record.Write, turtle.Write, truthtable.Write, report.Badge},
-}
-
 // Site writes every output of a build but ledger.json and the manifest.
 func Site(ctx context.Context, l *ledger.Ledger, o Options, logs Logs, out Output) error {
-	v := view.New(l, o)
-	// Links to log lines need to know where the transcripts' pages were split.
-	if err := transcript.Write(ctx, v, logs, out); err != nil {
+	unlinked := view.New(l, o)
+	// The transcripts come first, because a link to a log's line names the page that shows it.
+	transcripts, err := transcript.Write(ctx, unlinked, logs, out)
+	if err != nil {
 		return err
 	}
-	return v.Each(ctx, len(chains), func(ctx context.Context, i int) error {
-		for _, write := range chains[i] {
-			if err := write(ctx, v, logs, out); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
+	v := unlinked.WithTranscripts(transcripts.PageStarts)
+	return v.SideBySide(ctx,
+		func(ctx context.Context) error { return wiki.Write(ctx, v, logs, out) },
+		func(ctx context.Context) error { return writePages(ctx, v, transcripts.Shards, out) },
+		func(ctx context.Context) error { return writeExports(ctx, v, out) },
+	)
+}
+
+// writePages writes the graphs, and then the HTML pages that show them.
+func writePages(ctx context.Context, v *view.View, sessionShards map[string][]search.Shard, out Output) error {
+	figures, err := graph.Write(ctx, v, out)
+	if err != nil {
+		return err
+	}
+	return page.Write(ctx, v, figures, sessionShards, out)
+}
+
+// writeExports writes the files that are made to be used outside the site.
+func writeExports(ctx context.Context, v *view.View, out Output) error {
+	if err := record.Write(ctx, v, out); err != nil {
+		return err
+	}
+	if err := turtle.Write(v, out); err != nil {
+		return err
+	}
+	if err := truthtable.Write(v, out); err != nil {
+		return err
+	}
+	return report.Badge(v, out)
 }

@@ -22,9 +22,11 @@ import (
 
 func write(t testing.TB, v *view.View, out *files) *files {
 	t.Helper()
-	if err := Write(t.Context(), v, nil, out); err != nil {
+	figures, err := Write(t.Context(), v, out)
+	if err != nil {
 		t.Fatal(err)
 	}
+	out.figures = figures
 	return out
 }
 
@@ -111,8 +113,8 @@ func TestNothingToDraw(t *testing.T) {
 	out := write(t, v, newFiles())
 	text, _ := inspect(t, out.data["graphs/ontology.svg"])
 	wantAll(t, text, "Nothing recorded")
-	if len(out.data) != 4 || len(v.Graphs) != 2 || v.Graphs[0].Inline != nil {
-		t.Errorf("wrote %d files and %d graphs", len(out.data), len(v.Graphs))
+	if len(out.data) != 4 || len(out.figures) != 2 || out.figures[0].Inline != nil {
+		t.Errorf("wrote %d files and %d graphs", len(out.data), len(out.figures))
 	}
 	if Provenance(v, &v.Claims[0], "") != nil || Neighbourhood(v, "claim-1", "") != nil || Neighbourhood(viewOf(pumps(), "en"), "concept-machine", "") != nil {
 		t.Error("drew a graph with no edge")
@@ -262,7 +264,7 @@ func TestUnchangedGraphsAreNotLaidOutAgain(t *testing.T) {
 	if write(t, v, out); out.produced != 3 {
 		t.Errorf("laid out %d graphs, want 3", out.produced)
 	}
-	_, links := inspect(t, v.Graphs[0].At(""))
+	_, links := inspect(t, out.figures[0].At(""))
 	if len(links) == 0 || !strings.HasPrefix(links[0], "ontology/") {
 		t.Errorf("links from the root: %v", links)
 	}

@@ -11,6 +11,7 @@ import (
 
 // files is an Output that keeps what is written, and what units produced.
 type files struct {
+	figures  []Figure
 	data     map[string][]byte
 	notes    map[string][]byte
 	produced int
@@ -32,11 +33,11 @@ func (f *files) Unit(name, stamp string, produce func(view.Output) ([]byte, erro
 }
 
 func viewOf(l *ledger.Ledger, lang string) *view.View {
-	v := view.New(l, view.Options{Lang: lang, Zone: time.UTC})
+	starts := map[string][]int{}
 	for _, s := range l.Sessions {
-		v.PageStarts[s.Key] = []int{1}
+		starts[s.Key] = []int{1}
 	}
-	return v
+	return view.New(l, view.Options{Lang: lang, Zone: time.UTC}).WithTranscripts(starts)
 }
 
 func term(kind, id, label string) ledger.Term {

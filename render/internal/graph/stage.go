@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"bytes"
 	"context"
 	"errors"
 
@@ -9,8 +10,27 @@ import (
 	"clearai/render/internal/view"
 )
 
-// Write is the stage that writes graphs/ and fills in the view's Graphs.
-func Write(ctx context.Context, v *view.View, _ view.Logs, out view.Output) error {
+// Figure is a drawing of the whole project.
+type Figure struct {
+	Name  string // ontology or entities
+	Title string
+	// Caption says what an overview leaves out; it is empty for a whole graph.
+	Caption  string
+	SVG, DOT string // addresses
+	// Inline is the svg element, for a page one folder below the site's root.
+	// It is nil when there is nothing to draw.
+	Inline []byte
+}
+
+// At returns Inline for a page that reaches the site's root by root.
+func (f Figure) At(root string) []byte {
+	// Quotes in text are escaped, so only attributes match.
+	return bytes.ReplaceAll(f.Inline, []byte(` href="../`), []byte(` href="`+root))
+}
+
+// Write writes graphs/. It returns the ontology graph and the entity graph, for a page to show.
+func Write(ctx context.Context, v *view.View, out view.Output) ([]Figure, error) {
+	var figures []Figure
 	k := view.Once(v, indexKnowledge)
 	for _, whole := range []struct {
 		name     string
@@ -23,22 +43,22 @@ func Write(ctx context.Context, v *view.View, _ view.Logs, out view.Output) erro
 		}
 		written, err := writeWhole(v, out, whole.name, whole.graph, shown)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		v.Graphs = append(v.Graphs, written)
+		figures = append(figures, written)
 	}
 	for i := range v.Claims {
 		if err := errors.Join(ctx.Err(), writeProvenance(v, out, &v.Claims[i])); err != nil {
-			return err
+			return nil, err
 		}
 	}
-	return nil
+	return figures, nil
 }
 
 // writeWhole writes all of a graph as DOT, and what is shown of it as SVG.
-func writeWhole(v *view.View, out view.Output, name string, whole, shown *graph) (view.Graph, error) {
+func writeWhole(v *view.View, out view.Output, name string, whole, shown *graph) (Figure, error) {
 	const root = "../"
-	written := view.Graph{Name: name, Title: whole.title, Caption: shown.caption, SVG: "graphs/" + name + ".svg", DOT: "graphs/" + name + ".dot"}
+	written := Figure{Name: name, Title: whole.title, Caption: shown.caption, SVG: "graphs/" + name + ".svg", DOT: "graphs/" + name + ".dot"}
 	if err := out.Write(written.DOT, dot(whole, root)); err != nil {
 		return written, err
 	}

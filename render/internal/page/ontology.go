@@ -49,7 +49,7 @@ func (s *site) ontology() []page {
 		Figures []figure
 		Tables  []table
 	}
-	for _, g := range s.Graphs {
+	for _, g := range s.figures {
 		if len(g.Inline) > 0 {
 			data.Figures = append(data.Figures, figure{g.Title, g.Caption, g.SVG, g.DOT, drawing(g.At(""))})
 		}

@@ -13,8 +13,10 @@ import (
 	"sync"
 
 	"clearai/render/internal/dossier"
+	"clearai/render/internal/graph"
 	"clearai/render/internal/layout"
 	"clearai/render/internal/markup"
+	"clearai/render/internal/search"
 	"clearai/render/internal/view"
 	"clearai/templates"
 )
@@ -39,14 +41,20 @@ type batch struct {
 type site struct {
 	*view.View
 	*index
-	layout *layout.Layout
+	layout        *layout.Layout
+	figures       []graph.Figure
+	sessionShards map[string][]search.Shard
 	// sets holds the templates for pages at the root and one folder down.
 	sets map[string]func() (*template.Template, error)
 }
 
 // Write writes the pages, the search data of the ledger, and the assets.
-func Write(ctx context.Context, v *view.View, _ view.Logs, out view.Output) error {
-	s := &site{View: v, index: newIndex(v), layout: layout.Of(v), sets: map[string]func() (*template.Template, error){}}
+// sessionShards is the search data of the transcripts, by session key.
+func Write(ctx context.Context, v *view.View, figures []graph.Figure, sessionShards map[string][]search.Shard, out view.Output) error {
+	s := &site{
+		View: v, index: newIndex(v), layout: layout.Of(v), figures: figures, sessionShards: sessionShards,
+		sets: map[string]func() (*template.Template, error){},
+	}
 	for _, root := range []string{"", "../"} {
 		s.sets[root] = sync.OnceValues(func() (*template.Template, error) {
 			return template.New("").Funcs(linker{s, root}.funcs()).ParseFS(templates.FS, "html/parts.html", "html/pages/*.html")

@@ -19,7 +19,7 @@ func (s *site) writeSearch(out view.Output) error {
 		return err
 	}
 	for _, x := range slices.Backward(s.Sessions) {
-		shards = append(shards, s.Shards[x.Key]...)
+		shards = append(shards, s.sessionShards[x.Key]...)
 	}
 	return search.WriteCatalogue(out, shards)
 }

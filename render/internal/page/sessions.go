@@ -173,7 +173,7 @@ func (s *site) sessionPage(x *ledger.Session) page {
 		Items:     s.groupItems(s.sessionItems[x.ID], false),
 		Use:       s.usage(x.Counts, x.Activity),
 	}
-	if len(s.PageStarts[x.Key]) > 0 {
+	if s.HasTranscript(x) {
 		d.Transcript = view.TranscriptPage(x, 1)
 	}
 	for _, child := range s.children[x.ID] {

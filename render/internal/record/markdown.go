@@ -17,8 +17,8 @@ const ProjectFile = "records/verification.md"
 // File returns the address of a session's record in Markdown.
 func File(s *ledger.Session) string { return "records/" + s.Key + ".md" }
 
-// Write is the stage that writes every record as Markdown.
-func Write(ctx context.Context, v *view.View, _ view.Logs, out view.Output) error {
+// Write writes every record as Markdown.
+func Write(ctx context.Context, v *view.View, out view.Output) error {
 	lookups := stamp.Lookups{Ref: func(d *stamp.Digest, at ledger.Ref) { d.Text(md.Words{View: v}.ShortID(at.Session)) }}
 	for i := range v.Sessions {
 		if err := ctx.Err(); err != nil {

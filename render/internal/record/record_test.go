@@ -39,10 +39,12 @@ func fullLedger() *ledger.Ledger {
 }
 
 func TestRecords(t *testing.T) {
-	goldie.New(t).Assert(t, "records", sample.Render(t, view.New(fullLedger(), sample.Options()), "", Write).Archive())
+	goldie.New(t).Assert(t, "records", sample.Render(t, view.New(fullLedger(), sample.Options()), "", sample.WithoutLogs(Write)).Archive())
 }
 
-func TestKeptRecordsAreThoseThatWouldBeWritten(t *testing.T) { sample.CheckStamps(t, Write) }
+func TestKeptRecordsAreThoseThatWouldBeWritten(t *testing.T) {
+	sample.CheckStamps(t, sample.WithoutLogs(Write))
+}
 
 func TestAForkHasARecordOfItsOwn(t *testing.T) {
 	l := sample.Ledger("")

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"context"
 	"fmt"
 	"html"
 
@@ -31,8 +30,8 @@ const badge = `<svg xmlns="http://www.w3.org/2000/svg" width="%[1]d" height="20"
 </svg>
 `
 
-// Badge is the stage that writes the status badge.
-func Badge(_ context.Context, v *view.View, _ view.Logs, out view.Output) error {
+// Badge writes the status badge.
+func Badge(v *view.View, out view.Output) error {
 	message, colour := status(v)
 	tenths := 0 // of a pixel; textLength absorbs what the guess is off by
 	for _, r := range message {

@@ -60,7 +60,7 @@ func TestLogTextIsInert(t *testing.T) {
 
 func TestBadge(t *testing.T) {
 	l := sample.Ledger("")
-	goldie.New(t).Assert(t, "badge", sample.Render(t, view.New(l, sample.Options()), "", Badge).Archive())
+	goldie.New(t).Assert(t, "badge", sample.Render(t, view.New(l, sample.Options()), "", sample.OneFile(Badge)).Archive())
 	expect := func(message, colour string) {
 		t.Helper()
 		if m, c := status(view.New(l, sample.Options())); m != message || c != colour {

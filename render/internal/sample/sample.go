@@ -174,7 +174,7 @@ func (o *Output) Archive() []byte {
 }
 
 // Render runs stages of rendering.
-func Render(t *testing.T, v *view.View, logs Logs, stages ...func(context.Context, *view.View, view.Logs, view.Output) error) *Output {
+func Render(t *testing.T, v *view.View, logs Logs, stages ...Stage) *Output {
 	t.Helper()
 	out := &Output{Files: map[string]string{}}
 	for _, stage := range stages {
@@ -183,4 +183,17 @@ func Render(t *testing.T, v *view.View, logs Logs, stages ...func(context.Contex
 		}
 	}
 	return out
+}
+
+// Stage writes an output from all that any output needs.
+type Stage func(context.Context, *view.View, view.Logs, view.Output) error
+
+// WithoutLogs makes a Stage of a function that reads no log.
+func WithoutLogs(write func(context.Context, *view.View, view.Output) error) Stage {
+	return func(ctx context.Context, v *view.View, _ view.Logs, out view.Output) error { return write(ctx, v, out) }
+}
+
+// OneFile makes a Stage of a function that needs only the view.
+func OneFile(write func(*view.View, view.Output) error) Stage {
+	return func(_ context.Context, v *view.View, _ view.Logs, out view.Output) error { return write(v, out) }
 }

@@ -36,13 +36,19 @@ type Document struct {
 	Text    string `json:"t,omitempty"`
 }
 
+// Shard is one file of search data, with a filter of what it may hold.
+type Shard struct {
+	Name   string `json:"name"`
+	Filter []byte `json:"filter"`
+}
+
 // Writer writes documents into shards as they come.
 type Writer struct {
 	name    string
 	out     view.Output
 	waiting []Document
 	size    int
-	shards  []view.Shard
+	shards  []Shard
 	err     error
 }
 
@@ -64,14 +70,14 @@ func (w *Writer) Add(d Document) {
 }
 
 // Close writes what is left, and returns the shards for the catalogue.
-func (w *Writer) Close() ([]view.Shard, error) {
+func (w *Writer) Close() ([]Shard, error) {
 	w.flush()
 	return w.shards, w.err
 }
 
 func (w *Writer) flush() {
 	if len(w.waiting) > 0 && w.err == nil {
-		shard := view.Shard{Name: numbered(w.name, len(w.shards)), Filter: filterOf(w.waiting)}
+		shard := Shard{Name: numbered(w.name, len(w.shards)), Filter: filterOf(w.waiting)}
 		w.shards = append(w.shards, shard)
 		w.err = writeScript(w.out, shard.Name, w.waiting)
 	}
@@ -81,12 +87,12 @@ func (w *Writer) flush() {
 
 // WriteCatalogue lists shards in the order in which they are searched. A long
 // catalogue is a chain of pieces, of which a search loads as many as it needs.
-func WriteCatalogue(out view.Output, shards []view.Shard) error {
+func WriteCatalogue(out view.Output, shards []Shard) error {
 	for n := 0; n == 0 || len(shards) > 0; n++ {
 		piece := struct {
-			Shards []view.Shard `json:"shards"`
-			Next   string       `json:"next"`
-		}{Shards: []view.Shard{}}
+			Shards []Shard `json:"shards"`
+			Next   string  `json:"next"`
+		}{Shards: []Shard{}}
 		for size := 0; size < catalogueSize && len(shards) > 0; shards = shards[1:] {
 			piece.Shards = append(piece.Shards, shards[0])
 			size += len(shards[0].Name) + len(shards[0].Filter)

@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"clearai/render/internal/sample"
-	"clearai/render/internal/view"
 )
 
 func payload[T any](t *testing.T, out *sample.Output, name string) (data T) {
@@ -52,9 +51,9 @@ func TestALongTextIsKeptWholeAcrossShards(t *testing.T) {
 }
 
 func TestALongCatalogueIsAChain(t *testing.T) {
-	out, shards := &sample.Output{Files: map[string]string{}}, make([]view.Shard, 100)
+	out, shards := &sample.Output{Files: map[string]string{}}, make([]Shard, 100)
 	for i := range shards {
-		shards[i] = view.Shard{Name: fmt.Sprint(i), Filter: make([]byte, 8<<10)}
+		shards[i] = Shard{Name: fmt.Sprint(i), Filter: make([]byte, 8<<10)}
 	}
 	if err := WriteCatalogue(out, shards); err != nil {
 		t.Fatal(err)
@@ -62,7 +61,7 @@ func TestALongCatalogueIsAChain(t *testing.T) {
 	listed := 0
 	for name := "catalogue"; name != ""; {
 		piece := payload[struct {
-			Shards []view.Shard
+			Shards []Shard
 			Next   string
 		}](t, out, name)
 		name, listed = piece.Next, listed+len(piece.Shards)

@@ -12,13 +12,22 @@ import (
 
 	"clearai/fold/ledger"
 	"clearai/render/internal/layout"
+	"clearai/render/internal/search"
 	"clearai/render/internal/view"
 )
 
-// note is what later stages need to know about a transcript.
+// Written is what later stages need to know about the transcripts, by session key.
+type Written struct {
+	// PageStarts holds the first line of each page.
+	PageStarts map[string][]int
+	// Shards holds the search data of the prompts, answers and commands.
+	Shards map[string][]search.Shard
+}
+
+// note is one transcript's part of Written. It is kept with the transcript's files.
 type note struct {
 	Starts []int
-	Shards []view.Shard
+	Shards []search.Shard
 }
 
 // subject is all that a transcript shows beside its events. Nothing else of
@@ -50,10 +59,10 @@ type related struct {
 func (r related) transcript(n int) string { return view.TranscriptPage(&ledger.Session{Key: r.Key}, n) }
 func (r related) summary() string         { return view.SessionPage(&ledger.Session{Key: r.Key}) }
 
-// Write writes the transcripts, and notes in v where their pages start.
-func Write(ctx context.Context, v *view.View, logs view.Logs, out view.Output) error {
+// Write writes the transcripts.
+func Write(ctx context.Context, v *view.View, logs view.Logs, out view.Output) (Written, error) {
 	if v.Transcripts == "none" {
-		return nil
+		return Written{}, nil
 	}
 	subjects := subjectsOf(v)
 	frame := layout.Of(v).Stamp()
@@ -76,11 +85,13 @@ func Write(ctx context.Context, v *view.View, logs view.Logs, out view.Output) e
 		}
 		return json.Unmarshal(data, &notes[i])
 	})
+	written := Written{PageStarts: map[string][]int{}, Shards: map[string][]search.Shard{}}
 	for i, n := range notes {
 		key := v.Sessions[i].Key
-		v.PageStarts[key], v.Shards[key] = n.Starts, n.Shards
+		written.PageStarts[key] = n.Starts
+		written.Shards[key] = n.Shards
 	}
-	return err
+	return written, err
 }
 
 func subjectsOf(v *view.View) []subject {

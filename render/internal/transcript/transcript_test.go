@@ -48,11 +48,19 @@ func newView(cited ...int) *view.View {
 
 func render(t *testing.T, v *view.View, s script) map[string]string {
 	t.Helper()
+	files, _ := renderPages(t, v, s)
+	return files
+}
+
+// renderPages also returns the lines at which the pages start.
+func renderPages(t *testing.T, v *view.View, s script) (files map[string]string, starts map[string][]int) {
+	t.Helper()
 	out := &sample.Output{Files: map[string]string{}}
-	if err := Write(t.Context(), v, s, out); err != nil {
+	written, err := Write(t.Context(), v, s, out)
+	if err != nil {
 		t.Fatal(err)
 	}
-	return out.Files
+	return out.Files, written.PageStarts
 }
 
 func call(id, command string) event.Event {
@@ -102,7 +110,8 @@ func TestEveryLineIsOnThePageThatItsLinkNames(t *testing.T) {
 		lines[i] = i + 1
 	}
 	v := newView(lines...)
-	files := render(t, v, s)
+	files, starts := renderPages(t, v, s)
+	v = v.WithTranscripts(starts)
 	for _, line := range lines {
 		address, anchor, _ := strings.Cut(v.LogLine(ledger.Ref{Source: "a.jsonl", Line: line}), "#")
 		if n := strings.Count(files[address], ` id="`+anchor+`"`); n != 1 {
@@ -122,9 +131,8 @@ func TestAVeryLongSessionHasABoundedOutlineOnItsFirstPage(t *testing.T) {
 		s = append(s, event.Event{Kind: event.KindPrompt, Text: fmt.Sprint("Step ", i+1, strings.Repeat("&", 100))},
 			result(event.Result{}, strings.Repeat("x", 12_000)))
 	}
-	v := newView()
-	files := render(t, v, s)
-	first, last := files["transcripts/session-1.html"], len(v.PageStarts["session-1"])
+	files, starts := renderPages(t, newView(), s)
+	first, last := files["transcripts/session-1.html"], len(starts["session-1"])
 	if entries := strings.Count(first, "<li value="); last <= maxFinished+1 || entries != 125 || !strings.Contains(first, `<li value="993">`) {
 		t.Errorf("%d pages, and an outline of %d entries", last, entries)
 	}
@@ -167,7 +175,7 @@ func BenchmarkWrite(b *testing.B) {
 	}
 	b.SetBytes(int64(size))
 	for v := newView(); b.Loop(); {
-		if err := Write(b.Context(), v, s, discard{}); err != nil {
+		if _, err := Write(b.Context(), v, s, discard{}); err != nil {
 			b.Fatal(err)
 		}
 	}

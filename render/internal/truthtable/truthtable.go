@@ -4,7 +4,6 @@ package truthtable
 
 import (
 	"cmp"
-	"context"
 	"slices"
 
 	"clearai/fold/ledger"
@@ -20,8 +19,8 @@ type writer struct {
 	doc md.Doc
 }
 
-// Write is the stage that writes the table.
-func Write(_ context.Context, v *view.View, _ view.Logs, out view.Output) error {
+// Write writes the table.
+func Write(v *view.View, out view.Output) error {
 	w := &writer{Words: md.Words{View: v}}
 	w.doc.Heading(1, w.Say("table.title"))
 	w.claims()

@@ -10,5 +10,5 @@ import (
 )
 
 func TestTable(t *testing.T) {
-	goldie.New(t).Assert(t, "table", sample.Render(t, view.New(sample.Ledger(""), sample.Options()), "", Write).Archive())
+	goldie.New(t).Assert(t, "table", sample.Render(t, view.New(sample.Ledger(""), sample.Options()), "", sample.OneFile(Write)).Archive())
 }

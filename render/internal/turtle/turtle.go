@@ -8,7 +8,6 @@ package turtle
 
 import (
 	"cmp"
-	"context"
 	"math"
 	"strconv"
 	"strings"
@@ -54,8 +53,8 @@ var claimClasses = map[string]string{
 	ledger.ClaimFact: "clearai:Fact", ledger.ClaimHypothesis: "clearai:Hypothesis", ledger.ClaimResearch: "clearai:ResearchClaim",
 }
 
-// Write is the stage that writes the export.
-func Write(_ context.Context, v *view.View, _ view.Logs, out view.Output) error {
+// Write writes the export.
+func Write(v *view.View, out view.Output) error {
 	e := &export{View: v, graph: newGraph(), doubted: map[triple]bool{}, contested: map[triple]bool{}}
 	var claims []*ledger.Claim
 	for i := range v.Claims {

@@ -11,7 +11,7 @@ import (
 )
 
 func exported(t *testing.T, l *ledger.Ledger) string {
-	return sample.Render(t, view.New(l, sample.Options()), "", Write).Files[File]
+	return sample.Render(t, view.New(l, sample.Options()), "", sample.OneFile(Write)).Files[File]
 }
 
 func TestOnlyWhatSimplyHoldsIsAPlainTriple(t *testing.T) {

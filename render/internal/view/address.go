@@ -38,14 +38,17 @@ func TranscriptPage(s *ledger.Session, n int) string {
 	return "transcripts/" + s.Key + "-" + strconv.Itoa(n) + ".html"
 }
 
+// HasTranscript reports whether the site shows a session's transcript.
+func (v *View) HasTranscript(s *ledger.Session) bool { return len(v.pageStarts[s.Key]) > 0 }
+
 // LogLine returns the address of the line that a reference names, or "" when
 // no transcript shows it.
 func (v *View) LogLine(at ledger.Ref) string {
 	s := v.SessionAt(at)
-	if s == nil || len(v.PageStarts[s.Key]) == 0 {
+	if s == nil || !v.HasTranscript(s) {
 		return ""
 	}
-	page := sort.SearchInts(v.PageStarts[s.Key], at.Line+1)
+	page := sort.SearchInts(v.pageStarts[s.Key], at.Line+1)
 	if at.Line == 0 {
 		return TranscriptPage(s, page)
 	}

@@ -19,3 +19,8 @@ func (v *View) Each(ctx context.Context, n int, do func(ctx context.Context, i i
 	}
 	return ctx.Err()
 }
+
+// SideBySide runs jobs as Each does.
+func (v *View) SideBySide(ctx context.Context, jobs ...func(context.Context) error) error {
+	return v.Each(ctx, len(jobs), func(ctx context.Context, i int) error { return jobs[i](ctx) })
+}

@@ -23,8 +23,8 @@ type Options struct {
 	Jobs        int // how many goroutines may work at once
 }
 
-// View is a ledger made ready for rendering. It is read-only once the
-// transcripts are written.
+// View is a ledger made ready for rendering. It is never changed, so stages
+// can share it while they run side by side.
 type View struct {
 	*ledger.Ledger
 	Options
@@ -38,23 +38,11 @@ type View struct {
 	PredicateOf map[string]*ledger.Predicate
 	EntityOf    map[string]*ledger.Entity
 
-	// PageStarts holds, by session key, the first line of each transcript page.
-	PageStarts map[string][]int
-	// Shards holds, by session key, the search data of its prompts and answers.
-	Shards map[string][]Shard
-	// Graphs are the ontology graph and the entity graph, once they are written.
-	Graphs []Graph
-
-	once sync.Map // see Once
+	pageStarts map[string][]int // see WithTranscripts
+	once       *sync.Map        // see Once
 
 	sessionBySource map[string]*ledger.Session
 	sessionByID     map[string]*ledger.Session
-}
-
-// Shard is one file of search data, with a filter of what it may hold.
-type Shard struct {
-	Name   string `json:"name"`
-	Filter []byte `json:"filter"`
 }
 
 // New indexes a ledger.
@@ -70,11 +58,19 @@ func New(l *ledger.Ledger, o Options) *View {
 		ConceptOf:       index(l.Ontology.Concepts, func(c *ledger.Concept) string { return c.Key }),
 		PredicateOf:     index(l.Ontology.Predicates, func(p *ledger.Predicate) string { return p.Key }),
 		EntityOf:        index(l.Ontology.Entities, func(e *ledger.Entity) string { return e.Key }),
-		PageStarts:      map[string][]int{},
-		Shards:          map[string][]Shard{},
+		once:            new(sync.Map),
 		sessionBySource: index(l.Sessions, func(s *ledger.Session) string { return s.Source }),
 		sessionByID:     index(l.Sessions, func(s *ledger.Session) string { return s.ID }),
 	}
+}
+
+// WithTranscripts returns a view whose references lead into the transcripts.
+// pageStarts holds, by session key, the first line of each of their pages.
+func (v *View) WithTranscripts(pageStarts map[string][]int) *View {
+	linked := *v
+	linked.pageStarts = pageStarts
+	linked.once = new(sync.Map) // what was derived from v has no such links
+	return &linked
 }
 
 func index[T any](list []T, key func(*T) string) map[string]*T {
