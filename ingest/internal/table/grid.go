@@ -155,7 +155,7 @@ func (g *grid) rowsOf(line bodyLine) []event.Row {
 	rows := make([]event.Row, len(g.statuses))
 	for n, i := range g.statuses {
 		row := base
-		row.RawStatus = plain(line.cell(i))
+		row.RawStatus = plain(withoutStruck(line.cell(i)))
 		row.Status = g.legend.status(row.RawStatus)
 		if len(g.statuses) > 1 {
 			row.Column = g.names[i]
@@ -168,6 +168,16 @@ func (g *grid) rowsOf(line bodyLine) []event.Row {
 		rows[n] = row
 	}
 	return rows
+}
+
+// withoutStruck leaves out what is struck through, which is a status that no longer holds.
+func withoutStruck(markdown string) string {
+	before, rest, _ := strings.Cut(markdown, "~~")
+	_, after, isClosed := strings.Cut(rest, "~~")
+	if !isClosed {
+		return markdown
+	}
+	return before + withoutStruck(after)
 }
 
 // cellsOf returns a value for each column of a line, and its group. Statuses

@@ -258,6 +258,7 @@ var pages = []struct {
 	{"known gaps", "# Known gaps\n\n## Not built\n\n- **A door sensor.** None yet.\n\n  More on that.\n- ~~**A timer.**~~ Shipped.\n\n## 只验到写明的深度\n\n- **冷却。** 只测过一次。\n\n## Structural limits\n\n- **One kiln.** By design.\n",
 		[]string{"|Not built|A door sensor|missing|", "|Not built|A timer|implemented|", "|只验到写明的深度|冷却|partial|", "|Structural limits|One kiln|unknown|"}},
 	{"a space in a link", "| Feature | Status | Code |\n|-|-|-|\n| Ramp | ✅ | [here](gas%20kiln/ramp.go) |\n", []string{"||Ramp|implemented|? gas kiln/ramp.go"}},
+	{"a status that is struck out", "| Feature | Status |\n|-|-|\n| Ramp | ~~done~~ |\n| Soak | ~~planned~~ done |\n", []string{"||Ramp|unknown|", "||Soak|implemented|"}},
 	{"evidence only", "| Criterion | Evidence |\n|-|-|\n| Ramps slowly | [the test](../test/ramp.test.js) and `npm test` |\n", []string{"||Ramps slowly|implemented|../test/ramp.test.js"}},
 	{"finer rows", "| Command | Sub-feature | Status |\n|-|-|-|\n| `fire` | — | ✅ |\n| `fire` | `--slow` | ❌ |\n| | --fast | ✅ |\n",
 		[]string{"||fire|implemented|", "||fire --slow|missing|", "||fire --fast|implemented|"}},
