@@ -81,7 +81,8 @@ func TestSessionsOnTheCheckpointBranch(t *testing.T) {
 		t.Error("an excluded session was read")
 	}
 
-	// A warm build reads no blob of the branch.
+	// A warm build reads no blob of the branch. Without its site, a build fills the cache again.
+	p.remove("clearai-site")
 	p.expect(0, "build")
 	for line := range strings.Lines(p.gitAt(0, "ls-tree", "-r", "origin/entire/checkpoints/v1")) {
 		object := strings.Fields(line)[2]

@@ -136,11 +136,12 @@ func TestValueReachesEverything(t *testing.T) {
 	}
 }
 
-func TestCleanEventsAllocateNothing(t *testing.T) {
+// A witness may keep what it is shown, so each of the two JSON strings is unescaped into memory of its own.
+func TestCleanEventsAllocateOnlyToUnescape(t *testing.T) {
 	text := strings.Join(kept[:len(kept)-1], "\n")
 	e := event.Event{Text: text, Call: &event.Call{Args: quote(text), Command: text}, Record: &event.Record{Data: []byte(quote(text))}}
 	g := newGate(t)
-	if n := testing.AllocsPerRun(10, func() { g.Event(&e) }); n != 0 || len(g.Counts) > 0 {
+	if n := testing.AllocsPerRun(10, func() { g.Event(&e) }); n > 2 || len(g.Counts) > 0 {
 		t.Errorf("%v allocations, counts %v", n, g.Counts)
 	}
 }

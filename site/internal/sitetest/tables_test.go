@@ -66,7 +66,7 @@ func TestATablesViewIsInItsAddressAndCoversAllItsPages(t *testing.T) {
 		query := eval[string](b, "location.search")
 
 		b.follow("tbody .main a")
-		b.run("history.back()")
+		b.run("setTimeout(() => history.back(), 100)") // a script that leaves the page cannot report its end
 		b.await(view)
 		b.open("claims.2.html" + query)
 		b.await(view)
