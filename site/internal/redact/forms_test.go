@@ -14,6 +14,7 @@ var forms = []string{
 	// Sentences.
 	"密钥：{}", "令牌：{}", "密碼：{}", "密码改成{}", "数据库的密码已经改为 {}，请重试", "账号 admin 密码 {}", "用{}作为密码", "token是{}",
 	"The admin password was {}", "the password for staging is {}.", "log in with user admin and password {}", "here is my api key {}",
+	"my token's {}", "the password’s {}",
 	"I changed the password to `{}` yesterday", "use {} as the password", "{} is the root password", "[sudo] password for ana: {}",
 	"the login is admin / {}", "creds: admin:{}", "pw: {}",
 	// Settings.

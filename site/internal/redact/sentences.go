@@ -50,6 +50,11 @@ func (sc *scanner) sentence(i int, r role) {
 		if strings.ContainsRune(endingSigns, c) || c == '-' && is(s, i+1, letter|hyphen) { // an option is no prose
 			return
 		}
+		if (c == '\'' || c == '’') && strings.HasPrefix(s[i+size:], "s ") { // short for "is"
+			linked = true
+			i += size + len("s ")
+			continue
+		}
 		if strings.ContainsRune(openingSigns, c) || strings.ContainsRune(linkSigns, c) && !is(s, i+1, lower) {
 			if c == '/' && r == doubtfulName {
 				r = passwordName // the login is ana / X
