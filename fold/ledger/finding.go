@@ -32,7 +32,8 @@ type Waiver struct {
 	Expires string `json:"expires,omitempty"` // the last day on which it holds, YYYY-MM-DD
 }
 
-// Rule describes one kind of finding.
+// Rule describes one kind of finding. The Chinese of its summary and advice is
+// in templates/labels/rules.txt.
 type Rule struct {
 	Name     string
 	Severity string // by default

@@ -54,6 +54,16 @@ type Detail struct {
 	Link string `json:"link,omitempty"`
 }
 
+// DetailValue returns the value of the detail with a name, or "".
+func DetailValue(details []Detail, name string) string {
+	for _, d := range details {
+		if d.Name == name {
+			return d.Value
+		}
+	}
+	return ""
+}
+
 // Kinds of Item that several outputs treat apart from the others.
 const (
 	ItemCriterion = "criterion" // a condition on which its task is done

@@ -106,6 +106,25 @@ type Event struct {
 	Seals    []Seal    `json:"seals,omitempty"`
 }
 
+// IsComplete reports whether e has the part that its kind promises.
+func (e *Event) IsComplete() bool {
+	switch e.Kind {
+	case KindCall:
+		return e.Call != nil
+	case KindResult:
+		return e.Result != nil
+	case KindUsage:
+		return e.Usage != nil
+	case KindApproval:
+		return e.Approval != nil
+	case KindRecord:
+		return e.Record != nil
+	case KindTable:
+		return e.Table != nil
+	}
+	return e.Kind != ""
+}
+
 // Usage holds the four disjoint token counts of one model response.
 type Usage struct {
 	Input      int64  `json:"in,omitempty"`

@@ -20,7 +20,7 @@ const (
 type Header struct {
 	Content string `json:"content"`
 	Format  string `json:"format"`            // for people, such as "DSH format 4"
-	Agent   string `json:"agent,omitempty"`   // dsh, claude-code or codex
+	Agent   string `json:"agent,omitempty"`   // such as dsh; the label agent.NAME says how it is shown
 	Version string `json:"version,omitempty"` // of the agent, where the log names it
 
 	// ID is the session's id. A reader makes a stable one for a headerless log

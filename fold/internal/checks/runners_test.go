@@ -37,7 +37,7 @@ func TestEveryRunnerReadsItsSamples(t *testing.T) {
 	}
 	for _, row := range runners {
 		if !sampled[row.name] {
-			t.Errorf("the row %s has no sample", row.name)
+			t.Errorf("testdata/samples.txt needs a section -- %s -- with a real run of that row's tool", row.name)
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"clearai/ingest/event"
 	"clearai/ingest/internal/talk"
+	"clearai/ingest/plaintext"
 )
 
 // acpPrefix begins the names of the tools that Zed's ACP adapter puts in place
@@ -37,13 +38,13 @@ func acpStatus(result *event.Result, text string) (output string) {
 		result.Outcome, result.Code = event.Unknown, "timeout"
 	case strings.HasPrefix(head, "Killed."):
 		result.Outcome, result.Code = event.Unknown, "killed"
-	case talk.StartsWith(head, "Interrupted by the user.", "Tool cancelled by user"):
+	case plaintext.HasAnyPrefix(head, "Interrupted by the user.", "Tool cancelled by user"):
 		result.Outcome, result.Code = event.Unknown, event.Interrupted
 	case head == "New output:" || strings.HasPrefix(head, "Interrupted. "): // early versions say so of one that goes on
 		result.Outcome = event.Running
 	case head == "Output:": // early versions name only a status that is not zero
 		result.Outcome = event.Succeeded
-	case !exit.Set || !talk.StartsWith(head, "Exited with code ", "Failed with exit code "):
+	case !exit.Set || !plaintext.HasAnyPrefix(head, "Exited with code ", "Failed with exit code "):
 		result.Outcome = event.Unknown
 		return text
 	case exit.N < 0 || exit.N == 0 && strings.Contains(head, "Signal `") ||

@@ -6,6 +6,7 @@ import (
 	"clearai/ingest/event"
 	"clearai/ingest/internal/jsonl"
 	"clearai/ingest/internal/talk"
+	"clearai/ingest/plaintext"
 )
 
 // noticeTags open the host's notices that a background task has ended.
@@ -17,7 +18,7 @@ func (r *reader) queued(v jsonl.Value) {
 	if len(r.jobs) == 0 || !v.Get("operation").Is("enqueue") {
 		return
 	}
-	if text, _ := r.content(v.Get("content")); talk.StartsWith(text, noticeTags...) {
+	if text, _ := r.content(v.Get("content")); plaintext.HasAnyPrefix(text, noticeTags...) {
 		r.notified(text)
 	}
 }

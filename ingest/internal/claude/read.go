@@ -9,6 +9,7 @@ import (
 	"clearai/ingest/internal/format"
 	"clearai/ingest/internal/jsonl"
 	"clearai/ingest/internal/talk"
+	"clearai/ingest/plaintext"
 )
 
 // The sources of a title. One does not replace a title of a higher rank.
@@ -62,11 +63,11 @@ func read(in format.Input, emit format.Emit) error {
 // hostLabel describes the sub-agents that Claude Code starts for itself.
 func hostLabel(id string) string {
 	switch {
-	case talk.StartsWith(id, "agent-acompact-"):
+	case plaintext.HasAnyPrefix(id, "agent-acompact-"):
 		return "Compaction"
-	case talk.StartsWith(id, "agent-aprompt_suggestion-"):
+	case plaintext.HasAnyPrefix(id, "agent-aprompt_suggestion-"):
 		return "Prompt suggestion"
-	case talk.StartsWith(id, "agent-aside_question-"):
+	case plaintext.HasAnyPrefix(id, "agent-aside_question-"):
 		return "Side question"
 	}
 	return ""

@@ -8,6 +8,7 @@ import (
 	"clearai/ingest/event"
 	"clearai/ingest/internal/jsonl"
 	"clearai/ingest/internal/talk"
+	"clearai/ingest/plaintext"
 )
 
 // result reads a tool's answer. Detail is the record's toolUseResult, which a
@@ -28,7 +29,7 @@ func (r *reader) result(block, detail jsonl.Value) {
 		failed(result, c, text)
 	case c.acp && c.action == event.ActionShell:
 		text = r.ranInEditor(result, text)
-	case c.acp && talk.StartsWith(text, "Editing file failed:", "Writing file failed:", "Reading file failed:"):
+	case c.acp && plaintext.HasAnyPrefix(text, "Editing file failed:", "Writing file failed:", "Reading file failed:"):
 		result.Outcome = event.Failed // early versions do not mark these
 	case c.action == event.ActionShell:
 		r.ran(result, c, text, detail)
@@ -58,18 +59,18 @@ func failed(result *event.Result, c *call, text string) {
 	switch {
 	case strings.HasPrefix(head, "Exit code "):
 		talk.Exited(result, talk.NumberAfter(head, "Exit code "))
-		if rest := text[len(head):]; talk.StartsWith(rest, "\nCommand timed out") {
+		if rest := text[len(head):]; plaintext.HasAnyPrefix(rest, "\nCommand timed out") {
 			result.Outcome, result.Code = event.Unknown, "timeout"
-		} else if talk.StartsWith(rest, "\n[Request interrupted") || !result.Exit.Set {
+		} else if plaintext.HasAnyPrefix(rest, "\n[Request interrupted") || !result.Exit.Set {
 			result.Outcome = event.Unknown
 		}
-	case talk.StartsWith(head, "The user doesn't want to", "User rejected", "The user rejected"):
+	case plaintext.HasAnyPrefix(head, "The user doesn't want to", "User rejected", "The user rejected"):
 		result.Outcome, result.Code = event.Refused, "rejected"
 	case deniesPermission(head):
 		result.Outcome, result.Code = event.Refused, "permission-denied"
-	case talk.StartsWith(head, "<tool_use_error>", "Failed to parse command", "Sibling tool call errored") || text == "Warmup":
+	case plaintext.HasAnyPrefix(head, "<tool_use_error>", "Failed to parse command", "Sibling tool call errored") || text == "Warmup":
 		result.Outcome = event.Refused
-	case talk.StartsWith(head, "[Request interrupted", "Interrupted by user", "Command was aborted"):
+	case plaintext.HasAnyPrefix(head, "[Request interrupted", "Interrupted by user", "Command was aborted"):
 		result.Outcome, result.Code = event.Unknown, event.Interrupted
 	case c.action == event.ActionShell && strings.HasPrefix(head, "Command timed out"):
 		result.Outcome, result.Code = event.Unknown, "timeout"
@@ -81,7 +82,7 @@ func failed(result *event.Result, c *call, text string) {
 // deniesPermission recognises the host's own refusals, and not a program's
 // "Permission denied".
 func deniesPermission(head string) bool {
-	return talk.StartsWith(head, "Permission to use ", "Permission for this ", "Claude requested permissions",
+	return plaintext.HasAnyPrefix(head, "Permission to use ", "Permission for this ", "Claude requested permissions",
 		"This command requires approval", "This Bash command contains multiple operations", "PreToolUse:", "Hook PreToolUse") ||
 		strings.Contains(head, "operation blocked by hook") || strings.Contains(head, "was blocked. For security, Claude Code")
 }

@@ -7,6 +7,7 @@ import (
 	"clearai/ingest/event"
 	"clearai/ingest/internal/jsonl"
 	"clearai/ingest/internal/talk"
+	"clearai/ingest/plaintext"
 )
 
 // wrappers hold what the host or the editor adds to a person's words.
@@ -120,9 +121,9 @@ func (r *reader) hostSpeech(text string) bool {
 	switch {
 	case strings.HasPrefix(text, "[Request interrupted"):
 		r.EndTurn(event.Interrupted, text)
-	case talk.StartsWith(text, "<local-command-stdout>", "<local-command-stderr>", "<local-command-caveat>", "<bash-stdout>", "<bash-stderr>"):
+	case plaintext.HasAnyPrefix(text, "<local-command-stdout>", "<local-command-stderr>", "<local-command-caveat>", "<bash-stdout>", "<bash-stderr>"):
 		r.Text(event.KindContext, "command output", text)
-	case talk.StartsWith(text, noticeTags...):
+	case plaintext.HasAnyPrefix(text, noticeTags...):
 		// It wakes the agent. A turn of its own keeps the answer before it final.
 		if !r.Working() && r.Lane == "" {
 			r.StartTurn(event.Delegated)

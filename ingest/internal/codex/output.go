@@ -7,6 +7,7 @@ import (
 	"clearai/ingest/event"
 	"clearai/ingest/internal/jsonl"
 	"clearai/ingest/internal/talk"
+	"clearai/ingest/plaintext"
 )
 
 // report is what a tool's output says about how the tool ended.
@@ -22,7 +23,7 @@ func parseOutput(tool, text string) report {
 	switch {
 	case strings.HasPrefix(text, "{"):
 		return parseJSON(text)
-	case talk.StartsWith(text, "Exit code: ", "Chunk ID: ", "Command: ", "Wall time: ", "Process exited ", "Process running "):
+	case plaintext.HasAnyPrefix(text, "Exit code: ", "Chunk ID: ", "Command: ", "Wall time: ", "Process exited ", "Process running "):
 		return parseHeader(text)
 	}
 	return parseRefusal(tool, text)
@@ -88,7 +89,7 @@ func parseRefusal(tool, text string) report {
 	p := report{text: text}
 	head := text[:min(len(text), 200)]
 	p.IsError = strings.HasPrefix(head, tool+" failed:")
-	failed := talk.StartsWith(head, tool+" failed", "execution error: ")
+	failed := plaintext.HasAnyPrefix(head, tool+" failed", "execution error: ")
 	switch {
 	case strings.HasPrefix(head, "failed in sandbox") && strings.Contains(head, "timed out"):
 		p.Outcome, p.Code = event.Unknown, "timeout"
@@ -97,10 +98,10 @@ func parseRefusal(tool, text string) report {
 		if strings.Contains(head, "exit code: ") || strings.Contains(head, "exit_code: ") || strings.HasPrefix(head, "failed in sandbox:") {
 			p.Outcome = event.Unknown // it ran, at least in part
 		}
-	case talk.StartsWith(head, "exec command rejected", "patch rejected", "rejected by user", "approval policy is "),
+	case plaintext.HasAnyPrefix(head, "exec command rejected", "patch rejected", "rejected by user", "approval policy is "),
 		strings.HasSuffix(text, "rejected: blocked by policy"), failed && strings.Contains(head, "rejected by user"):
 		p.Outcome, p.Code = event.Refused, "rejected"
-	case failed, talk.StartsWith(head, "failed to parse function arguments", "unsupported call: "):
+	case failed, plaintext.HasAnyPrefix(head, "failed to parse function arguments", "unsupported call: "):
 		p.Outcome = event.Refused
 	case strings.HasPrefix(head, "apply_patch verification failed"):
 		p.Outcome = event.Failed

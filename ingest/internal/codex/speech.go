@@ -10,6 +10,7 @@ import (
 	"clearai/ingest/internal/format"
 	"clearai/ingest/internal/jsonl"
 	"clearai/ingest/internal/talk"
+	"clearai/ingest/plaintext"
 )
 
 const (
@@ -116,7 +117,7 @@ func (r *reader) message(v jsonl.Value) {
 // inject emits a text as context if that is what it is.
 func (r *reader) inject(text string) bool {
 	text = strings.TrimSpace(text)
-	if !talk.StartsWith(text, injected...) {
+	if !plaintext.HasAnyPrefix(text, injected...) {
 		return false
 	}
 	source := "instructions"

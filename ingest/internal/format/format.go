@@ -8,7 +8,8 @@ import (
 	"clearai/ingest/event"
 )
 
-// Format reads one kind of input.
+// Format reads one kind of input. A new one is listed in ingest/formats.go. The
+// reader of an agent's JSON lines is best built on talk.Writer.
 type Format struct {
 	Name string
 	// Sniff says whether the input is in this format, by its content, and

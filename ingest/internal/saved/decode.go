@@ -97,7 +97,7 @@ func (d *decoder) decode(line format.Line) *event.Event {
 		return nil
 	}
 	d.rest[len(d.rest)-1] = '}'
-	if len(d.rest) > 1 && json.Unmarshal(d.rest, e) != nil || !complete(e) {
+	if len(d.rest) > 1 && json.Unmarshal(d.rest, e) != nil || !e.IsComplete() {
 		return damage(line.Number, "bad line skipped: it is not a saved event")
 	}
 	return e
@@ -125,23 +125,4 @@ func pick(e *event.Event, key []byte, v jsonl.Value) bool {
 		return false
 	}
 	return true
-}
-
-// complete reports whether e has the part that its kind promises.
-func complete(e *event.Event) bool {
-	switch e.Kind {
-	case event.KindCall:
-		return e.Call != nil
-	case event.KindResult:
-		return e.Result != nil
-	case event.KindUsage:
-		return e.Usage != nil
-	case event.KindApproval:
-		return e.Approval != nil
-	case event.KindRecord:
-		return e.Record != nil
-	case event.KindTable:
-		return e.Table != nil
-	}
-	return e.Kind != ""
 }

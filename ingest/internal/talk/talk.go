@@ -216,6 +216,8 @@ func (w *Writer) Countable(usage jsonl.Value) bool {
 }
 
 // Read hands each record of the input to visit, and then ends the session.
+// It takes a record's time from its field "timestamp"; visit may set w.Time instead.
+// agent names the agent for people.
 func (w *Writer) Read(in format.Input, agent string, visit func(jsonl.Value)) error {
 	if w.Err != nil {
 		return w.Err

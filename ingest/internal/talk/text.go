@@ -15,16 +15,6 @@ func Tag(text, name string) string {
 	return strings.TrimSpace(inside)
 }
 
-// StartsWith reports whether the text starts with any of the prefixes.
-func StartsWith(text string, prefixes ...string) bool {
-	for _, prefix := range prefixes {
-		if strings.HasPrefix(text, prefix) {
-			return true
-		}
-	}
-	return false
-}
-
 // NumberAfter returns the whole number that follows the first label in a text.
 func NumberAfter(text, label string) event.Int {
 	_, rest, _ := strings.Cut(text, label)

@@ -140,16 +140,6 @@ func (w Words) NoEvidence(c *ledger.Claim) Inline {
 	return w.Say("md.none")
 }
 
-// Detail returns the value of the detail with a name, or "".
-func Detail(details []ledger.Detail, name string) string {
-	for _, d := range details {
-		if d.Name == name {
-			return d.Value
-		}
-	}
-	return ""
-}
-
 // shortIDs maps each session's id to a start of it that no other shares.
 type shortIDs map[string]string
 

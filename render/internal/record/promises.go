@@ -86,7 +86,7 @@ func (b *builder) terms(t *ledger.Task) []Line {
 	for _, step := range t.Steps {
 		e := dossier.Entry{Label: b.T("md.step"), Tags: []string{b.T("status." + step.Status)}, Text: step.Title, At: step.At}
 		for _, name := range []string{"done-criteria", "result"} {
-			e.Notes = append(e.Notes, b.Field("detail."+name, md.Detail(step.Details, name))...)
+			e.Notes = append(e.Notes, b.Field("detail."+name, ledger.DetailValue(step.Details, name))...)
 		}
 		lines = append(lines, Line{Entry: e})
 	}

@@ -132,14 +132,6 @@ func visible(e *event.Event) bool {
 	switch e.Kind {
 	case event.KindHeader, event.KindUsage, event.KindTable:
 		return false
-	case event.KindCall:
-		return e.Call != nil
-	case event.KindResult:
-		return e.Result != nil
-	case event.KindRecord:
-		return e.Record != nil
-	case event.KindApproval:
-		return e.Approval != nil
 	case event.KindSetting:
 		return e.Name != event.SettingTop // the reader adds it; the log does not hold it
 	case event.KindTurnEnd:
@@ -147,7 +139,7 @@ func visible(e *event.Event) bool {
 	case event.KindMessage, event.KindReasoning, event.KindSystem, event.KindContext:
 		return strings.TrimSpace(e.Text) != "" || len(e.Images) > 0
 	}
-	return true
+	return e.IsComplete()
 }
 
 // catchUp adds what belongs before a line: sub-agents that were started, and

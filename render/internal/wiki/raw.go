@@ -42,7 +42,7 @@ func rawPage(f *md.Front, ingested, capture string, body []byte) []byte {
 // planArticle gives a source that a task quoted its raw page. The source gets a
 // new file whenever it is checked again, so that no file has to change.
 func (w *wiki) planArticle(p *page, quoted *ledger.Item) {
-	detail := func(name string) string { return md.Detail(quoted.Details, name) }
+	detail := func(name string) string { return ledger.DetailValue(quoted.Details, name) }
 	id := digest(quoted.Key, quoted.Status, detail("verified-at"))
 	inspected := quoted.At.Time
 	if t, err := time.Parse(time.RFC3339, detail("inspected-at")); err == nil {

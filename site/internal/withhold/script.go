@@ -63,9 +63,10 @@ func (s script) walk(root syntax.Node, captured bool) {
 func (s script) program(words []*syntax.Word) (u use, operands []*syntax.Word) {
 	for i, word := range words {
 		name := strings.TrimSuffix(strings.ToLower(path.Base(s.word(word))), ".exe")
+		u = programs[name]
 		if name == "git" && slices.ContainsFunc(words, func(w *syntax.Word) bool { return slices.Contains(gitPrinters, w.Lit()) }) {
 			u = prints
-		} else if u = programs[name]; u == 0 || u == quiet && (i > 0 || name == "find") {
+		} else if u == 0 || u == quiet && (i > 0 || name == "find") {
 			continue
 		}
 		for _, operand := range words[i+1:] {

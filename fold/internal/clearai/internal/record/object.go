@@ -179,16 +179,6 @@ func (n *Notes) Set(name, value string) {
 	n.Add(name, value)
 }
 
-// Get returns the value of the note with a name, or "".
-func (n Notes) Get(name string) string {
-	for _, d := range n {
-		if d.Name == name {
-			return d.Value
-		}
-	}
-	return ""
-}
-
 // Without returns the notes of other names than these.
 func (n Notes) Without(names ...string) Notes {
 	return slices.DeleteFunc(slices.Clone(n), func(d ledger.Detail) bool { return slices.Contains(names, d.Name) })
@@ -205,3 +195,6 @@ func (n *Notes) Merge(other Notes) {
 func Phrase(separator string, parts ...string) string {
 	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(s string) bool { return s == "" }), separator)
 }
+
+// Get returns the value of the note with a name, or "".
+func (n Notes) Get(name string) string { return ledger.DetailValue(n, name) }
