@@ -148,7 +148,7 @@ func (sc *scanner) furtherAway(a assignment, value int, f form) {
 		sc.assigned(a, value, f)
 	}
 	endsPath := oneOf(s, a.start-1, "/")
-	goesOn := oneOf(s, end, " \t") || end < len(s) && s[end] >= utf8.RuneSelf
+	goesOn := oneOf(s, end, " \t") || strings.HasPrefix(s[end:], "'s ") || end < len(s) && s[end] >= utf8.RuneSelf
 	if f == noForm && goesOn && !endsPath || f == colon && (a.role == doubtfulName || !endsLine(s, skipShort(s, value, bare))) {
 		sc.sentence(end, a.role)
 	}
