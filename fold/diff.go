@@ -23,6 +23,9 @@ func HasKnowledge(l *ledger.Ledger) bool {
 		slices.ContainsFunc(l.Claims, func(c ledger.Claim) bool { return c.Kind != ledger.ClaimCompletion })
 }
 
+// HasComparable reports whether a ledger holds anything at all for Diff to compare.
+func HasComparable(l *ledger.Ledger) bool { return len(l.TruthTables) > 0 || HasKnowledge(l) }
+
 // Step is a state's rows and its changes since the state before, with the
 // matching of rows that those changes rest on.
 type Step struct {

@@ -1,3 +1,5 @@
+// Package site builds the site: it runs the pipeline, renders the ledger and
+// swaps the result in. Each other job of clearai has a package below this one.
 package site
 
 import (
@@ -5,8 +7,8 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -14,10 +16,14 @@ import (
 	"clearai/render"
 	"clearai/site/internal/cache"
 	"clearai/site/internal/config"
+	"clearai/site/internal/digest"
+	"clearai/site/internal/lastrun"
 	"clearai/site/internal/ledgerjson"
-	"clearai/site/internal/manifest"
 	"clearai/site/internal/safefile"
 	"clearai/site/internal/stage"
+	"clearai/site/keptwiki"
+	"clearai/site/pipeline"
+	"clearai/site/settings"
 )
 
 // defaultOutput is the site's folder in the project.
@@ -25,7 +31,7 @@ const defaultOutput = "clearai-site"
 
 // BuildOptions say what to build, and where.
 type BuildOptions struct {
-	Options
+	settings.Options
 	// Output is the site's folder.
 	Output string
 	// Wiki, when set, is the folder of a wiki to bring up to date as well.
@@ -41,7 +47,7 @@ type Built struct {
 	Files, Written int
 	// Bytes is the size of those files together.
 	Bytes int64
-	Wiki  WikiChanges
+	Wiki  keptwiki.Changes
 	// Vanished are the ids of the sessions that the previous site had and that are
 	// gone. It is set even when nothing is left to build from.
 	Vanished []string
@@ -51,29 +57,51 @@ type Built struct {
 // Build writes the whole output. Whatever happens, the folder holds either the
 // previous site or the new one.
 func Build(ctx context.Context, o BuildOptions) (Built, error) {
-	r, err := newRun(o.Options)
+	set, err := settings.Load(o.Options)
 	if err != nil {
 		return Built{}, err
 	}
-	look, err := r.appearance()
+	look, err := appearance(set)
 	if err != nil {
 		return Built{}, err
 	}
-	dir := r.abs(cmp.Or(r.typed(o.Output), r.config.Output, defaultOutput))
-	if rel, err := filepath.Rel(dir, r.Project); err == nil && filepath.IsLocal(rel) {
-		return Built{}, fmt.Errorf("refusing to write to %s: the project lies in it; choose a new or empty folder with -o", dir)
-	}
-	if err := r.checkWikiFolder(o.Wiki, dir); err != nil {
+	dir := set.Abs(cmp.Or(set.Typed(o.Output), set.Config.Output, defaultOutput))
+	wiki := set.Typed(o.Wiki)
+	if err := checkFolders(set.Project, dir, wiki); err != nil {
 		return Built{}, err
 	}
-	r.look(ctx, dir, lookStamp(look))
-	defer r.stopLooking()
-	last, unchanged := recall[lastBuild](ctx, r, lastBuildName)
-	if unchanged && stage.Intact(dir, last.Files) {
-		last.Built.Wiki, err = r.updateWiki(ctx, o.Wiki, dir, last.WikiKeys)
+	watch := lastrun.Look(ctx, set, dir, lookStamp(look))
+	defer watch.Close()
+	last, unchanged := lastrun.Recall[lastBuild](ctx, watch, lastBuildName)
+	if !unchanged || !stage.Intact(dir, last.Files) {
+		last, err = build(ctx, set, watch, dir, look)
+	}
+	if err != nil || wiki == "" {
 		return last.Built, err
 	}
-	return r.build(ctx, dir, o.Wiki, look)
+	last.Built.Wiki, err = keptwiki.Update(ctx, wiki, keptwiki.Source{
+		Files:  os.DirFS(filepath.Join(dir, "wiki")),
+		Redact: set.Rules.NewGate().Text,
+		Knows:  func(key string) bool { return last.WikiKeys[key] },
+	})
+	if err != nil {
+		return last.Built, fmt.Errorf("the site was written, but the wiki in %s was not fully updated: %w", wiki, err)
+	}
+	return last.Built, nil
+}
+
+// checkFolders refuses the folders of -o and --wiki before anything is written.
+func checkFolders(project, dir, wiki string) error {
+	if _, inside := safefile.Inside(dir, project); inside {
+		return fmt.Errorf("refusing to write to %s: the project lies in it; choose a new or empty folder with -o", dir)
+	}
+	if _, inside := safefile.Inside(dir, wiki); inside {
+		return fmt.Errorf("--wiki: %s lies in the site's folder, which every build replaces; choose a folder outside it", wiki)
+	}
+	if info, err := os.Stat(wiki); err == nil && !info.IsDir() {
+		return fmt.Errorf("--wiki: %s is not a folder", wiki)
+	}
+	return nil
 }
 
 // lastBuildName is the cache's name for a lastBuild.
@@ -86,147 +114,98 @@ type lastBuild struct {
 	WikiKeys map[string]bool
 }
 
-// lookStamp digests the settings that every page depends on.
-func lookStamp(look render.Options) string {
-	return digest(look.Title, look.URL, look.Lang, look.Transcripts, look.Logo, look.LogoExt, look.Stylesheet)
-}
-
-func (r *run) build(ctx context.Context, dir, wiki string, look render.Options) (Built, error) {
-	out, err := stage.Open(ctx, dir, func() {
-		r.Progress("waiting for another build", 0, 0)
-		r.lookout.dropFound() // or this site could be older than the one that it replaces
-	})
-	if err != nil {
-		return Built{}, err
-	}
-	defer out.Close()
-	s, err := r.load(ctx, request{events: true, withCache: func(c *cache.Cache) {
-		out.Reuse(lookStamp(look), c.Folder(spareName), func() stage.Memory { return recallSite(c, dir) })
-	}})
-	if err != nil {
-		return Built{}, err
-	}
-	defer s.close()
-	vanished := s.vanished(dir, out.Previous())
-	if err := s.requireInput(ctx); err != nil {
-		return Built{Vanished: vanished}, err
-	}
-	files, err := s.write(ctx, out, dir, look)
-	if err != nil {
-		return Built{}, fmt.Errorf("the site was not written: %w", err)
-	}
-	built := Built{Summary: s.summary(), Dir: dir, Vanished: vanished, Expiring: s.expiring()}
-	built.Files, built.Written = out.Counts()
-	for _, f := range files {
-		built.Bytes += f.Size
-	}
-	last := lastBuild{Built: built, Files: files, WikiKeys: wikiKeys(s.ledger)}
-	last.Built.Written, last.Built.Vanished = 0, nil
-	remember(s, lastBuildName, last)
-	built.Wiki, err = s.updateWiki(ctx, wiki, dir, last.WikiKeys)
-	return built, err
-}
-
 // spareName is the cache's folder for the replaced site, which becomes the next stage.
 // A search for inputs enters no folder with such a name.
 const spareName = ".site.staging"
 
-// memoryName is the cache's name for what it knows of the site in dir.
-func memoryName(dir string) string { return "site-" + digest(dir) }
-
-func recallSite(c *cache.Cache, dir string) stage.Memory {
-	if remembered := cache.Load[stage.Memory](c, memoryName(dir)); len(remembered) > 0 {
-		return remembered[0]
+func build(ctx context.Context, set *settings.Settings, watch *lastrun.Watch, dir string, look render.Options) (lastBuild, error) {
+	out, err := stage.Open(ctx, dir, func() {
+		set.Progress("waiting for another build", 0, 0)
+		watch.DropFound() // or this site could be older than the one that it replaces
+	})
+	if err != nil {
+		return lastBuild{}, err
 	}
-	return stage.Memory{}
+	defer out.Close()
+	memoryName := "site-" + digest.Of(dir) // the cache's name for what it knows of this site
+	out.Reuse(lookStamp(look), watch.Cache.Folder(spareName), func() stage.Memory { return cache.LoadOne[stage.Memory](watch.Cache, memoryName) })
+
+	stages := watch.WorkingTree(set)
+	stages.Read = stages.Reader.ReadAndKeepEvents
+	p, err := stages.Run(ctx)
+	if err != nil {
+		return lastBuild{}, err
+	}
+	defer p.Close()
+	gone := vanished(p, dir, out.Previous())
+	if err := p.RequireInput(ctx); err != nil {
+		return lastBuild{Built: Built{Vanished: gone}}, err
+	}
+	memory, err := write(ctx, p, out, look)
+	if err != nil {
+		return lastBuild{}, fmt.Errorf("the site was not written: %w", err)
+	}
+	cache.StoreOne(watch.Cache, memoryName, memory)
+
+	files, written := out.Counts()
+	built := Built{Summary: summarize(p), Dir: dir, Files: files, Expiring: expiring(p)}
+	for _, f := range memory.Files {
+		built.Bytes += f.Size
+	}
+	last := lastBuild{Built: built, Files: memory.Files, WikiKeys: keptwiki.Keys(p.Ledger)}
+	lastrun.Remember(watch, p, lastBuildName, last)
+	last.Built.Written, last.Built.Vanished = written, gone // these hold for this build alone
+	return last, nil
 }
 
-// write renders the site into the stage and swaps it in. It returns its files.
-func (s *state) write(ctx context.Context, out *stage.Stage, dir string, look render.Options) ([]stage.File, error) {
-	err := out.Stream(ledgerjson.FileName, func(w io.Writer) error { return s.writeLedger(ctx, w) })
+// write renders the site into the stage and swaps it in.
+func write(ctx context.Context, p *pipeline.Project, out *stage.Stage, look render.Options) (stage.Memory, error) {
+	err := out.Stream(ledgerjson.FileName, func(w io.Writer) error { return WriteLedger(ctx, p, w) })
 	if err != nil {
-		return nil, err
+		return stage.Memory{}, err
 	}
 	if err := out.Write(".gitignore", []byte("*\n")); err != nil {
-		return nil, err
+		return stage.Memory{}, err
 	}
-	counted := &countedOutput{Output: out, progress: s.Progress}
-	if err := render.Site(ctx, s.ledger, look, s.logs(ctx), counted); err != nil {
-		return nil, err
+	counted := &countedOutput{Output: out, progress: p.Settings.Progress}
+	if err := render.Site(ctx, p.Ledger, look, p.Logs(ctx), counted); err != nil {
+		return stage.Memory{}, err
 	}
-	memory, err := out.Commit(s.manifest())
-	if err == nil {
-		cache.Store(s.cache, memoryName(dir), []stage.Memory{memory})
-	}
-	return memory.Files, err
-}
-
-// manifest lists the inputs and the settings; the stage adds the outputs.
-func (s *state) manifest() manifest.Manifest {
-	m := manifest.Manifest{
-		Version: s.Version,
-		Commit:  ingest.Head(s.Project),
-		Project: s.projectDigest(),
-		Settings: manifest.Settings{
-			All: s.All, After: s.After, Transcripts: s.Transcripts, Reasoning: s.Reasoning, SystemPrompts: s.SystemPrompts,
-		},
-	}
-	if s.Lang != "en" {
-		m.Settings.Lang = s.Lang
-	}
-	gate := s.rules.NewGate()
-	for _, p := range s.Paths {
-		if rel, err := filepath.Rel(s.Project, p); err == nil && filepath.IsLocal(rel) {
-			m.Settings.Paths = append(m.Settings.Paths, gate.Text(filepath.ToSlash(rel)))
-		}
-	}
-	for _, in := range s.inputs {
-		if in.SHA256 != "" {
-			m.Inputs = append(m.Inputs, manifest.Input{Source: in.Name, SHA256: in.SHA256})
-		}
-	}
-	return m
-}
-
-// projectDigest covers what the ledger depends on besides the inputs.
-func (s *state) projectDigest() string {
-	o := s.foldOptions()
-	answers := s.answers
-	answers.History = slices.Clone(answers.History)
-	for i := range answers.History {
-		answers.History[i].Files = nil // the commit's hash stands for them
-	}
-	// fmt prints maps in key order, and JSON has no form for the symbols' keys.
-	return digest(o, s.zone.String(), s.config.Redact, s.ExcludePaths, s.ledger.Releases, fmt.Sprint(answers))
+	return out.Commit(manifestOf(p))
 }
 
 // appearance returns the render options with the project's logo and stylesheet.
 // A site with no title takes the repository's name.
-func (r *run) appearance() (look render.Options, err error) {
-	look = r.renderOptions()
+func appearance(set *settings.Settings) (look render.Options, err error) {
+	look = set.RenderOptions()
 	if look.Title == "" {
-		look.Title = r.rules.NewGate().Text(ingest.RepositoryName(r.Project))
+		look.Title = set.Rules.NewGate().Text(ingest.RepositoryName(set.Project))
 	}
-	if look.Stylesheet, err = r.projectFile("stylesheet", r.config.Stylesheet); err != nil {
+	if look.Stylesheet, err = projectFile(set, "stylesheet", set.Config.Stylesheet); err != nil {
 		return look, err
 	}
-	if look.Logo, err = r.projectFile("logo", r.config.Logo); err != nil {
+	if look.Logo, err = projectFile(set, "logo", set.Config.Logo); err != nil {
 		return look, err
 	}
-	look.LogoExt, err = config.Word(filepath.Ext(r.config.Logo), ".svg", ".png", ".jpg", ".jpeg", ".webp", ".gif")
+	look.LogoExt, err = config.Word(filepath.Ext(set.Config.Logo), ".svg", ".png", ".jpg", ".jpeg", ".webp", ".gif")
 	if err != nil || look.Logo != nil && look.LogoExt == "" {
-		return look, fmt.Errorf("%s: logo: %s is not an SVG, PNG, JPEG, WebP or GIF file", config.FileName, r.config.Logo)
+		return look, fmt.Errorf("%s: logo: %s is not an SVG, PNG, JPEG, WebP or GIF file", config.FileName, set.Config.Logo)
 	}
 	return look, nil
 }
 
+// lookStamp digests the settings that every page depends on.
+func lookStamp(look render.Options) string {
+	return digest.Of(look.Title, look.URL, look.Lang, look.Transcripts, look.Logo, look.LogoExt, look.Stylesheet)
+}
+
 // projectFile reads a file that clearai.yaml names. It must lie in the project,
 // or a pull request could publish any file of the machine that builds it.
-func (r *run) projectFile(key, name string) ([]byte, error) {
+func projectFile(set *settings.Settings, key, name string) ([]byte, error) {
 	if name == "" {
 		return nil, nil
 	}
-	data, err := safefile.ReadInside(r.Project, strings.ReplaceAll(name, `\`, "/"))
+	data, err := safefile.ReadInside(set.Project, strings.ReplaceAll(name, `\`, "/"))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %s must be a file inside the project: %w", config.FileName, key, err)
 	}

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"clearai/fold/ledger"
+	"clearai/site/settings"
 )
 
 // foldClearAI folds paths from an empty project, away from any agent's home.
@@ -21,7 +22,7 @@ func foldClearAI(t *testing.T, paths ...string) (*ledger.Ledger, []byte) {
 		t.Setenv(name, t.TempDir())
 	}
 	var out bytes.Buffer
-	if _, err := Fold(t.Context(), Options{Project: t.TempDir(), Paths: paths, NoCache: true}, &out); err != nil {
+	if _, err := Fold(t.Context(), settings.Options{Project: t.TempDir(), Paths: paths, NoCache: true}, &out); err != nil {
 		t.Fatal(err)
 	}
 	var l ledger.Ledger

@@ -11,7 +11,9 @@ import (
 	"time"
 
 	"clearai/ingest"
+	"clearai/site/internal/digest"
 	"clearai/site/internal/preview"
+	"clearai/site/settings"
 )
 
 // pollInterval is the shortest pause between two looks at the inputs. Polling
@@ -83,12 +85,12 @@ func Serve(ctx context.Context, o ServeOptions) error {
 
 // inputsStamp changes when an input, a setting or the repository does.
 // A fault is a part of the stamp, so that the next build reports it, once.
-func inputsStamp(ctx context.Context, o Options, memory *ingest.Memory) string {
-	r, err := newRun(o)
+func inputsStamp(ctx context.Context, o settings.Options, memory *ingest.Memory) string {
+	set, err := settings.Load(o)
 	if err != nil {
 		return err.Error()
 	}
-	search := r.ingestOptions("")
+	search := set.IngestOptions("")
 	search.Memory = *memory
 	found, err := ingest.Discover(ctx, search)
 	if err != nil {
@@ -96,6 +98,6 @@ func inputsStamp(ctx context.Context, o Options, memory *ingest.Memory) string {
 	}
 	defer found.Close()
 	*memory = found.Memory
-	look, _ := r.appearance()
-	return digest(r.settingsStamp(), r.forgotten.stamp(), lookStamp(look), found.Stamp(), ingest.RepositoryStamp(r.Project))
+	look, _ := appearance(set)
+	return digest.Of(set.Stamp(), lookStamp(look), found.Stamp(), ingest.RepositoryStamp(set.Project))
 }

@@ -1,6 +1,9 @@
 package site
 
-import "clearai/fold/ledger"
+import (
+	"clearai/fold/ledger"
+	"clearai/site/pipeline"
+)
 
 // Summary is what a build says of the project, in figures.
 type Summary struct {
@@ -24,13 +27,13 @@ type Summary struct {
 	Unsaved  int
 }
 
-func (s *state) summary() Summary {
-	l := s.ledger
+func summarize(p *pipeline.Project) Summary {
+	l := p.Ledger
 	sum := Summary{
 		TruthTables: len(l.TruthTables), Commits: len(l.Commits), Tasks: len(l.Tasks),
 		Inputs: map[string]int{}, Claims: map[ledger.Standing]int{}, Unverified: map[ledger.LastCheck]int{},
-		Diagnostics: l.Diagnostics, Redacted: s.redacted,
-		Chosen: len(s.Paths) > 0 || s.All, HasSaved: l.Saved != nil, Unsaved: s.project.Unsaved,
+		Diagnostics: l.Diagnostics, Redacted: p.Redacted,
+		Chosen: len(p.Settings.Paths) > 0 || p.Settings.All, HasSaved: l.Saved != nil, Unsaved: p.Arranged.Unsaved,
 	}
 	for i := range l.Sessions {
 		if l.Sessions[i].Origin == "subagent" {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"clearai/site"
+	"clearai/site/settings"
 )
 
 // app holds what the commands share: the streams and the common flags.
@@ -14,7 +14,7 @@ type app struct {
 	stdout, stderr io.Writer
 	progress       *progress
 
-	options site.Options
+	options settings.Options
 	quiet   bool
 	strict  bool
 	// started is set once the command line has been understood.
@@ -26,12 +26,12 @@ func newApp(stdin io.Reader, stdout, stderr io.Writer) *app {
 		stdout:   stdout,
 		stderr:   stderr,
 		progress: newProgress(stderr),
-		options:  site.Options{Stdin: stdin, Version: toolVersion()},
+		options:  settings.Options{Stdin: stdin, Version: toolVersion()},
 	}
 }
 
-// siteOptions returns the common flags, with paths as the inputs.
-func (a *app) siteOptions(paths []string) site.Options {
+// commonOptions returns the common flags, with paths as the inputs.
+func (a *app) commonOptions(paths []string) settings.Options {
 	o := a.options
 	o.Paths = paths
 	if !a.quiet {

@@ -27,7 +27,7 @@ or - for standard input.`,
   clearai build ~/Downloads/dsh-session.zip -o review
   clearai build --transcripts evidence --after 2026-10-01`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			o.Options = a.siteOptions(paths)
+			o.Options = a.commonOptions(paths)
 			built, err := site.Build(cmd.Context(), o)
 			a.warnOfLoss(built, time.Now())
 			if err != nil {

@@ -7,11 +7,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"clearai/fold/ledger"
-	"clearai/site"
+	"clearai/site/gate"
 )
 
 func (a *app) checkCommand() *cobra.Command {
-	o := site.CheckOptions{FailOn: "error", Format: "text"}
+	o := gate.Options{FailOn: "error", Format: "text"}
 	cmd := &cobra.Command{
 		Use:   "check [PATH...]",
 		Short: "Print findings, and fail if one needs attention",
@@ -21,12 +21,12 @@ clearai.yaml can change a rule's severity, and waive one finding by its key.`,
   clearai check --since origin/main --fail-on warning
   clearai check --format sarif > clearai.sarif`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			o.Options, o.Now = a.siteOptions(paths), time.Now()
-			checked, err := site.Check(cmd.Context(), o, a.results())
+			o.Options, o.Now = a.commonOptions(paths), time.Now()
+			checked, err := gate.Check(cmd.Context(), o, a.results())
 			if err != nil {
 				return err
 			}
-			strictErr := a.diagnose(checked.Ledger.Diagnostics)
+			strictErr := a.diagnose(checked.Diagnostics)
 			return cmp.Or(a.conclude(checked.Verdict, o.Since), strictErr)
 		},
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"clearai/fold/ledger"
-	"clearai/site"
+	"clearai/site/diff"
 )
 
 func (a *app) diffCommand() *cobra.Command {
@@ -29,11 +29,11 @@ NEW is the working tree unless it is given.`,
 			if failOn = strings.ToLower(failOn); !slices.Contains(gates, failOn) {
 				return fmt.Errorf("--fail-on: %q is not one of regression, change and never", failOn)
 			}
-			o := site.DiffOptions{Options: a.siteOptions(nil), Old: args[0], Format: format}
+			o := diff.Options{Options: a.commonOptions(nil), Old: args[0], Format: format}
 			if len(args) > 1 {
 				o.New = args[1]
 			}
-			result, err := site.Diff(cmd.Context(), o, a.results())
+			result, err := diff.Diff(cmd.Context(), o, a.results())
 			if err != nil {
 				return err
 			}

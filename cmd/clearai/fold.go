@@ -13,11 +13,11 @@ func (a *app) foldCommand() *cobra.Command {
 		Example: `  clearai fold | jq '.claims[] | select(.standing == "refuted")'
   clearai fold session.jsonl.zstd > ledger.json`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			result, err := site.Fold(cmd.Context(), a.siteOptions(paths), a.results())
+			diagnostics, err := site.Fold(cmd.Context(), a.commonOptions(paths), a.results())
 			if err != nil {
 				return err
 			}
-			return a.diagnose(result.Ledger.Diagnostics)
+			return a.diagnose(diagnostics)
 		},
 	}
 	choiceFlag(cmd, &a.options.Lang, "lang", "the language of the ledger's sentences: en or zh (default en)", "en", "zh")

@@ -10,7 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"clearai/site"
+	"clearai/site/hook"
+	"clearai/site/pipeline"
+	"clearai/site/save"
 )
 
 // maxHookInput bounds what is read from the agent.
@@ -55,11 +57,11 @@ func (a *app) answerStop(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	var stop site.Stop
+	var stop hook.Stop
 	if err := json.Unmarshal(bytes.TrimPrefix(input, []byte("\uFEFF")), &stop); err != nil {
 		return fmt.Errorf("standard input is not the JSON of a Stop hook: %w", err)
 	}
-	reason, err := site.Objection(ctx, a.options, stop)
+	reason, err := hook.Objection(ctx, a.options, stop)
 	if reason == "" {
 		return err
 	}
@@ -68,9 +70,9 @@ func (a *app) answerStop(ctx context.Context) error {
 
 // saveForCommit saves, and says in one line what the commit gains.
 func (a *app) saveForCommit(ctx context.Context) error {
-	saved, err := site.Save(ctx, site.SaveOptions{Options: a.options})
+	saved, err := save.Save(ctx, save.Options{Options: a.options})
 	switch {
-	case errors.Is(err, site.ErrNoInput):
+	case errors.Is(err, pipeline.ErrNoInput):
 		return nil
 	case err != nil:
 		return fmt.Errorf("the sessions were not saved, and the commit goes on: %w", err)

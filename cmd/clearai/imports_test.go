@@ -17,8 +17,9 @@ var mayImport = map[string][]string{
 	"fold":      {"ingest/event", "ingest/filetype", "ingest/world", "templates/labels"},
 	"render":    {"ingest/event", "fold/ledger", "templates", "templates/labels"},
 	"site":      {"ingest", "ingest/event", "ingest/world", "fold", "fold/ledger", "render", "templates"},
-	"cmd":       {"site", "render", "fold/ledger"},
-	"fixtures":  {},
+	"cmd": {"fold/ledger", "site", "site/diff", "site/gate", "site/hook", "site/keptwiki", "site/manualrun", "site/pipeline",
+		"site/query", "site/review", "site/save", "site/settings", "site/setup", "site/verify"},
+	"fixtures": {},
 }
 
 // impure are the packages through which the fold or a renderer could reach a

@@ -3,11 +3,11 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"clearai/site"
+	"clearai/site/setup"
 )
 
 func (a *app) initCommand() *cobra.Command {
-	var o site.InitOptions
+	var o setup.Options
 	cmd := &cobra.Command{
 		Use:   "init",
 		Short: "Write clearai.yaml, and a CI workflow, hooks or a truth table to start from",
@@ -21,7 +21,7 @@ site to Pages. With --hooks it adds a git hook that saves before each commit, an
 		Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			o.Project = a.options.Project
-			files, err := site.Init(o)
+			files, err := setup.Init(o)
 			a.reportStarted(files)
 			if err == nil && o.CI != "" {
 				a.rowf("Next", "run clearai save, read what it stored, and commit .clearai/")
@@ -36,7 +36,7 @@ site to Pages. With --hooks it adds a git hook that saves before each commit, an
 	return cmd
 }
 
-func (a *app) reportStarted(files []site.InitFile) {
+func (a *app) reportStarted(files []setup.File) {
 	for _, f := range files {
 		switch path := inert(shortPath(f.Path)); {
 		case f.Kept:

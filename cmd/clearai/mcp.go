@@ -11,7 +11,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
-	"clearai/site"
+	"clearai/site/query"
+	"clearai/site/settings"
 )
 
 func (a *app) mcpCommand() *cobra.Command {
@@ -29,7 +30,7 @@ from the logs as they are then.`,
 			}
 			a.quiet = true // nobody watches a server, and its answers name damaged input
 			transport := &mcp.IOTransport{Reader: io.NopCloser(a.options.Stdin), Writer: unclosed{a.stdout}}
-			return a.newServer(a.siteOptions(paths)).Run(cmd.Context(), transport)
+			return a.newServer(a.commonOptions(paths)).Run(cmd.Context(), transport)
 		},
 	}
 	a.questionFlags(cmd)
@@ -61,14 +62,14 @@ type (
 	}
 )
 
-func (a *app) newServer(o site.Options) *mcp.Server {
+func (a *app) newServer(o settings.Options) *mcp.Server {
 	server := mcp.NewServer(&mcp.Implementation{Name: "clearai", Version: o.Version}, &mcp.ServerOptions{Instructions: instructions})
 	// Questions take turns, so that the second finds the cache that the first filled.
 	var turn sync.Mutex
-	ask := func(ctx context.Context, tool func(context.Context, site.Question) (site.Answer, error), text string, limit int) (*mcp.CallToolResult, any, error) {
+	ask := func(ctx context.Context, tool func(context.Context, query.Question) (query.Answer, error), text string, limit int) (*mcp.CallToolResult, any, error) {
 		turn.Lock()
 		defer turn.Unlock()
-		answer, err := tool(ctx, site.Question{Options: o, Text: text, Limit: limit})
+		answer, err := tool(ctx, query.Question{Options: o, Text: text, Limit: limit})
 		if err != nil {
 			return nil, nil, err
 		}
@@ -76,15 +77,15 @@ func (a *app) newServer(o site.Options) *mcp.Server {
 	}
 	mcp.AddTool(server, readOnlyTool("search", "Find facts, lessons, claims, terms, changed files, commits, and the prompts and answers of earlier sessions."),
 		func(ctx context.Context, _ *mcp.CallToolRequest, in searchArguments) (*mcp.CallToolResult, any, error) {
-			return ask(ctx, site.Search, in.Query, cmp.Or(in.Limit, searchLimit))
+			return ask(ctx, query.Search, in.Query, cmp.Or(in.Limit, searchLimit))
 		})
 	mcp.AddTool(server, readOnlyTool("show", `Tell of one fact, claim, task, term, truth-table row or file, with its standing, scope and evidence. The key "project" tells what the project knows.`),
 		func(ctx context.Context, _ *mcp.CallToolRequest, in showArguments) (*mcp.CallToolResult, any, error) {
-			return ask(ctx, site.Show, in.Key, cmp.Or(in.Limit, showLimit))
+			return ask(ctx, query.Show, in.Key, cmp.Or(in.Limit, showLimit))
 		})
 	mcp.AddTool(server, readOnlyTool("findings", "List what needs attention, the gravest first: refuted claims, failed checks, conflicts and broken promises."),
 		func(ctx context.Context, _ *mcp.CallToolRequest, in findingsArguments) (*mcp.CallToolResult, any, error) {
-			return ask(ctx, site.ListFindings, "", cmp.Or(in.Limit, searchLimit))
+			return ask(ctx, query.ListFindings, "", cmp.Or(in.Limit, searchLimit))
 		})
 	return server
 }

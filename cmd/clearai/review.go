@@ -6,11 +6,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"clearai/site"
+	"clearai/site/review"
 )
 
 func (a *app) reviewCommand() *cobra.Command {
-	o := site.ReviewOptions{FailOn: "error", Format: "text"}
+	o := review.Options{FailOn: "error", Format: "text"}
 	cmd := &cobra.Command{
 		Use:   "review [BASE | A..B | A...B]",
 		Short: "Say whether a change is backed",
@@ -23,11 +23,11 @@ unless it is given. The exit code is that of check --since.`,
   clearai review HEAD~1..HEAD --format html > ../review.html`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			o.Options, o.Now = a.siteOptions(nil), time.Now()
+			o.Options, o.Now = a.commonOptions(nil), time.Now()
 			if len(args) > 0 {
 				o.Change = args[0]
 			}
-			reviewed, err := site.Review(cmd.Context(), o, a.results())
+			reviewed, err := review.Review(cmd.Context(), o, a.results())
 			if err != nil {
 				return err
 			}

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"clearai/site"
+	"clearai/site/manualrun"
 )
 
 // commandExit passes on the exit code of a person's command, and what went
@@ -36,7 +36,7 @@ The command runs without a shell. For a pipe or several commands, use sh -c.`,
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, words []string) error {
-			ran, err := site.Run(cmd.Context(), site.RunOptions{Options: a.options, Command: words, Stdout: a.stdout, Stderr: a.stderr})
+			ran, err := manualrun.Run(cmd.Context(), manualrun.Options{Options: a.options, Command: words, Stdout: a.stdout, Stderr: a.stderr})
 			if ran.Ignored {
 				a.warnf("%s", ignoredByGit)
 			}

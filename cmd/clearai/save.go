@@ -7,11 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"clearai/site"
+	"clearai/site/save"
 )
 
 func (a *app) saveCommand() *cobra.Command {
-	var o site.SaveOptions
+	var o save.Options
 	var forget []string
 	cmd := &cobra.Command{
 		Use:   "save [PATH...]",
@@ -23,7 +23,7 @@ Redaction cannot catch every secret: read what you commit.`,
   clearai save && git add .clearai
   clearai save --forget 58bcbcc7`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			o.Options = a.siteOptions(paths)
+			o.Options = a.commonOptions(paths)
 			if len(forget) == 0 {
 				return a.save(cmd.Context(), o)
 			}
@@ -43,8 +43,8 @@ Redaction cannot catch every secret: read what you commit.`,
 const ignoredByGit = "git ignores .clearai/, so what is stored there reaches neither commits nor CI; " +
 	"`git check-ignore -v .clearai/sessions/new.jsonl` names the rule to remove"
 
-func (a *app) save(ctx context.Context, o site.SaveOptions) error {
-	saved, err := site.Save(ctx, o)
+func (a *app) save(ctx context.Context, o save.Options) error {
+	saved, err := save.Save(ctx, o)
 	if err != nil {
 		return err
 	}
@@ -86,9 +86,9 @@ func (a *app) save(ctx context.Context, o site.SaveOptions) error {
 	return err
 }
 
-func (a *app) forget(ctx context.Context, o site.SaveOptions, sessions []string) error {
+func (a *app) forget(ctx context.Context, o save.Options, sessions []string) error {
 	for _, session := range sessions {
-		f, err := site.Forget(ctx, o, session)
+		f, err := save.Forget(ctx, o, session)
 		if err != nil {
 			return err
 		}

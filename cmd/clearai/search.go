@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"clearai/site"
+	"clearai/site/query"
 )
 
 // How many results, and how many entries of a list, an answer has by default.
@@ -18,7 +18,7 @@ const (
 )
 
 func (a *app) searchCommand() *cobra.Command {
-	q, format := site.Question{Limit: searchLimit}, "text"
+	q, format := query.Question{Limit: searchLimit}, "text"
 	var paths []string
 	cmd := &cobra.Command{
 		Use:   "search WORDS...",
@@ -32,8 +32,8 @@ in any letter case. Give a result's key to clearai show to read more.`,
 			if format != "text" && format != "json" {
 				return fmt.Errorf("--format: %q is not text or json", format)
 			}
-			q.Options, q.Text = a.siteOptions(paths), strings.Join(words, " ")
-			answer, err := site.Search(cmd.Context(), q)
+			q.Options, q.Text = a.commonOptions(paths), strings.Join(words, " ")
+			answer, err := query.Search(cmd.Context(), q)
 			if err != nil {
 				return err
 			}
@@ -59,7 +59,7 @@ func (a *app) questionFlags(cmd *cobra.Command) {
 	a.contentFlags(cmd, "full")
 }
 
-func (a *app) printAnswer(answer site.Answer) error {
+func (a *app) printAnswer(answer query.Answer) error {
 	_, err := fmt.Fprint(a.results(), answer.Text)
 	return cmp.Or(err, a.diagnose(answer.Diagnostics))
 }

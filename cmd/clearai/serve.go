@@ -18,7 +18,7 @@ log, a setting or the checked-out commit changes. Open pages reload by themselve
 		Example: `  clearai serve
   clearai serve --port 0`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			o.Options = a.siteOptions(paths)
+			o.Options = a.commonOptions(paths)
 			serving := false
 			o.Ready = func(url string) {
 				serving = true

@@ -5,11 +5,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"clearai/site"
+	"clearai/site/query"
 )
 
 func (a *app) showCommand() *cobra.Command {
-	q := site.Question{Limit: showLimit}
+	q := query.Question{Limit: showLimit}
 	var paths []string
 	cmd := &cobra.Command{
 		Use:   "show [KEY-OR-ID-OR-PATH]",
@@ -20,8 +20,8 @@ scope and its evidence. With no argument it tells what the project knows.`,
   clearai show internal/cart/total.go
   clearai show claim-3f9c2a71b0de`,
 		RunE: func(cmd *cobra.Command, words []string) error {
-			q.Options, q.Text = a.siteOptions(paths), strings.Join(words, " ")
-			answer, err := site.Show(cmd.Context(), q)
+			q.Options, q.Text = a.commonOptions(paths), strings.Join(words, " ")
+			answer, err := query.Show(cmd.Context(), q)
 			if err != nil {
 				return err
 			}

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"clearai/site"
+	"clearai/site/verify"
 )
 
 func (a *app) verifyCommand() *cobra.Command {
@@ -21,7 +21,7 @@ Hashes are not signatures: whoever can change a site can change its manifest.`,
 		Example: "  clearai verify clearai-site",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			v, err := site.Verify(cmd.Context(), a.siteOptions(args[1:]), args[0])
+			v, err := verify.Verify(cmd.Context(), a.commonOptions(args[1:]), args[0])
 			if err != nil {
 				return err
 			}
@@ -34,7 +34,7 @@ Hashes are not signatures: whoever can change a site can change its manifest.`,
 	}
 }
 
-func (a *app) reportVerified(v site.Verified) {
+func (a *app) reportVerified(v verify.Verified) {
 	for _, group := range []struct {
 		label string
 		names []string

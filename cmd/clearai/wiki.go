@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"clearai/fold/ledger"
-	"clearai/site"
+	"clearai/site/keptwiki"
 )
 
 func (a *app) wikiCommand() *cobra.Command {
@@ -47,7 +47,7 @@ longer have their sha256, unknown tags. Notes: pages to review.`,
 			if !slices.Contains(gates, failOn) {
 				return fmt.Errorf("--fail-on: %q is not error, warning or never", failOn)
 			}
-			report, err := site.LintWiki(a.siteOptions(nil), args[0])
+			report, err := keptwiki.LintFolder(a.options.Resolve(args[0]))
 			if err != nil {
 				return err
 			}
@@ -69,7 +69,7 @@ longer have their sha256, unknown tags. Notes: pages to review.`,
 	return cmd
 }
 
-func (a *app) printLint(report site.WikiReport, counts map[string]int, dir, format string) error {
+func (a *app) printLint(report keptwiki.Report, counts map[string]int, dir, format string) error {
 	out := a.results()
 	if format == "json" {
 		encoder := json.NewEncoder(out)
@@ -89,7 +89,7 @@ func (a *app) printLint(report site.WikiReport, counts map[string]int, dir, form
 }
 
 // summarizeWiki says what build --wiki did.
-func (a *app) summarizeWiki(dir string, c site.WikiChanges) {
+func (a *app) summarizeWiki(dir string, c keptwiki.Changes) {
 	if dir == "" {
 		return
 	}

@@ -19,6 +19,7 @@ import (
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
 	"clearai/site"
+	"clearai/site/settings"
 )
 
 type log = foldtest.Log
@@ -445,7 +446,7 @@ func foldPaths(t *testing.T, paths ...string) *ledger.Ledger {
 		t.Setenv(name, t.TempDir())
 	}
 	var out bytes.Buffer
-	if _, err := site.Fold(t.Context(), site.Options{Project: t.TempDir(), Paths: paths, NoCache: true}, &out); err != nil {
+	if _, err := site.Fold(t.Context(), settings.Options{Project: t.TempDir(), Paths: paths, NoCache: true}, &out); err != nil {
 		t.Fatal(err)
 	}
 	var l ledger.Ledger

@@ -28,6 +28,15 @@ type Cache struct {
 	temporary bool
 }
 
+// Root returns the folder for the caches of all projects, or "" if the user has none.
+func Root() string {
+	dir, err := os.UserCacheDir()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(dir, "clearai")
+}
+
 // Open returns the cache of a scope under root, for settings. It discards what
 // the project stored under other settings, because that may hold what the new
 // ones redact. With no root, or one that cannot be written, the cache is a
@@ -118,6 +127,17 @@ func Load[T any](c *Cache, name string) []T {
 		}
 		list = append(list, item)
 	}
+}
+
+// StoreOne saves one value under a name.
+func StoreOne[T any](c *Cache, name string, value T) { Store(c, name, []T{value}) }
+
+// LoadOne returns the value stored under a name, or the zero value.
+func LoadOne[T any](c *Cache, name string) (value T) {
+	if list := Load[T](c, name); len(list) > 0 {
+		return list[0]
+	}
+	return value
 }
 
 var errUnusable = errors.New("the cache is unusable")

@@ -160,3 +160,10 @@ func (g *Gate) replace() string {
 	out.WriteString(g.s[done:])
 	return out.String()
 }
+
+// AddCounts adds some counts of removed values to a total.
+func AddCounts(total, counts map[string]int) {
+	for kind, n := range counts {
+		total[kind] += n
+	}
+}

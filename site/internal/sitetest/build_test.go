@@ -18,6 +18,7 @@ import (
 	"clearai/ingest/event"
 	"clearai/render"
 	"clearai/site"
+	"clearai/site/settings"
 )
 
 // files is a site, by address.
@@ -38,7 +39,7 @@ func emptyHomes(t *testing.T) {
 }
 
 // build builds a site with empty agent homes, and returns its folder.
-func build(t *testing.T, o site.Options) string {
+func build(t *testing.T, o settings.Options) string {
 	t.Helper()
 	emptyHomes(t)
 	o.NoCache = true
@@ -55,7 +56,7 @@ func demoProject(t *testing.T) string {
 	return dir
 }
 
-func buildDemo(t *testing.T, o site.Options) string {
+func buildDemo(t *testing.T, o settings.Options) string {
 	t.Helper()
 	o.Project = demoProject(t)
 	return build(t, o)
@@ -66,7 +67,7 @@ func buildDemoRepository(t *testing.T) string {
 	t.Helper()
 	project := t.TempDir()
 	must(t, fixtures.WriteRepository(project))
-	return build(t, site.Options{Project: project})
+	return build(t, settings.Options{Project: project})
 }
 
 func read(t *testing.T, dir string) files {
@@ -101,7 +102,7 @@ func (f files) ledger(t *testing.T) *ledger.Ledger {
 // a waiver, saved sessions and damaged input.
 func richLedger(t *testing.T) *ledger.Ledger {
 	t.Helper()
-	l := read(t, buildDemo(t, site.Options{})).ledger(t)
+	l := read(t, buildDemo(t, settings.Options{})).ledger(t)
 	s, task := l.Sessions[0], l.Tasks[0]
 	const first, second, third = "1f0c3a9e5b7d", "8d24be61c0aa", "c97e5502f3b4"
 	l.Commits = []ledger.Commit{

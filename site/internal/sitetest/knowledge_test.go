@@ -9,13 +9,13 @@ import (
 	"testing"
 
 	"clearai/fold/ledger"
-	"clearai/site"
+	"clearai/site/settings"
 )
 
 func TestFollowingAConflictsAdviceEndsIt(t *testing.T) {
 	b := newBrowser(t)
 	project := demoProject(t)
-	dir := build(t, site.Options{Project: project})
+	dir := build(t, settings.Options{Project: project})
 	isOfFacts := func(c ledger.Conflict) bool { return c.Kind == ledger.ConflictValue }
 	conflicts := read(t, dir).ledger(t).Conflicts
 	key := conflicts[slices.IndexFunc(conflicts, isOfFacts)].Key
@@ -25,7 +25,7 @@ func TestFollowingAConflictsAdviceEndsIt(t *testing.T) {
 	fact, err := os.ReadFile(file)
 	must(t, err)
 	must(t, os.WriteFile(file, bytes.Replace(fact, []byte(`"review": null`), []byte(setting), 1), 0o644))
-	after := read(t, build(t, site.Options{Project: project})).ledger(t)
+	after := read(t, build(t, settings.Options{Project: project})).ledger(t)
 	if slices.ContainsFunc(after.Findings, func(f ledger.Finding) bool { return f.Subject == key }) {
 		t.Errorf("%s in %s leaves the conflict open", setting, file)
 	}
@@ -35,7 +35,7 @@ func TestAFactWithNoLogGivesOneAccountOfItsEvidence(t *testing.T) {
 	b := newBrowser(t)
 	project := t.TempDir()
 	files{"clear/knowledge/facts/f-1.json": []byte(`{"id":"f-1","text":"The tank holds 200 L.","level":"L2","evidence":["e-1"]}`)}.save(t, project)
-	dir := build(t, site.Options{Project: project})
+	dir := build(t, settings.Options{Project: project})
 	b.use(fromDisk(dir)).open("claims/" + read(t, dir).ledger(t).Claims[0].Key + ".html")
 	page := b.texts("main")[0]
 	if strings.Contains(page, "Recorded evidence speaks for it") || strings.Contains(page, "holds no evidence") || !strings.Contains(page, "not at hand") {
@@ -45,7 +45,7 @@ func TestAFactWithNoLogGivesOneAccountOfItsEvidence(t *testing.T) {
 
 func TestAGraphHasALegendForEachOfItsLines(t *testing.T) {
 	b := newBrowser(t)
-	b.use(fromDisk(buildDemo(t, site.Options{}))).open("ontology.html")
+	b.use(fromDisk(buildDemo(t, settings.Options{}))).open("ontology.html")
 	b.run(`window.linesOf = (part) => [...new Set([...part.querySelectorAll(".edge .line")].map((line) => {
 		const style = getComputedStyle(line);
 		return [style.stroke, style.strokeWidth, style.strokeDasharray].join();

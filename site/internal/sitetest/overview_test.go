@@ -12,7 +12,7 @@ import (
 	"github.com/go-git/go-git/v5/config"
 
 	"clearai/fold/ledger"
-	"clearai/site"
+	"clearai/site/settings"
 )
 
 const day = 24 * 60 * 60 * 1000
@@ -99,7 +99,7 @@ func TestTheSiteTakesTheRepositorysName(t *testing.T) {
 			must(t, err)
 		}
 		files{"truth-table.md": []byte("| Feature | Status |\n|---|---|\n| Pumps | done |\n")}.save(t, project)
-		if index := string(read(t, build(t, site.Options{Project: project}))["index.html"]); !strings.Contains(index, "<title>"+want+"</title>") {
+		if index := string(read(t, build(t, settings.Options{Project: project}))["index.html"]); !strings.Contains(index, "<title>"+want+"</title>") {
 			t.Errorf("with the origin %q, the site is not called %s", origin, want)
 		}
 	}

@@ -14,13 +14,13 @@ import (
 
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
-	"clearai/site"
+	"clearai/site/settings"
 )
 
 func TestEveryPageIsReachedAndNoLinkIsDead(t *testing.T) {
 	for _, transcripts := range []string{"full", "evidence", "none"} {
 		t.Run(transcripts, func(t *testing.T) {
-			built := read(t, buildDemo(t, site.Options{Transcripts: transcripts}))
+			built := read(t, buildDemo(t, settings.Options{Transcripts: transcripts}))
 			if lost := unreachable(crawl(t, built)); len(lost) > 0 {
 				t.Errorf("nothing leads to %v", lost)
 			}
@@ -59,14 +59,14 @@ func TestTheCorpusHasNoDeadLink(t *testing.T) {
 	if corpus == "" {
 		t.Skip("CLEARAI_CORPUS is not set")
 	}
-	built := read(t, build(t, site.Options{Project: t.TempDir(), Paths: []string{corpus}}))
+	built := read(t, build(t, settings.Options{Project: t.TempDir(), Paths: []string{corpus}}))
 	if lost := unreachable(crawl(t, built)); len(lost) > 0 {
 		t.Errorf("nothing leads to %v", lost)
 	}
 }
 
 func TestEveryClaimLinksToItsEvidenceAndItsLine(t *testing.T) {
-	built := read(t, buildDemo(t, site.Options{}))
+	built := read(t, buildDemo(t, settings.Options{}))
 	pages := crawl(t, built)
 	for _, c := range built.ledger(t).Claims {
 		p := pages["claims/"+c.Key+".html"]
@@ -118,7 +118,7 @@ func TestTitleLogoAndStylesheetAreUsed(t *testing.T) {
 		"mark.svg":     []byte(`<svg xmlns="http://www.w3.org/2000/svg"/>`),
 		"look.css":     []byte(":root { --accent: teal }"),
 	}.save(t, project)
-	built := read(t, build(t, site.Options{Project: project}))
+	built := read(t, build(t, settings.Options{Project: project}))
 	links := crawl(t, built)["records/index.html"].links
 	for asset, source := range map[string]string{"assets/logo.svg": "mark.svg", "assets/custom.css": "look.css"} {
 		want, err := os.ReadFile(filepath.Join(project, source))

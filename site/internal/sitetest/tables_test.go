@@ -10,7 +10,7 @@ import (
 
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
-	"clearai/site"
+	"clearai/site/settings"
 )
 
 // oneSession returns a ledger with one session, whose log is s.jsonl.
@@ -28,7 +28,7 @@ func (b *browser) show(l *ledger.Ledger, events logs) files {
 
 func TestTheClaimsThatAreNotSupportedHaveAPage(t *testing.T) {
 	b := newBrowser(t)
-	dir := buildDemo(t, site.Options{})
+	dir := buildDemo(t, settings.Options{})
 	b.use(fromDisk(dir)).open("claims.html")
 	b.follow(`.tabs a[href="claims-not-supported.html"]`)
 	want := slices.DeleteFunc(read(t, dir).ledger(t).Claims, func(c ledger.Claim) bool { return c.Standing == ledger.Supported || c.PromotedTo != "" })

@@ -15,12 +15,12 @@ import (
 
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
-	"clearai/site"
+	"clearai/site/settings"
 )
 
 func TestAReaderUsesTheSite(t *testing.T) {
 	chromium(t)
-	english, chinese := buildDemo(t, site.Options{}), buildDemo(t, site.Options{Lang: "zh"})
+	english, chinese := buildDemo(t, settings.Options{}), buildDemo(t, settings.Options{Lang: "zh"})
 	for name, base := range map[string]string{
 		"from disk":                    fromDisk(english),
 		"under a sub-path, in Chinese": underSubPath(t, chinese),
@@ -146,7 +146,7 @@ func TestSearchLoadsOnlyThePiecesThatMayMatch(t *testing.T) {
 
 func TestTheSiteReadsWithoutJavaScript(t *testing.T) {
 	b := newBrowser(t)
-	b.use(fromDisk(buildDemo(t, site.Options{})))
+	b.use(fromDisk(buildDemo(t, settings.Options{})))
 	_, err := chromedp.Call(b.ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
 	must(t, err)
 	followAClaimToItsLogLine(b)
@@ -226,7 +226,7 @@ func TestPagesAreAccessibleAndFitAPhone(t *testing.T) {
 // This also shows that the other tests would notice an error in the console.
 func TestThePolicyStopsAnInlineScript(t *testing.T) {
 	b := newBrowser(t)
-	b.use(fromDisk(buildDemo(t, site.Options{}))).open("index.html")
+	b.use(fromDisk(buildDemo(t, settings.Options{}))).open("index.html")
 	if eval[bool](b, `document.body.append(Object.assign(document.createElement("script"), {text: "window.ran = true"})); "ran" in window`) {
 		t.Error("the script ran")
 	}
