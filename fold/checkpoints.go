@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"clearai/fold/internal/work"
+	"clearai/fold/internal/producer"
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
 )
@@ -22,22 +22,22 @@ func whereFrom(copies []Input) string {
 
 // addCheckpoints tells the project's workspace which sessions each checkpoint
 // names. A project whose logs are all missing gets a workspace for them.
-func addCheckpoints(spaces []*work.Workspace, inputs []Input) []*work.Workspace {
+func addCheckpoints(spaces []*producer.Workspace, inputs []Input) []*producer.Workspace {
 	inputs = slices.DeleteFunc(slices.Clone(inputs), func(in Input) bool { return len(in.Checkpoints) == 0 })
 	if len(inputs) == 0 {
 		return spaces
 	}
 	if len(spaces) == 0 || !spaces[0].IsProject() {
-		spaces = slices.Insert(spaces, 0, &work.Workspace{Key: event.ProjectWorkspace})
+		spaces = slices.Insert(spaces, 0, &producer.Workspace{Key: event.ProjectWorkspace})
 	}
-	project, logs := spaces[0], map[string]*work.Log{}
+	project, logs := spaces[0], map[string]*producer.Log{}
 	for _, l := range project.Logs {
 		logs[l.Header.ID] = l
 	}
-	project.Checkpoints = map[string][]work.Checkpointed{}
+	project.Checkpoints = map[string][]producer.Checkpointed{}
 	for _, in := range inputs {
 		for _, c := range in.Checkpoints {
-			entry := work.Checkpointed{Session: in.Session, Source: in.Name, Time: c.Time, Log: logs[in.Session]}
+			entry := producer.Checkpointed{Session: in.Session, Source: in.Name, Time: c.Time, Log: logs[in.Session]}
 			project.Checkpoints[c.ID] = append(project.Checkpoints[c.ID], entry)
 		}
 	}

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"clearai/fold/internal/producer"
 	"clearai/fold/internal/session"
-	"clearai/fold/internal/work"
 	"clearai/ingest/event"
 )
 
@@ -17,12 +17,12 @@ import (
 // agent's migration of its logs.
 
 // extend adds an event to the stretches of a log.
-func extend(stretches []work.Stretch, e *event.Event, pos work.Pos) []work.Stretch {
+func extend(stretches []producer.Stretch, e *event.Event, pos producer.Pos) []producer.Stretch {
 	if len(stretches) == 0 {
-		return []work.Stretch{{}}
+		return []producer.Stretch{{}}
 	}
 	if session.StartsTurn(e) {
-		stretches = append(stretches, work.Stretch{First: pos})
+		stretches = append(stretches, producer.Stretch{First: pos})
 	}
 	if isWork(e) {
 		last := &stretches[len(stretches)-1]
@@ -66,7 +66,7 @@ func stretchIDs(o *Observation) []stretchID {
 
 // heldIn says for each stretch of o whether the other copy has all of it.
 func heldIn(other, o *Observation) []bool {
-	others := map[stretchID]work.Stretch{}
+	others := map[stretchID]producer.Stretch{}
 	for i, id := range stretchIDs(other) {
 		others[id] = other.Stretches[i]
 	}
@@ -147,13 +147,13 @@ func Continuation(live, saved *Observation) (after int, branches bool) {
 	return live.Stretches[same].First.Line - 1, true
 }
 
-func isSameStretch(a, b work.Stretch) bool {
+func isSameStretch(a, b producer.Stretch) bool {
 	return a.First.Time == b.First.Time && a.First.Line == b.First.Line && a.End == b.End && a.LastLine == b.LastLine
 }
 
 // Detail ranks the settings of --transcripts by how much they keep.
 func Detail(transcripts string) int {
-	return slices.Index([]string{work.TranscriptsNone, work.TranscriptsEvidence, work.TranscriptsFull}, transcripts)
+	return slices.Index([]string{producer.TranscriptsNone, producer.TranscriptsEvidence, producer.TranscriptsFull}, transcripts)
 }
 
 // better orders copies that reach equally far: a sound one first, then the
@@ -185,7 +185,7 @@ func distinct(copies []Input) []Input {
 		return kept[len(kept)-1:] // a ledger has no turns that could part
 	}
 	slices.SortStableFunc(kept, func(a, b Input) int {
-		return slices.CompareFunc(a.Seen.Stretches, b.Seen.Stretches, func(a, b work.Stretch) int { return cmp.Compare(a.First.Time, b.First.Time) })
+		return slices.CompareFunc(a.Seen.Stretches, b.Seen.Stretches, func(a, b producer.Stretch) int { return cmp.Compare(a.First.Time, b.First.Time) })
 	})
 	return kept
 }

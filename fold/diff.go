@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"clearai/fold/internal/diff"
-	"clearai/fold/internal/work"
+	"clearai/fold/internal/producer"
 	"clearai/fold/ledger"
 )
 
@@ -66,7 +66,7 @@ func AddReleases(l *ledger.Ledger, steps []Step, present Step) {
 	later, lines := present, present.Release.Rows
 	for i, step := range slices.Backward(steps) {
 		r := step.Release
-		r.Key, r.Rows = work.Key("release", r.Tag), linesOf(step, later, lines)
+		r.Key, r.Rows = producer.Key("release", r.Tag), linesOf(step, later, lines)
 		l.Releases[i] = r
 		for j, line := range r.Rows {
 			if key := step.Release.Rows[j].Key; rows[line.Key] != nil && !taken[key] {
@@ -91,7 +91,7 @@ func linesOf(step, later Step, laterLines []ledger.RowState) []ledger.RowState {
 		if key, goesOn := continued[row.Key]; goesOn {
 			rows[i].Key = key
 		} else if inUse[row.Key] { // another row took its name
-			rows[i].Key = work.Key("row", row.Key, step.Release.Tag)
+			rows[i].Key = producer.Key("row", row.Key, step.Release.Tag)
 		}
 	}
 	return rows

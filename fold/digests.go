@@ -4,17 +4,17 @@ import (
 	"iter"
 	"slices"
 
-	"clearai/fold/internal/evidence"
+	"clearai/fold/internal/extract"
+	"clearai/fold/internal/producer"
 	"clearai/fold/internal/session"
-	"clearai/fold/internal/source"
-	"clearai/fold/internal/work"
+	"clearai/fold/internal/sourcepath"
 	"clearai/ingest/event"
 )
 
 // ReadEvidence adds to the redacted events of a person's run the checks that
 // their text shows, as the observer does for a session.
 func ReadEvidence(events []*event.Event, o *Options) {
-	reader := evidence.NewReader(o)
+	reader := extract.NewReader(o)
 	for _, e := range events {
 		reader.Read(e)
 	}
@@ -31,7 +31,7 @@ func ReviseChanges(events iter.Seq2[*event.Event, error], seen *Observation, rev
 	}
 	observed := map[place][]event.Change{}
 	if seen != nil {
-		for _, c := range session.Of(&work.Log{Observation: seen}).Calls {
+		for _, c := range session.Of(&producer.Log{Observation: seen}).Calls {
 			observed[place{c.Pos.Time, c.ID}] = c.Changed
 		}
 	}
@@ -45,7 +45,7 @@ func ReviseChanges(events iter.Seq2[*event.Event, error], seen *Observation, rev
 				e.Call.Changes = slices.Clone(e.Call.Changes)
 				for i, change := range e.Call.Changes {
 					as := known[i]
-					if source.IsOutside(as.Path) {
+					if sourcepath.IsOutside(as.Path) {
 						as.Path = ""
 					}
 					e.Call.Changes[i] = revise(change, as)

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"clearai/fold/internal/work"
+	"clearai/fold/internal/producer"
 	"clearai/fold/ledger"
 )
 
@@ -12,7 +12,7 @@ import (
 // oldest first, except findings, where the gravest and newest come first.
 func finish(l *ledger.Ledger, o *Options) {
 	weigh(l, o)
-	if o.Transcripts == work.TranscriptsNone {
+	if o.Transcripts == producer.TranscriptsNone {
 		dropOutput(l)
 	}
 	slices.SortStableFunc(l.Sessions, func(a, b ledger.Session) int {

@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"clearai/fold/internal/work"
+	"clearai/fold/internal/producer"
 )
 
 // RecordDigest digests an event's Shared. The lists of forgotten records hold
@@ -20,7 +20,7 @@ func RecordDigest(shared string) uint64 {
 // session is known in other logs. It leaves out those that the session itself
 // copied from an earlier one, and returns the ids of such sessions too.
 func (p *Project) OwnRecords(id string) (records []uint64, earlier []string) {
-	var logs, ways []*work.Log
+	var logs, ways []*producer.Log
 	for _, w := range p.spaces {
 		logs = append(logs, w.Logs...)
 	}
@@ -34,8 +34,8 @@ func (p *Project) OwnRecords(id string) (records []uint64, earlier []string) {
 		}
 	}
 	for _, l := range logs {
-		isCopied := slices.ContainsFunc(l.Shared, func(s work.SharedEvent) bool { return own[s.Hash] })
-		if !isCopied || slices.Contains(ways, l) || !slices.ContainsFunc(ways, func(way *work.Log) bool { return precedes(l, way) }) {
+		isCopied := slices.ContainsFunc(l.Shared, func(s producer.SharedEvent) bool { return own[s.Hash] })
+		if !isCopied || slices.Contains(ways, l) || !slices.ContainsFunc(ways, func(way *producer.Log) bool { return precedes(l, way) }) {
 			continue
 		}
 		earlier = append(earlier, l.Header.ID)
@@ -47,6 +47,6 @@ func (p *Project) OwnRecords(id string) (records []uint64, earlier []string) {
 }
 
 // precedes reports whether a log was forked from the other, or has all of it and more.
-func precedes(earlier, l *work.Log) bool {
+func precedes(earlier, l *producer.Log) bool {
 	return descends(l, earlier) || Reaches(l.Observation, earlier.Observation) && !Reaches(earlier.Observation, l.Observation)
 }

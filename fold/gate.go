@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"clearai/fold/internal/work"
+	"clearai/fold/internal/producer"
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
 )
@@ -125,7 +125,7 @@ func lostTables(base, l *ledger.Ledger, o *Options) []ledger.Finding {
 			continue
 		}
 		findings = append(findings, ledger.Finding{
-			Key: work.Key("finding", lostInput.Name, t.Source), Rule: lostInput.Name, Count: 1,
+			Key: producer.Key("finding", lostInput.Name, t.Source), Rule: lostInput.Name, Count: 1,
 			Message:   o.Lang.Say("The truth table {0} is gone, emptied or newly excluded.", t.Source),
 			Workspace: event.ProjectWorkspace, At: ledger.Ref{Source: t.Source}, Waiver: acknowledgement(t, o.Removed),
 		})
@@ -172,7 +172,7 @@ func lostSessions(g Gate, l *ledger.Ledger, lang Lang) []ledger.Finding {
 	}
 	// The key names the sessions, so that a waiver covers these and no later loss.
 	return []ledger.Finding{{
-		Key: work.Key("finding", append([]string{lostInput.Name}, identity...)...), Rule: lostInput.Name, Count: len(lost),
+		Key: producer.Key("finding", append([]string{lostInput.Name}, identity...)...), Rule: lostInput.Name, Count: len(lost),
 		Message:   lang.Say("A saved session is gone, cut short or newly excluded, and was not forgotten: {0}", list),
 		Workspace: event.ProjectWorkspace, At: ledger.Ref{Source: before[lost[0]].Source, Session: lost[0]},
 	}}
@@ -209,8 +209,8 @@ func lostFailures(base, l *ledger.Ledger, lang Lang) []ledger.Finding {
 	for _, r := range base.Runs {
 		if r.Current && r.Run.Outcome == event.RunFailed && latest[r.Run.Command] < r.Run.At.Time {
 			findings = append(findings, ledger.Finding{
-				Key: work.Key("finding", lostInput.Name, r.Key), Rule: lostInput.Name, Count: 1,
-				Message:   lang.Say("The record of a failed run of `{0}` is gone, and no later run replaces it.", work.Excerpt(r.Run.Command, 120)),
+				Key: producer.Key("finding", lostInput.Name, r.Key), Rule: lostInput.Name, Count: 1,
+				Message:   lang.Say("The record of a failed run of `{0}` is gone, and no later run replaces it.", producer.Excerpt(r.Run.Command, 120)),
 				Workspace: event.ProjectWorkspace, At: r.Run.At,
 			})
 		}

@@ -7,41 +7,41 @@ import (
 	"slices"
 	"strings"
 
-	"clearai/fold/internal/work"
+	"clearai/fold/internal/producer"
 	"clearai/ingest/event"
 )
 
 // group sorts the inputs into workspaces, the project's first. It notes in
 // readFrom which input each log's source stands for.
-func group(inputs []Input, readFrom map[string]string) []*work.Workspace {
-	logs := make([]*work.Log, len(inputs))
-	home := map[*work.Log]string{}
+func group(inputs []Input, readFrom map[string]string) []*producer.Workspace {
+	logs := make([]*producer.Log, len(inputs))
+	home := map[*producer.Log]string{}
 	for i, in := range inputs {
 		source := originalName(in)
 		if _, taken := readFrom[source]; taken {
 			source = in.Name
 		}
 		readFrom[source] = in.Name
-		logs[i] = &work.Log{Observation: in.Seen, Source: source, Repeated: in.repeated, SavedBy: in.savedBy, From: in.From}
+		logs[i] = &producer.Log{Observation: in.Seen, Source: source, Repeated: in.repeated, SavedBy: in.savedBy, From: in.From}
 		home[logs[i]] = in.Workspace
 	}
-	slices.SortFunc(logs, func(a, b *work.Log) int {
+	slices.SortFunc(logs, func(a, b *producer.Log) int {
 		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.Header.ID, b.Header.ID), cmp.Compare(a.Source, b.Source))
 	})
 	linkParents(logs)
 	markRepeats(logs)
 
-	spaces := map[string]*work.Workspace{}
+	spaces := map[string]*producer.Workspace{}
 	for _, l := range logs {
 		// A sub-agent works for its parent, even in a copy of the folder.
 		key := home[l.Leader()]
 		if spaces[key] == nil {
-			spaces[key] = &work.Workspace{Key: key}
+			spaces[key] = &producer.Workspace{Key: key}
 		}
 		l.Workspace = spaces[key]
 		l.Workspace.Logs = append(l.Workspace.Logs, l)
 	}
-	return slices.SortedFunc(maps.Values(spaces), func(a, b *work.Workspace) int {
+	return slices.SortedFunc(maps.Values(spaces), func(a, b *producer.Workspace) int {
 		switch {
 		case a.IsProject():
 			return -1
@@ -53,8 +53,8 @@ func group(inputs []Input, readFrom map[string]string) []*work.Workspace {
 }
 
 // linkParents links each session to its parent, unless that would close a cycle.
-func linkParents(logs []*work.Log) {
-	byID := map[string]*work.Log{}
+func linkParents(logs []*producer.Log) {
+	byID := map[string]*producer.Log{}
 	for _, l := range logs {
 		if l.IsSession() {
 			byID[l.Header.ID] = l
@@ -69,7 +69,7 @@ func linkParents(logs []*work.Log) {
 }
 
 // descends reports whether l is ancestor or lies below it.
-func descends(l, ancestor *work.Log) bool {
+func descends(l, ancestor *producer.Log) bool {
 	for ; l != nil; l = l.Parent {
 		if l == ancestor {
 			return true
@@ -80,13 +80,13 @@ func descends(l, ancestor *work.Log) bool {
 
 // markRepeats gives each shared event one owner: an ancestor before its
 // descendants, then the log that began first, then the one that ended first.
-func markRepeats(logs []*work.Log) {
+func markRepeats(logs []*producer.Log) {
 	type record struct {
-		family *work.Log
+		family *producer.Log
 		hash   uint64
 	}
-	depth, root := map[*work.Log]int{}, map[*work.Log]*work.Log{}
-	var sharing []*work.Log
+	depth, root := map[*producer.Log]int{}, map[*producer.Log]*producer.Log{}
+	var sharing []*producer.Log
 	for _, l := range logs {
 		if len(l.Shared) == 0 {
 			continue
@@ -99,10 +99,10 @@ func markRepeats(logs []*work.Log) {
 			}
 		}
 	}
-	slices.SortStableFunc(sharing, func(a, b *work.Log) int {
+	slices.SortStableFunc(sharing, func(a, b *producer.Log) int {
 		return cmp.Or(cmp.Compare(depth[a], depth[b]), cmp.Compare(a.Start, b.Start), cmp.Compare(a.End, b.End))
 	})
-	owners := map[record]*work.Log{}
+	owners := map[record]*producer.Log{}
 	for _, l := range sharing {
 		for _, s := range l.Shared {
 			r := record{root[l], s.Hash}
@@ -120,7 +120,7 @@ func markRepeats(logs []*work.Log) {
 
 // workspaceName is the last part of a recorded directory or, with none, the
 // folder of the workspace's first input.
-func workspaceName(w *work.Workspace) string {
+func workspaceName(w *producer.Workspace) string {
 	shortest := ""
 	for _, l := range w.Logs {
 		if dir := l.Header.Dir; dir != "" && (shortest == "" || len(dir) < len(shortest)) {

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"slices"
 
-	"clearai/fold/internal/work"
+	"clearai/fold/internal/producer"
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
-	"clearai/ingest/world"
+	"clearai/ingest/projectinfo"
 )
 
 // Input is a discovered input and, unless it was skipped, its observation.
@@ -19,7 +19,7 @@ type Input struct {
 	// Session is the id that it names, known even when it cannot be read.
 	Session string
 
-	// repeated and savedBy become the fields of a work.Log.
+	// repeated and savedBy become the fields of a producer.Log.
 	repeated map[int]bool
 	savedBy  []string
 }
@@ -30,7 +30,7 @@ type Project struct {
 	Unsaved int
 
 	options *Options
-	spaces  []*work.Workspace
+	spaces  []*producer.Workspace
 	inputs  []ledger.Input
 	faults  []ledger.Diagnostic
 	all     []Input
@@ -60,30 +60,30 @@ func (p *Project) ReadFrom(s *ledger.Session) string { return p.readFrom[s.Sourc
 
 // Questions lists what the join wants to know about the project's files and
 // history. It reports false when no input belongs to the project.
-func (p *Project) Questions() (world.Questions, bool) {
-	var q world.Questions
-	i := slices.IndexFunc(p.spaces, (*work.Workspace).IsProject)
+func (p *Project) Questions() (projectinfo.Questions, bool) {
+	var q projectinfo.Questions
+	i := slices.IndexFunc(p.spaces, (*producer.Workspace).IsProject)
 	if i < 0 {
 		return q, false
 	}
-	for _, producer := range producers {
-		if producer.Ask != nil {
-			producer.Ask(p.spaces[i], &q)
+	for _, part := range producers {
+		if part.Ask != nil {
+			part.Ask(p.spaces[i], &q)
 		}
 	}
 	return q, true
 }
 
 // Join builds the ledger, given the answers to Questions.
-func (p *Project) Join(answers world.Answers) *ledger.Ledger {
-	b := work.NewBuilder(p.options, p.spaces)
+func (p *Project) Join(answers projectinfo.Answers) *ledger.Ledger {
+	b := producer.NewBuilder(p.options, p.spaces)
 	b.Inputs = slices.Clone(p.inputs)
 	b.Diagnostics = slices.Clone(p.faults)
 	b.Findings = slices.Clone(p.unreadable)
 	for _, w := range p.spaces {
 		w.Commits = nil
 		if w.IsProject() {
-			w.World = answers
+			w.Answers = answers
 		}
 		b.Workspaces = append(b.Workspaces, ledger.Workspace{Key: w.Key, Name: workspaceName(w), Checked: w.IsProject()})
 		for _, l := range w.Logs {
@@ -97,9 +97,9 @@ func (p *Project) Join(answers world.Answers) *ledger.Ledger {
 			}
 		}
 	}
-	for _, producer := range producers {
-		if producer.Join != nil {
-			producer.Join(b)
+	for _, part := range producers {
+		if part.Join != nil {
+			part.Join(b)
 		}
 	}
 	saved := savedState(p.needingSave(b.Sessions))

@@ -4,22 +4,22 @@
 package fold
 
 import (
-	"clearai/fold/internal/work"
+	"clearai/fold/internal/producer"
 	"clearai/ingest/event"
 )
 
 type (
 	// Options are the project's settings that bear on the fold.
-	Options = work.Options
+	Options = producer.Options
 	// Lang is the language of the ledger's sentences: en or zh.
-	Lang = work.Lang
+	Lang = producer.Lang
 	// Check declares one of the project's own check commands.
-	Check = work.Check
+	Check = producer.Check
 	// Rename declares that a row or a term changed its id.
-	Rename = work.Rename
+	Rename = producer.Rename
 	// Observation is what was collected from one input. It can be stored with
 	// encoding/gob.
-	Observation = work.Observation
+	Observation = producer.Observation
 )
 
 // NewSealer returns a function that must see each event of one input before it
@@ -44,7 +44,7 @@ func NewSealer() func(*event.Event) {
 // Observer collects the observation of one input.
 type Observer struct {
 	seen      Observation
-	observers []work.Observer
+	observers []producer.Observer
 }
 
 // NewObserver returns an observer for one input.
@@ -61,7 +61,7 @@ func NewObserver(o *Options) *Observer {
 // Observe takes the next event, sealed and redacted.
 func (o *Observer) Observe(e *event.Event) {
 	s := &o.seen
-	pos := work.Pos{N: s.Events, Line: e.Line, Seq: e.Seq, Time: e.Time, Turn: e.Turn}
+	pos := producer.Pos{N: s.Events, Line: e.Line, Seq: e.Seq, Time: e.Time, Turn: e.Turn}
 	s.Events++
 	s.Stretches = extend(s.Stretches, e, pos)
 	if e.Kind != event.KindProblem {
@@ -71,7 +71,7 @@ func (o *Observer) Observe(e *event.Event) {
 	case e.Kind == event.KindHeader:
 		s.Header = *e.Header
 	case e.Kind == event.KindProblem:
-		s.Problems = append(s.Problems, work.Problem{Line: e.Line, Message: work.Excerpt(e.Text, 500), InCopy: e.Name == event.InCopy})
+		s.Problems = append(s.Problems, producer.Problem{Line: e.Line, Message: producer.Excerpt(e.Text, 500), InCopy: e.Name == event.InCopy})
 	case e.Time != 0 && !e.Inherited:
 		if s.Start == 0 || e.Time < s.Start {
 			s.Start = e.Time
@@ -79,7 +79,7 @@ func (o *Observer) Observe(e *event.Event) {
 		s.End = max(s.End, e.Time)
 	}
 	if e.Shared != "" && !e.Inherited {
-		s.Shared = append(s.Shared, work.SharedEvent{N: pos.N, Line: e.Line, Hash: RecordDigest(e.Shared)})
+		s.Shared = append(s.Shared, producer.SharedEvent{N: pos.N, Line: e.Line, Hash: RecordDigest(e.Shared)})
 	}
 	for _, observer := range o.observers {
 		observer.Observe(e, pos)

@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 
 	"clearai/ingest/event"
-	"clearai/ingest/world"
+	"clearai/ingest/projectinfo"
 )
 
 // pluginSeeds are streams of records, one a line: producer, type and data.
@@ -48,7 +48,7 @@ func FuzzPluginRecords(f *testing.F) {
 		if err := gob.NewEncoder(&cache).Encode(observer.Observation()); err != nil || gob.NewDecoder(&cache).Decode(&seen) != nil {
 			t.Fatal("the observation cannot be cached", err)
 		}
-		l := Arrange([]Input{{Input: event.Input{Name: "log", Workspace: "w"}, Seen: &seen}}, options).Join(world.Answers{})
+		l := Arrange([]Input{{Input: event.Input{Name: "log", Workspace: "w"}, Seen: &seen}}, options).Join(projectinfo.Answers{})
 		keys := map[string]bool{}
 		unique := func(key string) {
 			if keys[key] {

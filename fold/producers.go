@@ -1,26 +1,26 @@
 package fold
 
 import (
-	"clearai/fold/internal/clearai"
 	"clearai/fold/internal/completion"
-	"clearai/fold/internal/governor"
-	"clearai/fold/internal/judge"
-	"clearai/fold/internal/manual"
-	"clearai/fold/internal/others"
-	"clearai/fold/internal/raven"
+	"clearai/fold/internal/manualrun"
+	"clearai/fold/internal/otherpeople"
+	"clearai/fold/internal/plugins/clearai"
+	"clearai/fold/internal/plugins/governor"
+	"clearai/fold/internal/plugins/judge"
+	"clearai/fold/internal/plugins/raven"
+	"clearai/fold/internal/producer"
 	"clearai/fold/internal/results"
 	"clearai/fold/internal/session"
 	"clearai/fold/internal/timeline"
 	"clearai/fold/internal/trailers"
 	"clearai/fold/internal/truth"
-	"clearai/fold/internal/work"
 )
 
 // producers join in this order, so a later one sees what earlier ones added.
-var producers = []work.Producer{
+var producers = []producer.Producer{
 	session.Producer,
 	results.Producer,
-	manual.Producer,
+	manualrun.Producer,
 	completion.Producer,
 	clearai.Producer,
 	clearai.BypassLedgers,
@@ -32,6 +32,6 @@ var producers = []work.Producer{
 	trailers.Producer,
 	timeline.Producer,
 	session.Finisher,
-	others.Producer,
+	otherpeople.Producer,
 	truth.Producer,
 }

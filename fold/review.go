@@ -4,24 +4,24 @@ import (
 	"slices"
 	"strings"
 
+	"clearai/fold/internal/producer"
 	"clearai/fold/internal/review"
-	"clearai/fold/internal/work"
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
-	"clearai/ingest/world"
+	"clearai/ingest/projectinfo"
 )
 
 // IsMerge reports whether a commit is a merge or a squashed pull request.
-func IsMerge(c world.Commit) bool { return review.IsMerge(c) }
+func IsMerge(c projectinfo.Commit) bool { return review.IsMerge(c) }
 
 // WeakenedTests returns the tests that a diff skips, removes or leaves with
 // fewer assertions. It quotes the files' texts only through redact.
-func WeakenedTests(files []world.Change, redact func(string) string) []ledger.TestChange {
+func WeakenedTests(files []projectinfo.Change, redact func(string) string) []ledger.TestChange {
 	return review.Weakened(files, redact)
 }
 
 // DigestLines fills in a file's Lines and RemovedLines from its whole diff.
-func DigestLines(f *world.Change) {
+func DigestLines(f *projectinfo.Change) {
 	for line := range strings.Lines(f.Diff) {
 		switch line[0] {
 		case '+':
@@ -43,9 +43,9 @@ type (
 
 // Reviewer returns what judges changes by the ledger that Join built. Files
 // are those of a change that the history may not hold.
-func (p *Project) Reviewer(l *ledger.Ledger, files []world.Change) *Reviewer {
-	project := &work.Workspace{Key: event.ProjectWorkspace}
-	if i := slices.IndexFunc(p.spaces, (*work.Workspace).IsProject); i >= 0 {
+func (p *Project) Reviewer(l *ledger.Ledger, files []projectinfo.Change) *Reviewer {
+	project := &producer.Workspace{Key: event.ProjectWorkspace}
+	if i := slices.IndexFunc(p.spaces, (*producer.Workspace).IsProject); i >= 0 {
 		project = p.spaces[i]
 	}
 	var paths []string

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"clearai/fold/internal/work"
+	"clearai/fold/internal/producer"
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
 )
@@ -97,8 +97,8 @@ func (t *Trimmer) KeepOpenTurns(l *ledger.Ledger) {
 
 // savedLogs names who saved each session, and takes the support from the
 // claims that a damaged copy bears on. It joins after those that make claims.
-var savedLogs = work.Producer{Name: "saved", Join: func(b *work.Builder) {
-	logs, doubted := map[string]*work.Log{}, map[string]bool{}
+var savedLogs = producer.Producer{Name: "saved", Join: func(b *producer.Builder) {
+	logs, doubted := map[string]*producer.Log{}, map[string]bool{}
 	for _, w := range b.Spaces {
 		for _, l := range w.Logs {
 			logs[l.Key] = l
@@ -123,7 +123,7 @@ var savedLogs = work.Producer{Name: "saved", Join: func(b *work.Builder) {
 
 // doubt takes the support from the claims that were made in some sessions, or
 // have evidence from them.
-func doubt(b *work.Builder, sessions map[string]bool) {
+func doubt(b *producer.Builder, sessions map[string]bool) {
 	evidence := map[string]bool{}
 	for _, e := range b.Evidence {
 		evidence[e.Key] = sessions[e.At.Session]

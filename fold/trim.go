@@ -6,8 +6,8 @@ import (
 	"maps"
 	"slices"
 
+	"clearai/fold/internal/producer"
 	"clearai/fold/internal/trim"
-	"clearai/fold/internal/work"
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
 )
@@ -24,7 +24,7 @@ type Trimmer struct {
 // output the claims cite.
 func NewTrimmer(l *ledger.Ledger, o *Options) *Trimmer {
 	t := &Trimmer{options: o, cited: map[string]map[int]bool{}}
-	if o.Transcripts != work.TranscriptsEvidence {
+	if o.Transcripts != producer.TranscriptsEvidence {
 		return t
 	}
 	for _, e := range l.Evidence {
@@ -40,7 +40,7 @@ func NewTrimmer(l *ledger.Ledger, o *Options) *Trimmer {
 		}
 	}
 	for _, f := range l.Findings {
-		if f.Rule == work.FailedCheck.Name {
+		if f.Rule == producer.FailedCheck.Name {
 			t.cite(f.At)
 		}
 	}
@@ -56,12 +56,12 @@ func (t *Trimmer) cite(at ledger.Ref) {
 
 // Stamp changes whenever Trim would treat the source's events differently.
 func (t *Trimmer) Stamp(source string) string {
-	return work.Key("trim", t.options.Transcripts, fmt.Sprint(t.options.Checks, slices.Sorted(maps.Keys(t.cited[source]))))
+	return producer.Key("trim", t.options.Transcripts, fmt.Sprint(t.options.Checks, slices.Sorted(maps.Keys(t.cited[source]))))
 }
 
 // Trim returns the events of one source that are kept.
 func (t *Trimmer) Trim(source string, events iter.Seq2[*event.Event, error]) iter.Seq2[*event.Event, error] {
-	if mode := t.options.Transcripts; mode != work.TranscriptsEvidence && mode != work.TranscriptsNone {
+	if mode := t.options.Transcripts; mode != producer.TranscriptsEvidence && mode != producer.TranscriptsNone {
 		return events
 	}
 	return trim.Events(events, trim.Rules{Options: t.options, Cited: t.cited[source], Keeps: keeps})
@@ -69,5 +69,5 @@ func (t *Trimmer) Trim(source string, events iter.Seq2[*event.Event, error]) ite
 
 // keeps reports whether calls to a tool are a part of some producer's record.
 func keeps(tool string) bool {
-	return slices.ContainsFunc(producers, func(p work.Producer) bool { return p.Keeps != nil && p.Keeps(tool) })
+	return slices.ContainsFunc(producers, func(p producer.Producer) bool { return p.Keeps != nil && p.Keeps(tool) })
 }

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"clearai/fold/internal/work"
+	"clearai/fold/internal/producer"
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
 )
@@ -26,8 +26,8 @@ func unreadableInputs(inputs []Input, lang Lang) []ledger.Finding {
 			continue
 		}
 		findings = append(findings, ledger.Finding{
-			Key: work.Key("finding", unreadableInput.Name, in.Name), Rule: unreadableInput.Name, Count: len(problems),
-			Message:   lang.Say("{0} cannot be read whole: {1}", in.Name, work.Excerpt(problems[0].Message, 400)),
+			Key: producer.Key("finding", unreadableInput.Name, in.Name), Rule: unreadableInput.Name, Count: len(problems),
+			Message:   lang.Say("{0} cannot be read whole: {1}", in.Name, producer.Excerpt(problems[0].Message, 400)),
 			Workspace: in.Workspace, At: ledger.Ref{Source: in.Name, Line: problems[0].Line},
 		})
 	}
@@ -35,15 +35,15 @@ func unreadableInputs(inputs []Input, lang Lang) []ledger.Finding {
 }
 
 // blindSpots returns what could not be read of a truth table or a saved log.
-func blindSpots(in Input) []work.Problem {
+func blindSpots(in Input) []producer.Problem {
 	isTable := in.Content == event.ContentTable
 	switch {
 	case in.Faulty && (isTable || strings.HasPrefix(in.Name, ".clearai/")):
-		return []work.Problem{{Line: 1, Message: in.Skipped}}
+		return []producer.Problem{{Line: 1, Message: in.Skipped}}
 	case in.Seen == nil:
 		return nil
 	case isTable:
 		return in.Seen.Problems
 	}
-	return slices.DeleteFunc(slices.Clone(in.Seen.Problems), func(p work.Problem) bool { return !p.InCopy })
+	return slices.DeleteFunc(slices.Clone(in.Seen.Problems), func(p producer.Problem) bool { return !p.InCopy })
 }

@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"clearai/ingest/internal/git"
-	"clearai/ingest/internal/probe"
-	"clearai/ingest/world"
+	"clearai/ingest/internal/sourcetree"
+	"clearai/ingest/projectinfo"
 )
 
 // Answer answers questions from the project's working tree, or from
@@ -21,8 +21,8 @@ import (
 // outside the project because a question names it. A revision has no history
 // unless q.Tip asks for it: it is mostly folded only to be compared, and a
 // comparison does not look at commits.
-func Answer(ctx context.Context, o Options, q world.Questions) (world.Answers, error) {
-	var a world.Answers
+func Answer(ctx context.Context, o Options, q projectinfo.Questions) (projectinfo.Answers, error) {
+	var a projectinfo.Answers
 	if asksOfFiles(q) {
 		if err := answerFiles(ctx, o, q, &a); err != nil {
 			return a, err
@@ -50,15 +50,15 @@ func Answer(ctx context.Context, o Options, q world.Questions) (world.Answers, e
 	return a, ctx.Err()
 }
 
-func asksOfFiles(q world.Questions) bool {
+func asksOfFiles(q projectinfo.Questions) bool {
 	return len(q.Files)+len(q.Digests)+len(q.Patterns)+len(q.Symbols) > 0
 }
 
-func answerFiles(ctx context.Context, o Options, q world.Questions, a *world.Answers) error {
+func answerFiles(ctx context.Context, o Options, q projectinfo.Questions, a *projectinfo.Answers) error {
 	if o.Revision != "" {
 		tree, err := git.Tree(o.Project, o.Revision)
 		if err == nil {
-			probe.Answer(ctx, probe.Tree{FS: tree, Versioned: true, Former: formerFiles(ctx, o)}, q, a)
+			sourcetree.Answer(ctx, sourcetree.Tree{FS: tree, Versioned: true, Former: formerFiles(ctx, o)}, q, a)
 		}
 		return err
 	}
@@ -70,7 +70,7 @@ func answerFiles(ctx context.Context, o Options, q world.Questions, a *world.Ans
 	_, err = git.Open(o.Project)
 	a.Unversioned = errors.Is(err, git.ErrNoRepository)
 	work := git.WithUncheckedFiles(o.Project, root.FS())
-	probe.Answer(ctx, probe.Tree{FS: work, Versioned: !a.Unversioned, Former: formerFiles(ctx, o)}, q, a)
+	sourcetree.Answer(ctx, sourcetree.Tree{FS: work, Versioned: !a.Unversioned, Former: formerFiles(ctx, o)}, q, a)
 	return answerDeleted(o, work, q.Files, a)
 }
 
@@ -88,7 +88,7 @@ func formerFiles(ctx context.Context, o Options) func() []string {
 // answerDeleted answers that a file is missing when o.Base tracked it and the
 // working tree lacks it. An ignored file is otherwise left unanswered, as it
 // may exist where the work was done.
-func answerDeleted(o Options, work fs.FS, names []string, a *world.Answers) error {
+func answerDeleted(o Options, work fs.FS, names []string, a *projectinfo.Answers) error {
 	if o.Base == "" {
 		return nil
 	}
@@ -103,7 +103,7 @@ func answerDeleted(o Options, work fs.FS, names []string, a *world.Answers) erro
 		_, errBefore := fs.Stat(base, name)
 		_, errNow := fs.Stat(work, name)
 		if errBefore == nil && errors.Is(errNow, fs.ErrNotExist) {
-			a.Files[name] = world.File{Existed: true}
+			a.Files[name] = projectinfo.File{Existed: true}
 		}
 	}
 	return nil
@@ -111,13 +111,13 @@ func answerDeleted(o Options, work fs.FS, names []string, a *world.Answers) erro
 
 // answerHistory reads the workspace's repository and then the bypass ledgers.
 // One that cannot be read is a problem to report, not a reason to stop.
-func answerHistory(ctx context.Context, o Options, q world.Questions, a *world.Answers) {
+func answerHistory(ctx context.Context, o Options, q projectinfo.Questions, a *projectinfo.Answers) {
 	query := git.Query{Since: q.Since, NamedOnly: !q.History, Tip: q.Tip}
 	read := func(name string, repo *git.Repo, err error) {
 		if err == nil {
-			a.Shallow = a.Shallow || name == world.RepoWorkspace && repo.Shallow()
+			a.Shallow = a.Shallow || name == projectinfo.RepoWorkspace && repo.Shallow()
 			query.Named = expand(repo, q.Commits, a)
-			var commits []world.Commit
+			var commits []projectinfo.Commit
 			commits, err = repo.History(ctx, query)
 			for i := range commits {
 				commits[i].Repo = name
@@ -130,16 +130,16 @@ func answerHistory(ctx context.Context, o Options, q world.Questions, a *world.A
 		}
 	}
 	repo, err := git.Open(o.Project)
-	read(world.RepoWorkspace, repo, err)
+	read(projectinfo.RepoWorkspace, repo, err)
 	query.Tip = ""
 	for _, dir := range bypassLedgers(o, q.LedgerSlugs) {
 		repo, err := git.OpenDir(dir)
-		read(world.RepoLedger, repo, err)
+		read(projectinfo.RepoLedger, repo, err)
 	}
 }
 
 // expand notes in a.Commits which hashes a repository has, and returns their full forms.
-func expand(repo *git.Repo, hashes []string, a *world.Answers) []string {
+func expand(repo *git.Repo, hashes []string, a *projectinfo.Answers) []string {
 	if a.Commits == nil {
 		a.Commits = map[string]string{}
 	}
@@ -152,8 +152,8 @@ func expand(repo *git.Repo, hashes []string, a *world.Answers) []string {
 }
 
 // mergeByTime interleaves two histories and keeps the order of each.
-func mergeByTime(a, b []world.Commit) []world.Commit {
-	merged := make([]world.Commit, 0, len(a)+len(b))
+func mergeByTime(a, b []projectinfo.Commit) []projectinfo.Commit {
+	merged := make([]projectinfo.Commit, 0, len(a)+len(b))
 	for len(a) > 0 && len(b) > 0 {
 		if b[0].Time < a[0].Time {
 			merged, b = append(merged, b[0]), b[1:]
@@ -167,7 +167,7 @@ func mergeByTime(a, b []world.Commit) []world.Commit {
 // bypassLedgers returns the places where ClearAI may have kept a git ledger
 // for the project: in an agent's home, and in any home that is given as a path.
 func bypassLedgers(o Options, recorded []string) []string {
-	slugs := append(slices.Clone(recorded), world.LedgerSlug(o.Project))
+	slugs := append(slices.Clone(recorded), projectinfo.LedgerSlug(o.Project))
 	slugs = slices.DeleteFunc(slugs, func(s string) bool { return s == "" || strings.Trim(s, "0123456789abcdef") != "" })
 	slugs = slices.Compact(slices.Sorted(slices.Values(slugs)))
 	var folders, dirs []string
@@ -216,7 +216,7 @@ func FilesAt(project, revision string) (fs.FS, error) { return git.Tree(project,
 
 // Tags lists the tags at which the project's folder exists, by name. A project
 // in no repository has none.
-func Tags(project string) ([]world.Tag, error) {
+func Tags(project string) ([]projectinfo.Tag, error) {
 	repo, err := git.Open(project)
 	if errors.Is(err, git.ErrNoRepository) {
 		return nil, nil

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"clearai/ingest/world"
+	"clearai/ingest/projectinfo"
 )
 
 func TestAnswerFromTheWorkingTree(t *testing.T) {
@@ -25,21 +25,21 @@ func TestAnswerFromTheWorkingTree(t *testing.T) {
 	if err := os.Symlink("../secret", filepath.Join(project, "link")); err != nil {
 		t.Skip(err)
 	}
-	symbols := map[world.Symbol]bool{
+	symbols := map[projectinfo.Symbol]bool{
 		{Path: "src/ramp.go", Name: "rampUp"}: true, {Path: "src/ramp.go", Name: "ramp"}: false, {Path: "src/ramp.go", Name: "Up"}: false,
 		{Path: "**/ramp.go", Name: "soak"}: true, {Path: "wide.ps1", Name: "Go"}: true,
 	}
-	q := world.Questions{
+	q := projectinfo.Questions{
 		Files:    []string{"src", "nope", "abc/below", "link", "../secret", filepath.Join(outer, "secret"), "module/a.go"},
 		Digests:  []string{"abc", "link"},
 		Patterns: []string{"**/ramp.go", "**/gone.go"},
-		Symbols:  []world.Symbol{{Path: "link", Name: "ramp"}, {Path: "src", Name: "ramp"}},
+		Symbols:  []projectinfo.Symbol{{Path: "link", Name: "ramp"}, {Path: "src", Name: "ramp"}},
 	}
 	for s := range symbols {
 		q.Symbols = append(q.Symbols, s)
 	}
 	a, err := Answer(t.Context(), Options{Project: project}, q)
-	want := map[string]world.File{
+	want := map[string]projectinfo.File{
 		"src": {Exists: true}, "nope": {}, "abc/below": {}, "**/ramp.go": {Exists: true}, "**/gone.go": {},
 		"abc": {Exists: true, SHA256: "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad"},
 	}
@@ -49,7 +49,7 @@ func TestAnswerFromTheWorkingTree(t *testing.T) {
 }
 
 func TestLedgerSlug(t *testing.T) {
-	if got := world.LedgerSlug("/home/ana/kiln"); got != "c1f57ae7c9ec" {
+	if got := projectinfo.LedgerSlug("/home/ana/kiln"); got != "c1f57ae7c9ec" {
 		t.Errorf("slug = %s", got)
 	}
 }

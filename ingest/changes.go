@@ -4,7 +4,7 @@ import (
 	"errors"
 
 	"clearai/ingest/internal/git"
-	"clearai/ingest/world"
+	"clearai/ingest/projectinfo"
 )
 
 type (
@@ -22,7 +22,7 @@ type Histories []*git.Repo
 
 // OpenHistories opens the project's repository and its bypass ledgers, as far
 // as it can. Answer has reported those that cannot be read.
-func OpenHistories(o Options, q world.Questions) Histories {
+func OpenHistories(o Options, q projectinfo.Questions) Histories {
 	var repos Histories
 	if repo, err := git.Open(o.Project); err == nil {
 		repos = append(repos, repo)
@@ -37,7 +37,7 @@ func OpenHistories(o Options, q world.Questions) Histories {
 
 // Compare returns what a commit changed from its first parent. It is safe for
 // concurrent use. It fails in a shallow or partial clone that lacks either side.
-func (h Histories) Compare(c *world.Commit, detail Detail) (world.Comparison, error) {
+func (h Histories) Compare(c *projectinfo.Commit, detail Detail) (projectinfo.Comparison, error) {
 	failure := git.ErrNoRepository
 	for _, repo := range h {
 		comparison, err := repo.Compare(c.FirstParent(), c.Hash, detail)
@@ -46,5 +46,5 @@ func (h Histories) Compare(c *world.Commit, detail Detail) (world.Comparison, er
 		}
 		failure = errors.Join(failure, err)
 	}
-	return world.Comparison{}, failure
+	return projectinfo.Comparison{}, failure
 }

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"clearai/ingest/event"
-	"clearai/ingest/internal/entire"
+	"clearai/ingest/internal/checkpointbranch"
 	"clearai/ingest/internal/format"
 	"clearai/ingest/internal/git"
 	"clearai/ingest/internal/workdir"
@@ -22,8 +22,8 @@ import (
 // log that its copies make together.
 type checkpointed struct {
 	id          string
-	checkpoints []event.Checkpoint // oldest first
-	copies      []entire.Copy      // those at hand, oldest first
+	checkpoints []event.Checkpoint      // oldest first
+	copies      []checkpointbranch.Copy // those at hand, oldest first
 	touched     []string
 	folder      string // the project's, in the repository
 	repo        *git.Repo
@@ -34,10 +34,10 @@ func (d *discovery) searchCheckpoints() {
 	if d.repo == nil || d.NoCheckpoints {
 		return
 	}
-	branches, err := d.repo.BranchFiles(entire.Branch)
+	branches, err := d.repo.BranchFiles(checkpointbranch.Branch)
 	if len(branches) == 0 {
 		if holds(d.project, ".entire") {
-			d.note("the branch "+entire.Branch, "not in this clone; fetch it with `git fetch origin "+entire.Branch+":"+entire.Branch+"`")
+			d.note("the branch "+checkpointbranch.Branch, "not in this clone; fetch it with `git fetch origin "+checkpointbranch.Branch+":"+checkpointbranch.Branch+"`")
 		}
 		return
 	}
@@ -49,7 +49,7 @@ func (d *discovery) searchCheckpoints() {
 	for i, c := range sessions {
 		sources[i] = c.source()
 	}
-	d.note("the branch "+entire.Branch, summarise(sources))
+	d.note("the branch "+checkpointbranch.Branch, summarise(sources))
 	d.add(sources)
 	if missing > 0 {
 		d.add(faulty(branchSource("missing"), fmt.Sprintf(
@@ -59,7 +59,7 @@ func (d *discovery) searchCheckpoints() {
 }
 
 func branchSource(member string) *Source {
-	name := entire.Branch + "!" + member
+	name := checkpointbranch.Branch + "!" + member
 	return &Source{
 		Input: event.Input{Name: name, Workspace: event.ProjectWorkspace, From: event.FromCheckpoints, NeedsNoSave: true},
 		place: name,
@@ -70,13 +70,13 @@ func branchSource(member string) *Source {
 // files that are missing or make no sense.
 func (d *discovery) checkpointedSessions(branches []map[string]string) (sessions []*checkpointed, missing int) {
 	type described struct {
-		entire.Folder
-		about entire.Metadata
+		checkpointbranch.Folder
+		about checkpointbranch.Metadata
 	}
 	blobs, lost := d.repo.Blobs(), map[string]bool{}
 	var folders []described
 	for _, files := range branches {
-		for _, f := range entire.Folders(files) {
+		for _, f := range checkpointbranch.Folders(files) {
 			about, err := d.metadata(blobs, f.Metadata)
 			if err != nil {
 				lost[f.Metadata] = true
@@ -112,7 +112,7 @@ func (d *discovery) checkpointedSessions(branches []map[string]string) (sessions
 			size, err := recall(&d.mu, d.Memory.Sizes, &d.found.Memory.Sizes, object, func() (int64, error) { return d.repo.Size(object) })
 			if err != nil {
 				lost[object] = true
-			} else if one := (entire.Copy{Object: object, Size: size}); size > 0 && !slices.Contains(c.copies, one) {
+			} else if one := (checkpointbranch.Copy{Object: object, Size: size}); size > 0 && !slices.Contains(c.copies, one) {
 				c.copies = append(c.copies, one)
 			}
 		}
@@ -120,13 +120,13 @@ func (d *discovery) checkpointedSessions(branches []map[string]string) (sessions
 	return sessions, len(lost)
 }
 
-func (d *discovery) metadata(blobs git.Blobs, object string) (entire.Metadata, error) {
-	return recall(&d.mu, d.Memory.Metadata, &d.found.Memory.Metadata, object, func() (entire.Metadata, error) {
+func (d *discovery) metadata(blobs git.Blobs, object string) (checkpointbranch.Metadata, error) {
+	return recall(&d.mu, d.Memory.Metadata, &d.found.Memory.Metadata, object, func() (checkpointbranch.Metadata, error) {
 		data, err := blobs.Read(object)
 		if err != nil {
-			return entire.Metadata{}, err
+			return checkpointbranch.Metadata{}, err
 		}
-		return entire.ReadMetadata(data)
+		return checkpointbranch.ReadMetadata(data)
 	})
 }
 
@@ -147,7 +147,7 @@ func (c *checkpointed) source() *Source {
 }
 
 func (c *checkpointed) read(ctx context.Context, want Want, emit format.Emit) (string, error) {
-	log, err := entire.Join(c.copies, c.repo.Blobs().Read)
+	log, err := checkpointbranch.Join(c.copies, c.repo.Blobs().Read)
 	if err != nil {
 		return "", err
 	}
@@ -220,6 +220,6 @@ func (c *checkpointed) topOf(dir string, log []byte) string {
 }
 
 func (c *checkpointed) digest() (string, error) {
-	log, err := entire.Join(c.copies, c.repo.Blobs().Read)
+	log, err := checkpointbranch.Join(c.copies, c.repo.Blobs().Read)
 	return plaintext.SHA256(log), err
 }

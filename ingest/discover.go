@@ -16,7 +16,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"clearai/ingest/event"
-	"clearai/ingest/internal/entire"
+	"clearai/ingest/internal/checkpointbranch"
 	"clearai/ingest/internal/git"
 	"clearai/ingest/plaintext"
 )
@@ -174,7 +174,7 @@ func (d *discovery) exclude() {
 func excludes(pattern, name string) bool {
 	pattern = strings.TrimSuffix(strings.TrimPrefix(filepath.ToSlash(pattern), "./"), "/")
 	matches := func(name string) bool { return name == pattern || doublestar.MatchUnvalidated(pattern, name) }
-	anyDepth := !strings.HasPrefix(name, "$") && !isSavedFile(name) && !strings.HasPrefix(name, entire.Branch+"!")
+	anyDepth := !strings.HasPrefix(name, "$") && !isSavedFile(name) && !strings.HasPrefix(name, checkpointbranch.Branch+"!")
 	for end := range len(name) + 1 {
 		if end < len(name) && name[end] != '/' && name[end] != '!' {
 			continue

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"clearai/ingest/internal/git"
-	"clearai/ingest/world"
+	"clearai/ingest/projectinfo"
 )
 
 // Ignores tells which of a project's paths git ignores.
@@ -29,11 +29,11 @@ func CurrentBranch(project string) string { return git.CurrentBranch(project) }
 // FileStates returns the state of the project's files, apart from what git
 // ignores and the saved logs, in the working tree or at a revision. It goes by
 // git's names for their content, so it reads only the files that git would.
-func FileStates(project, revision string) (map[string]world.FileState, error) {
-	states := map[string]world.FileState{}
+func FileStates(project, revision string) (map[string]projectinfo.FileState, error) {
+	states := map[string]projectinfo.FileState{}
 	add := func(name string, content []byte) {
 		if !strings.HasPrefix(name, savedFolder+"/") {
-			states[name] = world.StateOf(name, content)
+			states[name] = projectinfo.StateOf(name, content)
 		}
 	}
 	if revision == "" {

@@ -3,7 +3,7 @@ package ingest
 import (
 	"sync"
 
-	"clearai/ingest/internal/entire"
+	"clearai/ingest/internal/checkpointbranch"
 )
 
 // Memory is what a search learnt by opening things, so that the next one need
@@ -11,7 +11,7 @@ import (
 // encoding/gob. The result of a search never depends on it.
 type Memory struct {
 	// Metadata and Sizes describe blobs of the checkpoint branch, by object name.
-	Metadata map[string]entire.Metadata
+	Metadata map[string]checkpointbranch.Metadata
 	Sizes    map[string]int64
 	// Moves lists the other directories that a log worked in, by its stamp.
 	Moves map[string][]string

@@ -95,7 +95,7 @@ func (w *walk) content(s *Source, c candidate, open, look opener) []*Source {
 		return nil
 	}
 	s.content = &stream{open: open}
-	return faulty(s, "it is no log, ledger or truth table: it seems to be "+seemsToBe(head, in))
+	return faulty(s, "it is no log, ledger or truth table: it seems to be "+describeUnrecognised(head, in))
 }
 
 // sniff completes s if a format recognises it.

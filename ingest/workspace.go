@@ -10,7 +10,7 @@ import (
 	"sync"
 
 	"clearai/ingest/event"
-	"clearai/ingest/internal/clear"
+	"clearai/ingest/internal/clearfolder"
 	"clearai/ingest/internal/workdir"
 	"clearai/ingest/plaintext"
 )
@@ -136,7 +136,7 @@ func (d *discovery) joinAuthors(g groups) {
 		if !ok || s.Skipped != "" {
 			continue
 		}
-		authors := sync.OnceValue(func() map[string]bool { return clear.Sessions(files.dir) })
+		authors := sync.OnceValue(func() map[string]bool { return clearfolder.Sessions(files.dir) })
 		for _, log := range d.found.Sources {
 			if log.Skipped != "" || log.Header.ID == "" || g.find(byName+log.Name) == g.find(byName+s.Name) {
 				continue

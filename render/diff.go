@@ -4,10 +4,10 @@ import (
 	"io"
 
 	"clearai/fold/ledger"
-	"clearai/render/internal/changes"
+	"clearai/render/internal/diffreport"
 )
 
 // Diff writes the result of `clearai diff` in a format: text, json, markdown or html.
 func Diff(w io.Writer, format, lang string, d ledger.Diff) error {
-	return changes.Write(w, format, lang, d)
+	return diffreport.Write(w, format, lang, d)
 }

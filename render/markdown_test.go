@@ -10,9 +10,9 @@ import (
 	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/renderer/html"
 
-	"clearai/render/internal/record"
 	"clearai/render/internal/sample"
 	"clearai/render/internal/truthtable"
+	"clearai/render/internal/verification"
 	"clearai/render/internal/view"
 	"clearai/render/internal/wiki"
 )
@@ -25,7 +25,7 @@ func TestMarkupInEveryFieldStaysTextInMarkdown(t *testing.T) {
 	for _, lang := range []string{"en", "zh"} {
 		o := sample.Options()
 		o.Lang, o.Title = lang, markup
-		out := sample.Render(t, view.New(sample.Ledger(markup), o), markup, sample.WithoutLogs(record.Write), sample.OneFile(truthtable.Write), wiki.Write)
+		out := sample.Render(t, view.New(sample.Ledger(markup), o), markup, sample.WithoutLogs(verification.Write), sample.OneFile(truthtable.Write), wiki.Write)
 		for path, text := range out.Files {
 			if rest, ok := strings.CutPrefix(text, "---\n"); ok {
 				front, body, _ := strings.Cut(rest, "\n---\n")

@@ -8,12 +8,12 @@ import (
 	"clearai/fold/ledger"
 	"clearai/render/internal/graph"
 	"clearai/render/internal/page"
-	"clearai/render/internal/record"
 	"clearai/render/internal/report"
 	"clearai/render/internal/search"
 	"clearai/render/internal/transcript"
 	"clearai/render/internal/truthtable"
 	"clearai/render/internal/turtle"
+	"clearai/render/internal/verification"
 	"clearai/render/internal/view"
 	"clearai/render/internal/wiki"
 )
@@ -54,7 +54,7 @@ func writePages(ctx context.Context, v *view.View, sessionShards map[string][]se
 
 // writeExports writes the files that are made to be used outside the site.
 func writeExports(ctx context.Context, v *view.View, out Output) error {
-	if err := record.Write(ctx, v, out); err != nil {
+	if err := verification.Write(ctx, v, out); err != nil {
 		return err
 	}
 	if err := turtle.Write(v, out); err != nil {

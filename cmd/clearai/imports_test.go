@@ -14,9 +14,9 @@ import (
 var mayImport = map[string][]string{
 	"ingest":    {},
 	"templates": {},
-	"fold":      {"ingest/event", "ingest/filetype", "ingest/world", "templates/labels"},
+	"fold":      {"ingest/event", "ingest/filetype", "ingest/projectinfo", "templates/labels"},
 	"render":    {"ingest/event", "fold/ledger", "templates", "templates/labels"},
-	"site":      {"ingest", "ingest/event", "ingest/world", "fold", "fold/ledger", "render", "templates"},
+	"site":      {"ingest", "ingest/event", "ingest/projectinfo", "fold", "fold/ledger", "render", "templates"},
 	"cmd": {"fold/ledger", "site", "site/diff", "site/gate", "site/hook", "site/keptwiki", "site/manualrun", "site/pipeline",
 		"site/query", "site/review", "site/save", "site/settings", "site/setup", "site/verify"},
 	"fixtures": {},

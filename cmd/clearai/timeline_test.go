@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"clearai/fold/ledger"
-	"clearai/ingest/world"
+	"clearai/ingest/projectinfo"
 )
 
 // repository runs the real git program on a project.
@@ -113,7 +113,7 @@ func TestTimelineOfABypassLedgerWithWorldlines(t *testing.T) {
 	// The workspace has moved since, and redaction changes its recorded name.
 	const recorded = "/home/joanna/kiln"
 	p.put("clearai.yaml", "folders: ["+recorded+"]\n")
-	gitDir := filepath.Join(homeEnv(p.home)["DSH_HOME"], "storages", "clearai", "ledger", world.LedgerSlug(recorded))
+	gitDir := filepath.Join(homeEnv(p.home)["DSH_HOME"], "storages", "clearai", "ledger", projectinfo.LedgerSlug(recorded))
 	p.check(os.MkdirAll(gitDir, 0o777))
 	r := p.repository("clearai", "GIT_DIR="+gitDir, "GIT_WORK_TREE="+p.dir)
 	r.git(0, "init", "-b", "main")

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"clearai/ingest/event"
-	"clearai/ingest/world"
+	"clearai/ingest/projectinfo"
 )
 
 // Results are what one file given with --results says of the checked-out tree.
@@ -41,8 +41,8 @@ type ManualRun struct {
 	Changed []string `json:"changed,omitempty"`
 
 	// Then is the state of the files when it began, and Now their present state.
-	Then world.FileStates           `json:"-"`
-	Now  map[string]world.FileState `json:"-"`
+	Then projectinfo.FileStates           `json:"-"`
+	Now  map[string]projectinfo.FileState `json:"-"`
 }
 
 // Saw reports whether the run saw a file as it is now. The path is from the

@@ -171,8 +171,9 @@ type Seal struct {
 	Got  string `json:"got,omitempty"`  // what was computed
 }
 
-// Sealed returns the value of the event's seal with the name, if it has one.
-func (e *Event) Sealed(name string) (string, bool) {
+// StandIn returns the value that trimming left on the event in place of text
+// that it cut. Saved logs store stand-ins in the same list as seals.
+func (e *Event) StandIn(name string) (string, bool) {
 	for _, s := range e.Seals {
 		if s.Name == name {
 			return s.Got, true

@@ -27,6 +27,6 @@ type Test struct {
 type Machine struct {
 	// System is the operating system and the processor's kind, such as linux/amd64.
 	System string `json:"system"`
-	// Files is a world.FileStates: the project's files when the command began.
+	// Files is a projectinfo.FileStates: the project's files when the command began.
 	Files []byte `json:"files,omitempty"`
 }

@@ -12,7 +12,7 @@ import (
 	"clearai/fold"
 	"clearai/ingest"
 	"clearai/ingest/event"
-	"clearai/ingest/world"
+	"clearai/ingest/projectinfo"
 	"clearai/site/internal/cache"
 	"clearai/site/internal/digest"
 	"clearai/site/internal/input"
@@ -59,7 +59,7 @@ func Objection(ctx context.Context, o settings.Options, stop Stop) (string, erro
 		return "", err
 	}
 	options := set.FoldOptions()
-	for _, claim := range fold.Arrange(inputs, options).Join(world.Answers{}).Claims {
+	for _, claim := range fold.Arrange(inputs, options).Join(projectinfo.Answers{}).Claims {
 		if claim.Session != end.session || end.line == 0 || claim.At.Line < end.line {
 			continue
 		}

@@ -22,7 +22,7 @@ import (
 	"clearai/fold"
 	"clearai/ingest"
 	"clearai/ingest/event"
-	"clearai/ingest/world"
+	"clearai/ingest/projectinfo"
 	"clearai/site/internal/input"
 	"clearai/site/internal/savedfolder"
 	"clearai/site/settings"
@@ -107,7 +107,7 @@ func runHeader(set *settings.Settings) (*event.Header, error) {
 	h := &event.Header{
 		Content: event.ContentRun, Format: "clearai run", ID: now.UTC().Format("2006-01-02T15:04:05.000000000Z"), Created: now.UnixMilli(),
 		Dir: set.Project, Branch: ingest.CurrentBranch(set.Project), Commit: ingest.Head(set.Project),
-		Machine: &event.Machine{System: runtime.GOOS + "/" + runtime.GOARCH, Files: world.Pack(states)},
+		Machine: &event.Machine{System: runtime.GOOS + "/" + runtime.GOARCH, Files: projectinfo.Pack(states)},
 	}
 	return h, nil
 }

@@ -12,7 +12,7 @@ import (
 	"clearai/fold"
 	"clearai/fold/ledger"
 	"clearai/ingest"
-	"clearai/ingest/world"
+	"clearai/ingest/projectinfo"
 	"clearai/site/internal/cache"
 	"clearai/site/internal/history"
 	"clearai/site/internal/input"
@@ -36,11 +36,11 @@ type Pipeline struct {
 	// Read decodes, redacts and observes each input alone.
 	Read input.ReadFunc
 	// Ask lists what the fold needs to know about files and history, if anything.
-	Ask func(*fold.Project) (world.Questions, bool)
+	Ask func(*fold.Project) (projectinfo.Questions, bool)
 	// Answer looks that up.
-	Answer func(context.Context, ingest.Options, world.Questions) (world.Answers, error)
+	Answer func(context.Context, ingest.Options, projectinfo.Questions) (projectinfo.Answers, error)
 	// Compare gives their files and diffs to the commits among the answers.
-	Compare func(context.Context, history.Comparer, world.Questions, []world.Commit) (history.History, error)
+	Compare func(context.Context, history.Comparer, projectinfo.Questions, []projectinfo.Commit) (history.History, error)
 }
 
 // WorkingTree returns the pipeline for the project as it is now, with the
@@ -72,7 +72,7 @@ func OwnFiles(set *settings.Settings) *Pipeline {
 		where.Getenv = func(string) string { return "" }
 		return ingest.Discover(ctx, where)
 	}
-	p.Ask = func(arranged *fold.Project) (world.Questions, bool) {
+	p.Ask = func(arranged *fold.Project) (projectinfo.Questions, bool) {
 		questions, ok := arranged.Questions()
 		questions.History, questions.Commits = false, nil
 		return questions, ok
@@ -152,7 +152,7 @@ func (p *Pipeline) runStages(ctx context.Context) (_ *Project, err error) {
 	input.SkipOld(p.Settings, read.List)
 	arranged := arrange(p.Settings, read.List)
 
-	var answers world.Answers
+	var answers projectinfo.Answers
 	questions, hasQuestions := p.Ask(arranged)
 	if hasQuestions {
 		answers, err = p.Answer(ctx, p.Where, questions)
@@ -212,7 +212,7 @@ func arrange(set *settings.Settings, inputs []*input.Input) *fold.Project {
 }
 
 // redactAnswers also returns how many values it removed, by kind.
-func redactAnswers(answers world.Answers, secrets input.Secrets) (world.Answers, map[string]int) {
+func redactAnswers(answers projectinfo.Answers, secrets input.Secrets) (projectinfo.Answers, map[string]int) {
 	gate := secrets.Rules.NewGate()
 	gate.Value(&answers.Problems)
 	gate.Value(&answers.History)

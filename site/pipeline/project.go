@@ -11,7 +11,7 @@ import (
 	"clearai/fold/ledger"
 	"clearai/ingest"
 	"clearai/ingest/event"
-	"clearai/ingest/world"
+	"clearai/ingest/projectinfo"
 	"clearai/site/internal/cache"
 	"clearai/site/internal/history"
 	"clearai/site/internal/input"
@@ -25,7 +25,7 @@ type Project struct {
 	Found    *ingest.Inputs
 	Inputs   []*input.Input
 	Arranged *fold.Project
-	Answers  world.Answers
+	Answers  projectinfo.Answers
 	// Compared holds the comparisons of the history's commits by hash, and Comparer makes more.
 	Compared map[string]history.Comparison
 	Comparer history.Comparer

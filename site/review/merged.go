@@ -9,7 +9,7 @@ import (
 	"clearai/fold/ledger"
 	"clearai/ingest"
 	"clearai/ingest/event"
-	"clearai/ingest/world"
+	"clearai/ingest/projectinfo"
 	"clearai/site/internal/history"
 	"clearai/site/pipeline"
 )
@@ -59,7 +59,7 @@ func AddTo(ctx context.Context, p *pipeline.Project) error {
 
 // openBranch returns the commits since HEAD parted from the default branch.
 // Without such a branch there are none, and HEAD's own merges are the changes.
-func openBranch(ctx context.Context, repo *ingest.Repository) world.Range {
+func openBranch(ctx context.Context, repo *ingest.Repository) projectinfo.Range {
 	if name, err := repo.DefaultBranch(); err == nil {
 		if span, err := repo.Range(ctx, name+"...HEAD", "HEAD"); err == nil && span.Branch != strings.TrimPrefix(name, "origin/") {
 			return span

@@ -17,7 +17,7 @@ import (
 	"clearai/fold"
 	"clearai/fold/ledger"
 	"clearai/ingest"
-	"clearai/ingest/world"
+	"clearai/ingest/projectinfo"
 	"clearai/render"
 	"clearai/site/gate"
 	"clearai/site/internal/config"
@@ -134,7 +134,7 @@ func judge(ctx context.Context, set *settings.Settings, watch *lastrun.Watch, o 
 // target is the change that a person named.
 type target struct {
 	repo *ingest.Repository
-	world.Range
+	projectinfo.Range
 	baseName   string
 	checkedOut bool
 }
@@ -174,7 +174,7 @@ func findChange(ctx context.Context, set *settings.Settings, typed string) (t ta
 // ledger at the change's end. The end of a range has only what was saved by
 // then, so the working tree explains it, unless that lacks one of its sessions.
 func foldChange(ctx context.Context, set *settings.Settings, watch *lastrun.Watch, head string) (*pipeline.Project, *ledger.Ledger, error) {
-	askUpToHead := func(arranged *fold.Project) (world.Questions, bool) {
+	askUpToHead := func(arranged *fold.Project) (projectinfo.Questions, bool) {
 		questions, ok := arranged.Questions()
 		questions.Tip = head
 		return questions, ok

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"sync"
 
+	"clearai/fold/internal/producer"
 	"clearai/fold/internal/shell"
-	"clearai/fold/internal/work"
 	"clearai/ingest/event"
 	"clearai/ingest/plaintext"
 )
@@ -37,7 +37,7 @@ type check struct {
 
 // Find picks the checks from a parsed command line. The project's own come
 // before the known ones.
-func Find(parsed shell.Line, own []work.Check) Line {
+func Find(parsed shell.Line, own []producer.Check) Line {
 	line := Line{shared: parsed.Opaque, echoes: parsed.Echoes}
 	for i := range parsed.Commands {
 		cmd := &parsed.Commands[i]
@@ -60,7 +60,7 @@ func Find(parsed shell.Line, own []work.Check) Line {
 }
 
 // Named returns the checks of a command line that has not been run, with no outcomes.
-func Named(command string, own []work.Check) []event.Run {
+func Named(command string, own []producer.Check) []event.Run {
 	var runs []event.Run
 	for _, c := range Find(shell.Parse("bash", command), own).checks {
 		runs = append(runs, c.Run)
@@ -71,12 +71,12 @@ func Named(command string, own []work.Check) []event.Run {
 // Empty reports whether the line has no check.
 func (l Line) Empty() bool { return len(l.checks) == 0 }
 
-func textOf(argv []string) string { return work.Excerpt(strings.Join(argv, " "), 200) }
+func textOf(argv []string) string { return producer.Excerpt(strings.Join(argv, " "), 200) }
 
 func ofKind(kind event.CheckKind) check { return check{Run: event.Run{Kind: kind}} }
 
 // classify returns the checks that one command is.
-func classify(cmd *shell.Command, own []work.Check) []check {
+func classify(cmd *shell.Command, own []producer.Check) []check {
 	for _, row := range own {
 		for _, argv := range append(slices.Clip(cmd.Wrapped), cmd.Argv) {
 			if rest, ok := cutCommand(argv, strings.Fields(row.Command)); ok {

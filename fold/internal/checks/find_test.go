@@ -5,11 +5,11 @@ import (
 	"strings"
 	"testing"
 
+	"clearai/fold/internal/producer"
 	"clearai/fold/internal/shell"
-	"clearai/fold/internal/work"
 )
 
-func kinds(shellName, command string, own []work.Check) string {
+func kinds(shellName, command string, own []producer.Check) string {
 	var list []string
 	for _, c := range Find(shell.Parse(shellName, command), own).checks {
 		list = append(list, string(c.Kind))
@@ -90,7 +90,7 @@ func TestWindowsShells(t *testing.T) {
 }
 
 func TestTheProjectsOwnChecks(t *testing.T) {
-	own := []work.Check{{Command: "./tools/gate all", Grade: "test"}, {Command: "npm run format", Grade: "lint"}, {Command: "ci.py", Grade: "test"}}
+	own := []producer.Check{{Command: "./tools/gate all", Grade: "test"}, {Command: "npm run format", Grade: "lint"}, {Command: "ci.py", Grade: "test"}}
 	for command, want := range map[string]string{
 		"cd x && FAST=1 timeout 9 tools/gate all -v": "test", "npm run format": "lint", "python ci.py": "test",
 		"tools/gate one": "probe", "echo ./tools/gate all": "",

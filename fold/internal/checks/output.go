@@ -4,7 +4,7 @@ import (
 	"iter"
 	"strings"
 
-	"clearai/fold/internal/work"
+	"clearai/fold/internal/producer"
 	"clearai/ingest/plaintext"
 )
 
@@ -52,7 +52,7 @@ func Excerpt(output string) string {
 	for line := range outputLines(output) {
 		if strings.TrimSpace(line) != "" {
 			indent := len(line) - len(strings.TrimLeft(line, " \t"))
-			lines = append(lines, line[:min(indent, 8)]+work.Excerpt(line, excerptWidth))
+			lines = append(lines, line[:min(indent, 8)]+producer.Excerpt(line, excerptWidth))
 		}
 	}
 	if len(lines) <= excerptTail+2*excerptTelling+1 {

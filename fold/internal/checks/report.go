@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"clearai/fold/internal/work"
+	"clearai/fold/internal/producer"
 	"clearai/ingest/plaintext"
 )
 
@@ -131,9 +131,9 @@ func (c check) witness(line string) (passed, ok bool) {
 
 var (
 	// faultLine is a compiler's "file:line:column: what is wrong".
-	faultLine = work.NewPattern(": ", `^(?:vet: )?[^\s:]+\.\w{1,6}:\d+:\d+: `)
+	faultLine = producer.NewPattern(": ", `^(?:vet: )?[^\s:]+\.\w{1,6}:\d+:\d+: `)
 	// killedLine is a shell's word that a signal ended a program.
-	killedLine = work.NewPattern("killed|terminated", `^(?:.*: line \d+: +\d+ |zsh: )?(?:killed|terminated)(?:: \d+| {2,}.*)?$|\*\*\* .*\] (?:killed|terminated)`)
+	killedLine = producer.NewPattern("killed|terminated", `^(?:.*: line \d+: +\d+ |zsh: )?(?:killed|terminated)(?:: \d+| {2,}.*)?$|\*\*\* .*\] (?:killed|terminated)`)
 )
 
 // read adds what one trimmed line says.
@@ -220,7 +220,7 @@ func (r *Report) noteTest(m mark, line string) {
 	if number, rest, ok := strings.Cut(name, " "); ok && strings.Trim(number, "0123456789") == "" { // TAP numbers its tests
 		name = strings.TrimPrefix(rest, "- ")
 	}
-	name = work.Excerpt(strings.ToValidUTF8(name, ""), 200)
+	name = producer.Excerpt(strings.ToValidUTF8(name, ""), 200)
 	// Logs begin lines with these words too, and some headings look like tests.
 	if m.begins == "failed " { // pytest's reason, after the test's id, is optional
 		isEnded = strings.Contains(name, "::")

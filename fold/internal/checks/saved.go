@@ -26,7 +26,7 @@ func (l Line) Revise(saved []event.Run, outcome event.Outcome, exit event.Int) [
 	return runs
 }
 
-// formatOneSigns gives the meaning of each bit of the seal "signs", which saved
+// formatOneSigns gives the meaning of each bit of the stand-in "signs", which saved
 // logs of format 1 hold in place of an output.
 var formatOneSigns = map[int]sign{
 	0: testsPassed, 1: somePassed, 2: testsFailed, 3: bundled, 4: buildFailed, 5: lintPassed, 6: lintFailed, 7: taskPassed, 8: taskFailed,
@@ -34,10 +34,10 @@ var formatOneSigns = map[int]sign{
 	19: silent, 21: uncut, 25: killed,
 }
 
-// AddSeal adds to the report what such a seal says.
-func (r *Report) AddSeal(hexadecimal string) {
+// AddSavedSigns adds to the report what such a stand-in says.
+func (r *Report) AddSavedSigns(hexadecimal string) {
 	const firstWitnessPassed, firstWitnessFailed = 32, 48 // then one bit for each check
-	bits, _ := strconv.ParseUint(hexadecimal, 16, 64)     // a damaged seal says nothing
+	bits, _ := strconv.ParseUint(hexadecimal, 16, 64)     // a damaged stand-in says nothing
 	for bit, meaning := range formatOneSigns {
 		if bits>>bit&1 == 1 {
 			r.signs |= meaning

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"clearai/fold/internal/work"
+	"clearai/fold/internal/producer"
 	"clearai/ingest/event"
 	"clearai/ingest/plaintext"
 )
@@ -41,7 +41,7 @@ const nearby = 3
 
 // Read returns what an answer claims. The project's own checks tell the kinds
 // of the commands that it quotes.
-func Read(answer string, own ...work.Check) event.Claim {
+func Read(answer string, own ...producer.Check) event.Claim {
 	sentences := sentencesOf(answer)
 	if n := len(sentences); n > 0 && endsInColon(strings.TrimSpace(answer)) && leadsOn(sentences[n-1].text) {
 		return event.Claim{}
@@ -116,20 +116,20 @@ func leadsOn(text string) bool {
 // list with it.
 func quote(s sentence) string {
 	if !s.leadsIn {
-		return work.Excerpt(s.text, maxQuote)
+		return producer.Excerpt(s.text, maxQuote)
 	}
 	bare := func(text string) string { return strings.TrimRight(text, ":：.。 ") }
 	if len(s.items) == 0 {
 		if strings.HasSuffix(s.text, "：") {
-			return work.Excerpt(bare(s.text)+"。", maxQuote)
+			return producer.Excerpt(bare(s.text)+"。", maxQuote)
 		}
-		return work.Excerpt(bare(s.text)+".", maxQuote)
+		return producer.Excerpt(bare(s.text)+".", maxQuote)
 	}
 	var items []string
 	for _, item := range s.items {
 		items = append(items, bare(item))
 	}
-	return work.Excerpt(bare(s.text)+": "+strings.Join(items, "; "), maxQuote)
+	return producer.Excerpt(bare(s.text)+": "+strings.Join(items, "; "), maxQuote)
 }
 
 // statement returns where a clause states one of the phrases as a fact, or nil.

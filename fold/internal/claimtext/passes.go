@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"clearai/fold/internal/work"
+	"clearai/fold/internal/producer"
 	"clearai/ingest/event"
 	"clearai/ingest/plaintext"
 )
@@ -14,7 +14,7 @@ const reach = 90
 
 // readPass returns the claim of a sentence that says that checks pass, without
 // its Sentence. A lead-in says so of the commands in its list too.
-func readPass(s sentence, plain string, own []work.Check) event.Claim {
+func readPass(s sentence, plain string, own []producer.Check) event.Claim {
 	subject, says := subjectOfPass(plain)
 	if listsPasses.Matches(plain) && !denied.Matches(plain) && !fault.Matches(plain) {
 		subject, says = plain, true
@@ -48,7 +48,7 @@ func readPass(s sentence, plain string, own []work.Check) event.Claim {
 
 // subjectOfPass returns the words of a sentence that say what passes.
 func subjectOfPass(plain string) (subject string, says bool) {
-	if !slices.ContainsFunc(passes, func(p work.Pattern) bool { return p.MayMatch(plain) }) || fallsShort(plain) {
+	if !slices.ContainsFunc(passes, func(p producer.Pattern) bool { return p.MayMatch(plain) }) || fallsShort(plain) {
 		return "", false
 	}
 	clauses := clausesOf(plain)

@@ -3,20 +3,20 @@ package claimtext
 import (
 	"slices"
 
+	"clearai/fold/internal/producer"
 	"clearai/fold/internal/shell"
-	"clearai/fold/internal/work"
 	"clearai/ingest/event"
 )
 
 // The patterns of this file match plain sentences; see plainOf.
-var newPattern = work.NewPattern
+var newPattern = producer.NewPattern
 
 // patterns are alternatives, usually one for each language.
-type patterns []work.Pattern
+type patterns []producer.Pattern
 
 // Matches reports whether any of them matches.
 func (list patterns) Matches(text string) bool {
-	return slices.ContainsFunc(list, func(p work.Pattern) bool { return p.Matches(text) })
+	return slices.ContainsFunc(list, func(p producer.Pattern) bool { return p.Matches(text) })
 }
 
 // Pieces of the patterns.
@@ -45,7 +45,7 @@ const (
 // kindNames are the words that name each kind of check.
 var kindNames = []struct {
 	kind  event.CheckKind
-	names work.Pattern
+	names producer.Pattern
 }{
 	{event.CheckTest, newPattern("test|spec|suite|jest|e2e|测|用例|回归", testNouns)},
 	{event.CheckBuild, newPattern("build|compil|编译|构建|打包", buildNouns)},

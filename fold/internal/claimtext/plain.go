@@ -5,7 +5,7 @@ import (
 	"unicode/utf8"
 
 	"clearai/fold/internal/checks"
-	"clearai/fold/internal/work"
+	"clearai/fold/internal/producer"
 	"clearai/ingest/event"
 	"clearai/ingest/plaintext"
 )
@@ -26,7 +26,7 @@ var closers = map[rune]string{'`': "`", '"': `"`, '“': "”", '「': "」", '�
 
 // plainOf returns the form of a sentence that the patterns match: in lower case
 // and simplified Chinese, with marks in place of code and quotations.
-func plainOf(text string, own []work.Check) string {
+func plainOf(text string, own []producer.Check) string {
 	text = simplified(strings.ToValidUTF8(text[:min(len(text), maxSentence)], ""))
 	var out strings.Builder
 	for {
@@ -61,7 +61,7 @@ func plainOf(text string, own []work.Check) string {
 }
 
 // markOf returns what stands for a span of code. A runner's summary stays.
-func markOf(code string, own []work.Check) string {
+func markOf(code string, own []producer.Check) string {
 	if code != "" && '0' <= code[0] && code[0] <= '9' && plaintext.ContainsAny(code, " passed", " passing") {
 		return code
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"clearai/fold/internal/work"
+	"clearai/fold/internal/producer"
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
 )
@@ -71,7 +71,7 @@ type pass struct {
 const onMainLine = "main line"
 
 // placeOf names the branch of a session, or its directory if the log names none.
-func placeOf(l *work.Log) string {
+func placeOf(l *producer.Log) string {
 	if branch := l.Header.Branch; branch != "" && branch != "HEAD" {
 		return "branch " + branch
 	}
@@ -80,16 +80,18 @@ func placeOf(l *work.Log) string {
 
 // Where either of two logs names no branch, the same directory stands for the
 // same branch. So a pass counts in placesGiven, and a finding looks in placesTaken.
-func placesGiven(l *work.Log) []string { return []string{placeOf(l), "any branch in " + l.Header.Dir} }
+func placesGiven(l *producer.Log) []string {
+	return []string{placeOf(l), "any branch in " + l.Header.Dir}
+}
 
-func placesTaken(l *work.Log) []string {
+func placesTaken(l *producer.Log) []string {
 	if inDirectory := "directory " + l.Header.Dir; placeOf(l) != inDirectory {
 		return []string{placeOf(l), inDirectory}
 	}
 	return []string{"any branch in " + l.Header.Dir}
 }
 
-func newPasses(l *ledger.Ledger, w *work.Workspace, histories []*history) *passes {
+func newPasses(l *ledger.Ledger, w *producer.Workspace, histories []*history) *passes {
 	p := &passes{bySession: map[*history][]located{}, latest: map[passKey]pass{}, changes: map[string][]located{}, main: newMainLine(w)}
 	if w.IsProject() {
 		p.results, p.manual = l.Results, l.Runs
@@ -215,7 +217,7 @@ func (p *passes) passedOutsideSessions(at located, kinds []event.CheckKind, fail
 // committed yet lies where it was done.
 func (p *passes) isInTree(at located) bool {
 	l := at.history.log
-	isHere := l.From == "" && slices.Contains([]string{"", "HEAD", p.main.world.Branch}, l.Header.Branch)
+	isHere := l.From == "" && slices.Contains([]string{"", "HEAD", p.main.answers.Branch}, l.Header.Branch)
 	return isHere || l.Header.Saved != nil || p.main.commitOf(at.lastChange()) != ""
 }
 

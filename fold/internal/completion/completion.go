@@ -7,9 +7,9 @@ import (
 	"encoding/gob"
 
 	"clearai/fold/internal/claimtext"
-	"clearai/fold/internal/evidence"
+	"clearai/fold/internal/extract"
+	"clearai/fold/internal/producer"
 	"clearai/fold/internal/session"
-	"clearai/fold/internal/work"
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
 )
@@ -17,10 +17,10 @@ import (
 func init() { gob.Register(&Part{}) }
 
 // Producer adds the completion claims. It joins after the sessions.
-var Producer = work.Producer{
+var Producer = producer.Producer{
 	Name:     "completion",
-	Rules:    []ledger.Rule{work.FailedCheck, work.StaleEvidence, refutedClaim, weakenedTest, unverifiedCompletion},
-	Observer: func(o *work.Options) work.Observer { return &observer{options: o} },
+	Rules:    []ledger.Rule{producer.FailedCheck, producer.StaleEvidence, refutedClaim, weakenedTest, unverifiedCompletion},
+	Observer: func(o *producer.Options) producer.Observer { return &observer{options: o} },
 	Ask:      ask,
 	Join:     join,
 }
@@ -34,20 +34,20 @@ type Part struct {
 // Statement is the claim of one turn's final answer.
 type Statement struct {
 	event.Claim
-	Pos work.Pos
+	Pos producer.Pos
 	// AnswersQuestion says that the turn's prompt asked for an answer, and not for work.
 	AnswersQuestion bool
 }
 
 type observer struct {
-	options  *work.Options
+	options  *producer.Options
 	part     Part
 	answer   session.Answer
 	question bool
 }
 
-// Observe implements work.Observer.
-func (o *observer) Observe(e *event.Event, pos work.Pos) {
+// Observe implements producer.Observer.
+func (o *observer) Observe(e *event.Event, pos producer.Pos) {
 	if session.StartsTurn(e) {
 		o.closeAnswer()
 	}
@@ -57,7 +57,7 @@ func (o *observer) Observe(e *event.Event, pos work.Pos) {
 	o.answer.Observe(e, pos)
 }
 
-// Part implements work.Observer.
+// Part implements producer.Observer.
 func (o *observer) Part() any {
 	o.closeAnswer()
 	if len(o.part.Statements) == 0 {
@@ -70,7 +70,7 @@ func (o *observer) Part() any {
 func (o *observer) closeAnswer() {
 	s := Statement{AnswersQuestion: o.question}
 	for _, m := range o.answer.Messages {
-		merged := claimtext.Merge(s.Claim, evidence.ClaimOf(&m.Event, o.options.Checks))
+		merged := claimtext.Merge(s.Claim, extract.ClaimOf(&m.Event, o.options.Checks))
 		if merged.Rule != s.Rule {
 			s.Pos = m.Pos
 		}
@@ -83,8 +83,8 @@ func (o *observer) closeAnswer() {
 	o.question = false
 }
 
-func partOf(l *work.Log) *Part {
-	if part := work.PartOf[Part](l); part != nil {
+func partOf(l *producer.Log) *Part {
+	if part := producer.PartOf[Part](l); part != nil {
 		return part
 	}
 	return &Part{}

@@ -14,8 +14,8 @@ import (
 	"clearai/fold"
 	"clearai/fold/internal/completion"
 	"clearai/fold/internal/foldtest"
-	"clearai/fold/internal/governor"
-	"clearai/fold/internal/work"
+	"clearai/fold/internal/plugins/governor"
+	"clearai/fold/internal/producer"
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
 	"clearai/site"
@@ -395,7 +395,7 @@ func TestRunsOfACommand(t *testing.T) {
 	}
 	for command, want := range map[string]string{"go test ./...": "failed passed", "gate all": "failed", "npm test": "", " ": ""} {
 		var got []string
-		for _, step := range completion.RunsOf(&work.Log{Observation: observer.Observation()}, command) {
+		for _, step := range completion.RunsOf(&producer.Log{Observation: observer.Observation()}, command) {
 			got = append(got, step.Run.Outcome)
 		}
 		if strings.Join(got, " ") != want {

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"clearai/fold/internal/work"
+	"clearai/fold/internal/producer"
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
 )
@@ -33,7 +33,7 @@ func (j *joiner) addFindings() {
 	later := newPasses(j.Ledger, j.space, j.histories)
 	j.findFailures(later)
 	j.findClaims(ledger.Refuted, refutedClaim, later)
-	j.findClaims(ledger.Stale, work.StaleEvidence, later)
+	j.findClaims(ledger.Stale, producer.StaleEvidence, later)
 	j.findClaims(ledger.Unverified, unverifiedCompletion, later)
 	j.findWeakenedTests(later)
 }
@@ -73,7 +73,7 @@ func (j *joiner) findFailures(later *passes) {
 		}
 		for _, s := range slices.Backward(group) {
 			j.Find(j.space, ledger.Finding{
-				Rule: work.FailedCheck.Name, Subject: cmp.Or(claims[s.Run], s.Log.Key), At: s.At,
+				Rule: producer.FailedCheck.Name, Subject: cmp.Or(claims[s.Run], s.Log.Key), At: s.At,
 				Message: j.Say("{0}, and no later pass had the same work in it.", failure(j.Lang, s.Run)),
 			}, string(first.Run.Kind), j.names[first.Call])
 		}
@@ -94,7 +94,7 @@ func (j *joiner) findClaims(standing ledger.Standing, rule ledger.Rule, later *p
 	for _, h := range j.histories {
 		claims := open[h]
 		for _, c := range slices.Backward(claims) {
-			message := j.Say("“{0}” is {1}. {2}", work.Excerpt(c.Text, 120), j.Word(string(standing)), c.Reason)
+			message := j.Say("“{0}” is {1}. {2}", producer.Excerpt(c.Text, 120), j.Word(string(standing)), c.Reason)
 			if len(claims) > 1 {
 				message += j.Mark(" ") + j.Say("The session has {0} such claims.", len(claims))
 			}
@@ -105,9 +105,9 @@ func (j *joiner) findClaims(standing ledger.Standing, rule ledger.Rule, later *p
 
 // WeakenedFinding returns the finding about one weakened test. Its key is the
 // same whether a log or a diff shows the change.
-func WeakenedFinding(lang work.Lang, t ledger.TestChange) ledger.Finding {
+func WeakenedFinding(lang producer.Lang, t ledger.TestChange) ledger.Finding {
 	return ledger.Finding{
-		Key: work.Key("finding", weakenedTest.Name, t.Path, t.Test, t.How), Rule: weakenedTest.Name, Count: 1, Message: describeTest(lang, t),
+		Key: producer.Key("finding", weakenedTest.Name, t.Path, t.Test, t.How), Rule: weakenedTest.Name, Count: 1, Message: describeTest(lang, t),
 	}
 }
 
@@ -150,7 +150,7 @@ func (j *joiner) findWeakenedTest(h *history, w *weakening, t ledger.TestChange,
 			break
 		}
 	}
-	if isRestored(t, located{h, edit}.time(), &j.space.World.Past) {
+	if isRestored(t, located{h, edit}.time(), &j.space.Answers.Past) {
 		return
 	}
 	f := ledger.Finding{Rule: weakenedTest.Name, Subject: subject, At: h.steps[edit].At}

@@ -7,10 +7,10 @@ import (
 	"sort"
 
 	"clearai/fold/internal/claimtext"
+	"clearai/fold/internal/producer"
 	"clearai/fold/internal/session"
-	"clearai/fold/internal/source"
+	"clearai/fold/internal/sourcepath"
 	"clearai/fold/internal/weaken"
-	"clearai/fold/internal/work"
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
 )
@@ -26,7 +26,7 @@ func fits(kind event.CheckKind, run *ledger.Run) bool {
 // history is the steps of one session, read forwards up to some claim. Each
 // step is read once, however many claims follow it.
 type history struct {
-	log   *work.Log
+	log   *producer.Log
 	steps []Step
 	// counts says of each step whether it is a change to source.
 	counts []bool
@@ -63,7 +63,7 @@ type weakening struct {
 	tests   []ledger.TestChange
 }
 
-func newHistory(l *work.Log, notSource []string) *history {
+func newHistory(l *producer.Log, notSource []string) *history {
 	h := &history{
 		log: l, steps: allSteps(l), lastChange: -1, lastFailure: -1, indexOf: map[*ledger.Run]int{},
 		trails: map[event.CheckKind]*Trail{}, running: map[*ledger.Run]event.Run{}, weakenings: map[*ledger.Run]*weakening{},
@@ -73,7 +73,7 @@ func newHistory(l *work.Log, notSource []string) *history {
 	}
 	h.counts = make([]bool, len(h.steps))
 	for i, s := range h.steps {
-		h.counts[i] = s.Change != nil && source.Is(s.Change.Path, notSource)
+		h.counts[i] = s.Change != nil && sourcepath.Is(s.Change.Path, notSource)
 		if s.Run != nil {
 			h.indexOf[s.Run] = i
 		}
@@ -139,7 +139,7 @@ func (h *history) discountTemporaryFiles() {
 }
 
 // firstReads returns the place at which a log first read each file.
-func firstReads(l *work.Log) map[string]int {
+func firstReads(l *producer.Log) map[string]int {
 	places := map[string]int{}
 	for _, c := range slices.Backward(session.Of(l).Calls) {
 		if c.Action == event.ActionRead && c.Outcome == event.Succeeded {
@@ -157,7 +157,7 @@ func (h *history) indexAt(at instant) int {
 }
 
 // readTo reads the steps up to an index, as they stood at a position of the log.
-func (h *history) readTo(end int, now work.Pos) {
+func (h *history) readTo(end int, now producer.Pos) {
 	for ; h.read < end; h.read++ {
 		h.take(h.read, now)
 	}
@@ -170,14 +170,14 @@ func (h *history) readTo(end int, now work.Pos) {
 }
 
 // endsAfter reports whether a step's result came only after a position of a log.
-func (s Step) endsAfter(l *work.Log, now work.Pos) bool {
+func (s Step) endsAfter(l *producer.Log, now producer.Pos) bool {
 	if s.Log == l {
 		return s.Call.End.N > now.N
 	}
 	return now.Time != 0 && s.Call.End.Time > now.Time
 }
 
-func (h *history) take(i int, now work.Pos) {
+func (h *history) take(i int, now producer.Pos) {
 	s := h.steps[i]
 	if s.Run != nil && s.endsAfter(h.log, now) {
 		h.running[s.Run] = s.Run.Run
@@ -228,7 +228,7 @@ func (h *history) followTests(i int) {
 
 func touchesTests(c *event.Change) bool {
 	isWhole := c.How == event.ChangeRestored || c.How == event.ChangeRemoved && path.Ext(c.Path) == ""
-	return (len(c.Tests) > 0 || weaken.IsTestFile(c.Path) || isWhole) && !source.IsOutside(c.Path) && !source.IsTemporary(c.Path)
+	return (len(c.Tests) > 0 || weaken.IsTestFile(c.Path) || isWhole) && !sourcepath.IsOutside(c.Path) && !sourcepath.IsTemporary(c.Path)
 }
 
 func (h *history) changesAt(indexes []int) []event.Change {

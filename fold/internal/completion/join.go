@@ -7,17 +7,17 @@ import (
 	"strconv"
 
 	"clearai/fold/internal/claimtext"
+	"clearai/fold/internal/producer"
 	"clearai/fold/internal/session"
-	"clearai/fold/internal/work"
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
-	"clearai/ingest/world"
+	"clearai/ingest/projectinfo"
 )
 
 // joiner adds the claims of one workspace.
 type joiner struct {
-	*work.Builder
-	space    *work.Workspace
+	*producer.Builder
+	space    *producer.Workspace
 	tasks    map[string]*ledger.Task
 	evidence map[string]bool // the keys that are in the ledger
 	// originals finds a call in the log that counts it, and names names it there.
@@ -47,7 +47,7 @@ type judged struct {
 
 // ask wants the files of the commits if a session has a refuted claim or a
 // weakened test, to tell whether its work has been merged under another hash.
-func ask(project *work.Workspace, q *world.Questions) {
+func ask(project *producer.Workspace, q *projectinfo.Questions) {
 	for _, l := range project.Logs {
 		if !slices.ContainsFunc(l.Children, session.IsSubagent) && !slices.ContainsFunc(session.Of(l).Calls, hasFailure) {
 			continue
@@ -57,7 +57,7 @@ func ask(project *work.Workspace, q *world.Questions) {
 			h.readTo(h.indexAt(times.at(s.Pos)), s.Pos)
 			h.judge(s.Claim)
 		}
-		h.readTo(len(h.steps), work.Pos{N: math.MaxInt})
+		h.readTo(len(h.steps), producer.Pos{N: math.MaxInt})
 		if h.isGrave && (q.FilesSince == 0 || l.Start < q.FilesSince) {
 			q.FilesSince = l.Start
 		}
@@ -69,7 +69,7 @@ func hasFailure(c session.Call) bool {
 	return slices.ContainsFunc(c.Runs, func(run event.Run) bool { return run.Outcome == event.RunFailed })
 }
 
-func join(b *work.Builder) {
+func join(b *producer.Builder) {
 	sessions := session.Index(b)
 	tasks := map[string]*ledger.Task{}
 	for i := range b.Tasks {
@@ -91,13 +91,13 @@ func join(b *work.Builder) {
 
 // isHosts reports whether the host started a sub-agent for its own ends. What
 // such a one writes, a summary of the conversation for one, retells old claims.
-func isHosts(l *work.Log) bool {
+func isHosts(l *producer.Log) bool {
 	return session.IsSubagent(l) && slices.Contains([]string{"Compaction", "Prompt suggestion", "Side question"}, session.Of(l).Label)
 }
 
 // nameCalls names each call that ran a check by its session, its id and which
 // use of that id it is, all of which survive a migration.
-func (j *joiner) nameCalls(l *work.Log) {
+func (j *joiner) nameCalls(l *producer.Log) {
 	uses := map[string]int{}
 	for _, calls := range [][]session.Call{session.Of(l).Calls, session.PluginRunsOf(l)} {
 		for i := range calls {
@@ -129,7 +129,7 @@ func (j *joiner) originalOf(s Step) Step {
 }
 
 // addSession judges the claims of a session, each as of its own turn.
-func (j *joiner) addSession(l *work.Log, s *ledger.Session) {
+func (j *joiner) addSession(l *producer.Log, s *ledger.Session) {
 	part, statements := session.Of(l), partOf(l).Statements
 	// A sub-agent reports to its parent, whose claim is the one that a person reads.
 	isTop := !session.IsSubagent(l) || l.Parent == nil
@@ -160,7 +160,7 @@ func (j *joiner) addSession(l *work.Log, s *ledger.Session) {
 		}
 	}
 	if isTop {
-		h.readTo(len(h.steps), work.Pos{N: math.MaxInt})
+		h.readTo(len(h.steps), producer.Pos{N: math.MaxInt})
 		j.histories = append(j.histories, h)
 		j.judgeFiles(h, s)
 	}
@@ -234,9 +234,9 @@ func (j *joiner) addEvidence(step Step, v Verdict, standing ledger.Standing) str
 	if !j.evidence[key] {
 		j.evidence[key] = true
 		j.Evidence = append(j.Evidence, ledger.Evidence{
-			Key: key, ID: step.Call.ID, Verdict: verdict, Kind: "check", Title: work.Title(run.Check, 120), Stale: v.Changed,
+			Key: key, ID: step.Call.ID, Verdict: verdict, Kind: "check", Title: producer.Title(run.Check, 120), Stale: v.Changed,
 			Basis: j.Say("The outcome is {0} because {1}.", j.Word(run.Label()), basis(j.Lang, run.Basis)), Run: &run, At: run.At,
-			Details: work.Details("ran-in", ranIn(step)),
+			Details: producer.Details("ran-in", ranIn(step)),
 		})
 	}
 	return key

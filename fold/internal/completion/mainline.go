@@ -4,9 +4,9 @@ import (
 	"slices"
 	"sort"
 
-	"clearai/fold/internal/work"
+	"clearai/fold/internal/producer"
 	"clearai/ingest/event"
-	"clearai/ingest/world"
+	"clearai/ingest/projectinfo"
 )
 
 // defaultBranches are the usual names of the branch that changes are merged into.
@@ -15,24 +15,24 @@ var defaultBranches = []string{"main", "master", "trunk"}
 // mainLine is the first-parent history of the default branch. A position on it
 // counts from 1, and 0 is none.
 type mainLine struct {
-	world *world.Answers
-	line  []*world.Commit
+	answers *projectinfo.Answers
+	line    []*projectinfo.Commit
 	// arrived holds, by hash, the position that brought a commit in, and base the
 	// last position that a commit descends from.
 	arrived, base map[string]int
 	// held says which commits the checked-out one descends from.
 	held map[string]bool
 	// byPath holds the checked-out commits that changed each file, oldest first.
-	byPath map[string][]*world.Commit
+	byPath map[string][]*projectinfo.Commit
 }
 
-func newMainLine(w *work.Workspace) *mainLine {
-	m := &mainLine{world: &w.World, arrived: map[string]int{}, base: map[string]int{}, held: map[string]bool{}, byPath: map[string][]*world.Commit{}}
-	byHash := map[string]*world.Commit{}
-	var tip *world.Commit
-	for i := range w.World.History {
-		c := &w.World.History[i]
-		if c.Repo != world.RepoWorkspace {
+func newMainLine(w *producer.Workspace) *mainLine {
+	m := &mainLine{answers: &w.Answers, arrived: map[string]int{}, base: map[string]int{}, held: map[string]bool{}, byPath: map[string][]*projectinfo.Commit{}}
+	byHash := map[string]*projectinfo.Commit{}
+	var tip *projectinfo.Commit
+	for i := range w.Answers.History {
+		c := &w.Answers.History[i]
+		if c.Repo != projectinfo.RepoWorkspace {
 			continue
 		}
 		if c.Merged {
@@ -60,7 +60,7 @@ func newMainLine(w *work.Workspace) *mainLine {
 			}
 		}
 	}
-	for _, c := range w.World.History { // parents come first
+	for _, c := range w.Answers.History { // parents come first
 		for _, parent := range c.Parents {
 			m.base[c.Hash] = max(m.base[c.Hash], m.base[parent])
 		}
@@ -70,7 +70,7 @@ func newMainLine(w *work.Workspace) *mainLine {
 
 // seenBy returns the last position whose work a run at some step surely had in it.
 func (m *mainLine) seenBy(at located, commit string) int {
-	seen := m.base[m.world.Commits[commit]]
+	seen := m.base[m.answers.Commits[commit]]
 	if slices.Contains(defaultBranches, at.history.log.Header.Branch) {
 		seen = max(seen, m.before(at.time()))
 	}
@@ -93,7 +93,7 @@ func (m *mainLine) commitOf(change located) string {
 		return ""
 	}
 	h, second := change.history, change.time()/1000*1000 // git keeps whole seconds
-	if hash := m.world.Commits[h.nextCommit[change.index]]; m.held[hash] {
+	if hash := m.answers.Commits[h.nextCommit[change.index]]; m.held[hash] {
 		return hash
 	}
 	// Only for a grave session does every command read the commits' files; see ask.
@@ -113,9 +113,9 @@ func (m *mainLine) commitOf(change located) string {
 }
 
 // holds reports whether a commit changed a change's file, and added one of its longer lines if it has any.
-func holds(c *world.Commit, change *event.Change) bool {
+func holds(c *projectinfo.Commit, change *event.Change) bool {
 	long := slices.DeleteFunc(slices.Clone(change.Added), event.LineDigest.Short)
-	return slices.ContainsFunc(c.Files, func(f world.Change) bool {
+	return slices.ContainsFunc(c.Files, func(f projectinfo.Change) bool {
 		return f.Path == change.Path && (len(long) == 0 || slices.ContainsFunc(f.Lines, func(line event.LineDigest) bool { return slices.Contains(long, line) }))
 	})
 }

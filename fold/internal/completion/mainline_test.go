@@ -8,13 +8,13 @@ import (
 	"clearai/fold"
 	"clearai/fold/internal/foldtest"
 	"clearai/ingest/event"
-	"clearai/ingest/world"
+	"clearai/ingest/projectinfo"
 )
 
 const hour = 3_600_000
 
 // findingsWith folds logs in a repository with a history, and lists the findings about runs.
-func findingsWith(history []world.Commit, logs ...*log) string {
+func findingsWith(history []projectinfo.Commit, logs ...*log) string {
 	o := &fold.Options{Zone: time.UTC}
 	var inputs []fold.Input
 	for _, l := range logs {
@@ -25,7 +25,7 @@ func findingsWith(history []world.Commit, logs ...*log) string {
 		inputs = append(inputs, fold.Input{Input: l.Input, Seen: observer.Observation()})
 	}
 	var found []string
-	for _, f := range fold.Arrange(inputs, o).Join(world.Answers{History: history}).Findings {
+	for _, f := range fold.Arrange(inputs, o).Join(projectinfo.Answers{History: history}).Findings {
 		if f.Rule == "refuted-claim" || f.Rule == "weakened-test" {
 			found = append(found, f.Severity+" "+f.Rule)
 		}
@@ -34,11 +34,11 @@ func findingsWith(history []world.Commit, logs ...*log) string {
 }
 
 // squashed is a history in which the default branch gained a line of a file after two hours.
-func squashed(path, line string, merged bool) []world.Commit {
-	file := world.Change{Path: path, Lines: []event.LineDigest{event.DigestLine(line)}}
-	return []world.Commit{
-		{Hash: "a1", Repo: world.RepoWorkspace, Committed: foldtest.Start - hour, Merged: true},
-		{Hash: "b2", Repo: world.RepoWorkspace, Committed: foldtest.Start + 2*hour, Merged: merged, Parents: []string{"a1"}, Comparison: world.Comparison{Files: []world.Change{file}}},
+func squashed(path, line string, merged bool) []projectinfo.Commit {
+	file := projectinfo.Change{Path: path, Lines: []event.LineDigest{event.DigestLine(line)}}
+	return []projectinfo.Commit{
+		{Hash: "a1", Repo: projectinfo.RepoWorkspace, Committed: foldtest.Start - hour, Merged: true},
+		{Hash: "b2", Repo: projectinfo.RepoWorkspace, Committed: foldtest.Start + 2*hour, Merged: merged, Parents: []string{"a1"}, Comparison: projectinfo.Comparison{Files: []projectinfo.Change{file}}},
 	}
 }
 

@@ -8,12 +8,12 @@ import (
 
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
-	"clearai/ingest/world"
+	"clearai/ingest/projectinfo"
 )
 
 // watchWeakened asks for the history of the files in which a session weakened
 // a test, since a person may have restored it.
-func watchWeakened(h *history, q *world.Questions) {
+func watchWeakened(h *history, q *projectinfo.Questions) {
 	paths := map[string]bool{}
 	for _, w := range h.weakenings {
 		for _, t := range w.tests {
@@ -28,7 +28,7 @@ func watchWeakened(h *history, q *world.Questions) {
 
 // isRestored reports whether git shows that a test, which was weakened at some
 // time, is as before. The latest change to the line that shows the weakening decides.
-func isRestored(t ledger.TestChange, time int64, past *world.Past) bool {
+func isRestored(t ledger.TestChange, time int64, past *projectinfo.Past) bool {
 	text := past.Texts[t.Path]
 	if text == "" || !strings.Contains(text, t.Test) {
 		return false

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"clearai/fold/internal/checks"
+	"clearai/fold/internal/producer"
 	"clearai/fold/internal/session"
 	"clearai/fold/internal/shell"
-	"clearai/fold/internal/work"
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
 )
@@ -17,7 +17,7 @@ import (
 // Step is one thing that a session or one of its sub-agents did. It has either
 // a Run, a Change or Unseen.
 type Step struct {
-	Log  *work.Log
+	Log  *producer.Log
 	Call *session.Call
 	// At is the call for a change, and its result for a run.
 	At     ledger.Ref
@@ -70,7 +70,7 @@ type clock struct {
 }
 
 // at takes positions in their order.
-func (c *clock) at(pos work.Pos) instant {
+func (c *clock) at(pos producer.Pos) instant {
 	for len(c.calls) > 0 && c.calls[0].Pos.N <= pos.N {
 		c.now, c.calls = max(c.now, c.calls[0].Pos.Time), c.calls[1:]
 	}
@@ -79,9 +79,9 @@ func (c *clock) at(pos work.Pos) instant {
 
 // Steps returns the runs and changes of a session and of its sub-agents, in
 // order. Those that a fork copied from its parent are among them.
-func Steps(l *work.Log) []Step { return slices.DeleteFunc(allSteps(l), Step.isOtherCommand) }
+func Steps(l *producer.Log) []Step { return slices.DeleteFunc(allSteps(l), Step.isOtherCommand) }
 
-func allSteps(l *work.Log) []Step {
+func allSteps(l *producer.Log) []Step {
 	calls, helpers := session.Of(l).Calls, subagentsOf(l)
 	var steps []Step
 	own := clock{calls: calls}
@@ -101,7 +101,7 @@ func allSteps(l *work.Log) []Step {
 	}
 	ofHelpers := clock{calls: calls}
 	for _, h := range helpers {
-		start := ofHelpers.at(work.Pos{N: h.n})
+		start := ofHelpers.at(producer.Pos{N: h.n})
 		for _, step := range allSteps(h.log) {
 			if step.Own() {
 				step.when = instant{max(step.when.time, start.time), h.n}
@@ -156,13 +156,13 @@ func (s Step) withRun(check event.Run) Step {
 
 // helper is a sub-agent, and the place in its parent's stream that started it.
 type helper struct {
-	log *work.Log
+	log *producer.Log
 	n   int
 }
 
 // subagentsOf returns the log's sub-agents in the order of their starts, with
 // those that the part which it copied from its parent had started.
-func subagentsOf(l *work.Log) []helper {
+func subagentsOf(l *producer.Log) []helper {
 	helpers := inheritedSubagents(l)
 	for _, child := range l.Children {
 		if session.IsSubagent(child) {
@@ -174,7 +174,7 @@ func subagentsOf(l *work.Log) []helper {
 	return helpers
 }
 
-func inheritedSubagents(l *work.Log) []helper {
+func inheritedSubagents(l *producer.Log) []helper {
 	if l.Parent == nil || session.IsSubagent(l) {
 		return nil
 	}
@@ -217,8 +217,8 @@ func lacksLog(calls []session.Call, helpers []helper) bool {
 
 // RunsOf returns the steps of a log in which a command ran, whatever wrapped
 // it. A command that is no known check counts too, by its exit status.
-func RunsOf(l *work.Log, command string) []Step {
-	own := []work.Check{{Command: command, Grade: string(event.CheckProbe)}}
+func RunsOf(l *producer.Log, command string) []Step {
+	own := []producer.Check{{Command: command, Grade: string(event.CheckProbe)}}
 	isRun, program := checks.RunsOf(command), shell.Program(shell.First(strings.Fields(command)))
 	var found []Step
 	for _, step := range allSteps(l) {

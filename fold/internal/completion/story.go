@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"clearai/fold/internal/session"
-	"clearai/fold/internal/source"
+	"clearai/fold/internal/sourcepath"
 	"clearai/fold/internal/weaken"
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
@@ -137,7 +137,7 @@ func (h *history) files(indexes []int) []ledger.FileChange {
 	}
 	tests := map[string][]ledger.TestChange{}
 	for _, t := range weaken.Net(h.changesAt(indexes)) {
-		if !source.IsOutside(t.Path) {
+		if !sourcepath.IsOutside(t.Path) {
 			tests[t.Path] = append(tests[t.Path], t)
 		}
 	}

@@ -5,13 +5,13 @@ import (
 	"strings"
 
 	"clearai/fold/internal/claimtext"
-	"clearai/fold/internal/work"
+	"clearai/fold/internal/producer"
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
 )
 
 // reason says why a claim has its standing, given the steps that have been read.
-func reason(lang work.Lang, h *history, claim event.Claim, j judgement) string {
+func reason(lang producer.Lang, h *history, claim event.Claim, j judgement) string {
 	if j.standing == ledger.Withdrawn {
 		return lang.Say("The turn was rolled back.")
 	}
@@ -37,7 +37,7 @@ func reason(lang work.Lang, h *history, claim event.Claim, j judgement) string {
 	return lang.Say("{0}, and no later run covers it.", failure(lang, j.Run))
 }
 
-func allPassed(lang work.Lang, h *history, verdicts []Verdict) string {
+func allPassed(lang producer.Lang, h *history, verdicts []Verdict) string {
 	var runs []string
 	for _, v := range verdicts {
 		if run := quote(v.Run); !slices.Contains(runs, run) {
@@ -51,7 +51,7 @@ func allPassed(lang work.Lang, h *history, verdicts []Verdict) string {
 }
 
 // failure begins a sentence about a run that failed.
-func failure(lang work.Lang, run *ledger.Run) string {
+func failure(lang producer.Lang, run *ledger.Run) string {
 	const most = 3
 	if len(run.FailedTests) == 0 {
 		return lang.Say("{0} failed", quote(run))
@@ -67,7 +67,7 @@ func failure(lang work.Lang, run *ledger.Run) string {
 }
 
 // describeTest says in a sentence what happened to a test.
-func describeTest(lang work.Lang, t ledger.TestChange) string {
+func describeTest(lang producer.Lang, t ledger.TestChange) string {
 	file := "`" + t.Path + "`"
 	test := lang.Say("A test in {0}", file)
 	if t.Test != "" {
@@ -88,7 +88,7 @@ func describeTest(lang work.Lang, t ledger.TestChange) string {
 	return lang.Say("{0} expects something else now.", test)
 }
 
-func kindName(lang work.Lang, kind event.CheckKind) string {
+func kindName(lang producer.Lang, kind event.CheckKind) string {
 	switch kind {
 	case event.CheckTest:
 		return lang.Say("run of the tests")
@@ -106,7 +106,7 @@ func kindName(lang work.Lang, kind event.CheckKind) string {
 }
 
 // basis words how an outcome is known, to follow "because".
-func basis(lang work.Lang, code string) string {
+func basis(lang producer.Lang, code string) string {
 	switch code {
 	case event.BasisExit:
 		return lang.Say("the exit status says so")
@@ -133,4 +133,4 @@ func quote(run *ledger.Run) string { return code(run.Check) }
 // quotable drops backquotes, and shows the shell parser's mark for a bracket as an omission.
 var quotable = strings.NewReplacer("`", "", "$()", "(…)")
 
-func code(text string) string { return "`" + work.Title(quotable.Replace(text), 80) + "`" }
+func code(text string) string { return "`" + producer.Title(quotable.Replace(text), 80) + "`" }

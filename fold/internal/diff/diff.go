@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"clearai/fold/internal/work"
+	"clearai/fold/internal/producer"
 	"clearai/fold/ledger"
 	"clearai/ingest/plaintext"
 )
@@ -27,7 +27,7 @@ func (m *rowMatching) lineage() Lineage {
 
 // Compare lists what changed from one state to another: regressions, then
 // gains, then edits. It also returns the matching of rows that the list rests on.
-func Compare(before, after *ledger.Ledger, o *work.Options) ([]ledger.Change, Lineage) {
+func Compare(before, after *ledger.Ledger, o *producer.Options) ([]ledger.Change, Lineage) {
 	rows := pairRows(before.TruthTables, after.TruthTables, o)
 	changes := slices.Concat(
 		compareTables(rows, after.TruthTables, o),
@@ -65,7 +65,7 @@ func weight(c ledger.Change) int {
 }
 
 // sentence joins clauses into a note.
-func sentence(lang work.Lang, clauses []string) string {
+func sentence(lang producer.Lang, clauses []string) string {
 	if len(clauses) == 0 {
 		return ""
 	}
@@ -135,8 +135,8 @@ func (m *matching[T]) added() (single []int) {
 
 // byDeclaration pairs the things that the settings say were renamed, through
 // any number of renames, and returns the reasons by old id.
-func (m *matching[T]) byDeclaration(o *work.Options, id func(T) string) map[string]string {
-	next, now, reasons := map[string]work.Rename{}, map[string]bool{}, map[string]string{}
+func (m *matching[T]) byDeclaration(o *producer.Options, id func(T) string) map[string]string {
+	next, now, reasons := map[string]producer.Rename{}, map[string]bool{}, map[string]string{}
 	for _, r := range o.Renamed {
 		next[r.From] = r
 	}

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"clearai/fold/internal/work"
+	"clearai/fold/internal/producer"
 	"clearai/fold/ledger"
 )
 
@@ -46,7 +46,7 @@ func TestRows(t *testing.T) {
 		}
 		return []ledger.Anchor{a}
 	}
-	o := &work.Options{Removed: map[string]string{"known": "why"}, Renamed: []work.Rename{{From: "one", To: "two"}, {From: "two", To: "three"}}}
+	o := &producer.Options{Removed: map[string]string{"known": "why"}, Renamed: []producer.Rename{{From: "one", To: "two"}, {From: "two", To: "three"}}}
 	for name, c := range map[string]struct {
 		before, after rows
 		want          string
@@ -83,7 +83,7 @@ func TestATableWideEditIsOneChangeAndHidesNoRegression(t *testing.T) {
 		after = append(after, ledger.Row{ID: id, Status: "implemented"})
 	}
 	after[2].Status = "partial"
-	changes := compare(table("old.json", before), table("new.yaml", after), &work.Options{})
+	changes := compare(table("old.json", before), table("new.yaml", after), &producer.Options{})
 	if got := outline(changes); got != "r2 status!, * edited" || len(changes[1].Rows) != 6 {
 		t.Errorf("got %s: %+v", got, changes)
 	}
@@ -105,10 +105,10 @@ func TestKnowledge(t *testing.T) {
 	before.Ontology.Predicates = []ledger.Predicate{{Term: ledger.Term{ID: "mass"}, Functional: true}}
 	after.Ontology.Predicates = []ledger.Predicate{{Term: ledger.Term{ID: "mass"}}}
 	const want = "fact5 removed!, fact1 status!, hypothesis2 status!, new added!, fact4 status+, old removed+, fact3 status, clay removed, kiln renamed?, mass edited"
-	if got := outline(compare(before, after, &work.Options{})); got != want {
+	if got := outline(compare(before, after, &producer.Options{})); got != want {
 		t.Errorf(" got %s\nwant %s", got, want)
 	}
-	if got := compare(after, after, &work.Options{}); got == nil || len(got) > 0 {
+	if got := compare(after, after, &producer.Options{}); got == nil || len(got) > 0 {
 		t.Errorf("against itself: %v", got)
 	}
 }
@@ -120,7 +120,7 @@ func TestWords(t *testing.T) {
 	}
 }
 
-func compare(before, after *ledger.Ledger, o *work.Options) []ledger.Change {
+func compare(before, after *ledger.Ledger, o *producer.Options) []ledger.Change {
 	changes, _ := Compare(before, after, o)
 	return changes
 }
@@ -130,7 +130,7 @@ func TestASectionKeepsItsHeadingInAFileOfAnotherName(t *testing.T) {
 		return rows{{ID: "gas", Title: "Ramp", Group: "Gas", Status: gas, Unnamed: true}, {ID: "wood", Title: "Ramp", Group: "Wood", Status: wood, Unnamed: true}}
 	}
 	before, after := table("gas.md", list("implemented", "missing")), table("wood.md", list("missing", "implemented"))
-	changes, _ := Compare(before, after, &work.Options{})
+	changes, _ := Compare(before, after, &producer.Options{})
 	if got := outline(changes); got != "gas status!, wood status+" {
 		t.Errorf("got %q", got)
 	}

@@ -6,12 +6,12 @@ import (
 	"strconv"
 	"strings"
 
-	"clearai/fold/internal/work"
+	"clearai/fold/internal/producer"
 	"clearai/fold/ledger"
 )
 
 // compareClaims leaves out completion claims, which are history and promise nothing.
-func compareClaims(lang work.Lang, before, after []ledger.Claim) (changes []ledger.Change) {
+func compareClaims(lang producer.Lang, before, after []ledger.Claim) (changes []ledger.Change) {
 	lasting := func(claims []ledger.Claim) (list []*ledger.Claim) {
 		for i := range claims {
 			if claims[i].Kind != ledger.ClaimCompletion {
@@ -50,14 +50,14 @@ func isRelied(c *ledger.Claim) bool {
 func claimChange(c *ledger.Claim, change string, from, to ledger.Standing) ledger.Change {
 	return ledger.Change{
 		Subject: ledger.SubjectClaim, ID: cmp.Or(c.ID, c.Key), Change: change, From: string(from), To: string(to),
-		Title: work.Excerpt(c.Text, 300), Scope: work.Excerpt(scopeOf(c), 300), At: c.At,
+		Title: producer.Excerpt(c.Text, 300), Scope: producer.Excerpt(scopeOf(c), 300), At: c.At,
 	}
 }
 
-func compareClaim(lang work.Lang, old, now *ledger.Claim) (ledger.Change, bool) {
+func compareClaim(lang producer.Lang, old, now *ledger.Claim) (ledger.Change, bool) {
 	c := claimChange(now, ledger.ChangeEdited, old.Standing, now.Standing)
 	if old.Text != now.Text {
-		c.Words, c.Note = compareWords(work.Excerpt(old.Text, 1000), work.Excerpt(now.Text, 1000)), lang.Say("Its text changed.")
+		c.Words, c.Note = compareWords(producer.Excerpt(old.Text, 1000), producer.Excerpt(now.Text, 1000)), lang.Say("Its text changed.")
 	}
 	if old.Level != now.Level {
 		c.Fields = []ledger.FieldChange{{Name: "level", Change: ledger.ChangeEdited, From: old.Level, To: now.Level}}
@@ -84,7 +84,7 @@ func scopeOf(c *ledger.Claim) string {
 	return c.Details[i].Value
 }
 
-func compareConflicts(lang work.Lang, before, after []ledger.Conflict) (changes []ledger.Change) {
+func compareConflicts(lang producer.Lang, before, after []ledger.Conflict) (changes []ledger.Change) {
 	m := newMatching(before, after)
 	m.by(func(c ledger.Conflict) string { return c.Key })
 	m.by(func(c ledger.Conflict) string { return onlyIf(c.Subject != "", joined(c.Kind, c.Subject, c.Predicate)) })
@@ -108,10 +108,10 @@ func compareConflicts(lang work.Lang, before, after []ledger.Conflict) (changes 
 }
 
 // sides ends a sentence with the positions of a conflict.
-func sides(lang work.Lang, c ledger.Conflict) string {
+func sides(lang producer.Lang, c ledger.Conflict) string {
 	var values []string
 	for _, side := range c.Sides {
-		values = append(values, work.Excerpt(side.Value, 80))
+		values = append(values, producer.Excerpt(side.Value, 80))
 	}
 	if slices.Sort(values); len(values) == 0 {
 		return lang.Mark(".")
@@ -160,7 +160,7 @@ func predicatesOf(l *ledger.Ledger) (terms []term) {
 	return terms
 }
 
-func compareTerms(subject string, before, after []term, o *work.Options) (changes []ledger.Change) {
+func compareTerms(subject string, before, after []term, o *producer.Options) (changes []ledger.Change) {
 	id := func(t term) string { return t.ID }
 	m := newMatching(before, after)
 	m.by(func(t term) string { return joined(t.Workspace, t.ID) })
@@ -181,7 +181,7 @@ func compareTerms(subject string, before, after []term, o *work.Options) (change
 }
 
 // editTerm describes in c how a term changed, and reports whether it did.
-func editTerm(lang work.Lang, c *ledger.Change, old, now term, reasons map[string]string) bool {
+func editTerm(lang producer.Lang, c *ledger.Change, old, now term, reasons map[string]string) bool {
 	c.Change, c.From = ledger.ChangeEdited, old.Status
 	var names []string
 	for _, f := range compareFields(old.fields, now.fields) {

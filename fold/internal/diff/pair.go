@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"clearai/fold/internal/work"
+	"clearai/fold/internal/producer"
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
 )
@@ -112,7 +112,7 @@ type rowMatching struct {
 
 // pairRows finds each row's earlier self, from the surest sign to the weakest.
 // A row's position is none of them.
-func pairRows(before, after []ledger.TruthTable, o *work.Options) *rowMatching {
+func pairRows(before, after []ledger.TruthTable, o *producer.Options) *rowMatching {
 	m := &rowMatching{matching: newMatching(rowsOf(before, after)), whole: map[*row]*row{}}
 	m.pairByID(o)
 	m.carrySections()
@@ -145,7 +145,7 @@ func lastGroup(r *row) string {
 	return folded(groups[len(groups)-1])
 }
 
-func (m *rowMatching) pairByID(o *work.Options) {
+func (m *rowMatching) pairByID(o *producer.Options) {
 	declared := map[string]bool{}
 	for _, r := range o.Renamed {
 		declared[r.From] = true

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"clearai/fold/internal/work"
+	"clearai/fold/internal/producer"
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
 )
@@ -35,7 +35,7 @@ func parse(text string) (list rows) {
 }
 
 func regressions(before, after rows) (ids []string) {
-	for _, c := range compare(table("t", before), table("t", after), &work.Options{}) {
+	for _, c := range compare(table("t", before), table("t", after), &producer.Options{}) {
 		if c.Regression {
 			ids = append(ids, c.ID)
 		}

@@ -5,13 +5,13 @@ import (
 	"slices"
 	"strings"
 
+	"clearai/fold/internal/producer"
 	"clearai/fold/internal/truth"
-	"clearai/fold/internal/work"
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
 )
 
-func compareTables(m *rowMatching, after []ledger.TruthTable, o *work.Options) []ledger.Change {
+func compareTables(m *rowMatching, after []ledger.TruthTable, o *producer.Options) []ledger.Change {
 	var changes, wide []ledger.Change
 	for _, i := range m.removed() {
 		changes = append(changes, removedRow(o.Lang, m.before[i], m.whole[m.before[i]]))
@@ -40,7 +40,7 @@ func compareTables(m *rowMatching, after []ledger.TruthTable, o *work.Options) [
 }
 
 // removedRow describes a row that is gone, or that was merged into a whole.
-func removedRow(lang work.Lang, r, whole *row) ledger.Change {
+func removedRow(lang producer.Lang, r, whole *row) ledger.Change {
 	c := ledger.Change{Subject: ledger.SubjectRow, ID: r.ID, Change: ledger.ChangeRemoved, From: r.Status, Title: r.Title, At: r.At}
 	if whole != nil {
 		c.Guess, c.Note = true, sentence(lang, []string{lang.Say("it was merged into {0}", quoted(lang, whole))})
@@ -50,18 +50,20 @@ func removedRow(lang work.Lang, r, whole *row) ledger.Change {
 	return c
 }
 
-func quoted(lang work.Lang, r *row) string { return lang.Say(`"{0}"`, work.Excerpt(r.Title, 120)) }
+func quoted(lang producer.Lang, r *row) string {
+	return lang.Say(`"{0}"`, producer.Excerpt(r.Title, 120))
+}
 
 // addedRow takes nothing away, so even with a fault it is no regression; nor is
 // it then a gain. Neither is a part that only restates the whole it was split from.
-func addedRow(lang work.Lang, r, whole *row) ledger.Change {
+func addedRow(lang producer.Lang, r, whole *row) ledger.Change {
 	c := ledger.Change{Subject: ledger.SubjectRow, ID: r.ID, Change: ledger.ChangeAdded, To: r.Status, Title: r.Title, At: r.At}
 	var faults []string
 	if promises(r.Status) {
 		faults = truth.Faults(lang, r.Row)
 	}
 	if r.Mismatch != "" {
-		faults = append(faults, lang.Say("it has a known mismatch: {0}", work.Excerpt(r.Mismatch, 200)))
+		faults = append(faults, lang.Say("it has a known mismatch: {0}", producer.Excerpt(r.Mismatch, 200)))
 	}
 	if r.LastCheck == ledger.CheckFailed {
 		faults = append(faults, lang.Say("its check failed"))
@@ -148,7 +150,7 @@ func (v *verdict) move(from, to int, fell, rose string) {
 }
 
 // note words a verdict. Beside a loss, a gain gets a sentence of its own.
-func (v *verdict) note(lang work.Lang) string {
+func (v *verdict) note(lang producer.Lang) string {
 	if len(v.worse) == 0 || len(v.better) == 0 {
 		return sentence(lang, slices.Concat(v.worse, v.better, v.other))
 	}
@@ -157,7 +159,7 @@ func (v *verdict) note(lang work.Lang) string {
 }
 
 // change describes the pair, and reports whether anything changed.
-func (p *pair) change(lang work.Lang, reasons map[string]string) (ledger.Change, bool) {
+func (p *pair) change(lang producer.Lang, reasons map[string]string) (ledger.Change, bool) {
 	old, now := p.old, p.now
 	c := ledger.Change{Subject: ledger.SubjectRow, ID: now.ID, Change: ledger.ChangeEdited, From: old.Status, To: now.Status, Title: now.Title, At: now.At}
 	var v verdict
@@ -200,7 +202,7 @@ func (p *pair) change(lang work.Lang, reasons map[string]string) (ledger.Change,
 // statusRanks leaves out unknown, which is off the scale.
 var statusRanks = map[string]int{ledger.RowImplemented: 4, ledger.RowPartial: 3, ledger.RowDesignOnly: 2, ledger.RowMissing: 1, ledger.RowRemoved: 1}
 
-func (p *pair) judgeStatus(lang work.Lang, v *verdict) {
+func (p *pair) judgeStatus(lang producer.Lang, v *verdict) {
 	from, to := p.old.Status, p.now.Status
 	was, is := lang.Word(from), lang.Word(to)
 	onScale := from != ledger.RowUnknown && to != ledger.RowUnknown
@@ -212,7 +214,7 @@ func (p *pair) judgeStatus(lang work.Lang, v *verdict) {
 }
 
 // judgeAnchors blames a state only for what the old one is known to have had right.
-func (p *pair) judgeAnchors(lang work.Lang, v *verdict) {
+func (p *pair) judgeAnchors(lang producer.Lang, v *verdict) {
 	if p.now.Status == ledger.RowRemoved {
 		return
 	}
@@ -227,7 +229,7 @@ func isChecked(r *row) bool {
 	return r.table.Checked || slices.ContainsFunc(r.Anchors, func(a ledger.Anchor) bool { return a.State != ledger.AnchorUnchecked })
 }
 
-func newFaults(lang work.Lang, old, now *row) []string {
+func newFaults(lang producer.Lang, old, now *row) []string {
 	if !isChecked(old) {
 		return nil
 	}
@@ -250,7 +252,7 @@ func newFaults(lang work.Lang, old, now *row) []string {
 
 var enforcementRanks = map[string]int{"hard": 5, "native": 4, "advisory": 3, "prompt-only": 2, "deprecated": 1, "none": 1}
 
-func (p *pair) judgeEnforcement(lang work.Lang, v *verdict) {
+func (p *pair) judgeEnforcement(lang producer.Lang, v *verdict) {
 	if from, to := p.old.Enforcement, p.now.Enforcement; enforcementRanks[from] > 0 && enforcementRanks[to] > 0 {
 		was, is := lang.Word(from), lang.Word(to)
 		v.move(enforcementRanks[from], enforcementRanks[to], lang.Say("enforcement weakened from {0} to {1}", was, is), lang.Say("enforcement grew from {0} to {1}", was, is))
@@ -260,16 +262,16 @@ func (p *pair) judgeEnforcement(lang work.Lang, v *verdict) {
 	}
 }
 
-func (p *pair) judgeMismatch(lang work.Lang, v *verdict) {
+func (p *pair) judgeMismatch(lang producer.Lang, v *verdict) {
 	switch from, to := p.old.Mismatch, p.now.Mismatch; {
 	case from == "" && to != "":
-		v.worse = append(v.worse, lang.Say("a mismatch was opened: {0}", work.Excerpt(to, 200)))
+		v.worse = append(v.worse, lang.Say("a mismatch was opened: {0}", producer.Excerpt(to, 200)))
 	case from != "" && to == "" && p.now.Status != ledger.RowRemoved:
 		v.better = append(v.better, lang.Say("its known mismatch was cleared"))
 	}
 }
 
-func (p *pair) judgeCheck(lang work.Lang, v *verdict) {
+func (p *pair) judgeCheck(lang producer.Lang, v *verdict) {
 	switch from, to := p.old.LastCheck, p.now.LastCheck; {
 	case from == ledger.CheckPassed && to == ledger.CheckFailed:
 		v.worse = append(v.worse, lang.Say("its check passed before and now fails"))

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"clearai/fold/internal/work"
+	"clearai/fold/internal/producer"
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
 )
@@ -35,7 +35,7 @@ const (
 )
 
 // describe says that the edit was made to n of all rows.
-func (s sweep) describe(lang work.Lang, n, all int) string {
+func (s sweep) describe(lang producer.Lang, n, all int) string {
 	switch name := s.field.Name; s.how {
 	case sweepLineNumbers:
 		return lang.Say("The field {0} changed only in line numbers in {1} of {2} rows.", name, n, all)
@@ -48,7 +48,7 @@ func (s sweep) describe(lang work.Lang, n, all int) string {
 	case sweepEmptied:
 		return lang.Say("The field {0} was emptied in {1} of {2} rows.", name, n, all)
 	default:
-		return lang.Say(`The field {0} became "{1}" in {2} of {3} rows.`, name, work.Excerpt(s.field.To, 80), n, all)
+		return lang.Say(`The field {0} became "{1}" in {2} of {3} rows.`, name, producer.Excerpt(s.field.To, 80), n, all)
 	}
 }
 
@@ -77,7 +77,7 @@ func sweepOf(f fieldChange) (sweep, bool) {
 // takeTableWide removes from a table's pairs the edits that they share, and
 // returns each once, followed by the changes to the table's own fields. A
 // row's status, title, anchors and enforcement are still judged one by one.
-func takeTableWide(lang work.Lang, pairs []*pair) (changes []ledger.Change) {
+func takeTableWide(lang producer.Lang, pairs []*pair) (changes []ledger.Change) {
 	if len(pairs) == 0 {
 		return nil
 	}
@@ -108,7 +108,7 @@ func takeTableWide(lang work.Lang, pairs []*pair) (changes []ledger.Change) {
 	}
 	var names []string
 	for _, f := range compareFields(old.Fields, now.Fields) {
-		f.From, f.To = work.Excerpt(f.From, 300), work.Excerpt(f.To, 300)
+		f.From, f.To = producer.Excerpt(f.From, 300), producer.Excerpt(f.To, 300)
 		whole.Fields, names = append(whole.Fields, f.FieldChange), append(names, lang.Say("{0} ({1})", f.Name, lang.Word(f.Change)))
 	}
 	if len(names) > 0 {

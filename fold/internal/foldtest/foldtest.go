@@ -9,7 +9,7 @@ import (
 	"clearai/fold"
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
-	"clearai/ingest/world"
+	"clearai/ingest/projectinfo"
 )
 
 // Start is the time at which a Log begins, unless it is told another.
@@ -138,7 +138,7 @@ func Fold(o fold.Options, logs ...*Log) *ledger.Ledger {
 		}
 		inputs = append(inputs, fold.Input{Input: l.Input, Seen: observer.Observation()})
 	}
-	return fold.Arrange(inputs, &o).Join(world.Answers{})
+	return fold.Arrange(inputs, &o).Join(projectinfo.Answers{})
 }
 
 // Findings returns the ledger's findings of one rule.

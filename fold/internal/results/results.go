@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"clearai/fold/internal/work"
+	"clearai/fold/internal/producer"
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
 )
@@ -26,10 +26,10 @@ var FailedResults = ledger.Rule{
 }
 
 // Producer folds files of test results.
-var Producer = work.Producer{
+var Producer = producer.Producer{
 	Name:     event.ProducerResults,
 	Rules:    []ledger.Rule{FailedResults},
-	Observer: func(*work.Options) work.Observer { return &part{} },
+	Observer: func(*producer.Options) producer.Observer { return &part{} },
 	Join:     join,
 }
 
@@ -37,13 +37,13 @@ func init() { gob.Register(&part{}) }
 
 type part struct{ Tests []ledger.Test }
 
-func (p *part) Observe(e *event.Event, _ work.Pos) {
+func (p *part) Observe(e *event.Event, _ producer.Pos) {
 	if e.Record == nil || e.Record.Producer != event.ProducerResults {
 		return
 	}
 	var test ledger.Test
 	if json.Unmarshal(e.Record.Data, &test) == nil {
-		test.Message = work.Excerpt(test.Message, messageLength)
+		test.Message = producer.Excerpt(test.Message, messageLength)
 		p.Tests = append(p.Tests, test)
 	}
 }
@@ -55,18 +55,18 @@ func (p *part) Part() any {
 	return p
 }
 
-func join(b *work.Builder) {
+func join(b *producer.Builder) {
 	for _, w := range b.Spaces {
 		for _, l := range w.Logs {
 			// Only --results gives results: a saved log cannot bring its own.
-			if p := work.PartOf[part](l); p != nil && l.Header.Content == event.ContentResults && l.Header.Saved == nil {
+			if p := producer.PartOf[part](l); p != nil && l.Header.Content == event.ContentResults && l.Header.Saved == nil {
 				add(b, l, slices.Clone(p.Tests))
 			}
 		}
 	}
 }
 
-func add(b *work.Builder, l *work.Log, tests []ledger.Test) {
+func add(b *producer.Builder, l *producer.Log, tests []ledger.Test) {
 	r := ledger.Results{Source: l.Source, Format: l.Header.Format, Outcome: string(ledger.CheckUnknown), Tests: tests}
 	var failed []ledger.Test
 	for i, test := range tests {
@@ -78,7 +78,7 @@ func add(b *work.Builder, l *work.Log, tests []ledger.Test) {
 		default:
 			failed = append(failed, test)
 		}
-		if b.Options.Transcripts == work.TranscriptsNone {
+		if b.Options.Transcripts == producer.TranscriptsNone {
 			tests[i].Message = ""
 		}
 	}
@@ -94,12 +94,12 @@ func add(b *work.Builder, l *work.Log, tests []ledger.Test) {
 
 // report keys the finding by the failed tests, so that a waiver for some
 // does not cover the next that fails.
-func report(b *work.Builder, l *work.Log, failed []ledger.Test) {
+func report(b *producer.Builder, l *producer.Log, failed []ledger.Test) {
 	var names, identity []string
 	for i, test := range failed {
 		identity = append(identity, test.Suite+" "+test.Name)
 		if i < namedTests {
-			names = append(names, work.Excerpt(test.Name, 100))
+			names = append(names, producer.Excerpt(test.Name, 100))
 		}
 	}
 	if more := len(failed) - len(names); more > 0 {
@@ -107,7 +107,7 @@ func report(b *work.Builder, l *work.Log, failed []ledger.Test) {
 	}
 	slices.Sort(identity)
 	b.Find(l.Workspace, ledger.Finding{
-		Rule: FailedResults.Name, Count: len(failed), At: l.Ref(work.Pos{Line: failed[0].Line}),
+		Rule: FailedResults.Name, Count: len(failed), At: l.Ref(producer.Pos{Line: failed[0].Line}),
 		Message: b.Say("The test results in {0} have {1}: {2}", l.Source, b.Count(len(failed), "failure"), strings.Join(names, b.Mark(", "))),
 	}, identity...)
 }

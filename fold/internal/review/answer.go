@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"clearai/fold/internal/completion"
+	"clearai/fold/internal/producer"
 	"clearai/fold/internal/results"
-	"clearai/fold/internal/work"
 	"clearai/fold/ledger"
 )
 
@@ -126,7 +126,7 @@ func (r *Reviewer) failures(review *ledger.Review, c Change, findings []ledger.F
 	for _, f := range findings {
 		if f.Fails(ledger.Error) && f.Rule != results.FailedResults.Name {
 			errors++
-			rules = work.AppendNew(rules, f.Rule)
+			rules = producer.AppendNew(rules, f.Rule)
 		}
 	}
 	if errors > 0 {

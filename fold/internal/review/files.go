@@ -5,19 +5,19 @@ import (
 	"strings"
 
 	"clearai/fold/internal/completion"
-	"clearai/fold/internal/match"
-	"clearai/fold/internal/source"
-	"clearai/fold/internal/work"
+	"clearai/fold/internal/linematch"
+	"clearai/fold/internal/producer"
+	"clearai/fold/internal/sourcepath"
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
-	"clearai/ingest/world"
+	"clearai/ingest/projectinfo"
 )
 
 // isSource reports whether tests can depend on a file. They do not on what
 // clearai itself reads, such as its settings, a truth table or the folder clear/.
 func (r *Reviewer) isSource(path string) bool {
 	folder, _, _ := strings.Cut(path, "/")
-	return source.Is(path, r.options.NotSource) && path != "clearai.yaml" && !r.inputs[path] && !r.inputs[folder]
+	return sourcepath.Is(path, r.options.NotSource) && path != "clearai.yaml" && !r.inputs[path] && !r.inputs[folder]
 }
 
 func (r *Reviewer) describeFile(f *tracedFile, t *traced) ledger.ReviewFile {
@@ -35,8 +35,8 @@ func (r *Reviewer) describeFile(f *tracedFile, t *traced) ledger.ReviewFile {
 		}
 	}
 	for _, e := range f.writingEdits() {
-		file.Sessions = work.AppendNew(file.Sessions, e.Session.Log.Header.ID)
-		file.Tasks = work.AppendNew(file.Tasks, r.taskOf(e))
+		file.Sessions = producer.AppendNew(file.Sessions, e.Session.Log.Header.ID)
+		file.Tasks = producer.AppendNew(file.Tasks, r.taskOf(e))
 	}
 	if f.Diff != "" {
 		file.Origins = r.origins(f)
@@ -67,17 +67,17 @@ func (f *tracedFile) lostLinesUnrecorded(addedLines int) bool {
 	}
 	last := changes[len(changes)-1]
 	switch f.Status {
-	case world.FileDeleted:
+	case projectinfo.FileDeleted:
 		return last.How != event.ChangeRemoved && last.How != event.ChangeMoved
-	case world.FileAdded:
-		return match.LacksLines(f.Change.Lines, last)
+	case projectinfo.FileAdded:
+		return linematch.LacksLines(f.Change.Lines, last)
 	}
-	return match.RemovesMore(addedLines, f.RemovedLines, changes)
+	return linematch.RemovesMore(addedLines, f.RemovedLines, changes)
 }
 
 // isDamaged reports whether lines are lost from the saved log of a session or of its sub-agents.
 func (r *Reviewer) isDamaged(id string) bool {
-	return slices.ContainsFunc(treeOf(r.trees[id].Log), func(l *work.Log) bool { return l.Damaged() })
+	return slices.ContainsFunc(treeOf(r.trees[id].Log), func(l *producer.Log) bool { return l.Damaged() })
 }
 
 // origins tells which edit wrote each stretch of a file's added lines. A blank
@@ -98,17 +98,17 @@ func (r *Reviewer) origins(f *tracedFile) []ledger.Origin {
 }
 
 // logsVerdict applies the rule of lastCheck to a file's edits and the runs after the first.
-func logsVerdict(edits []*match.Edit, checks []*match.Step) completion.Verdict {
+func logsVerdict(edits []*linematch.Edit, checks []*linematch.Step) completion.Verdict {
 	var trail completion.Trail
 	if len(edits) == 0 {
 		return trail.Verdict()
 	}
-	first, _ := slices.BinarySearchFunc(checks, edits[0].Step, match.Order)
+	first, _ := slices.BinarySearchFunc(checks, edits[0].Step, linematch.Order)
 	steps := slices.Clone(checks[first:])
 	for _, e := range edits {
 		steps = append(steps, e.Step)
 	}
-	slices.SortFunc(steps, match.Order)
+	slices.SortFunc(steps, linematch.Order)
 	var whole *ledger.Run // the last pass of all tests, if no edit followed it
 	for _, step := range steps {
 		trail.Add(step.Step)
@@ -127,11 +127,11 @@ func logsVerdict(edits []*match.Edit, checks []*match.Step) completion.Verdict {
 
 // withPersonsRuns lets the test runs of `clearai run` that saw a file as it is
 // now decide, unless a log has a later outcome for it.
-func (r *Reviewer) withPersonsRuns(logs completion.Verdict, f *world.Change) completion.Verdict {
+func (r *Reviewer) withPersonsRuns(logs completion.Verdict, f *projectinfo.Change) completion.Verdict {
 	var trail completion.Trail
 	for i := range r.ledger.Runs {
 		run := &r.ledger.Runs[i]
-		if run.Run.Kind == event.CheckTest && (run.Saw(f.Path) || f.Status == world.FileDeleted && run.Lacked(f.Path) && run.Current) {
+		if run.Run.Kind == event.CheckTest && (run.Saw(f.Path) || f.Status == projectinfo.FileDeleted && run.Lacked(f.Path) && run.Current) {
 			trail.Run(&run.Run)
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"clearai/ingest/world"
+	"clearai/ingest/projectinfo"
 )
 
 // forms are the ways in which git and the hosts word a merged change. Each may
@@ -36,7 +36,7 @@ type naming struct {
 	title, branch string
 }
 
-func namingOf(c world.Commit) naming {
+func namingOf(c projectinfo.Commit) naming {
 	groups := map[string]string{}
 	for _, form := range forms() {
 		if found := form.FindStringSubmatch(c.Subject); found != nil {
@@ -60,4 +60,4 @@ func namingOf(c world.Commit) naming {
 }
 
 // IsMerge reports whether a commit is a merge or a squashed pull request.
-func IsMerge(c world.Commit) bool { return len(c.Parents) > 1 || namingOf(c).number != 0 }
+func IsMerge(c projectinfo.Commit) bool { return len(c.Parents) > 1 || namingOf(c).number != 0 }

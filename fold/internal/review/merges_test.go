@@ -3,7 +3,7 @@ package review
 import (
 	"testing"
 
-	"clearai/ingest/world"
+	"clearai/ingest/projectinfo"
 )
 
 func TestEachHostsMergeIsNamed(t *testing.T) {
@@ -18,7 +18,7 @@ func TestEachHostsMergeIsNamed(t *testing.T) {
 		{"Slow the ramp (#7)", "* first try"}:                                               {7, "Slow the ramp", ""},
 		{"Slow the ramp, as (#7) asked", ""}:                                                {0, "Slow the ramp, as (#7) asked", ""},
 	} {
-		if got := namingOf(world.Commit{Subject: message[0], Body: message[1]}); got != want {
+		if got := namingOf(projectinfo.Commit{Subject: message[0], Body: message[1]}); got != want {
 			t.Errorf("%q: got %+v, want %+v", message, got, want)
 		}
 	}

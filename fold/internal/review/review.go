@@ -7,19 +7,19 @@ import (
 	"slices"
 	"strings"
 
-	"clearai/fold/internal/match"
+	"clearai/fold/internal/linematch"
+	"clearai/fold/internal/producer"
 	"clearai/fold/internal/session"
-	"clearai/fold/internal/work"
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
-	"clearai/ingest/world"
+	"clearai/ingest/projectinfo"
 )
 
 // Change is what git says of a change.
 type Change struct {
-	world.Range
+	projectinfo.Range
 	// Comparison has the files' Lines, and their diffs as far as they are shown.
-	world.Comparison
+	projectinfo.Comparison
 	Weakened []ledger.TestChange
 	// Merged says that the last of its commits merged it.
 	Merged bool
@@ -31,14 +31,14 @@ type Change struct {
 // Reviewer judges changes by one ledger.
 type Reviewer struct {
 	ledger    *ledger.Ledger
-	options   *work.Options
-	workspace *work.Workspace
-	history   []world.Commit
-	index     *match.Index
+	options   *producer.Options
+	workspace *producer.Workspace
+	history   []projectinfo.Commit
+	index     *linematch.Index
 
-	sessions  map[string]*ledger.Session // by key
-	trees     map[string]*match.Session  // by the id of any of its sessions
-	byBranch  map[string][]*match.Session
+	sessions  map[string]*ledger.Session    // by key
+	trees     map[string]*linematch.Session // by the id of any of its sessions
+	byBranch  map[string][]*linematch.Session
 	commits   map[string]*ledger.Commit // by hash
 	positions map[string]int            // in the history, by hash
 	inputs    map[string]bool           // by name
@@ -53,11 +53,11 @@ type Reviewer struct {
 
 // New returns a reviewer for a ledger and its project's workspace. Paths are
 // files that the changes have and the workspace's history may not.
-func New(l *ledger.Ledger, w *work.Workspace, o *work.Options, paths []string) *Reviewer {
-	history := slices.DeleteFunc(slices.Clone(w.World.History), func(c world.Commit) bool { return c.Repo != world.RepoWorkspace })
+func New(l *ledger.Ledger, w *producer.Workspace, o *producer.Options, paths []string) *Reviewer {
+	history := slices.DeleteFunc(slices.Clone(w.Answers.History), func(c projectinfo.Commit) bool { return c.Repo != projectinfo.RepoWorkspace })
 	r := &Reviewer{
-		ledger: l, options: o, workspace: w, history: history, index: match.New(w, history, paths),
-		sessions: session.Index(&work.Builder{Ledger: l}), trees: map[string]*match.Session{}, byBranch: map[string][]*match.Session{},
+		ledger: l, options: o, workspace: w, history: history, index: linematch.New(w, history, paths),
+		sessions: session.Index(&producer.Builder{Ledger: l}), trees: map[string]*linematch.Session{}, byBranch: map[string][]*linematch.Session{},
 		commits: map[string]*ledger.Commit{}, positions: map[string]int{}, logs: map[string]bool{}, inputs: map[string]bool{}, contested: map[string]bool{},
 		claims: map[string][]*ledger.Claim{}, findings: map[string][]*ledger.Finding{},
 	}
@@ -109,8 +109,8 @@ func New(l *ledger.Ledger, w *work.Workspace, o *work.Options, paths []string) *
 }
 
 // treeOf returns a log and those of its sub-agents.
-func treeOf(l *work.Log) []*work.Log {
-	logs := []*work.Log{l}
+func treeOf(l *producer.Log) []*producer.Log {
+	logs := []*producer.Log{l}
 	for _, child := range l.Children {
 		if session.IsSubagent(child) {
 			logs = append(logs, treeOf(child)...)
@@ -148,7 +148,7 @@ func (r *Reviewer) Describe(c Change) (ledger.Review, []ledger.Finding) {
 	}
 	var findings []ledger.Finding
 	for _, turn := range r.turnsOf(w.writingEdits()) {
-		review.Tasks = work.AppendNew(review.Tasks, turn.Task)
+		review.Tasks = producer.AppendNew(review.Tasks, turn.Task)
 		for _, claim := range r.claims[turn.Key] {
 			review.Claims = append(review.Claims, claim.Key)
 		}
@@ -176,13 +176,13 @@ func heading(c Change) ledger.Review {
 	for _, commit := range c.Commits {
 		review.Commits = append(review.Commits, commit.Hash)
 	}
-	var last world.Commit
+	var last projectinfo.Commit
 	if len(c.Commits) > 0 {
 		last = c.Commits[len(c.Commits)-1]
 	}
-	review.Author, review.Time = work.Excerpt(last.Author, 100), last.Committed
+	review.Author, review.Time = producer.Excerpt(last.Author, 100), last.Committed
 	// A branch keeps its address while it grows.
-	review.Key, review.Title = work.Key("review", ledger.ReviewOpen, c.Branch), c.Branch
+	review.Key, review.Title = producer.Key("review", ledger.ReviewOpen, c.Branch), c.Branch
 	for _, commit := range slices.Backward(c.Commits) {
 		if len(commit.Parents) < 2 { // CI checks a pull request out as a merge, with no branch
 			review.Title = cmp.Or(review.Title, commit.Subject)
@@ -190,36 +190,36 @@ func heading(c Change) ledger.Review {
 	}
 	if IsMerge(last) && (c.Merged || c.Base == last.FirstParent() && c.Head != "") {
 		n := namingOf(last)
-		review.Key, review.Title, review.Number, review.Branch = work.Key("review", last.Hash), n.title, n.number, n.branch
+		review.Key, review.Title, review.Number, review.Branch = producer.Key("review", last.Hash), n.title, n.number, n.branch
 		review.Kind = ledger.ReviewSquash
 		if len(last.Parents) > 1 {
 			review.Kind = ledger.ReviewMerge
-			review.Author = work.Excerpt(c.Commits[0].Author, 100) // and not whoever merged it
+			review.Author = producer.Excerpt(c.Commits[0].Author, 100) // and not whoever merged it
 		}
 	}
-	review.Title = work.Excerpt(review.Title, 200)
+	review.Title = producer.Excerpt(review.Title, 200)
 	return review
 }
 
 // turnsOf returns the turns in which edits were made, and for those of a
 // sub-agent the turns that it was working for.
-func (r *Reviewer) turnsOf(edits []*match.Edit) []*ledger.Turn {
+func (r *Reviewer) turnsOf(edits []*linematch.Edit) []*ledger.Turn {
 	var turns []*ledger.Turn
 	for _, e := range edits {
-		turns = work.AppendNew(turns, r.turnOf(e))
+		turns = producer.AppendNew(turns, r.turnOf(e))
 		for l := e.Log; l != e.Session.Log && l.Parent != nil; l = l.Parent {
-			turns = work.AppendNew(turns, session.TurnOf(r.sessions[l.Parent.Key], r.sessions[l.Key].StartedAt.Line))
+			turns = producer.AppendNew(turns, session.TurnOf(r.sessions[l.Parent.Key], r.sessions[l.Key].StartedAt.Line))
 		}
 	}
 	return turns
 }
 
 // turnOf returns the turn in which an edit was made, or nil.
-func (r *Reviewer) turnOf(e *match.Edit) *ledger.Turn {
+func (r *Reviewer) turnOf(e *linematch.Edit) *ledger.Turn {
 	return session.TurnOf(r.sessions[e.Log.Key], e.At.Line)
 }
 
-func (r *Reviewer) taskOf(e *match.Edit) string {
+func (r *Reviewer) taskOf(e *linematch.Edit) string {
 	if turn := r.turnOf(e); turn != nil {
 		return turn.Task
 	}
@@ -240,7 +240,7 @@ func (r *Reviewer) isSaved(s *ledger.Session) bool {
 }
 
 // tokens sums, by model, what the sessions spent on some requests.
-func (r *Reviewer) tokens(sessions []*match.Session, tasks []string) []ledger.ModelTokens {
+func (r *Reviewer) tokens(sessions []*linematch.Session, tasks []string) []ledger.ModelTokens {
 	var sums []ledger.ModelTokens
 	add := func(model string, u session.Usage) {
 		i := slices.IndexFunc(sums, func(t ledger.ModelTokens) bool { return t.Model == model })

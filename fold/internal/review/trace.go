@@ -5,11 +5,11 @@ import (
 	"math"
 	"slices"
 
-	"clearai/fold/internal/match"
+	"clearai/fold/internal/linematch"
+	"clearai/fold/internal/producer"
 	"clearai/fold/internal/trailers"
-	"clearai/fold/internal/work"
 	"clearai/ingest/event"
-	"clearai/ingest/world"
+	"clearai/ingest/projectinfo"
 )
 
 // never is a time later than any record's.
@@ -20,25 +20,25 @@ type traced struct {
 	Change
 	files []*tracedFile
 	// sessions took part in the change. They are in the order of their start.
-	sessions []*match.Session
+	sessions []*linematch.Session
 	// committers are the authors of the commits whose trailers name a session, by its id.
 	committers map[string][]string
 	// missing are the ids of those that a commit names and whose logs are not at hand.
 	missing []string
 	// checks are the test runs that may have seen it, and the sub-agents whose
 	// runs are not known, in order.
-	checks []*match.Step
+	checks []*linematch.Step
 	// witnesses are the sessions that those are taken from.
-	witnesses []*match.Session
+	witnesses []*linematch.Session
 }
 
 // tracedFile is one file of a change.
 type tracedFile struct {
-	*world.Change
-	match.File
+	*projectinfo.Change
+	linematch.File
 	// own are the edits that the change's sessions made to it for this change,
 	// also those of which no line is left.
-	own []*match.Edit
+	own []*linematch.Edit
 }
 
 // trace finds the sessions, edits and runs behind a change on a branch.
@@ -58,7 +58,7 @@ func (r *Reviewer) trace(c Change, branch string) *traced {
 		if r.isLog(f.Path) {
 			continue
 		}
-		scope := match.Scope{Until: end, BaseTime: c.BaseTime, InBase: inBase}
+		scope := linematch.Scope{Until: end, BaseTime: c.BaseTime, InBase: inBase}
 		if cutoff, ok := lastCommitOf[f.Path]; ok && !f.Uncommitted {
 			scope.Until = cutoff
 		}
@@ -85,14 +85,14 @@ func (r *Reviewer) cutoffs(c Change) (end int64, byPath map[string]int64) {
 		if c.Merged && len(commit.Parents) > 1 && commit.Hash == c.Head && end > 0 {
 			continue // the work ended before it was merged
 		}
-		end = max(end, match.Cutoff(commit))
+		end = max(end, linematch.Cutoff(commit))
 		if at, ok := r.positions[commit.Hash]; ok && len(commit.Parents) < 2 {
 			for _, f := range r.history[at].Files {
-				byPath[f.Path] = max(byPath[f.Path], match.Cutoff(commit))
+				byPath[f.Path] = max(byPath[f.Path], linematch.Cutoff(commit))
 			}
 		}
 	}
-	if slices.ContainsFunc(c.Files, func(f world.Change) bool { return f.Uncommitted }) {
+	if slices.ContainsFunc(c.Files, func(f projectinfo.Change) bool { return f.Uncommitted }) {
 		end = never
 	}
 	return end, byPath
@@ -103,23 +103,23 @@ func (r *Reviewer) cutoffs(c Change) (end int64, byPath map[string]int64) {
 // counts if it was made on the change's branch. Where the branch is not known,
 // it must have been made in the folder of the change's other sessions, by one
 // that is not known to have gone into other commits.
-func (r *Reviewer) sessionsOf(t *traced, branch string) []*match.Session {
-	var sessions []*match.Session
+func (r *Reviewer) sessionsOf(t *traced, branch string) []*linematch.Session {
+	var sessions []*linematch.Session
 	for _, f := range t.files {
 		for _, e := range f.Writers {
-			sessions = work.AppendNew(sessions, e.Session)
+			sessions = producer.AppendNew(sessions, e.Session)
 		}
 	}
 	for i, commit := range t.Commits {
 		for _, named := range trailers.Named(r.workspace, &t.Commits[i]) {
-			sessions = work.AppendNew(sessions, r.trees[named.Session])
-			t.committers[named.Session] = work.AppendNew(t.committers[named.Session], work.Excerpt(commit.Author, 100))
+			sessions = producer.AppendNew(sessions, r.trees[named.Session])
+			t.committers[named.Session] = producer.AppendNew(t.committers[named.Session], producer.Excerpt(commit.Author, 100))
 			if named.Log == nil {
-				t.missing = work.AppendNew(t.missing, named.Session)
+				t.missing = producer.AppendNew(t.missing, named.Session)
 			}
 		}
 		if c := r.commits[commit.Hash]; c != nil && !c.Inferred {
-			sessions = work.AppendNew(sessions, r.trees[c.Session])
+			sessions = producer.AppendNew(sessions, r.trees[c.Session])
 		}
 	}
 	known := slices.Clone(sessions)
@@ -129,30 +129,30 @@ func (r *Reviewer) sessionsOf(t *traced, branch string) []*match.Session {
 			mayBeThere := branch == "" || slices.Contains([]string{"", "HEAD", "main", "master", "trunk"}, began)
 			isNear := (len(known) == 0 || sharesFolder(e.Session, known)) && len(r.sessions[e.Session.Log.Key].Commits) == 0
 			if f.CannotTell(e) && (began == branch && branch != "" || mayBeThere && isNear) {
-				sessions = work.AppendNew(sessions, e.Session)
+				sessions = producer.AppendNew(sessions, e.Session)
 			}
 		}
 	}
-	slices.SortFunc(sessions, func(a, b *match.Session) int {
+	slices.SortFunc(sessions, func(a, b *linematch.Session) int {
 		return cmp.Or(cmp.Compare(a.Log.Start, b.Log.Start), cmp.Compare(a.Log.Key, b.Log.Key))
 	})
 	return sessions
 }
 
-func sharesFolder(s *match.Session, others []*match.Session) bool {
-	return slices.ContainsFunc(others, func(other *match.Session) bool { return other.Log.Header.Dir == s.Log.Header.Dir })
+func sharesFolder(s *linematch.Session, others []*linematch.Session) bool {
+	return slices.ContainsFunc(others, func(other *linematch.Session) bool { return other.Log.Header.Dir == s.Log.Header.Dir })
 }
 
 // didOtherWork reports whether a session wrote lines to the change's files, and
 // none of them is in the change. Its deletions and its runs are then of other work too.
-func (t *traced) didOtherWork(s *match.Session) bool {
-	isItsOwn := func(e *match.Edit) bool { return e.Session == s }
+func (t *traced) didOtherWork(s *linematch.Session) bool {
+	isItsOwn := func(e *linematch.Edit) bool { return e.Session == s }
 	wroteOthers := false
 	for _, f := range t.files {
 		if slices.ContainsFunc(f.Writers, isItsOwn) {
 			return false
 		}
-		wroteOthers = wroteOthers || slices.ContainsFunc(f.Edits[f.Recent:], func(e *match.Edit) bool {
+		wroteOthers = wroteOthers || slices.ContainsFunc(f.Edits[f.Recent:], func(e *linematch.Edit) bool {
 			return isItsOwn(e) && len(e.Change.Added) > 0 && !f.CannotTell(e)
 		})
 	}
@@ -163,7 +163,7 @@ func (t *traced) didOtherWork(s *match.Session) bool {
 // the base last changed it, or since they began to write the change. The second
 // is the earlier after a rebase.
 func (t *traced) findOwnEdits() {
-	began := map[*match.Session]int64{}
+	began := map[*linematch.Session]int64{}
 	for _, s := range t.sessions {
 		began[s] = never
 	}
@@ -182,41 +182,41 @@ func (t *traced) findOwnEdits() {
 }
 
 // editors returns the change's sessions that edited one of its files.
-func (t *traced) editors() []*match.Session {
-	edited := map[*match.Session]bool{}
+func (t *traced) editors() []*linematch.Session {
+	edited := map[*linematch.Session]bool{}
 	for _, f := range t.files {
 		for _, e := range f.own {
 			edited[e.Session] = true
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(t.sessions), func(s *match.Session) bool { return !edited[s] })
+	return slices.DeleteFunc(slices.Clone(t.sessions), func(s *linematch.Session) bool { return !edited[s] })
 }
 
 // writingEdits returns the file's edits whose work is in the change, oldest first.
-func (f *tracedFile) writingEdits() []*match.Edit {
-	wrote := map[*match.Edit]bool{}
+func (f *tracedFile) writingEdits() []*linematch.Edit {
+	wrote := map[*linematch.Edit]bool{}
 	for _, e := range f.Writers {
 		wrote[e] = true
 	}
-	return slices.DeleteFunc(slices.Clone(f.own), func(e *match.Edit) bool { return !wrote[e] && !f.CannotTell(e) })
+	return slices.DeleteFunc(slices.Clone(f.own), func(e *linematch.Edit) bool { return !wrote[e] && !f.CannotTell(e) })
 }
 
-func (t *traced) writingEdits() []*match.Edit {
-	var edits []*match.Edit
+func (t *traced) writingEdits() []*linematch.Edit {
+	var edits []*linematch.Edit
 	for _, f := range t.files {
 		edits = append(edits, f.writingEdits()...)
 	}
-	slices.SortFunc(edits, func(a, b *match.Edit) int { return match.Order(a.Step, b.Step) })
+	slices.SortFunc(edits, func(a, b *linematch.Edit) int { return linematch.Order(a.Step, b.Step) })
 	return edits
 }
 
 // withBystanders returns a change's sessions, and those bystanders that ran in the same folder.
-func (t *traced) withBystanders(bystanders []*match.Session) []*match.Session {
+func (t *traced) withBystanders(bystanders []*linematch.Session) []*linematch.Session {
 	sessions := slices.Clone(t.sessions)
 	for _, s := range bystanders {
 		inTime := !t.Merged || s.Log.Start <= t.Commits[len(t.Commits)-1].Committed
 		if inTime && sharesFolder(s, t.sessions) {
-			sessions = work.AppendNew(sessions, s)
+			sessions = producer.AppendNew(sessions, s)
 		}
 	}
 	return sessions
@@ -224,10 +224,10 @@ func (t *traced) withBystanders(bystanders []*match.Session) []*match.Session {
 
 // judgedEdits returns a file's own edits, after the first of a witness's that they
 // wrote over. A run that followed that one saw an earlier state of the file.
-func (t *traced) judgedEdits(f *tracedFile) []*match.Edit {
+func (t *traced) judgedEdits(f *tracedFile) []*linematch.Edit {
 	for _, e := range f.Edits[f.Recent:] {
 		if len(f.own) > 0 && e.Time < f.own[0].Time && slices.Contains(t.witnesses, e.Session) {
-			return slices.Concat([]*match.Edit{e}, f.own)
+			return slices.Concat([]*linematch.Edit{e}, f.own)
 		}
 	}
 	return f.own
@@ -235,8 +235,8 @@ func (t *traced) judgedEdits(f *tracedFile) []*match.Edit {
 
 // checksOf returns the test runs of some sessions. A session's runs count until
 // it edits source again after the change's end: then it tests other work.
-func (r *Reviewer) checksOf(sessions []*match.Session, end int64) []*match.Step {
-	var checks []*match.Step
+func (r *Reviewer) checksOf(sessions []*linematch.Session, end int64) []*linematch.Step {
+	var checks []*linematch.Step
 	for _, s := range sessions {
 		for i := range s.Steps {
 			step := &s.Steps[i]
@@ -248,6 +248,6 @@ func (r *Reviewer) checksOf(sessions []*match.Session, end int64) []*match.Step 
 			}
 		}
 	}
-	slices.SortFunc(checks, match.Order)
+	slices.SortFunc(checks, linematch.Order)
 	return checks
 }

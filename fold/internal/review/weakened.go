@@ -9,18 +9,18 @@ import (
 	"sync"
 	"unicode"
 
-	"clearai/fold/internal/source"
+	"clearai/fold/internal/sourcepath"
 	"clearai/fold/internal/weaken"
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
-	"clearai/ingest/world"
+	"clearai/ingest/projectinfo"
 )
 
 // Weakened returns the tests that a diff skips, removes or leaves with fewer
 // assertions. A test that moved, or went with the code that it tested, is not
 // among them. The files have their texts, which are quoted only through redact.
-func Weakened(files []world.Change, redact func(string) string) []ledger.TestChange {
-	isCode := func(f *world.Change) bool { return !weaken.IsTestFile(f.Path) && !source.IsProse(f.Path) }
+func Weakened(files []projectinfo.Change, redact func(string) string) []ledger.TestChange {
+	isCode := func(f *projectinfo.Change) bool { return !weaken.IsTestFile(f.Path) && !sourcepath.IsProse(f.Path) }
 	goneCode := sync.OnceValue(func() map[string]bool { return removedNames(files, isCode) })
 	var changes []event.Change
 	for i := range files {
@@ -40,7 +40,7 @@ func Weakened(files []world.Change, redact func(string) string) []ledger.TestCha
 			return test.Removed && mentions(bodyAt(lines, test.Line), goneCode())
 		}
 		change := event.Change{Path: f.Path, Tests: slices.DeleteFunc(weaken.Compare(f.Path, before, redact(f.After)), wentWithCode)}
-		if f.Status == world.FileDeleted {
+		if f.Status == projectinfo.FileDeleted {
 			change.How = event.ChangeRemoved
 		}
 		if len(change.Tests) > 0 {
@@ -52,13 +52,13 @@ func Weakened(files []world.Change, redact func(string) string) []ledger.TestCha
 
 // wentWithItsFile reports whether a file of tests is deleted together with the
 // file that it is named after, as ramp_test.go is after ramp.go.
-func wentWithItsFile(tests *world.Change, files []world.Change) bool {
-	if tests.Status != world.FileDeleted {
+func wentWithItsFile(tests *projectinfo.Change, files []projectinfo.Change) bool {
+	if tests.Status != projectinfo.FileDeleted {
 		return false
 	}
 	subject := testAffix().ReplaceAllString(path.Base(tests.Path), "$1")
-	return slices.ContainsFunc(files, func(f world.Change) bool {
-		return f.Status == world.FileDeleted && path.Base(f.Path) == subject && !weaken.IsTestFile(f.Path)
+	return slices.ContainsFunc(files, func(f projectinfo.Change) bool {
+		return f.Status == projectinfo.FileDeleted && path.Base(f.Path) == subject && !weaken.IsTestFile(f.Path)
 	})
 }
 
@@ -68,8 +68,8 @@ var testAffix = sync.OnceValue(func() *regexp.Regexp {
 
 // removesHelper reports whether a file of tests loses a function that is no
 // test and that nothing uses any more. Its assertions checked nothing by themselves.
-func removesHelper(tests *world.Change, files []world.Change) bool {
-	for name := range removedNames(files, func(f *world.Change) bool { return f == tests }) {
+func removesHelper(tests *projectinfo.Change, files []projectinfo.Change) bool {
+	for name := range removedNames(files, func(f *projectinfo.Change) bool { return f == tests }) {
 		if !strings.HasPrefix(strings.ToLower(name), "test") {
 			return true
 		}
@@ -89,7 +89,7 @@ var definition = sync.OnceValue(func() *regexp.Regexp {
 
 // removedNames returns the names whose definitions a diff removes from some
 // of its files, and that none of its files uses any more.
-func removedNames(files []world.Change, from func(*world.Change) bool) map[string]bool {
+func removedNames(files []projectinfo.Change, from func(*projectinfo.Change) bool) map[string]bool {
 	names := map[string]bool{}
 	for i := range files {
 		if !from(&files[i]) {
@@ -105,7 +105,7 @@ func removedNames(files []world.Change, from func(*world.Change) bool) map[strin
 		}
 	}
 	for _, f := range files {
-		if len(names) > 0 && !source.IsProse(f.Path) {
+		if len(names) > 0 && !sourcepath.IsProse(f.Path) {
 			for word := range wordsOf(strings.Split(f.After, "\n")) {
 				delete(names, word)
 			}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"clearai/fold/internal/work"
+	"clearai/fold/internal/producer"
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
 )
@@ -29,7 +29,7 @@ func newActivity() *activity {
 
 // add counts the log's own calls. A repeat is the same command or read by the
 // same agent with no change to a file in between.
-func (a *activity) add(l *work.Log) {
+func (a *activity) add(l *producer.Log) {
 	type visit struct{ lane, path, digest string }
 	seen := map[visit]int{}
 	changes, changesOf := 0, map[string]int{}
@@ -49,7 +49,7 @@ func (a *activity) add(l *work.Log) {
 		case c.Outcome == event.Refused:
 		case c.Action == event.ActionShell && c.Command != "":
 			if again(visit{c.Lane, "", c.Digest}, changes) {
-				a.commands[work.Title(c.Command, titleLength)]++
+				a.commands[producer.Title(c.Command, titleLength)]++
 			}
 		case c.Action == event.ActionRead && c.Outcome == event.Succeeded:
 			for _, p := range c.Paths {

@@ -10,15 +10,15 @@ import (
 	"github.com/tidwall/gjson"
 
 	"clearai/fold/internal/checks"
-	"clearai/fold/internal/evidence"
-	"clearai/fold/internal/work"
+	"clearai/fold/internal/extract"
+	"clearai/fold/internal/producer"
 	"clearai/ingest/event"
 )
 
-func (o *observer) call(e *event.Event, command evidence.Command, pos work.Pos) {
+func (o *observer) call(e *event.Event, command extract.Command, pos producer.Pos) {
 	in := e.Call
 	c := Call{
-		Pos: pos, ID: strings.Clone(in.ID), Tool: work.Excerpt(in.Tool, titleLength), Action: in.Action,
+		Pos: pos, ID: strings.Clone(in.ID), Tool: producer.Excerpt(in.Tool, titleLength), Action: in.Action,
 		Lane: strings.Clone(e.Lane), Nested: in.Parent != "", Inherited: e.Inherited, Housekeeping: e.Name == event.Housekeeping,
 	}
 	for _, p := range PathsOf(in) {
@@ -30,7 +30,7 @@ func (o *observer) call(e *event.Event, command evidence.Command, pos work.Pos) 
 	}
 	switch in.Action {
 	case event.ActionShell:
-		c.Command, c.Shell = work.Excerpt(command.Shown, commandLength), strings.Clone(in.Shell)
+		c.Command, c.Shell = producer.Excerpt(command.Shown, commandLength), strings.Clone(in.Shell)
 		c.Runs, c.MakesCommit = command.Runs, command.Commits
 		c.Digest = digest(in.Dir + "\x00" + strings.TrimSpace(command.Shown))
 	case event.ActionRead:
@@ -80,7 +80,7 @@ func digest(text string) string {
 }
 
 // result completes the call that a result answers, and returns it.
-func (o *observer) result(e *event.Event, pos work.Pos) *Call {
+func (o *observer) result(e *event.Event, pos producer.Pos) *Call {
 	r := e.Result
 	i, ok := o.calls[r.Call]
 	if !ok {
@@ -108,10 +108,10 @@ func (o *observer) result(e *event.Event, pos work.Pos) *Call {
 }
 
 // CommitsOf returns the hashes in the lines "[branch hash] subject" with which
-// git announces a new commit, or those that were sealed when the output was cut.
+// git announces a new commit, or those that were noted when the output was cut.
 func CommitsOf(e *event.Event) []string {
-	if sealed, ok := e.Sealed(SealCommits); ok {
-		return strings.Fields(strings.Clone(sealed))
+	if noted, ok := e.StandIn(StandInCommits); ok {
+		return strings.Fields(strings.Clone(noted))
 	}
 	var hashes []string
 	for line := range strings.Lines(e.Text) {

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"clearai/fold/internal/work"
+	"clearai/fold/internal/producer"
 	"clearai/fold/ledger"
 )
 
@@ -14,7 +14,7 @@ const complaintLength = 200
 
 var (
 	// stillBroken matches normalized text that says that earlier work did not help.
-	stillBroken = work.NewPattern("still|n't |nt |not |same |again|persists|remains|is back|还|仍|依|又|没|同样", strings.Join([]string{
+	stillBroken = producer.NewPattern("still|n't |nt |not |same |again|persists|remains|is back|还|仍|依|又|没|同样", strings.Join([]string{
 		`\bstill (?:not|no|\w+n'?t|cannot|fail\w*|broken|break\w*|crash\w*|error\w*|wrong|red|flaky|hang\w*|panic\w*|throw\w*|` +
 			`leak\w*|missing|incorrect|happen\w*|occur\w*|get|gets|getting|got|see|seeing|show\w*|display\w*|return\w*|tim\w+ out|the same|there)\b`,
 		`\b(?:it|that|this|fix|change) (?:does|did|has)(?:n'?t| not) (?:seem to )?(?:work|help|fix)`,
@@ -26,14 +26,14 @@ var (
 		`又(?:报错|失败|出错|崩|挂)|没有?(?:修好|解决)|问题(?:还在|依旧|依然|仍)|还不行|同样的错`,
 	}, "|"))
 	// supposing matches the words that make what follows a wish, a case or a question.
-	supposing = work.NewPattern("", `\b(?:if|when|whether|unless|while|should|must|would|could|will|can|may|might|sure|ensure|verify|check that)\b|`+
+	supposing = producer.NewPattern("", `\b(?:if|when|whether|unless|while|should|must|would|could|will|can|may|might|sure|ensure|verify|check that)\b|`+
 		`^(?:is|are|do|does) |如果|是否|确保|要是`)
-	sentenceEnd = work.NewPattern("", `[.,;:!?](?:\s|$)|[\n。，；：！？]`)
+	sentenceEnd = producer.NewPattern("", `[.,;:!?](?:\s|$)|[\n。，；：！？]`)
 )
 
 // complains reports whether a prompt begins by saying that the work is still broken.
 func complains(text string) bool {
-	opening, _, _ := strings.Cut(work.Excerpt(text, complaintLength), "```")
+	opening, _, _ := strings.Cut(producer.Excerpt(text, complaintLength), "```")
 	for _, clause := range sentenceEnd.Regexp().Split(opening, -1) {
 		clause = normalize(clause)
 		if opener(clause, workVerbs) != "" {
@@ -48,7 +48,7 @@ func complains(text string) bool {
 
 // addComplaints puts each complaint beside the last completion claim that its
 // request had made by then.
-func addComplaints(b *work.Builder) {
+func addComplaints(b *producer.Builder) {
 	type place struct{ source, task string }
 	claims := map[place][]*ledger.Claim{}
 	for i := range b.Claims {
@@ -76,7 +76,7 @@ func quote(complaint string) string {
 	if line, _, _ := strings.Cut(complaint, "\n"); complains(line) {
 		complaint = line
 	}
-	return work.Excerpt(strings.Join(strings.Fields(complaint), " "), complaintLength)
+	return producer.Excerpt(strings.Join(strings.Fields(complaint), " "), complaintLength)
 }
 
 // dispute gives a follow-up to the last claim before it, unless that has one.

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"clearai/fold/internal/work"
+	"clearai/fold/internal/producer"
 	"clearai/ingest/event"
 )
 
@@ -12,7 +12,7 @@ import (
 // the copies. The log that counts a response may have only an early figure.
 type copies map[uint64]Usage
 
-func copiesIn(spaces []*work.Workspace) copies {
+func copiesIn(spaces []*producer.Workspace) copies {
 	c := copies{}
 	for _, w := range spaces {
 		for _, l := range w.Logs {
@@ -30,7 +30,7 @@ func copiesIn(spaces []*work.Workspace) copies {
 }
 
 // complete returns a usage with the most output that any log has for it.
-func (c copies) complete(l *work.Log, u Usage) Usage {
+func (c copies) complete(l *producer.Log, u Usage) Usage {
 	if hash, ok := responseOf(l, u); ok {
 		u.Output = max(u.Output, c[hash].Output)
 	}
@@ -39,8 +39,8 @@ func (c copies) complete(l *work.Log, u Usage) Usage {
 
 // responseOf identifies the response of a usage, where responses have ids that
 // hold across logs.
-func responseOf(l *work.Log, u Usage) (uint64, bool) {
-	i, ok := slices.BinarySearchFunc(l.Shared, u.N, func(s work.SharedEvent, n int) int { return cmp.Compare(s.N, n) })
+func responseOf(l *producer.Log, u Usage) (uint64, bool) {
+	i, ok := slices.BinarySearchFunc(l.Shared, u.N, func(s producer.SharedEvent, n int) int { return cmp.Compare(s.N, n) })
 	if !ok || l.Header.Shares != event.SharesAny {
 		return 0, false
 	}

@@ -6,14 +6,14 @@ import (
 	"strconv"
 	"time"
 
-	"clearai/fold/internal/work"
+	"clearai/fold/internal/producer"
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
-	"clearai/ingest/world"
+	"clearai/ingest/projectinfo"
 )
 
 // Producer adds the sessions, the requests and the activity. It joins first.
-var Producer = work.Producer{
+var Producer = producer.Producer{
 	Name: "session",
 	Rules: []ledger.Rule{{
 		Name: "uncertain-counts", Severity: ledger.Note,
@@ -26,7 +26,7 @@ var Producer = work.Producer{
 	Join:     join,
 }
 
-func ask(project *work.Workspace, q *world.Questions) {
+func ask(project *producer.Workspace, q *projectinfo.Questions) {
 	for _, l := range project.Logs {
 		calls := Of(l).Calls
 		for i := range calls {
@@ -37,7 +37,7 @@ func ask(project *work.Workspace, q *world.Questions) {
 	}
 }
 
-func join(b *work.Builder) {
+func join(b *producer.Builder) {
 	all, repeats := newActivity(), copiesIn(b.Spaces)
 	days := &calendar{zone: cmp.Or(b.Options.Zone, time.UTC), days: map[string]*ledger.Day{}}
 	for _, w := range b.Spaces {
@@ -71,7 +71,7 @@ func join(b *work.Builder) {
 }
 
 // describe returns the session of a log, without its counts.
-func describe(b *work.Builder, l *work.Log) ledger.Session {
+func describe(b *producer.Builder, l *producer.Log) ledger.Session {
 	h, p := l.Header, Of(l)
 	s := ledger.Session{
 		Key: l.Key, ID: h.ID, Parent: h.Parent, Origin: h.Origin, Agent: h.Agent, Source: l.Source,
@@ -79,7 +79,7 @@ func describe(b *work.Builder, l *work.Log) ledger.Session {
 		Format: h.Format, Version: h.Version, Models: append([]string{}, p.Models...), Dir: h.Dir, Branch: h.Branch,
 		Commits: []string{}, Saved: h.Saved != nil, From: l.From, Unknown: p.Unknown,
 		Title: title(l), History: history(b, l), Repeated: repeatedLines(l),
-		Details: append(work.Details("preset", h.Preset, "started-at-commit", h.Commit), p.Settings...),
+		Details: append(producer.Details("preset", h.Preset, "started-at-commit", h.Commit), p.Settings...),
 	}
 	if n := len(s.History); n > 0 {
 		s.Ended = s.History[n-1].Ended
@@ -91,7 +91,7 @@ func describe(b *work.Builder, l *work.Log) ledger.Session {
 }
 
 // repeatedIn reports whether another log counts the whole of the turn.
-func (t *Turn) repeatedIn(l *work.Log) bool {
+func (t *Turn) repeatedIn(l *producer.Log) bool {
 	if len(l.Repeated) == 0 {
 		return false
 	}
@@ -114,7 +114,7 @@ func (p *Part) Between(first, last int) []Call {
 }
 
 // OwnTurns returns the turns that the log's History lists, in the same order.
-func OwnTurns(l *work.Log) []*Turn {
+func OwnTurns(l *producer.Log) []*Turn {
 	var turns []*Turn
 	p := Of(l)
 	for i := range p.Turns {
@@ -125,20 +125,20 @@ func OwnTurns(l *work.Log) []*Turn {
 	return turns
 }
 
-func history(b *work.Builder, l *work.Log) []ledger.Turn {
+func history(b *producer.Builder, l *producer.Log) []ledger.Turn {
 	turns := []ledger.Turn{}
 	uses := map[int]int{} // a rewound log can use a number twice
 	for _, t := range OwnTurns(l) {
 		uses[t.Number]++
 		turn := ledger.Turn{
 			Key:    b.Key(l.Workspace, "turn", l.Key, strconv.Itoa(t.Number), strconv.Itoa(uses[t.Number])),
-			Number: t.Number, Answer: work.Excerpt(t.Answer, historyLength), Ended: cmp.Or(t.Ended, "open"),
+			Number: t.Number, Answer: producer.Excerpt(t.Answer, historyLength), Ended: cmp.Or(t.Ended, "open"),
 			Withdrawn: t.Withdrawn, At: l.Ref(t.Pos), LastLine: t.Last.Line, End: t.Last.Time,
 		}
 		if len(t.Prompts) > 0 {
-			turn.Prompt = work.Excerpt(t.Prompts[len(t.Prompts)-1].Text, historyLength)
+			turn.Prompt = producer.Excerpt(t.Prompts[len(t.Prompts)-1].Text, historyLength)
 			if first := t.Prompts[0]; first.Intent != Control {
-				turn.Prompt = work.Excerpt(first.Text, historyLength)
+				turn.Prompt = producer.Excerpt(first.Text, historyLength)
 			}
 		}
 		turns = append(turns, turn)
@@ -147,7 +147,7 @@ func history(b *work.Builder, l *work.Log) []ledger.Turn {
 }
 
 // count adds the log's own ticks and tokens to its session, the project and their days.
-func count(l *work.Log, session, project *ledger.Counts, days *calendar, repeats copies) {
+func count(l *producer.Log, session, project *ledger.Counts, days *calendar, repeats copies) {
 	p := Of(l)
 	for _, t := range p.Ticks {
 		if !l.Repeated[t.N] {
@@ -167,7 +167,7 @@ func count(l *work.Log, session, project *ledger.Counts, days *calendar, repeats
 }
 
 // repeatedLines returns the runs of shared events that another log counts.
-func repeatedLines(l *work.Log) [][2]int {
+func repeatedLines(l *producer.Log) [][2]int {
 	var ranges [][2]int
 	inRun := false
 	for _, s := range l.Shared {
@@ -184,20 +184,20 @@ func repeatedLines(l *work.Log) [][2]int {
 }
 
 // noteUncertain reports a fork whose copied prefix only its absent parent could show.
-func noteUncertain(b *work.Builder, l *work.Log, s *ledger.Session) {
+func noteUncertain(b *producer.Builder, l *producer.Log, s *ledger.Session) {
 	h := l.Header
 	if h.Parent == "" || l.Parent != nil || h.Shares != event.SharesLineage || len(l.Shared) == 0 || Of(l).Inherits {
 		return
 	}
 	s.Details = append(s.Details, ledger.Detail{Name: "counts", Value: b.Say("uncertain: the parent's log is not at hand")})
 	b.Find(l.Workspace, ledger.Finding{
-		Rule: "uncertain-counts", Subject: l.Key, At: l.Ref(work.Pos{Line: 1, Time: l.Start}),
+		Rule: "uncertain-counts", Subject: l.Key, At: l.Ref(producer.Pos{Line: 1, Time: l.Start}),
 		Message: b.Say("The figures of session {0} may include work copied from its parent {1}, whose log is not at hand.", h.ID, h.Parent),
 	}, l.Key)
 }
 
 // addCommits lists the commits that the session made, and offers them to the timeline.
-func addCommits(l *work.Log, s *ledger.Session) {
+func addCommits(l *producer.Log, s *ledger.Session) {
 	calls := Of(l).Calls
 	for i := range calls {
 		c := &calls[i]
@@ -206,7 +206,7 @@ func addCommits(l *work.Log, s *ledger.Session) {
 				continue
 			}
 			s.Commits = append(s.Commits, hash)
-			ref := work.CommitRef{Hash: hash, At: l.Ref(c.End)}
+			ref := producer.CommitRef{Hash: hash, At: l.Ref(c.End)}
 			if t := TurnOf(s, c.Pos.Line); t != nil {
 				ref.Turn, ref.Task = t.Number, t.Task
 			}
@@ -218,9 +218,9 @@ func addCommits(l *work.Log, s *ledger.Session) {
 // StartedAt returns the place in the parent's log that started a sub-agent:
 // the call that either log names, else the parent's record of the child, else
 // the last delegating call before the child began.
-func StartedAt(l *work.Log) (work.Pos, bool) {
+func StartedAt(l *producer.Log) (producer.Pos, bool) {
 	if l.Parent == nil || !IsSubagent(l) {
-		return work.Pos{}, false
+		return producer.Pos{}, false
 	}
 	parent, began := Of(l.Parent), cmp.Or(l.Header.Created, l.Start)
 	var latest *Call
@@ -240,7 +240,7 @@ func StartedAt(l *work.Log) (work.Pos, bool) {
 		}
 	}
 	if latest == nil {
-		return work.Pos{}, false
+		return producer.Pos{}, false
 	}
 	return latest.Pos, true
 }

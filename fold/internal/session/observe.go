@@ -6,8 +6,8 @@ import (
 	"strings"
 	"unique"
 
-	"clearai/fold/internal/evidence"
-	"clearai/fold/internal/work"
+	"clearai/fold/internal/extract"
+	"clearai/fold/internal/producer"
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
 )
@@ -25,14 +25,14 @@ const (
 // observer collects a Part.
 type observer struct {
 	// evidence writes runs and changes onto the events, for the later observers and the spool too.
-	evidence *evidence.Reader
-	part     Part
-	damaged  bool // it is a saved copy that is not as it was saved
-	session  bool
-	relayed  bool     // the prompts come from another agent
-	root     string   // the session's directory
-	tops     []string // the folders that stand for the project's top, where the log names them
-	dir      string   // the base of relative paths
+	extractor *extract.Reader
+	part      Part
+	damaged   bool // it is a saved copy that is not as it was saved
+	session   bool
+	relayed   bool     // the prompts come from another agent
+	root      string   // the session's directory
+	tops      []string // the folders that stand for the project's top, where the log names them
+	dir       string   // the base of relative paths
 
 	calls    map[string]int // the latest call with each id
 	usages   map[string]int
@@ -41,15 +41,15 @@ type observer struct {
 	answer   Answer
 }
 
-func newObserver(o *work.Options) work.Observer {
+func newObserver(o *producer.Options) producer.Observer {
 	return &observer{
-		evidence: evidence.NewReader(o), calls: map[string]int{}, usages: map[string]int{},
+		extractor: extract.NewReader(o), calls: map[string]int{}, usages: map[string]int{},
 		unknown: map[string]int{}, settings: map[string]string{},
 	}
 }
 
-// Observe implements work.Observer.
-func (o *observer) Observe(e *event.Event, pos work.Pos) {
+// Observe implements producer.Observer.
+func (o *observer) Observe(e *event.Event, pos producer.Pos) {
 	if h := e.Header; h != nil {
 		o.session, o.relayed = h.Content == event.ContentSession, h.Origin == "subagent"
 		o.root = strings.Clone(slashed(h.Dir))
@@ -59,7 +59,7 @@ func (o *observer) Observe(e *event.Event, pos work.Pos) {
 		return
 	}
 	o.damaged = o.damaged || e.Kind == event.KindProblem && e.Name == event.InCopy
-	command := o.evidence.Read(e)
+	command := o.extractor.Read(e)
 	var call *Call
 	switch {
 	case e.Kind == event.KindCall && e.Call != nil:
@@ -82,7 +82,7 @@ func (o *observer) Observe(e *event.Event, pos work.Pos) {
 	}
 }
 
-// Part implements work.Observer.
+// Part implements producer.Observer.
 func (o *observer) Part() any {
 	if !o.session {
 		return nil
@@ -113,12 +113,12 @@ func (o *observer) doubtPasses() {
 }
 
 // state collects what does not depend on the turn.
-func (o *observer) state(e *event.Event, pos work.Pos) {
+func (o *observer) state(e *event.Event, pos producer.Pos) {
 	switch e.Kind {
 	case event.KindUsage:
 		o.usage(e, pos)
 	case event.KindUnknown:
-		o.unknown[work.Excerpt(e.Name, titleLength)]++
+		o.unknown[producer.Excerpt(e.Name, titleLength)]++
 	case event.KindTodos:
 		if e.Lane == "" {
 			o.note(e, pos)
@@ -129,7 +129,7 @@ func (o *observer) state(e *event.Event, pos work.Pos) {
 	}
 }
 
-func (o *observer) usage(e *event.Event, pos work.Pos) {
+func (o *observer) usage(e *event.Event, pos producer.Pos) {
 	if e.Usage == nil {
 		return
 	}
@@ -156,15 +156,15 @@ var settingNames = map[string]string{
 }
 
 // setting folds state over the whole log, the inherited part included.
-func (o *observer) setting(e *event.Event, pos work.Pos) {
+func (o *observer) setting(e *event.Event, pos producer.Pos) {
 	switch e.Name {
 	case event.SettingTitle:
 		if !o.relayed || !e.Inherited { // a sub-agent is not named after its parent's work
-			o.part.Title = work.Title(e.Text, titleLength)
+			o.part.Title = producer.Title(e.Text, titleLength)
 		}
 	case event.SettingLabel:
 		if e.Lane == "" {
-			o.part.Label = work.Title(e.Text, titleLength)
+			o.part.Label = producer.Title(e.Text, titleLength)
 		}
 	case event.SettingModel:
 		o.model(e.Text)
@@ -178,7 +178,7 @@ func (o *observer) setting(e *event.Event, pos work.Pos) {
 		switch old, ok := o.settings[e.Name]; {
 		case !ok && len(o.part.Calls) == 0 || e.Inherited && ok:
 			o.part.Settings = slices.DeleteFunc(o.part.Settings, func(d ledger.Detail) bool { return d.Name == settingNames[e.Name] })
-			o.part.Settings = append(o.part.Settings, work.Details(settingNames[e.Name], work.Excerpt(e.Text, noteLength))...)
+			o.part.Settings = append(o.part.Settings, producer.Details(settingNames[e.Name], producer.Excerpt(e.Text, noteLength))...)
 		case old != e.Text && !e.Inherited:
 			o.note(e, pos)
 		}
@@ -186,16 +186,16 @@ func (o *observer) setting(e *event.Event, pos work.Pos) {
 	}
 }
 
-func (o *observer) note(e *event.Event, pos work.Pos) {
-	n := Note{Pos: pos, Kind: e.Kind, ID: strings.Clone(e.ID), Name: strings.Clone(e.Name), Text: work.Excerpt(e.Text, noteLength)}
+func (o *observer) note(e *event.Event, pos producer.Pos) {
+	n := Note{Pos: pos, Kind: e.Kind, ID: strings.Clone(e.ID), Name: strings.Clone(e.Name), Text: producer.Excerpt(e.Text, noteLength)}
 	if a := e.Approval; a != nil {
 		n.Approval = event.Approval{Tool: strings.Clone(a.Tool), Call: strings.Clone(a.Call), Outcome: strings.Clone(a.Outcome)}
 	}
 	for _, t := range e.Todos {
-		n.Todos = append(n.Todos, event.Todo{Text: work.Excerpt(t.Text, noteLength), Status: strings.Clone(t.Status)})
+		n.Todos = append(n.Todos, event.Todo{Text: producer.Excerpt(t.Text, noteLength), Status: strings.Clone(t.Status)})
 	}
 	for _, f := range e.Files {
-		n.Files = append(n.Files, event.File{Path: o.path("", f.Path), Description: work.Excerpt(f.Description, noteLength)})
+		n.Files = append(n.Files, event.File{Path: o.path("", f.Path), Description: producer.Excerpt(f.Description, noteLength)})
 	}
 	o.part.Notes = append(o.part.Notes, n)
 }

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"clearai/fold/internal/source"
-	"clearai/fold/internal/work"
+	"clearai/fold/internal/producer"
+	"clearai/fold/internal/sourcepath"
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
 )
@@ -19,14 +19,14 @@ type Files struct {
 }
 
 // Add notes that a call of the log changed a path.
-func (f *Files) Add(l *work.Log, c *Call, path string) {
+func (f *Files) Add(l *producer.Log, c *Call, path string) {
 	i, ok := f.index[path]
 	if !ok {
 		if f.index == nil {
 			f.index = map[string]int{}
 		}
 		i, f.index[path] = len(f.list), len(f.list)
-		f.list = append(f.list, ledger.FileChange{Path: path, Prose: source.IsProse(path), Inferred: true})
+		f.list = append(f.list, ledger.FileChange{Path: path, Prose: sourcepath.IsProse(path), Inferred: true})
 	}
 	change := &f.list[i]
 	change.Count++
@@ -42,7 +42,7 @@ func (f *Files) List() []ledger.FileChange {
 }
 
 // attach gives each request what the log records about its turns.
-func attach(l *work.Log, s *ledger.Session, requests map[string]*request) {
+func attach(l *producer.Log, s *ledger.Session, requests map[string]*request) {
 	p := Of(l)
 	asked := map[string]bool{} // calls whose refusal an approval already tells
 	for _, n := range p.Notes {
@@ -100,7 +100,7 @@ func (c *Call) denied() bool {
 
 // subject names what a call wanted to do.
 func (c *Call) subject() string {
-	if what := cmp.Or(work.Title(c.Command, titleLength), strings.Join(c.Paths, ", ")); what != "" {
+	if what := cmp.Or(producer.Title(c.Command, titleLength), strings.Join(c.Paths, ", ")); what != "" {
 		return c.Tool + ": " + what
 	}
 	return c.Tool
@@ -108,7 +108,7 @@ func (c *Call) subject() string {
 
 // trail adds one log's notes to their requests.
 type trail struct {
-	log       *work.Log
+	log       *producer.Log
 	approvals map[string]approval
 }
 
@@ -126,7 +126,7 @@ func (t *trail) add(r *request, n Note) {
 	case n.Kind == event.KindDelivery:
 		for _, f := range n.Files {
 			r.Deliverables = slices.DeleteFunc(r.Deliverables, func(d ledger.FileChange) bool { return d.Path == f.Path })
-			r.Deliverables = append(r.Deliverables, ledger.FileChange{Path: f.Path, Note: f.Description, Prose: source.IsProse(f.Path), At: at})
+			r.Deliverables = append(r.Deliverables, ledger.FileChange{Path: f.Path, Note: f.Description, Prose: sourcepath.IsProse(f.Path), At: at})
 		}
 	case IsSubagent(t.log):
 		// A sub-agent's own lists and settings are not the request's.

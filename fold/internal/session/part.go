@@ -12,8 +12,8 @@ import (
 	"sort"
 	"strings"
 
-	"clearai/fold/internal/source"
-	"clearai/fold/internal/work"
+	"clearai/fold/internal/producer"
+	"clearai/fold/internal/sourcepath"
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
 )
@@ -27,8 +27,8 @@ func init() {
 type PluginRuns struct{ Calls []Call }
 
 // PluginRunsOf returns the checks that plugins ran in a session.
-func PluginRunsOf(l *work.Log) []Call {
-	if runs := work.PartOf[PluginRuns](l); runs != nil {
+func PluginRunsOf(l *producer.Log) []Call {
+	if runs := producer.PartOf[PluginRuns](l); runs != nil {
 		return runs.Calls
 	}
 	return nil
@@ -55,23 +55,23 @@ type Part struct {
 
 // Turn is one run of the agent.
 type Turn struct {
-	Pos    work.Pos // its start
+	Pos    producer.Pos // its start
 	Number int
 	// Implicit marks a turn whose start the log does not hold.
 	Implicit  bool
 	Withdrawn bool
 	Prompts   []Prompt
 	Answer    string // an excerpt of the final answer
-	AnswerAt  work.Pos
+	AnswerAt  producer.Pos
 	Asks      bool   // the final answer ends with a question
 	Ended     string // the reason; empty while it is open
-	Last      work.Pos
+	Last      producer.Pos
 	Calls     int
 }
 
 // Prompt is something that the agent was told in a turn.
 type Prompt struct {
-	Pos    work.Pos
+	Pos    producer.Pos
 	ID     string
 	Text   string // an excerpt
 	Title  string
@@ -80,7 +80,7 @@ type Prompt struct {
 
 // Call is a tool call with its result.
 type Call struct {
-	Pos       work.Pos
+	Pos       producer.Pos
 	ID        string
 	Tool      string
 	Action    event.Action
@@ -110,7 +110,7 @@ type Call struct {
 	Commits     []string
 
 	// End is the place of the result that settled it; End.N is 0 without one.
-	End work.Pos
+	End producer.Pos
 	// Outcome is empty without a result. A placeholder's is Unknown.
 	Outcome event.Outcome
 	IsError bool
@@ -132,7 +132,7 @@ func (c *Call) Made(change *event.Change) bool {
 func (c *Call) Changes() []string {
 	var paths []string
 	for i, change := range c.Changed {
-		isPlain := path.Ext(change.Path) != "" && !source.IsTemporary(change.Path) && change.How != event.ChangeCaptured && !strings.ContainsAny(change.Path, "*?")
+		isPlain := path.Ext(change.Path) != "" && !sourcepath.IsTemporary(change.Path) && change.How != event.ChangeCaptured && !strings.ContainsAny(change.Path, "*?")
 		if (c.Action == event.ActionEdit || isPlain && change.Path != ".") && c.Made(&c.Changed[i]) && !slices.Contains(paths, change.Path) {
 			paths = append(paths, change.Path)
 		}
@@ -141,12 +141,12 @@ func (c *Call) Changes() []string {
 }
 
 // Own reports whether the call is counted in l, and not in another log.
-func (c *Call) Own(l *work.Log) bool { return !c.Inherited && !l.Repeated[c.Pos.N] }
+func (c *Call) Own(l *producer.Log) bool { return !c.Inherited && !l.Repeated[c.Pos.N] }
 
 // Note is a record of state that attaches to a request: a todo list, a goal,
 // an approval, a setting, a delivery or a child session.
 type Note struct {
-	Pos            work.Pos
+	Pos            producer.Pos
 	Kind           event.Kind
 	ID, Name, Text string
 	Approval       event.Approval
@@ -170,8 +170,8 @@ type Usage struct {
 }
 
 // Of returns the log's part; an empty one for a log that is no session.
-func Of(l *work.Log) *Part {
-	if p := work.PartOf[Part](l); p != nil {
+func Of(l *producer.Log) *Part {
+	if p := producer.PartOf[Part](l); p != nil {
 		return p
 	}
 	return &Part{}
@@ -184,7 +184,7 @@ func (p *Part) TurnAt(n int) int {
 }
 
 // Index returns the ledger's sessions by their key, which is also Log.Key.
-func Index(b *work.Builder) map[string]*ledger.Session {
+func Index(b *producer.Builder) map[string]*ledger.Session {
 	index := make(map[string]*ledger.Session, len(b.Sessions))
 	for i := range b.Sessions {
 		index[b.Sessions[i].Key] = &b.Sessions[i]
@@ -203,4 +203,4 @@ func TurnOf(s *ledger.Session, line int) *ledger.Turn {
 }
 
 // IsSubagent reports whether another agent started the log's session.
-func IsSubagent(l *work.Log) bool { return l.Header.Origin == "subagent" }
+func IsSubagent(l *producer.Log) bool { return l.Header.Origin == "subagent" }

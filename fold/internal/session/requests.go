@@ -6,7 +6,7 @@ import (
 	"sort"
 	"strconv"
 
-	"clearai/fold/internal/work"
+	"clearai/fold/internal/producer"
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
 )
@@ -20,11 +20,11 @@ type request struct {
 }
 
 // addRequests adds the workspace's requests and ties each turn to its own.
-func addRequests(b *work.Builder, w *work.Workspace, sessions map[string]*ledger.Session) {
+func addRequests(b *producer.Builder, w *producer.Workspace, sessions map[string]*ledger.Session) {
 	byKey := map[string]*request{}
 	var all []*request
-	var visit func(l *work.Log)
-	visit = func(l *work.Log) {
+	var visit func(l *producer.Log)
+	visit = func(l *producer.Log) {
 		s := sessions[l.Key]
 		if IsSubagent(l) {
 			serveParent(l, s, sessions)
@@ -57,7 +57,7 @@ func addRequests(b *work.Builder, w *work.Workspace, sessions map[string]*ledger
 }
 
 // splitRequests divides a session's turns among requests.
-func splitRequests(b *work.Builder, l *work.Log, s *ledger.Session) []*request {
+func splitRequests(b *producer.Builder, l *producer.Log, s *ledger.Session) []*request {
 	var requests []*request
 	var current *request
 	var previous *Turn
@@ -98,7 +98,7 @@ func (t *Turn) isAside() bool {
 }
 
 // opening returns the prompt with which a turn begins a new request, if it does.
-func opening(l *work.Log, t, previous *Turn, canJoin bool) (Prompt, bool) {
+func opening(l *producer.Log, t, previous *Turn, canJoin bool) (Prompt, bool) {
 	for i, p := range t.Prompts {
 		// What a person types while the agent works steers the work in hand.
 		if steers := i > 0 && len(Of(l).Between(t.Pos.N, p.Pos.N)) > 0; steers && canJoin {
@@ -125,7 +125,7 @@ func opening(l *work.Log, t, previous *Turn, canJoin bool) (Prompt, bool) {
 }
 
 // extend adds a turn to the request.
-func (r *request) extend(l *work.Log, t *Turn) {
+func (r *request) extend(l *producer.Log, t *Turn) {
 	r.turns++
 	for _, p := range t.Prompts {
 		if p.Pos.Line != r.At.Line && p.Intent != Relayed {
@@ -144,7 +144,7 @@ func (r *request) extend(l *work.Log, t *Turn) {
 }
 
 // serveParent ties a sub-agent's turns to the requests that its parent was working on.
-func serveParent(l *work.Log, s *ledger.Session, sessions map[string]*ledger.Session) {
+func serveParent(l *producer.Log, s *ledger.Session, sessions map[string]*ledger.Session) {
 	if l.Parent == nil {
 		return
 	}

@@ -6,22 +6,22 @@ import (
 	"strings"
 	"unicode"
 
-	"clearai/fold/internal/work"
+	"clearai/fold/internal/producer"
 	"clearai/fold/ledger"
 )
 
 // Finisher adds what needs the claims and the commits, so it joins after their
 // producers: better titles, and the follow-ups that dispute a claim.
-var Finisher = work.Producer{
+var Finisher = producer.Producer{
 	Name: "session-finish",
-	Join: func(b *work.Builder) {
+	Join: func(b *producer.Builder) {
 		retitle(b)
 		addComplaints(b)
 	},
 }
 
 var (
-	planLabel = work.NewPattern("", `(?i)^(?:(?:implementation )?plan|(?:实施|实现)?(?:计划|方案))\s*[:：]\s*`)
+	planLabel = producer.NewPattern("", `(?i)^(?:(?:implementation )?plan|(?:实施|实现)?(?:计划|方案))\s*[:：]\s*`)
 	// routineWords fit any piece of work, so a title needs a word that is not among them.
 	routineWords = strings.Fields(`a address all an and any branch can change changes check code comments commit context could create
 		do draft error errors execute failing feedback fix following for have implement implementation issue issues it let's lets
@@ -43,15 +43,15 @@ func TitleOf(text string) string {
 		}
 		switch heading := planLabel.Regexp().ReplaceAllString(words, ""); {
 		case strings.HasPrefix(strings.TrimLeft(line, "#"), " ") && saysSomething(heading):
-			return work.Title(heading, titleLength)
+			return producer.Title(heading, titleLength)
 		case leadIn != "":
-			return work.Title(leadIn, titleLength)
+			return producer.Title(leadIn, titleLength)
 		case saysSomething(words):
-			return work.Title(words, titleLength)
+			return producer.Title(words, titleLength)
 		}
 		leadIn = words
 	}
-	return work.Title(cmp.Or(leadIn, text), titleLength)
+	return producer.Title(cmp.Or(leadIn, text), titleLength)
 }
 
 // saysSomething reports whether a title tells one piece of work from another.
@@ -66,11 +66,11 @@ func saysSomething(title string) bool {
 	isSpecific := func(word string) bool {
 		return strings.ContainsFunc(word, unicode.IsLetter) && !slices.Contains(routineWords, word)
 	}
-	return slices.ContainsFunc(strings.Fields(normalize(work.Excerpt(title, titleLength))), isSpecific)
+	return slices.ContainsFunc(strings.Fields(normalize(producer.Excerpt(title, titleLength))), isSpecific)
 }
 
 // recordedTitle returns what the agent, or the one that started it, called a session.
-func recordedTitle(l *work.Log) string {
+func recordedTitle(l *producer.Log) string {
 	p := Of(l)
 	if !IsSubagent(l) {
 		return p.Title
@@ -80,7 +80,7 @@ func recordedTitle(l *work.Log) string {
 
 // title returns a session's recorded title, or else the first of its own
 // prompts that asks for something in words that say what.
-func title(l *work.Log) string {
+func title(l *producer.Log) string {
 	first := ""
 	for _, t := range OwnTurns(l) {
 		for _, p := range t.Prompts {
@@ -96,7 +96,7 @@ func title(l *work.Log) string {
 // retitle replaces the titles that say too little. A request takes the subject of
 // its first commit. One that opens its session can also take the agent's title
 // for that session, or the subject of the session's first commit.
-func retitle(b *work.Builder) {
+func retitle(b *producer.Builder) {
 	ofTask, ofSession := firstSubjects(b.Commits)
 	sessions := Index(b)
 	opening := map[string]string{} // titles, by the key of a session's first request
@@ -141,7 +141,7 @@ func firstSubjects(commits []ledger.Commit) (ofTask, ofSession map[string]string
 	earliestFirst := slices.SortedStableFunc(slices.Values(commits), func(a, b ledger.Commit) int { return cmp.Compare(a.Time, b.Time) })
 	for _, c := range earliestFirst {
 		if c.Session != "" && len(c.Parents) <= 1 && c.Role == "" && saysSomething(c.Subject) {
-			subject := work.Title(c.Subject, titleLength)
+			subject := producer.Title(c.Subject, titleLength)
 			ofTask[c.Task] = cmp.Or(ofTask[c.Task], subject)
 			ofSession[c.Session] = cmp.Or(ofSession[c.Session], subject)
 		}

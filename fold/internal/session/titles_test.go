@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"clearai/fold/internal/foldtest"
+	"clearai/fold/internal/producer"
 	"clearai/fold/internal/session"
-	"clearai/fold/internal/work"
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
 )
@@ -57,7 +57,7 @@ func TestAnEmptyTitleGivesWayToTheAgentsOrTheCommits(t *testing.T) {
 				ledger.Commit{Session: "b", Task: task.Key, Time: 2, Subject: "Round prices down"})
 		}
 	}
-	session.Finisher.Join(&work.Builder{Ledger: l})
+	session.Finisher.Join(&producer.Builder{Ledger: l})
 	titles := map[string]string{}
 	for _, task := range l.Tasks {
 		titles[task.Text] = task.Title

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"clearai/fold/internal/work"
+	"clearai/fold/internal/producer"
 	"clearai/ingest/event"
 )
 
@@ -17,13 +17,13 @@ type Answer struct {
 
 // Message is one message of an Answer.
 type Message struct {
-	Pos   work.Pos
+	Pos   producer.Pos
 	Event event.Event
 }
 
 // Observe takes the next event of the turn. It reports whether the event is a
 // message that displaces the messages before it.
-func (a *Answer) Observe(e *event.Event, pos work.Pos) (displaces bool) {
+func (a *Answer) Observe(e *event.Event, pos producer.Pos) (displaces bool) {
 	switch {
 	case e.Lane != "" || e.Inherited:
 	case e.Kind == event.KindCall, e.Kind == event.KindPrompt:
@@ -43,7 +43,7 @@ func IsSpeech(e *event.Event) bool {
 }
 
 // Opening returns as much of a prompt as the ledger shows of one that an agent wrote.
-func Opening(text string) string { return work.Excerpt(text, historyLength) }
+func Opening(text string) string { return producer.Excerpt(text, historyLength) }
 
 // Reset forgets the answer, for the next turn.
 func (a *Answer) Reset() { *a = Answer{} }
@@ -54,7 +54,7 @@ func StartsTurn(e *event.Event) bool {
 }
 
 // converse follows the turns through an event of the session's own.
-func (o *observer) converse(e *event.Event, pos work.Pos) {
+func (o *observer) converse(e *event.Event, pos producer.Pos) {
 	switch e.Kind {
 	case event.KindTurnStart:
 		o.startTurn(e, pos)
@@ -68,7 +68,7 @@ func (o *observer) converse(e *event.Event, pos work.Pos) {
 	case event.KindCommand:
 		if t := o.lastTurn(); t != nil && t.Ended == "" && len(t.Prompts) == 0 && t.Calls == 0 {
 			text := "/" + strings.TrimPrefix(e.Name, "/") + " " + e.Text
-			t.Prompts = append(t.Prompts, Prompt{Pos: pos, Text: work.Excerpt(text, promptLength), Title: TitleOf(text), Intent: Control})
+			t.Prompts = append(t.Prompts, Prompt{Pos: pos, Text: producer.Excerpt(text, promptLength), Title: TitleOf(text), Intent: Control})
 		}
 	case event.KindCall:
 		o.turn(pos).Calls++
@@ -93,14 +93,14 @@ func (o *observer) lastTurn() *Turn {
 
 // turn returns the current turn. A log that begins in the middle of one, as a
 // fork or an excerpt may, gets an implicit turn.
-func (o *observer) turn(pos work.Pos) *Turn {
+func (o *observer) turn(pos producer.Pos) *Turn {
 	if len(o.part.Turns) == 0 {
 		o.part.Turns = append(o.part.Turns, Turn{Pos: pos, Number: pos.Turn, Implicit: true, Last: pos})
 	}
 	return o.lastTurn()
 }
 
-func (o *observer) startTurn(e *event.Event, pos work.Pos) {
+func (o *observer) startTurn(e *event.Event, pos producer.Pos) {
 	o.closeAnswer()
 	t := o.lastTurn()
 	if t != nil && t.Implicit && t.Calls == 0 && t.AnswerAt.N == 0 && t.Ended == "" {
@@ -120,7 +120,7 @@ func (o *observer) closeAnswer() {
 		for i, m := range messages {
 			texts[i] = m.Event.Text
 		}
-		t.Answer, t.AnswerAt = work.Excerpt(strings.Join(texts, "\n\n"), answerLength), messages[0].Pos
+		t.Answer, t.AnswerAt = producer.Excerpt(strings.Join(texts, "\n\n"), answerLength), messages[0].Pos
 		t.Asks = Asks(&messages[len(messages)-1].Event)
 	}
 	o.answer.Reset()
@@ -128,16 +128,16 @@ func (o *observer) closeAnswer() {
 
 // Asks reports whether a message ends with a question.
 func Asks(e *event.Event) bool {
-	if _, ok := e.Sealed(SealAsks); ok {
+	if _, ok := e.StandIn(StandInAsks); ok {
 		return true
 	}
 	text := strings.TrimRight(e.Text, " \t\r\n*_)）")
 	return strings.HasSuffix(text, "?") || strings.HasSuffix(text, "？")
 }
 
-func (o *observer) prompt(e *event.Event, pos work.Pos) Prompt {
-	p := Prompt{Pos: pos, ID: strings.Clone(e.ID), Text: work.Excerpt(e.Text, promptLength), Title: TitleOf(e.Text)}
-	switch intent, ok := e.Sealed(SealIntent); {
+func (o *observer) prompt(e *event.Event, pos producer.Pos) Prompt {
+	p := Prompt{Pos: pos, ID: strings.Clone(e.ID), Text: producer.Excerpt(e.Text, promptLength), Title: TitleOf(e.Text)}
+	switch intent, ok := e.StandIn(StandInIntent); {
 	case o.relayed || e.Name == event.Delegated:
 		p.Intent, p.Text = Relayed, Opening(e.Text)
 		p.Title = TitleOf(p.Text)

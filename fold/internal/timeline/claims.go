@@ -5,14 +5,14 @@ import (
 	"slices"
 	"sort"
 
-	"clearai/fold/internal/work"
+	"clearai/fold/internal/producer"
 	"clearai/fold/ledger"
-	"clearai/ingest/world"
+	"clearai/ingest/projectinfo"
 )
 
 // dateClaims gives each completion claim the latest commit before it, and
 // names the later commit, if any, that took in the change it speaks of.
-func dateClaims(b *work.Builder) {
+func dateClaims(b *producer.Builder) {
 	type call struct {
 		source string
 		line   int
@@ -24,7 +24,7 @@ func dateClaims(b *work.Builder) {
 		if c.Session != "" && !c.Inferred && c.Role == "" {
 			own[c.Session] = append(own[c.Session], c)
 		}
-		if c.Repo != world.RepoWorkspace || c.Aside {
+		if c.Repo != projectinfo.RepoWorkspace || c.Aside {
 			continue
 		}
 		line = append(line, c)

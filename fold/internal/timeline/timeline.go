@@ -6,10 +6,10 @@ import (
 	"cmp"
 	"slices"
 
+	"clearai/fold/internal/producer"
 	"clearai/fold/internal/session"
-	"clearai/fold/internal/work"
 	"clearai/fold/ledger"
-	"clearai/ingest/world"
+	"clearai/ingest/projectinfo"
 )
 
 const (
@@ -18,7 +18,7 @@ const (
 )
 
 // Producer builds the git timeline. It joins after the producers that name commits.
-var Producer = work.Producer{
+var Producer = producer.Producer{
 	Name: "timeline",
 	Rules: []ledger.Rule{{
 		Name: ruleUnresolved, Severity: ledger.Note,
@@ -34,7 +34,7 @@ var Producer = work.Producer{
 	Join: join,
 }
 
-func ask(w *work.Workspace, q *world.Questions) {
+func ask(w *producer.Workspace, q *projectinfo.Questions) {
 	for _, l := range w.Logs {
 		if l.IsSession() && l.Start > 0 && (!q.History || l.Start < q.Since) {
 			q.History, q.Since = true, l.Start
@@ -42,7 +42,7 @@ func ask(w *work.Workspace, q *world.Questions) {
 	}
 }
 
-func join(b *work.Builder) {
+func join(b *producer.Builder) {
 	sessions := session.Index(b)
 	for _, w := range b.Spaces {
 		commits := convert(b, w)
@@ -56,10 +56,10 @@ func join(b *work.Builder) {
 }
 
 // convert returns the workspace's history, tied to nothing yet.
-func convert(b *work.Builder, w *work.Workspace) []ledger.Commit {
-	commits := make([]ledger.Commit, 0, len(w.World.History))
+func convert(b *producer.Builder, w *producer.Workspace) []ledger.Commit {
+	commits := make([]ledger.Commit, 0, len(w.Answers.History))
 	seen := map[string]bool{}
-	for _, c := range w.World.History {
+	for _, c := range w.Answers.History {
 		if seen[c.Hash] {
 			continue
 		}
@@ -70,7 +70,7 @@ func convert(b *work.Builder, w *work.Workspace) []ledger.Commit {
 		}
 		commits = append(commits, ledger.Commit{
 			Key: b.Key(w, "commit", c.Hash), Hash: c.Hash, Repo: c.Repo, Parents: c.Parents, Refs: c.Refs,
-			Author: work.Excerpt(c.Author, 100), Time: c.Time, Subject: work.Excerpt(c.Subject, 300), Body: work.Excerpt(c.Body, 2000),
+			Author: producer.Excerpt(c.Author, 100), Time: c.Time, Subject: producer.Excerpt(c.Subject, 300), Body: producer.Excerpt(c.Body, 2000),
 			Role: roleOf(c), Aside: c.Aside, Unlisted: c.Unlisted, Files: files,
 		})
 	}
@@ -79,7 +79,7 @@ func convert(b *work.Builder, w *work.Workspace) []ledger.Commit {
 
 // tieNamed ties each commit that a log names to the first such record, and
 // returns an entry for each hash that did not resolve.
-func tieNamed(b *work.Builder, w *work.Workspace, commits []ledger.Commit) (unresolved []ledger.Commit) {
+func tieNamed(b *producer.Builder, w *producer.Workspace, commits []ledger.Commit) (unresolved []ledger.Commit) {
 	index := make(map[string]*ledger.Commit, len(commits))
 	for i := range commits {
 		index[commits[i].Hash] = &commits[i]
@@ -89,7 +89,7 @@ func tieNamed(b *work.Builder, w *work.Workspace, commits []ledger.Commit) (unre
 		if ref.Hash == "" {
 			continue
 		}
-		c := index[cmp.Or(w.World.Commits[ref.Hash], ref.Hash)]
+		c := index[cmp.Or(w.Answers.Commits[ref.Hash], ref.Hash)]
 		if c == nil {
 			// Records abbreviate one hash to different lengths.
 			short := ref.Hash[:min(len(ref.Hash), shortHash)]
@@ -108,7 +108,7 @@ func tieNamed(b *work.Builder, w *work.Workspace, commits []ledger.Commit) (unre
 const shortHash = 7
 
 // tie fills in what is not yet known about where a commit came from.
-func tie(c *ledger.Commit, ref work.CommitRef) {
+func tie(c *ledger.Commit, ref producer.CommitRef) {
 	if c.At.Source == "" {
 		c.At, c.Session = ref.At, ref.At.Session
 	}
@@ -136,28 +136,28 @@ func interleave(commits, unresolved []ledger.Commit) []ledger.Commit {
 
 // report raises the notes about what the timeline lacks. Another workspace's
 // repository was never looked for, so nothing is said about its hashes.
-func report(b *work.Builder, w *work.Workspace, unresolved []ledger.Commit) {
+func report(b *producer.Builder, w *producer.Workspace, unresolved []ledger.Commit) {
 	if !w.IsProject() {
 		return
 	}
-	for _, problem := range w.World.Problems {
+	for _, problem := range w.Answers.Problems {
 		b.Find(w, ledger.Finding{Rule: ruleHistory, Message: problem, At: ledger.Ref{Source: ".git"}}, problem)
-		if w.World.Damaged {
+		if w.Answers.Damaged {
 			b.Diagnose(ledger.Ref{Source: ".git", Line: 1}, problem)
 		}
 	}
 	why := b.Say("the history was rewritten, or it was made in a repository or bypass ledger that is not at hand")
 	switch {
-	case len(w.World.Searched) == 0:
+	case len(w.Answers.Searched) == 0:
 		why = b.Say("the project has no git repository and no bypass ledger")
-	case w.World.Shallow:
+	case w.Answers.Shallow:
 		why = b.Say("this clone is shallow; fetch the rest with `git fetch --unshallow`")
-		if slices.ContainsFunc(w.World.History, func(c world.Commit) bool { return c.Orphaned }) {
+		if slices.ContainsFunc(w.Answers.History, func(c projectinfo.Commit) bool { return c.Orphaned }) {
 			b.Find(w, ledger.Finding{Rule: ruleHistory, Message: b.Say("The timeline may lack commits: {0}.", why), At: ledger.Ref{Source: ".git"}}, "shallow")
 		}
 	}
 	for _, c := range unresolved {
-		message := b.Say("Commit {0} does not resolve: {1}.", work.Excerpt(c.Hash, 41), why)
+		message := b.Say("Commit {0} does not resolve: {1}.", producer.Excerpt(c.Hash, 41), why)
 		b.Find(w, ledger.Finding{Rule: ruleUnresolved, Message: message, Subject: c.Key, At: c.At})
 	}
 }

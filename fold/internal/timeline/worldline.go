@@ -6,9 +6,9 @@ import (
 	"strings"
 	"unicode"
 
-	"clearai/fold/internal/work"
+	"clearai/fold/internal/producer"
 	"clearai/fold/ledger"
-	"clearai/ingest/world"
+	"clearai/ingest/projectinfo"
 )
 
 // The roles of the commits that ClearAI makes.
@@ -25,7 +25,7 @@ const (
 )
 
 // roleOf tells from its subject why ClearAI made a commit.
-func roleOf(c world.Commit) string {
+func roleOf(c projectinfo.Commit) string {
 	if c.Author != pluginAuthor {
 		return ""
 	}
@@ -44,8 +44,8 @@ func roleOf(c world.Commit) string {
 // placeWorldlines marks the commits of worldline branches, and ties ClearAI's
 // commits to the plans and forks that they name. It returns the branch of each
 // commit on one, as "fork/branch" by hash.
-func placeWorldlines(w *work.Workspace, commits []ledger.Commit) map[string]string {
-	markers := map[string]work.CommitRef{}
+func placeWorldlines(w *producer.Workspace, commits []ledger.Commit) map[string]string {
+	markers := map[string]producer.CommitRef{}
 	for _, ref := range w.Commits {
 		if ref.Hash == "" && ref.Marker != "" && (markers[ref.Marker].Marker == "" || ref.Role == roleOrphan) {
 			markers[ref.Marker] = ref
@@ -87,7 +87,7 @@ func words(text string) []string {
 
 // tieMarked ties a commit to the first id in text that a log knows. Ids come
 // joined by slashes, as in plan/step and clearai/fork/branch.
-func tieMarked(c *ledger.Commit, markers map[string]work.CommitRef, text string) {
+func tieMarked(c *ledger.Commit, markers map[string]producer.CommitRef, text string) {
 	for _, word := range words(text) {
 		ids := strings.Split(word, "/")
 		for i, id := range ids {

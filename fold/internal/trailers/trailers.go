@@ -9,17 +9,17 @@ import (
 	"sort"
 	"strings"
 
+	"clearai/fold/internal/producer"
 	"clearai/fold/internal/session"
-	"clearai/fold/internal/work"
 	"clearai/fold/ledger"
-	"clearai/ingest/world"
+	"clearai/ingest/projectinfo"
 )
 
 // Producer joins after the producers that name commits, and before the timeline.
-var Producer = work.Producer{Name: "trailers", Ask: ask, Join: join}
+var Producer = producer.Producer{Name: "trailers", Ask: ask, Join: join}
 
 // ask reaches back to the first checkpoint, whose log may be missing.
-func ask(w *work.Workspace, q *world.Questions) {
+func ask(w *producer.Workspace, q *projectinfo.Questions) {
 	const margin = 24 * 60 * 60 * 1000 // a commit is made before its checkpoint
 	for _, entries := range w.Checkpoints {
 		for _, entry := range entries {
@@ -33,11 +33,11 @@ func ask(w *work.Workspace, q *world.Questions) {
 
 // Named lists the sessions that a commit's trailers name, each once, with
 // its latest checkpoint among them.
-func Named(w *work.Workspace, c *world.Commit) []work.Checkpointed {
-	var named []work.Checkpointed
+func Named(w *producer.Workspace, c *projectinfo.Commit) []producer.Checkpointed {
+	var named []producer.Checkpointed
 	for _, id := range c.Checkpoints {
 		for _, entry := range w.Checkpoints[id] {
-			i := slices.IndexFunc(named, func(n work.Checkpointed) bool { return n.Session == entry.Session })
+			i := slices.IndexFunc(named, func(n producer.Checkpointed) bool { return n.Session == entry.Session })
 			if i < 0 {
 				named = append(named, entry)
 			} else if entry.Time > named[i].Time {
@@ -48,17 +48,17 @@ func Named(w *work.Workspace, c *world.Commit) []work.Checkpointed {
 	return named
 }
 
-func join(b *work.Builder) {
+func join(b *producer.Builder) {
 	sessions := session.Index(b)
 	for _, w := range b.Spaces {
-		printed := map[string][]work.CommitRef{}
+		printed := map[string][]producer.CommitRef{}
 		for _, ref := range w.Commits {
-			hash := cmp.Or(w.World.Commits[ref.Hash], ref.Hash)
+			hash := cmp.Or(w.Answers.Commits[ref.Hash], ref.Hash)
 			printed[hash] = append(printed[hash], ref)
 		}
-		var refs []work.CommitRef
-		for i := range w.World.History {
-			c := &w.World.History[i]
+		var refs []producer.CommitRef
+		for i := range w.Answers.History {
+			c := &w.Answers.History[i]
 			if named := Named(w, c); len(named) > 0 {
 				refs = append(refs, tie(c, named, printed[c.Hash], sessions))
 			}
@@ -69,10 +69,10 @@ func join(b *work.Builder) {
 
 // tie lists the commit in each session that it names, and returns its tie to one
 // of them: that whose log printed its hash, or else that which began a turn last.
-func tie(c *world.Commit, named []work.Checkpointed, printed []work.CommitRef, sessions map[string]*ledger.Session) work.CommitRef {
-	var refs []work.CommitRef
+func tie(c *projectinfo.Commit, named []producer.Checkpointed, printed []producer.CommitRef, sessions map[string]*ledger.Session) producer.CommitRef {
+	var refs []producer.CommitRef
 	for _, entry := range named {
-		ref := work.CommitRef{Hash: c.Hash, At: ledger.Ref{Source: entry.Source, Session: entry.Session, Line: 1}}
+		ref := producer.CommitRef{Hash: c.Hash, At: ledger.Ref{Source: entry.Source, Session: entry.Session, Line: 1}}
 		if entry.Log != nil {
 			s := sessions[entry.Log.Key]
 			ref.At.Source = s.Source
@@ -87,9 +87,9 @@ func tie(c *world.Commit, named []work.Checkpointed, printed []work.CommitRef, s
 		refs = append(refs, ref)
 	}
 	for _, ref := range printed {
-		if slices.ContainsFunc(named, func(n work.Checkpointed) bool { return n.Session == ref.At.Session }) {
+		if slices.ContainsFunc(named, func(n producer.Checkpointed) bool { return n.Session == ref.At.Session }) {
 			return ref
 		}
 	}
-	return slices.MaxFunc(refs, func(a, b work.CommitRef) int { return cmp.Compare(a.At.Time, b.At.Time) })
+	return slices.MaxFunc(refs, func(a, b producer.CommitRef) int { return cmp.Compare(a.At.Time, b.At.Time) })
 }

@@ -8,15 +8,15 @@ import (
 	"strings"
 
 	"clearai/fold/internal/checks"
-	"clearai/fold/internal/evidence"
+	"clearai/fold/internal/extract"
+	"clearai/fold/internal/producer"
 	"clearai/fold/internal/session"
-	"clearai/fold/internal/work"
 	"clearai/ingest/event"
 )
 
 // Rules say what stays of one stream.
 type Rules struct {
-	*work.Options
+	*producer.Options
 	// Cited holds the lines whose output stays.
 	Cited map[int]bool
 	// Keeps says that a tool's calls are a part of a plugin's record.
@@ -34,9 +34,9 @@ type trimmer struct {
 	calls map[string]call
 	// held are the events from the turn's latest answer on. Only the rest of
 	// the turn shows whether that answer is the final one.
-	held     []*event.Event
-	answer   session.Answer
-	evidence *evidence.Reader
+	held      []*event.Event
+	answer    session.Answer
+	extractor *extract.Reader
 }
 
 type call struct {
@@ -47,7 +47,7 @@ type call struct {
 // that is no session are all records, and stay whole.
 func Events(events iter.Seq2[*event.Event, error], rules Rules) iter.Seq2[*event.Event, error] {
 	return func(yield func(*event.Event, error) bool) {
-		t := &trimmer{Rules: rules, bare: rules.Transcripts == work.TranscriptsNone, calls: map[string]call{}, evidence: evidence.NewReader(rules.Options)}
+		t := &trimmer{Rules: rules, bare: rules.Transcripts == producer.TranscriptsNone, calls: map[string]call{}, extractor: extract.NewReader(rules.Options)}
 		for e, err := range events {
 			if err != nil {
 				if t.release(yield) {
@@ -72,14 +72,14 @@ func (t *trimmer) take(e *event.Event, yield func(*event.Event, error) bool) boo
 	}
 	own := *e
 	e = &own
-	command := t.evidence.Read(e)
+	command := t.extractor.Read(e)
 	switch {
 	case session.StartsTurn(e):
 		t.answer.Reset()
 		if !t.release(yield) {
 			return false
 		}
-	case t.answer.Observe(e, work.Pos{}):
+	case t.answer.Observe(e, producer.Pos{}):
 		t.held = slices.DeleteFunc(t.held, func(e *event.Event) bool { return e.Kind == event.KindMessage })
 		if !t.release(yield) {
 			return false
@@ -108,7 +108,7 @@ func (t *trimmer) release(yield func(*event.Event, error) bool) bool {
 }
 
 // cut returns what stays of an event, or nil.
-func (t *trimmer) cut(e event.Event, command evidence.Command) *event.Event {
+func (t *trimmer) cut(e event.Event, command extract.Command) *event.Event {
 	if len(e.Images) > 0 {
 		e.Images, e.Trimmed = nil, true
 	}
@@ -137,7 +137,7 @@ func (t *trimmer) cut(e event.Event, command evidence.Command) *event.Event {
 		setText(&e, "")
 	case event.KindRetry, event.KindTurnEnd:
 		if e.Text != "" {
-			setText(&e, work.Excerpt(e.Text, 200))
+			setText(&e, producer.Excerpt(e.Text, 200))
 		}
 	default:
 	}
@@ -152,28 +152,28 @@ func setText(e *event.Event, text string) {
 	e.Text = text
 }
 
-// seal adds a seal, unless an earlier trimming did.
-func seal(e *event.Event, name, value string) {
-	if _, ok := e.Sealed(name); !ok {
+// addStandIn adds a stand-in, unless an earlier trimming did.
+func addStandIn(e *event.Event, name, value string) {
+	if _, ok := e.StandIn(name); !ok {
 		e.Seals = append(slices.Clip(e.Seals), event.Seal{Name: name, Got: value})
 	}
 }
 
-// isOfFormatOne recognises the seals in which format 1 stored the guesses of its rules.
+// isOfFormatOne recognises the stand-ins in which format 1 stored the guesses of its rules.
 func isOfFormatOne(s event.Seal) bool {
 	return slices.Contains([]string{"signs", "faulty", "undoes", "layout", "comments", "excused", "pasted", "hedges", "qualifies", "claim", "admits"}, s.Name)
 }
 
 // message cuts a final answer down to its claim, if the conversation is not kept.
 func (t *trimmer) message(e *event.Event) {
-	_, wasCut := e.Sealed("claim")
+	_, wasCut := e.StandIn("claim")
 	if !t.bare && !wasCut {
 		return
 	}
 	if session.Asks(e) {
-		seal(e, session.SealAsks, "")
+		addStandIn(e, session.StandInAsks, "")
 	}
-	claim := evidence.ClaimOf(e, t.Checks)
+	claim := extract.ClaimOf(e, t.Checks)
 	e.Text, e.Claim, e.Trimmed = claim.Sentence, &claim, true
 }
 
@@ -186,12 +186,12 @@ func (t *trimmer) prompt(e *event.Event) {
 			setText(e, session.TitleOf(e.Text))
 		}
 	case t.bare:
-		seal(e, session.SealIntent, string(session.IntentOf(e.Text)))
+		addStandIn(e, session.StandInIntent, string(session.IntentOf(e.Text)))
 		setText(e, session.TitleOf(e.Text))
 	}
 }
 
-func (t *trimmer) call(e *event.Event, command evidence.Command) {
+func (t *trimmer) call(e *event.Event, command extract.Command) {
 	if e.Call == nil {
 		return
 	}
@@ -243,7 +243,7 @@ func (t *trimmer) result(e *event.Event) {
 	c, text := t.calls[r.Call], ""
 	if c.commits {
 		if commits := session.CommitsOf(e); len(commits) > 0 {
-			seal(e, session.SealCommits, strings.Join(commits, " "))
+			addStandIn(e, session.StandInCommits, strings.Join(commits, " "))
 		}
 	}
 	// Whether a claim cites a job shows only at the line where it ends.

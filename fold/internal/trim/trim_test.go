@@ -152,8 +152,8 @@ func TestStandingsOutliveTheirText(t *testing.T) {
 	}
 }
 
-// Format 1 kept seals in place of an output, of an edit's text and of an answer.
-func TestFormatOneSealsBecomeRunsAndClaims(t *testing.T) {
+// Format 1 kept stand-ins in place of an output, of an edit's text and of an answer.
+func TestFormatOneStandInsBecomeRunsAndClaims(t *testing.T) {
 	l := foldtest.New("s").Ask("Fix it.").Call(event.Call{Action: event.ActionEdit, Paths: []string{"a.js"}}, event.Result{Outcome: event.Succeeded}, "")
 	l.Run("npm test | tail", 0, "").Last().Seals = []event.Seal{{Name: "signs", Got: "4"}}
 	l.Last().Trimmed = true

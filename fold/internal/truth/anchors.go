@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"clearai/fold/internal/source"
-	"clearai/fold/internal/work"
+	"clearai/fold/internal/producer"
+	"clearai/fold/internal/sourcepath"
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
-	"clearai/ingest/world"
+	"clearai/ingest/projectinfo"
 )
 
 // bases are the folders that a table's paths may start from: the project's
@@ -54,7 +54,7 @@ func firstFolder(a event.Anchor, base string) string {
 	return path.Join(base, first)
 }
 
-func ask(w *work.Workspace, q *world.Questions) {
+func ask(w *producer.Workspace, q *projectinfo.Questions) {
 	// A run in a log saw what git had by then, so history matters from the first log on.
 	for _, l := range w.Logs {
 		if l.Start > 0 && (q.Watch.Since == 0 || l.Start < q.Watch.Since) {
@@ -75,7 +75,7 @@ func ask(w *work.Workspace, q *world.Questions) {
 	q.Watch.Places = slices.Compact(q.Watch.Places)
 }
 
-func (t *table) askAnchor(a event.Anchor, base string, watched bool, q *world.Questions) {
+func (t *table) askAnchor(a event.Anchor, base string, watched bool, q *projectinfo.Questions) {
 	file, pattern := t.places(a, base)
 	if a.Passing && file+pattern != "" {
 		q.Former = append(q.Former, cmp.Or(pattern, file))
@@ -94,26 +94,26 @@ func (t *table) askAnchor(a event.Anchor, base string, watched bool, q *world.Qu
 			q.Watch.Places = append(q.Watch.Places, where)
 		}
 		for _, symbol := range a.Symbols {
-			q.Symbols = append(q.Symbols, world.Symbol{Path: where, Name: symbol})
+			q.Symbols = append(q.Symbols, projectinfo.Symbol{Path: where, Name: symbol})
 		}
 	}
 }
 
 // tree is the source tree as one table sees it.
 type tree struct {
-	world.Answers
+	projectinfo.Answers
 	*table
 	base string
 }
 
 // newTree picks the base from which most of the table's paths exist.
-func newTree(w *work.Workspace, t *table) tree {
-	best, most := tree{w.World, t, "."}, 0
+func newTree(w *producer.Workspace, t *table) tree {
+	best, most := tree{w.Answers, t, "."}, 0
 	for _, base := range t.bases() {
 		found := 0
 		for _, row := range t.Rows {
 			for _, a := range row.Anchors {
-				if file, _ := t.places(a, base); !a.Link && w.World.Files[file].Exists {
+				if file, _ := t.places(a, base); !a.Link && w.Answers.Files[file].Exists {
 					found++
 				}
 			}
@@ -155,7 +155,7 @@ func (t tree) isElsewhere() bool {
 func (t tree) check(anchors []event.Anchor) []ledger.Anchor {
 	checked := make([]ledger.Anchor, len(anchors))
 	for i, a := range anchors {
-		checked[i] = ledger.Anchor{Kind: a.Kind, Text: work.Excerpt(a.Text, 500), Path: a.Path, Symbols: a.Symbols}
+		checked[i] = ledger.Anchor{Kind: a.Kind, Text: producer.Excerpt(a.Text, 500), Path: a.Path, Symbols: a.Symbols}
 		if file, _ := t.places(a, t.base); a.Link && file != "" {
 			checked[i].Path = file
 		}
@@ -180,7 +180,7 @@ func (t tree) sourcePlaces(anchors []event.Anchor, notSource []string) (places [
 	for _, a := range anchors {
 		_, where := t.locate(a)
 		isProse := (a.Unsure || a.Passing) && !t.Files[where].Exists && !t.Files[where].Existed
-		if where != "" && !isProse && source.Is(where, notSource) {
+		if where != "" && !isProse && sourcepath.Is(where, notSource) {
 			places = append(places, where)
 		}
 	}
@@ -203,7 +203,7 @@ func (t tree) state(a event.Anchor) (state string, missing []string) {
 	}
 	state = ledger.AnchorOK
 	for _, symbol := range a.Symbols {
-		if found, known := t.Symbols[world.Symbol{Path: where, Name: symbol}]; !known {
+		if found, known := t.Symbols[projectinfo.Symbol{Path: where, Name: symbol}]; !known {
 			state = ledger.AnchorUnchecked
 		} else if !found && !slices.Contains(missing, symbol) {
 			missing = append(missing, symbol)
@@ -216,18 +216,18 @@ func (t tree) state(a event.Anchor) (state string, missing []string) {
 }
 
 // Faults says what is wrong with each broken anchor of a row, one fault at a time.
-func Faults(lang work.Lang, row *ledger.Row) []string {
+func Faults(lang producer.Lang, row *ledger.Row) []string {
 	var faults []string
 	for _, a := range row.Anchors {
-		where := work.Excerpt(cmp.Or(a.Path, a.Text), 200)
+		where := producer.Excerpt(cmp.Or(a.Path, a.Text), 200)
 		if a.State == ledger.AnchorMissingFile {
 			faults = append(faults, lang.Say("{0} does not exist", where))
 		}
 		if a.State == ledger.AnchorMissingSymbol && len(a.Missing) == 0 { // a ledger that another program wrote
-			faults = append(faults, lang.Say("{0} is not found", work.Excerpt(a.Text, 200)))
+			faults = append(faults, lang.Say("{0} is not found", producer.Excerpt(a.Text, 200)))
 		}
 		for _, symbol := range a.Missing {
-			faults = append(faults, lang.Say("{0} does not occur in {1}", work.Excerpt(symbol, 100), where))
+			faults = append(faults, lang.Say("{0} does not occur in {1}", producer.Excerpt(symbol, 100), where))
 		}
 	}
 	slices.Sort(faults)
@@ -236,10 +236,10 @@ func Faults(lang work.Lang, row *ledger.Row) []string {
 
 // reportAnchors raises one finding for a row's broken anchors. A row that
 // promises nothing may point to what is not there.
-func reportAnchors(b *work.Builder, w *work.Workspace, row *ledger.Row) {
+func reportAnchors(b *producer.Builder, w *producer.Workspace, row *ledger.Row) {
 	rule := map[string]string{ledger.RowImplemented: ruleBrokenAnchor, ledger.RowPartial: ruleOutdatedAnchor}[row.Status]
 	if faults := Faults(b.Lang, row); rule != "" && len(faults) > 0 {
-		message := work.Excerpt(b.Say("Row {0} is declared {1}, but {2}.", name(b.Lang, row), b.Word(row.Status), strings.Join(faults, b.Mark(", and "))), 600)
+		message := producer.Excerpt(b.Say("Row {0} is declared {1}, but {2}.", name(b.Lang, row), b.Word(row.Status), strings.Join(faults, b.Mark(", and "))), 600)
 		for range faults { // each counts, so that a gate on new findings sees one more
 			find(b, w, row, rule, message)
 		}

@@ -7,17 +7,17 @@ import (
 
 	"clearai/fold/internal/checks"
 	"clearai/fold/internal/completion"
-	"clearai/fold/internal/source"
-	"clearai/fold/internal/work"
+	"clearai/fold/internal/producer"
+	"clearai/fold/internal/sourcepath"
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
-	"clearai/ingest/world"
+	"clearai/ingest/projectinfo"
 )
 
-// record holds the runs and the changes of one workspace, for the rows that name a check.
-type record struct {
-	b *work.Builder
-	w *work.Workspace
+// runHistory holds the runs and the changes of one workspace, for the rows that name a check.
+type runHistory struct {
+	b *producer.Builder
+	w *producer.Workspace
 	// runs holds the latest run of each check in a log, and latest that of each
 	// command that a row has named.
 	runs   map[string]completion.Step
@@ -25,18 +25,18 @@ type record struct {
 	// edits holds each source file's recorded changes, in order.
 	edits map[string][]completion.Step
 	// lastUnseen holds each log's last start of a sub-agent whose log is absent.
-	lastUnseen map[*work.Log]int
+	lastUnseen map[*producer.Log]int
 	// changed indexes the files that a log or git shows to have changed, and
 	// unseenBy those that a person's run did not see.
-	changed  world.PathIndex
-	unseenBy map[*ledger.ManualRun]*world.PathIndex
+	changed  projectinfo.PathIndex
+	unseenBy map[*ledger.ManualRun]*projectinfo.PathIndex
 	sights   map[[2]string]sight // by command and place
 }
 
-func newRecord(b *work.Builder, w *work.Workspace) *record {
-	r := &record{
+func newRunHistory(b *producer.Builder, w *producer.Workspace) *runHistory {
+	r := &runHistory{
 		b: b, w: w, runs: map[string]completion.Step{}, latest: map[string]completion.Step{}, edits: map[string][]completion.Step{},
-		unseenBy: map[*ledger.ManualRun]*world.PathIndex{}, sights: map[[2]string]sight{}, lastUnseen: map[*work.Log]int{},
+		unseenBy: map[*ledger.ManualRun]*projectinfo.PathIndex{}, sights: map[[2]string]sight{}, lastUnseen: map[*producer.Log]int{},
 	}
 	for _, l := range w.Logs {
 		for _, s := range completion.Steps(l) {
@@ -46,7 +46,7 @@ func newRecord(b *work.Builder, w *work.Workspace) *record {
 				r.lastUnseen[l] = s.Call.Pos.N
 			case s.Run != nil:
 				r.runs[s.Run.Check] = later(r.runs[s.Run.Check], s)
-			case s.Change != nil && source.Is(s.Change.Path, b.Options.NotSource):
+			case s.Change != nil && sourcepath.Is(s.Change.Path, b.Options.NotSource):
 				r.edits[s.Change.Path] = append(r.edits[s.Change.Path], s)
 			}
 		}
@@ -55,8 +55,8 @@ func newRecord(b *work.Builder, w *work.Workspace) *record {
 		slices.SortStableFunc(steps, compareSteps)
 		r.changed.Add(file)
 	}
-	for file := range w.World.Past.Revisions {
-		if source.Is(file, b.Options.NotSource) {
+	for file := range w.Answers.Past.Revisions {
+		if sourcepath.Is(file, b.Options.NotSource) {
 			r.changed.Add(file)
 		}
 	}
@@ -86,7 +86,7 @@ func later(a, b completion.Step) completion.Step {
 }
 
 // latestRun returns the last time that a session ran a command. It has no Run if none did.
-func (r *record) latestRun(command string) completion.Step {
+func (r *runHistory) latestRun(command string) completion.Step {
 	latest, known := r.latest[command]
 	if known {
 		return latest
@@ -123,7 +123,7 @@ const everywhere = "**"
 
 // check applies the rule of lastCheck to a row's command. The changes that count
 // are those at the row's places.
-func (r *record) check(command string, places []string, base string) (completion.Verdict, sighting) {
+func (r *runHistory) check(command string, places []string, base string) (completion.Verdict, sighting) {
 	var runs []sighting
 	step := r.latestRun(command)
 	if step.Run != nil {
@@ -165,12 +165,12 @@ func firstUnseen(run *ledger.Run, places []string, sightAt func(place string) si
 	return worst
 }
 
-func (r *record) logSight(command string, run completion.Step, place string) sight {
+func (r *runHistory) logSight(command string, run completion.Step, place string) sight {
 	worst, known := r.sights[[2]string{command, place}]
 	if known {
 		return worst
 	}
-	if place != everywhere && r.w.World.Past.Horizon > run.At.Time {
+	if place != everywhere && r.w.Answers.Past.Horizon > run.At.Time {
 		worst = unsure
 	}
 	for _, file := range r.changed.Files(place) {
@@ -189,7 +189,7 @@ func (r *record) logSight(command string, run completion.Step, place string) sig
 				edits = append(edits, edit{s.Change, s.At.Time})
 			}
 		}
-		worst = max(worst, sightOf(&r.w.World.Past, file, run.At.Time, edits))
+		worst = max(worst, sightOf(&r.w.Answers.Past, file, run.At.Time, edits))
 	}
 	r.sights[[2]string{command, place}] = worst
 	return worst
@@ -197,7 +197,7 @@ func (r *record) logSight(command string, run completion.Step, place string) sig
 
 // manualRuns returns the latest times that a person ran a command, at the
 // project's top or in the folder that the table's paths start from.
-func (r *record) manualRuns(command, base string) (runs []*ledger.ManualRun) {
+func (r *runHistory) manualRuns(command, base string) (runs []*ledger.ManualRun) {
 	const most = 10
 	isRun := checks.RunsOf(command)
 	for i := len(r.b.Runs) - 1; i >= 0 && len(runs) < most && r.w.IsProject(); i-- {
@@ -210,11 +210,11 @@ func (r *record) manualRuns(command, base string) (runs []*ledger.ManualRun) {
 	return runs
 }
 
-func (r *record) manualSight(run *ledger.ManualRun, place string) sight {
+func (r *runHistory) manualSight(run *ledger.ManualRun, place string) sight {
 	if r.unseenBy[run] == nil {
-		r.unseenBy[run] = &world.PathIndex{}
+		r.unseenBy[run] = &projectinfo.PathIndex{}
 		for _, file := range slices.Concat(run.Unseen(), run.Changed) {
-			if source.Is(file, r.b.Options.NotSource) {
+			if sourcepath.Is(file, r.b.Options.NotSource) {
 				r.unseenBy[run].Add(file)
 			}
 		}
@@ -227,7 +227,7 @@ func (r *record) manualSight(run *ledger.ManualRun, place string) sight {
 }
 
 // describe says why a command has its lastCheck.
-func describe(lang work.Lang, command string, v completion.Verdict, s sighting) string {
+func describe(lang producer.Lang, command string, v completion.Verdict, s sighting) string {
 	if v.Run == nil {
 		return lang.Say("No run of `{0}` is on record.", command)
 	}

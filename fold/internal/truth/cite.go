@@ -1,15 +1,15 @@
 package truth
 
 import (
-	"clearai/fold/internal/work"
+	"clearai/fold/internal/producer"
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
 )
 
 // citations finds the claims and facts that the rows of one workspace cite.
 type citations struct {
-	b *work.Builder
-	w *work.Workspace
+	b *producer.Builder
+	w *producer.Workspace
 	// claims are indexed by kind of citation, and by key, id and gist of text.
 	claims map[event.Cite]*ledger.Claim
 }
@@ -23,9 +23,9 @@ func (c *citations) resolve(row *ledger.Row, cites []event.Cite) {
 			c.index()
 		}
 		cited, found := c.lookUp(cite)
-		cited.Kind, cited.Text = cite.Kind, work.Excerpt(cite.Text, 500)
+		cited.Kind, cited.Text = cite.Kind, producer.Excerpt(cite.Text, 500)
 		row.Cites = append(row.Cites, cited)
-		what := c.b.Say(`the {0} "{1}"`, c.b.Word(cite.Kind), work.Excerpt(cite.Text, 100))
+		what := c.b.Say(`the {0} "{1}"`, c.b.Word(cite.Kind), producer.Excerpt(cite.Text, 100))
 		switch {
 		case !found:
 			find(c.b, c.w, row, ruleCitation, c.b.Say("Row {0} cites {1}, which no input holds.", name(c.b.Lang, row), what), cite.Text)

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"clearai/fold/internal/work"
+	"clearai/fold/internal/producer"
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
 )
@@ -23,10 +23,10 @@ type table struct {
 
 // tablesOf returns a workspace's tables by source. A page that restates a
 // table beside it is a copy of that one, and no table of its own.
-func tablesOf(w *work.Workspace) []*table {
+func tablesOf(w *producer.Workspace) []*table {
 	var all []*table
 	for _, l := range w.Logs {
-		if p := work.PartOf[Part](l); p != nil {
+		if p := producer.PartOf[Part](l); p != nil {
 			all = append(all, &table{Table: &p.Table, source: l.Source})
 		}
 	}
@@ -85,7 +85,7 @@ func byID(rows []event.Row) map[string]*event.Row {
 }
 
 // checkCopies accounts for the table's copies, and reports those that disagree.
-func (t *table) checkCopies(b *work.Builder, w *work.Workspace, declared *ledger.TruthTable) {
+func (t *table) checkCopies(b *producer.Builder, w *producer.Workspace, declared *ledger.TruthTable) {
 	for _, c := range t.copies {
 		declared.Copies = append(declared.Copies, c.source)
 		for i := range b.Inputs {
@@ -108,12 +108,12 @@ func (t *table) checkCopies(b *work.Builder, w *work.Workspace, declared *ledger
 }
 
 // disagreements describes each row on which a copy differs, and gives the line of the first.
-func (t *table) disagreements(lang work.Lang, c *table) (differences []string, line int) {
+func (t *table) disagreements(lang producer.Lang, c *table) (differences []string, line int) {
 	originals, reported := byID(t.Rows), map[string]bool{}
 	report := func(id string, at int, what string) {
 		if what != "" && id != "" && !reported[id] {
 			reported[id], line = true, cmp.Or(line, at)
-			differences = append(differences, lang.Say(`"{0}" {1}`, work.Excerpt(id, 80), what))
+			differences = append(differences, lang.Say(`"{0}" {1}`, producer.Excerpt(id, 80), what))
 		}
 	}
 	for i, r := range slices.Concat(c.Rows, c.Restated) {
@@ -135,14 +135,14 @@ func (t *table) disagreements(lang work.Lang, c *table) (differences []string, l
 
 // difference compares what a copy states of a row. Only an entry in full
 // states the mismatch and all the anchors.
-func (t *table) difference(lang work.Lang, original, copied *event.Row, inFull bool) string {
+func (t *table) difference(lang producer.Lang, original, copied *event.Row, inFull bool) string {
 	differs := func(a, b string) bool { return a != "" && b != "" && a != b }
 	hasTitle := func(f event.Field) bool { return f.Role == event.FieldTitle && gist(f.Value) == gist(copied.Title) }
 	switch {
 	case copied.Status != original.Status:
 		return lang.Say("is {0} in the page and {1} in the table", lang.Word(copied.Status), lang.Word(original.Status))
 	case differs(copied.Enforcement, original.Enforcement):
-		return lang.Say("is enforced as {0} in the page and {1} in the table", lang.Word(work.Excerpt(copied.Enforcement, 40)), lang.Word(work.Excerpt(original.Enforcement, 40)))
+		return lang.Say("is enforced as {0} in the page and {1} in the table", lang.Word(producer.Excerpt(copied.Enforcement, 40)), lang.Word(producer.Excerpt(original.Enforcement, 40)))
 	case differs(copied.Blocks, original.Blocks):
 		return lang.Say("differs on whether it blocks execution")
 	case !t.Markdown && copied.Title != copied.ID && !slices.ContainsFunc(original.Fields, hasTitle):

@@ -4,7 +4,7 @@ import (
 	"sync"
 
 	"clearai/fold/internal/completion"
-	"clearai/fold/internal/work"
+	"clearai/fold/internal/producer"
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
 )
@@ -22,16 +22,16 @@ var standings = map[ledger.LastCheck]ledger.Standing{
 
 // evidence gives the rows of one workspace their lastCheck.
 type evidence struct {
-	b       *work.Builder
-	w       *work.Workspace
-	record  func() *record
-	results func() results
+	b          *producer.Builder
+	w          *producer.Workspace
+	runHistory func() *runHistory
+	results    func() results
 }
 
-func newEvidence(b *work.Builder, w *work.Workspace) evidence {
+func newEvidence(b *producer.Builder, w *producer.Workspace) evidence {
 	return evidence{
 		b, w,
-		sync.OnceValue(func() *record { return newRecord(b, w) }),
+		sync.OnceValue(func() *runHistory { return newRunHistory(b, w) }),
 		sync.OnceValue(func() results { return indexResults(b.Results) }),
 	}
 }
@@ -62,9 +62,9 @@ func (e evidence) weigh(row *ledger.Row, declared *event.Row, t tree) {
 		if !isCheck(check) {
 			continue
 		}
-		v, sighting := e.record().check(check.Text, t.sourcePlaces(declared.Anchors, e.b.Options.NotSource), t.base)
-		cite := ledger.Citation{Kind: citeOfCheck, Text: work.Excerpt(check.Text, 500), LastCheck: v.LastCheck}
-		cite.Reason = describe(e.b.Lang, work.Excerpt(check.Text, 100), v, sighting)
+		v, sighting := e.runHistory().check(check.Text, t.sourcePlaces(declared.Anchors, e.b.Options.NotSource), t.base)
+		cite := ledger.Citation{Kind: citeOfCheck, Text: producer.Excerpt(check.Text, 500), LastCheck: v.LastCheck}
+		cite.Reason = describe(e.b.Lang, producer.Excerpt(check.Text, 100), v, sighting)
 		if v.Run != nil {
 			cite.At = v.Run.At
 		}

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"clearai/fold/internal/work"
+	"clearai/fold/internal/producer"
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
 )
@@ -25,10 +25,10 @@ func groupOf(r *event.Row) string {
 // ids names each row, and says which names the table gave as unique ids. A row
 // with no id is known by its title. Namesakes add what tells them apart: their
 // title, their group, or another cell.
-func (t *table) ids(b *work.Builder) (ids []string, given []bool) {
+func (t *table) ids(b *producer.Builder) (ids []string, given []bool) {
 	ids, given = make([]string, len(t.Rows)), make([]bool, len(t.Rows))
 	for i, r := range t.Rows {
-		ids[i], given[i] = work.Excerpt(cmp.Or(r.ID, r.Title), maxID), r.ID != ""
+		ids[i], given[i] = producer.Excerpt(cmp.Or(r.ID, r.Title), maxID), r.ID != ""
 	}
 	for _, rows := range namesakes(ids) {
 		for n, i := range rows {
@@ -71,7 +71,7 @@ func (t *table) tellApart(ids []string, add func(id, part string) string, partOf
 		}
 		for _, i := range rows {
 			if part := partOf(&t.Rows[i]); part != "" {
-				ids[i] = add(ids[i], work.Title(part, maxID))
+				ids[i] = add(ids[i], producer.Title(part, maxID))
 			}
 		}
 	}
@@ -106,18 +106,18 @@ func numbered(ids []string) []string {
 
 // keepFormerKeys gives each row the key that sites published it under when rows
 // were named by their first cell and their position, so that those links still land.
-func (t *table) keepFormerKeys(b *work.Builder, w *work.Workspace, rows []ledger.Row) {
+func (t *table) keepFormerKeys(b *producer.Builder, w *producer.Workspace, rows []ledger.Row) {
 	ids, current := make([]string, len(rows)), map[string]bool{}
 	for i, r := range t.Rows {
-		ids[i], current[rows[i].ID] = work.Excerpt(cmp.Or(r.ID, r.Feature, r.Title), maxID), true
+		ids[i], current[rows[i].ID] = producer.Excerpt(cmp.Or(r.ID, r.Feature, r.Title), maxID), true
 	}
 	for _, i := range slices.Concat(namesakes(ids)...) {
 		switch r := &t.Rows[i]; {
 		case !t.Markdown:
 		case r.ID != "" && r.Title != r.ID:
-			ids[i] = after(ids[i], work.Excerpt(cmp.Or(r.Feature, r.Title), maxID))
+			ids[i] = after(ids[i], producer.Excerpt(cmp.Or(r.Feature, r.Title), maxID))
 		case r.Group != "":
-			ids[i] = before(ids[i], work.Excerpt(r.Group, maxID))
+			ids[i] = before(ids[i], producer.Excerpt(r.Group, maxID))
 		}
 	}
 	for i, id := range numbered(ids) {

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"clearai/fold/internal/match"
+	"clearai/fold/internal/linematch"
 	"clearai/ingest/event"
-	"clearai/ingest/world"
+	"clearai/ingest/projectinfo"
 )
 
 // sight says whether a run saw a file as it is now. A larger one is worse.
@@ -27,9 +27,9 @@ type edit struct {
 // sightOf says whether a run that a log recorded at some time saw a file as it
 // is now. A log holds no file, only digests of the lines that its edits added.
 // So what git shows to have changed since must be those edits, committed late.
-func sightOf(past *world.Past, file string, time int64, edits []edit) sight {
+func sightOf(past *projectinfo.Past, file string, time int64, edits []edit) sight {
 	revisions := past.Revisions[file]
-	since := slices.IndexFunc(revisions, func(r world.Revision) bool { return r.Time <= time })
+	since := slices.IndexFunc(revisions, func(r projectinfo.Revision) bool { return r.Time <= time })
 	a := newAccount(edits, 0)
 	if since >= 0 {
 		a, revisions = newAccount(edits, revisions[since].Time), revisions[:since]
@@ -95,7 +95,7 @@ func digestsOf(text string) map[event.LineDigest]bool {
 
 // explain says whether a revision is the work of the edits. Only the first after
 // the run can hold work that the log does not spell out.
-func (a *account) explain(r world.Revision, isFirst bool) sight {
+func (a *account) explain(r projectinfo.Revision, isFirst bool) sight {
 	doubt := unseen
 	if isFirst && a.blind > 0 || r.Root {
 		doubt = unsure
@@ -163,7 +163,7 @@ func (a *account) lostLastEdit() bool {
 }
 
 // lostMoreLines reports whether some revisions remove more lines than the recent edits did.
-func (a *account) lostMoreLines(revisions []world.Revision) bool {
+func (a *account) lostMoreLines(revisions []projectinfo.Revision) bool {
 	lines := map[byte]int{} // by the sign that they begin with
 	for _, r := range revisions {
 		for line := range strings.Lines(r.Diff) {
@@ -176,5 +176,5 @@ func (a *account) lostMoreLines(revisions []world.Revision) bool {
 	for i, e := range a.recent {
 		changes[i] = e.Change
 	}
-	return match.RemovesMore(lines['+'], lines['-'], changes)
+	return linematch.RemovesMore(lines['+'], lines['-'], changes)
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"clearai/ingest/event"
-	"clearai/ingest/world"
+	"clearai/ingest/projectinfo"
 )
 
 func TestWhatARunSaw(t *testing.T) {
@@ -45,12 +45,12 @@ func TestWhatARunSaw(t *testing.T) {
 		"a program changed it":     {adding(""), []string{fixed}, unsure},
 		"a program, then a person": {adding(""), []string{fixed, fixed + "func Soak() {}\n"}, unseen},
 	} {
-		text, revisions := start, []world.Revision{{Time: 1000}}
+		text, revisions := start, []projectinfo.Revision{{Time: 1000}}
 		for _, next := range c.later {
 			diff := strings.TrimPrefix(udiff.Unified("a", "b", text, next), "--- a\n+++ b\n")
-			text, revisions = next, append([]world.Revision{{Time: runTime + 1000, Diff: diff}}, revisions...)
+			text, revisions = next, append([]projectinfo.Revision{{Time: runTime + 1000, Diff: diff}}, revisions...)
 		}
-		past := &world.Past{Revisions: map[string][]world.Revision{"a.go": revisions}, Texts: map[string]string{"a.go": text}}
+		past := &projectinfo.Past{Revisions: map[string][]projectinfo.Revision{"a.go": revisions}, Texts: map[string]string{"a.go": text}}
 		if got := sightOf(past, "a.go", runTime, c.edits); got != c.want {
 			t.Errorf("%s: got %d, want %d", name, got, c.want)
 		}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"clearai/fold/internal/work"
+	"clearai/fold/internal/producer"
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
 )
@@ -155,7 +155,7 @@ func sharedEnd(a, b []string) (n int) {
 
 // cite returns what the results say of each test that the anchors name. An
 // anchor that names only a file counts if the results say which file a test is in.
-func (x results) cite(lang work.Lang, anchors []event.Anchor) (cites []ledger.Citation) {
+func (x results) cite(lang producer.Lang, anchors []event.Anchor) (cites []ledger.Citation) {
 	for _, a := range anchors {
 		for _, name := range a.Tests {
 			cites = append(cites, citeTest(lang, name, x.find(a, name)))
@@ -171,8 +171,8 @@ func (x results) cite(lang work.Lang, anchors []event.Anchor) (cites []ledger.Ci
 }
 
 // citeTest goes by the first test that failed, or else by one that passed.
-func citeTest(lang work.Lang, name string, found []result) ledger.Citation {
-	c := ledger.Citation{Kind: citeOfTest, Text: work.Excerpt(name, 200), LastCheck: ledger.CheckUnknown}
+func citeTest(lang producer.Lang, name string, found []result) ledger.Citation {
+	c := ledger.Citation{Kind: citeOfTest, Text: producer.Excerpt(name, 200), LastCheck: ledger.CheckUnknown}
 	if len(found) == 0 {
 		c.Reason = lang.Say("`{0}` is not in the results.", c.Text)
 		return c
@@ -184,7 +184,7 @@ func citeTest(lang work.Lang, name string, found []result) ledger.Citation {
 	c.At = ledger.Ref{Source: r.source, Line: r.Line}
 	switch r.Outcome {
 	case event.TestFailed:
-		c.LastCheck, c.Reason = ledger.CheckFailed, lang.Say("`{0}` failed in {1}.", work.Excerpt(r.Name, 200), r.source)
+		c.LastCheck, c.Reason = ledger.CheckFailed, lang.Say("`{0}` failed in {1}.", producer.Excerpt(r.Name, 200), r.source)
 	case event.TestPassed:
 		c.LastCheck, c.Reason = ledger.CheckPassed, lang.Say("`{0}` passed in {1}.", c.Text, r.source)
 	default:

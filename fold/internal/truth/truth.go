@@ -7,10 +7,10 @@ import (
 	"encoding/gob"
 	"strings"
 
-	"clearai/fold/internal/work"
+	"clearai/fold/internal/producer"
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
-	"clearai/ingest/world"
+	"clearai/ingest/projectinfo"
 )
 
 const (
@@ -25,7 +25,7 @@ const (
 )
 
 // Producer folds truth tables. It joins last, because rows cite the others' claims.
-var Producer = work.Producer{
+var Producer = producer.Producer{
 	Name: "truth",
 	Rules: []ledger.Rule{{
 		Name: ruleBrokenAnchor, Severity: ledger.Error,
@@ -60,7 +60,7 @@ var Producer = work.Producer{
 		Summary: "A row cites a claim or a fact that no input holds.",
 		Advice:  "Cite its key, its id or its whole text as `ledger.json` has it, and save the session that made it.",
 	}},
-	Observer: func(*work.Options) work.Observer { return &observer{} },
+	Observer: func(*producer.Options) producer.Observer { return &observer{} },
 	Ask:      ask,
 	Join:     join,
 }
@@ -72,7 +72,7 @@ type Part struct{ Table event.Table }
 
 type observer struct{ part *Part }
 
-func (o *observer) Observe(e *event.Event, _ work.Pos) {
+func (o *observer) Observe(e *event.Event, _ producer.Pos) {
 	if e.Kind == event.KindTable && e.Table != nil {
 		o.part = &Part{*e.Table}
 	}
@@ -85,14 +85,14 @@ func (o *observer) Part() any {
 	return o.part
 }
 
-func join(b *work.Builder) {
+func join(b *producer.Builder) {
 	for _, w := range b.Spaces {
 		cited, evidence := citations{b: b, w: w}, newEvidence(b, w)
 		for _, t := range tablesOf(w) {
 			table := t.declare(b, w)
 			tree := newTree(w, t)
 			if tree.isElsewhere() {
-				tree.Answers, table.Checked = world.Answers{}, false
+				tree.Answers, table.Checked = projectinfo.Answers{}, false
 			}
 			for i := range table.Rows {
 				row := &table.Rows[i]
@@ -101,7 +101,7 @@ func join(b *work.Builder) {
 				evidence.weigh(row, &t.Rows[i], tree)
 				cited.resolve(row, t.Rows[i].Cites)
 				if row.Mismatch != "" {
-					find(b, w, row, ruleMismatch, b.Say("Row {0} has a known mismatch: {1}", name(b.Lang, row), work.Excerpt(row.Mismatch, 200)))
+					find(b, w, row, ruleMismatch, b.Say("Row {0} has a known mismatch: {1}", name(b.Lang, row), producer.Excerpt(row.Mismatch, 200)))
 				}
 			}
 			t.checkCopies(b, w, &table)
@@ -110,25 +110,27 @@ func join(b *work.Builder) {
 	}
 }
 
-func find(b *work.Builder, w *work.Workspace, row *ledger.Row, rule, message string, identity ...string) {
+func find(b *producer.Builder, w *producer.Workspace, row *ledger.Row, rule, message string, identity ...string) {
 	b.Find(w, ledger.Finding{Rule: rule, Message: message, Subject: row.Key, At: row.At}, append(identity, row.Key)...)
 }
 
-func name(lang work.Lang, row *ledger.Row) string { return lang.Say(`"{0}"`, work.Excerpt(row.ID, 80)) }
+func name(lang producer.Lang, row *ledger.Row) string {
+	return lang.Say(`"{0}"`, producer.Excerpt(row.ID, 80))
+}
 
 // declare returns the table as it is written, with a unique id for each row.
-func (t *table) declare(b *work.Builder, w *work.Workspace) ledger.TruthTable {
+func (t *table) declare(b *producer.Builder, w *producer.Workspace) ledger.TruthTable {
 	table := ledger.TruthTable{
-		Key: b.Key(w, "table", t.source), Source: t.source, Title: cmp.Or(work.Excerpt(t.Title, 200), t.source),
+		Key: b.Key(w, "table", t.source), Source: t.source, Title: cmp.Or(producer.Excerpt(t.Title, 200), t.source),
 		Checked: w.IsProject(), Fields: t.Fields, Rows: make([]ledger.Row, len(t.Rows)),
 	}
 	ids, given := t.ids(b)
 	for i, id := range ids {
 		r := &t.Rows[i]
 		table.Rows[i] = ledger.Row{
-			Key: b.Key(w, "row", t.source, id), ID: id, Unnamed: !given[i], Feature: work.Excerpt(r.Feature, 1000), Column: work.Excerpt(r.Column, 200),
-			Title: work.Excerpt(r.Title, 1000),
-			Group: work.Excerpt(groupOf(r), 300), Status: r.Status, RawStatus: work.Excerpt(r.RawStatus, 1000),
+			Key: b.Key(w, "row", t.source, id), ID: id, Unnamed: !given[i], Feature: producer.Excerpt(r.Feature, 1000), Column: producer.Excerpt(r.Column, 200),
+			Title: producer.Excerpt(r.Title, 1000),
+			Group: producer.Excerpt(groupOf(r), 300), Status: r.Status, RawStatus: producer.Excerpt(r.RawStatus, 1000),
 			Mismatch: r.Mismatch, Enforcement: r.Enforcement, Blocks: r.Blocks, Fields: r.Fields, Details: details(r),
 			At: ledger.Ref{Source: t.source, Line: r.Line},
 		}
@@ -144,7 +146,7 @@ func details(r *event.Row) []ledger.Detail {
 		shown := f.Role != "" && f.Role != event.FieldDescribing && f.Role != event.FieldEnforcement && (f.Role != event.FieldTitle || f.Value == r.Title)
 		if !shown && strings.Trim(f.Value, "—-") != "" {
 			label := strings.NewReplacer("source.", "", "_", "-", ".", "-").Replace(f.Name)
-			list = append(list, ledger.Detail{Name: label, Value: work.Excerpt(f.Value, 2000)})
+			list = append(list, ledger.Detail{Name: label, Value: producer.Excerpt(f.Value, 2000)})
 		}
 	}
 	return list

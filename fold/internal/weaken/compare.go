@@ -9,7 +9,7 @@ import (
 	"strings"
 	"unicode"
 
-	"clearai/fold/internal/work"
+	"clearai/fold/internal/producer"
 	"clearai/ingest/event"
 )
 
@@ -155,12 +155,12 @@ func (l *language) header(line string, annotations []string) (name string, isTes
 	return "", false, begins
 }
 
-func nameIn(header work.Pattern, line string) (string, bool) {
+func nameIn(header producer.Pattern, line string) (string, bool) {
 	matches := header.FindAll(line)
 	if matches == nil {
 		return "", false
 	}
-	return work.Excerpt(cmp.Or(matches[0][1:]...), maxShown), true
+	return producer.Excerpt(cmp.Or(matches[0][1:]...), maxShown), true
 }
 
 // note finds the assertions and marks in a block's lines, and returns the block.
@@ -292,7 +292,7 @@ func shown(lines []string) string {
 	if len(lines) == 0 {
 		return ""
 	}
-	return work.Excerpt(lines[0], maxShown)
+	return producer.Excerpt(lines[0], maxShown)
 }
 
 // Context returns the end of the text before an edit, from the start of the

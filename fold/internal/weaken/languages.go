@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"clearai/fold/internal/work"
+	"clearai/fold/internal/producer"
 )
 
 // language says how tests look in one language. Each pattern matches within a
@@ -13,15 +13,15 @@ import (
 type language struct {
 	// test begins a test, group a class or a block of tests, and function any
 	// other function. A function is a test too when mark stands before it.
-	test, group, function, mark work.Pattern
-	assertion, skip, exclusive  work.Pattern
+	test, group, function, mark producer.Pattern
+	assertion, skip, exclusive  producer.Pattern
 	// long matches the comments and strings of several lines in a whole text.
-	long work.Pattern
+	long producer.Pattern
 	// comment begins a line of comment, and annotation one that belongs to the definition after it.
 	comment, annotation string
 }
 
-var pattern = work.NewPattern
+var pattern = producer.NewPattern
 
 const quotedName = "(?:'([^']*)'|\"([^\"]*)\"|`([^`]*)`)"
 

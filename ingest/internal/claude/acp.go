@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"clearai/ingest/event"
-	"clearai/ingest/internal/talk"
+	"clearai/ingest/internal/conversation"
 	"clearai/ingest/plaintext"
 )
 
@@ -29,9 +29,9 @@ func ownName(tool string) (string, bool) {
 // the output. The outcome is Running when the line tells of no end.
 func acpStatus(result *event.Result, text string) (output string) {
 	head, output, _ := strings.Cut(text, "\n")
-	exit := talk.NumberAfter(head, "Exited with code ")
+	exit := conversation.NumberAfter(head, "Exited with code ")
 	if !exit.Set {
-		exit = talk.NumberAfter(head, "Failed with exit code ")
+		exit = conversation.NumberAfter(head, "Failed with exit code ")
 	}
 	switch {
 	case strings.HasPrefix(head, "Timed out."):
@@ -53,7 +53,7 @@ func acpStatus(result *event.Result, text string) (output string) {
 		// failure is reported as "code 1" with the signal Hangup.
 		result.Outcome, result.Exit = event.Unknown, exit
 	default:
-		talk.Exited(result, exit)
+		conversation.Exited(result, exit)
 	}
 	return strings.TrimPrefix(output, "\n")
 }

@@ -4,8 +4,8 @@ import (
 	"strings"
 
 	"clearai/ingest/event"
+	"clearai/ingest/internal/conversation"
 	"clearai/ingest/internal/jsonl"
-	"clearai/ingest/internal/talk"
 	"clearai/ingest/plaintext"
 )
 
@@ -34,7 +34,7 @@ func (r *reader) notified(text string) {
 		notice, text, _ = strings.Cut(text, closer)
 		// What follows the summary is an agent's or a program's, and could imitate the rest.
 		head, _, _ := strings.Cut(notice, "<summary>")
-		status, exit := talk.Tag(head, "status"), exitIn(talk.Tag(notice, "summary"))
+		status, exit := conversation.Tag(head, "status"), exitIn(conversation.Tag(notice, "summary"))
 		for _, tag := range []string{"<task-id>", "<shell-id>"} {
 			for _, rest := range strings.Split(head, tag)[1:] {
 				job, _, _ := strings.Cut(rest, "<")
@@ -47,7 +47,7 @@ func (r *reader) notified(text string) {
 // exitIn returns the status in a summary, after the command's quoted description.
 func exitIn(summary string) event.Int {
 	summary = summary[strings.LastIndexByte(summary, '"')+1:]
-	return talk.NumberAfter(summary, "exit code ")
+	return conversation.NumberAfter(summary, "exit code ")
 }
 
 // noticed settles a job once, although its notice is both queued and delivered.

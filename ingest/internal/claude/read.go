@@ -6,9 +6,9 @@ import (
 	"strconv"
 
 	"clearai/ingest/event"
+	"clearai/ingest/internal/conversation"
 	"clearai/ingest/internal/format"
 	"clearai/ingest/internal/jsonl"
-	"clearai/ingest/internal/talk"
 	"clearai/ingest/plaintext"
 )
 
@@ -22,7 +22,7 @@ const (
 // reader follows one log. Every branch of its tree is read in file order: the
 // tools of an abandoned branch did run, and its tokens were spent.
 type reader struct {
-	*talk.Writer
+	*conversation.Writer
 	in        format.Input
 	header    event.Header
 	sessionID string
@@ -47,7 +47,7 @@ type reader struct {
 func read(in format.Input, emit format.Emit) error {
 	header, sessionID := identify(in)
 	r := &reader{
-		Writer: talk.NewWriter(header, emit), in: in, header: header, sessionID: sessionID,
+		Writer: conversation.NewWriter(header, emit), in: in, header: header, sessionID: sessionID,
 		seen: map[uint64]int64{}, summaries: map[uint64]string{}, lanes: map[string]string{},
 		usages: map[uint64]event.Usage{}, calls: map[string]*call{}, jobs: map[string]string{},
 		answers: map[uint64]int{}, logged: map[string]bool{},

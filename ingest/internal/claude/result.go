@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"clearai/ingest/event"
+	"clearai/ingest/internal/conversation"
 	"clearai/ingest/internal/jsonl"
-	"clearai/ingest/internal/talk"
 	"clearai/ingest/plaintext"
 )
 
@@ -45,7 +45,7 @@ func (r *reader) result(block, detail jsonl.Value) {
 	case c.action == event.ActionJob:
 		r.polled(c, text)
 	case c.tool == "TaskCreate":
-		c.task.id = strconv.FormatInt(talk.NumberAfter(text, "Task #").N, 10)
+		c.task.id = strconv.FormatInt(conversation.NumberAfter(text, "Task #").N, 10)
 		r.updateTasks(c.task)
 	case c.tool == "TaskUpdate":
 		r.updateTasks(c.task)
@@ -58,7 +58,7 @@ func failed(result *event.Result, c *call, text string) {
 	head, _, _ := strings.Cut(text, "\n")
 	switch {
 	case strings.HasPrefix(head, "Exit code "):
-		talk.Exited(result, talk.NumberAfter(head, "Exit code "))
+		conversation.Exited(result, conversation.NumberAfter(head, "Exit code "))
 		if rest := text[len(head):]; plaintext.HasAnyPrefix(rest, "\nCommand timed out") {
 			result.Outcome, result.Code = event.Unknown, "timeout"
 		} else if plaintext.HasAnyPrefix(rest, "\n[Request interrupted") || !result.Exit.Set {
@@ -154,8 +154,8 @@ func (r *reader) polled(c *call, text string) {
 		head, _, _ = strings.Cut(head, tag)
 	}
 	body := text[len(head):]
-	output := strings.TrimSpace(cmp.Or(talk.Tag(body, "output"), talk.Tag(body, "stdout")+"\n"+talk.Tag(body, "stderr")))
-	r.settle(c.job, talk.Tag(head, "status"), talk.NumberAfter(head, "<exit_code>"), output)
+	output := strings.TrimSpace(cmp.Or(conversation.Tag(body, "output"), conversation.Tag(body, "stdout")+"\n"+conversation.Tag(body, "stderr")))
+	r.settle(c.job, conversation.Tag(head, "status"), conversation.NumberAfter(head, "<exit_code>"), output)
 }
 
 // settle restates how the call that started a job ended, and reports whether it
@@ -170,7 +170,7 @@ func (r *reader) settle(job, status string, exit event.Int, output string) bool 
 	case status != "completed" && status != "failed":
 		return false
 	case exit.Set:
-		talk.Exited(result, exit)
+		conversation.Exited(result, exit)
 	case status == "failed":
 		result.Outcome = event.Failed
 	case r.calls[result.Call].action == event.ActionDelegate:

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"clearai/ingest/event"
+	"clearai/ingest/internal/conversation"
 	"clearai/ingest/internal/jsonl"
-	"clearai/ingest/internal/talk"
 	"clearai/ingest/plaintext"
 )
 
@@ -19,7 +19,7 @@ func (r *reader) content(v jsonl.Value) (text string, images []event.Image) {
 	for block := range v.Items {
 		switch source := block.Get("source"); {
 		case block.Get("type").Is("image"):
-			images = append(images, talk.Image(source.Get("media_type").Str(), source.Get("data").Word(), r.in.Want.Images))
+			images = append(images, conversation.Image(source.Get("media_type").Str(), source.Get("data").Word(), r.in.Want.Images))
 		case block.Get("type").Is("text") || block.IsString():
 			texts = append(texts, block.Get("text").Or(block).Str())
 		}
@@ -79,10 +79,10 @@ func (r *reader) speech(v jsonl.Value, text string, images []event.Image, opens 
 		r.StartTurn(e.Name)
 		r.Setting(event.SettingApproval, v.Get("permissionMode").Str())
 	}
-	command, args := talk.Tag(text, "command-name"), talk.Tag(text, "command-args")
+	command, args := conversation.Tag(text, "command-name"), conversation.Tag(text, "command-args")
 	switch {
 	case strings.HasPrefix(text, "<bash-input>"):
-		e.Kind, e.Name, e.Text = event.KindCommand, "bash", talk.Tag(text, "bash-input")
+		e.Kind, e.Name, e.Text = event.KindCommand, "bash", conversation.Tag(text, "bash-input")
 	case strings.HasPrefix(text, "<command-name>"): // one of the host's own
 		e.Kind, e.Name, e.Text = event.KindCommand, strings.TrimPrefix(command, "/"), args
 	case strings.HasPrefix(text, "<command-message>") && command != "": // one that asks the model for work

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"clearai/ingest/event"
+	"clearai/ingest/internal/conversation"
 	"clearai/ingest/internal/jsonl"
-	"clearai/ingest/internal/talk"
 	"clearai/ingest/plaintext"
 )
 
@@ -30,7 +30,7 @@ func parseOutput(tool, text string) report {
 }
 
 func (p *report) exited(exit event.Int) {
-	talk.Exited(&p.Result, exit)
+	conversation.Exited(&p.Result, exit)
 	p.IsError = exit.N != 0
 	if exit.N == 124 && strings.Contains(p.text[:min(len(p.text), 200)], "timed out") {
 		p.Outcome, p.Code = event.Unknown, "timeout"
@@ -67,9 +67,9 @@ func parseHeader(text string) report {
 		p.text = text
 	}
 	header = "\n" + header
-	exit, running := talk.NumberAfter(header, "\nExit code: "), talk.NumberAfter(header, "\nProcess running with session ID ")
+	exit, running := conversation.NumberAfter(header, "\nExit code: "), conversation.NumberAfter(header, "\nProcess running with session ID ")
 	if !exit.Set {
-		exit = talk.NumberAfter(header, "\nProcess exited with code ")
+		exit = conversation.NumberAfter(header, "\nProcess exited with code ")
 	}
 	switch {
 	case exit.Set:

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"clearai/ingest/event"
+	"clearai/ingest/internal/conversation"
 	"clearai/ingest/internal/format"
 	"clearai/ingest/internal/jsonl"
-	"clearai/ingest/internal/talk"
 )
 
 // reader follows one log.
@@ -20,7 +20,7 @@ import (
 // event gets a Shared identity that is made from ids and content alone, and the
 // join finds the copy by comparing the two logs.
 type reader struct {
-	*talk.Writer
+	*conversation.Writer
 	opening
 	in      format.Input
 	ordinal int64 // of the last record
@@ -56,7 +56,7 @@ var restated = []string{
 func read(in format.Input, emit format.Emit) error {
 	o := identify(in)
 	r := &reader{
-		Writer: talk.NewWriter(o.Header, emit), opening: o, in: in, evented: !o.bare && hasPromptEvents(in), shell: "bash",
+		Writer: conversation.NewWriter(o.Header, emit), opening: o, in: in, evented: !o.bare && hasPromptEvents(in), shell: "bash",
 		calls: map[string]*call{}, processes: map[string]*call{}, cells: map[string]*call{},
 	}
 	if len(o.Dir) > 1 && o.Dir[1] == ':' || strings.HasPrefix(o.Dir, `\\`) {

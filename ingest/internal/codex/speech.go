@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"clearai/ingest/event"
+	"clearai/ingest/internal/conversation"
 	"clearai/ingest/internal/format"
 	"clearai/ingest/internal/jsonl"
-	"clearai/ingest/internal/talk"
 	"clearai/ingest/plaintext"
 )
 
@@ -50,7 +50,7 @@ func bareDir(in format.Input) (dir string) {
 		if text := v.Get("content").First().Get("text").Str(); strings.HasPrefix(text, "<environment_context>") {
 			_, rest, _ := strings.Cut(text, "Current working directory: ")
 			line, _, _ := strings.Cut(rest, "\n")
-			dir = cmp.Or(talk.Tag(text, "cwd"), strings.TrimSpace(line))
+			dir = cmp.Or(conversation.Tag(text, "cwd"), strings.TrimSpace(line))
 		}
 		return dir == ""
 	})
@@ -86,7 +86,7 @@ func (r *reader) image(url jsonl.Value) event.Image {
 	if !ok {
 		return event.Image{}
 	}
-	return talk.Image(strings.TrimPrefix(string(head), "data:"), data, r.in.Want.Images)
+	return conversation.Image(strings.TrimPrefix(string(head), "data:"), data, r.in.Want.Images)
 }
 
 func (r *reader) message(v jsonl.Value) {
@@ -125,7 +125,7 @@ func (r *reader) inject(text string) bool {
 		source, _, _ = strings.Cut(text[1:], ">")
 	}
 	if source == "environment_context" {
-		r.shell = cmp.Or(shellNamed(talk.Tag(text, "shell")), r.shell)
+		r.shell = cmp.Or(shellNamed(conversation.Tag(text, "shell")), r.shell)
 	}
 	r.share("context", text)
 	r.Text(event.KindContext, source, text)
@@ -153,7 +153,7 @@ func (r *reader) prompt(text string, images []event.Image) {
 		name = event.Delegated
 	}
 	if strings.HasPrefix(strings.TrimSpace(text), "<heartbeat") { // an automation's prompt
-		text = cmp.Or(talk.Tag(text, "instructions"), text)
+		text = cmp.Or(conversation.Tag(text, "instructions"), text)
 	}
 	r.startTurn(name, text, images)
 }

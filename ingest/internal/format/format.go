@@ -9,7 +9,7 @@ import (
 )
 
 // Format reads one kind of input. A new one is listed in ingest/formats.go. The
-// reader of an agent's JSON lines is best built on talk.Writer.
+// reader of an agent's JSON lines is best built on conversation.Writer.
 type Format struct {
 	Name string
 	// Sniff says whether the input is in this format, by its content, and
@@ -56,7 +56,7 @@ type Home struct {
 	Ledgers      []string
 	LedgersAbout string
 	// Repositories is the folder of the home in which a plugin keeps a git
-	// repository for each working directory, named by world.LedgerSlug.
+	// repository for each working directory, named by projectinfo.LedgerSlug.
 	Repositories string
 	// KeptDays, if set, says after how many idle days the agent deletes a log.
 	KeptDays func(home, project string) int

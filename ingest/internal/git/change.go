@@ -13,7 +13,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 	"github.com/go-git/go-git/v5/plumbing/object"
 
-	"clearai/ingest/world"
+	"clearai/ingest/projectinfo"
 )
 
 const (
@@ -40,7 +40,7 @@ type pair struct {
 
 // Compare returns what differs between two commits, given by their hashes. An
 // empty base stands for no files at all.
-func (r *Repo) Compare(base, head string, detail Detail) (world.Comparison, error) {
+func (r *Repo) Compare(base, head string, detail Detail) (projectinfo.Comparison, error) {
 	unlock := r.lock()
 	pairs, err := r.pairsBetween(base, head)
 	c := describePairs(pairs, detail, r.texts)
@@ -49,14 +49,14 @@ func (r *Repo) Compare(base, head string, detail Detail) (world.Comparison, erro
 }
 
 // CompareWorkTree returns what differs between a commit and the working tree.
-func (r *Repo) CompareWorkTree(project, base string, detail Detail) (world.Comparison, error) {
+func (r *Repo) CompareWorkTree(project, base string, detail Detail) (projectinfo.Comparison, error) {
 	files, err := WorkFiles(project)
 	if err != nil {
-		return world.Comparison{}, err
+		return projectinfo.Comparison{}, err
 	}
 	root, err := os.OpenRoot(project)
 	if err != nil {
-		return world.Comparison{}, err
+		return projectinfo.Comparison{}, err
 	}
 	defer root.Close()
 	defer r.lock()()
@@ -130,12 +130,12 @@ func (r *Repo) pairsWith(base string, files []WorkFile) ([]pair, error) {
 }
 
 // describePairs lists the changed files, with their texts if lines are asked for.
-func describePairs(pairs []pair, detail Detail, texts func(pair) (before, after string, ok bool)) world.Comparison {
+func describePairs(pairs []pair, detail Detail, texts func(pair) (before, after string, ok bool)) projectinfo.Comparison {
 	pairs = joinRenames(pairs)
-	c := world.Comparison{Unlisted: max(0, len(pairs)-detail.Files)}
+	c := projectinfo.Comparison{Unlisted: max(0, len(pairs)-detail.Files)}
 	room := maxTexts
 	for _, p := range pairs[:len(pairs)-c.Unlisted] {
-		change := world.Change{
+		change := projectinfo.Change{
 			Path: validText(p.path), From: validText(p.from), Status: p.status(),
 			Uncounted: p.before.Hash != p.after.Hash, Uncommitted: p.uncommitted,
 		}
@@ -151,7 +151,7 @@ func describePairs(pairs []pair, detail Detail, texts func(pair) (before, after 
 	return c
 }
 
-func withDiffs(c world.Comparison) world.Comparison {
+func withDiffs(c projectinfo.Comparison) projectinfo.Comparison {
 	c.Files = joinSimilar(c.Files)
 	for i := range c.Files {
 		compareLines(&c.Files[i])
@@ -164,13 +164,13 @@ func isSavedLog(path string) bool { return strings.HasPrefix(path, ".clearai/") 
 func (p pair) status() string {
 	switch {
 	case p.from != "":
-		return world.FileRenamed
+		return projectinfo.FileRenamed
 	case p.before.Hash.IsZero():
-		return world.FileAdded
+		return projectinfo.FileAdded
 	case p.after.Hash.IsZero():
-		return world.FileDeleted
+		return projectinfo.FileDeleted
 	}
-	return world.FileModified
+	return projectinfo.FileModified
 }
 
 // differences appends the files that differ between two trees. It opens only

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"clearai/ingest/world"
+	"clearai/ingest/projectinfo"
 )
 
 const epoch = 1790000000
@@ -74,7 +74,7 @@ func story(t *testing.T) *fixture {
 	return f
 }
 
-func history(t testing.TB, dir string, q Query) []world.Commit {
+func history(t testing.TB, dir string, q Query) []projectinfo.Commit {
 	t.Helper()
 	r, err := Open(dir)
 	if err != nil {
@@ -95,7 +95,7 @@ func history(t testing.TB, dir string, q Query) []world.Commit {
 	return commits
 }
 
-func outline(commits []world.Commit) string {
+func outline(commits []projectinfo.Commit) string {
 	var b strings.Builder
 	for _, c := range commits {
 		fmt.Fprint(&b, c.Subject, c.Refs)

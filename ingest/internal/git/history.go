@@ -12,7 +12,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/object"
 
-	"clearai/ingest/world"
+	"clearai/ingest/projectinfo"
 )
 
 const (
@@ -64,7 +64,7 @@ func (r *Repo) Shallow() bool {
 // the project's folder and lead to HEAD or to one of ClearAI's worldlines. Other
 // branches are left out: they differ from clone to clone, and may not be meant
 // for publishing. With an error it still returns what could be read.
-func (r *Repo) History(ctx context.Context, q Query) ([]world.Commit, error) {
+func (r *Repo) History(ctx context.Context, q Query) ([]projectinfo.Commit, error) {
 	defer r.lock()()
 	w := &walk{Repo: r, since: q.Since - q.Since%1000, seen: map[plumbing.Hash]*node{}}
 	labels, worldlines, err := r.labels()
@@ -84,7 +84,7 @@ func (r *Repo) History(ctx context.Context, q Query) ([]world.Commit, error) {
 	}
 
 	ordered, isMerged := w.ordered(), w.merged(ctx, cmp.Or(q.Tip, "HEAD"))
-	commits := make([]world.Commit, 0, len(ordered))
+	commits := make([]projectinfo.Commit, 0, len(ordered))
 	for _, n := range ordered {
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
@@ -130,13 +130,13 @@ type node struct {
 	queued, kept, aside, taken bool
 }
 
-func (n *node) describe() world.Commit {
+func (n *node) describe() projectinfo.Commit {
 	message := n.Message
 	if len(message) > maxMessage { // cut between words, so that no secret is left half
 		message = message[:max(0, strings.LastIndexAny(message[:maxMessage], " \n"))]
 	}
 	subject, body, _ := strings.Cut(strings.TrimSpace(validText(message)), "\n")
-	c := world.Commit{
+	c := projectinfo.Commit{
 		Hash: n.Hash.String(), Author: validText(n.Author.Name), Time: max(0, n.Author.When.UnixMilli()),
 		Subject: strings.TrimSpace(subject), Body: strings.TrimSpace(body), Aside: n.aside,
 		Committed: max(0, n.Committer.When.UnixMilli()),

@@ -9,7 +9,7 @@ import (
 	anchored "github.com/rogpeppe/go-internal/diff"
 	"github.com/sergi/go-diff/diffmatchpatch"
 
-	"clearai/ingest/world"
+	"clearai/ingest/projectinfo"
 )
 
 const (
@@ -21,7 +21,7 @@ const (
 )
 
 // compareLines fills in the diff of a file whose texts are at hand.
-func compareLines(change *world.Change) {
+func compareLines(change *projectinfo.Change) {
 	if change.Uncounted || change.Before == change.After {
 		return
 	}
@@ -73,13 +73,13 @@ func commonEnds(a, b string) (start, end int) {
 
 // joinSimilar makes one change of a deleted and an added file that have at
 // least half of their text in common.
-func joinSimilar(changes []world.Change) []world.Change {
-	var deleted, added []*world.Change
+func joinSimilar(changes []projectinfo.Change) []projectinfo.Change {
+	var deleted, added []*projectinfo.Change
 	for i := range changes {
 		switch c := &changes[i]; {
-		case c.Status == world.FileDeleted && c.Before != "":
+		case c.Status == projectinfo.FileDeleted && c.Before != "":
 			deleted = append(deleted, c)
-		case c.Status == world.FileAdded && c.After != "":
+		case c.Status == projectinfo.FileAdded && c.After != "":
 			added = append(added, c)
 		}
 	}
@@ -92,7 +92,7 @@ func joinSimilar(changes []world.Change) []world.Change {
 	}
 	for _, gone := range deleted {
 		old := lineWeights(gone.Before)
-		var best *world.Change
+		var best *projectinfo.Change
 		most := 0
 		for i, c := range added {
 			common := commonBytes(old, weights[i])
@@ -101,11 +101,11 @@ func joinSimilar(changes []world.Change) []world.Change {
 			}
 		}
 		if best != nil {
-			best.Status, best.From, best.Before = world.FileRenamed, gone.Path, gone.Before
+			best.Status, best.From, best.Before = projectinfo.FileRenamed, gone.Path, gone.Before
 			gone.Path = ""
 		}
 	}
-	return slices.DeleteFunc(changes, func(c world.Change) bool { return c.Path == "" })
+	return slices.DeleteFunc(changes, func(c projectinfo.Change) bool { return c.Path == "" })
 }
 
 // lineWeights gives how many bytes of a text each distinct line makes up.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"clearai/ingest/world"
+	"clearai/ingest/projectinfo"
 )
 
 // patched applies a diff by the line numbers in the heads of its hunks.
@@ -43,7 +43,7 @@ func FuzzADiffLeadsFromOneTextToTheOther(f *testing.F) {
 	f.Add("a", "a\nb\n")
 	f.Add("a\n"+strings.Repeat("}\n", 20)+"b\n"+strings.Repeat("{\n", 5)+"c\n"+strings.Repeat("}\n", 20)+"d\n", strings.Repeat("}\n", 20)+strings.Repeat("{\n", 5)+strings.Repeat("}\n", 20))
 	f.Fuzz(func(t *testing.T, before, after string) {
-		change := world.Change{Before: validText(before), After: validText(after)}
+		change := projectinfo.Change{Before: validText(before), After: validText(after)}
 		compareLines(&change)
 		if got := patched(t, change.Before, change.Diff); got != change.After {
 			t.Errorf("got %q, want %q, by\n%s", got, change.After, change.Diff)
@@ -53,7 +53,7 @@ func FuzzADiffLeadsFromOneTextToTheOther(f *testing.F) {
 
 func TestALargeChangeAmongRepeatedLinesAddsOnlyItsOwn(t *testing.T) {
 	block := "if err != nil {\nreturn err\n}\n"
-	change := world.Change{Before: strings.Repeat(block, 200), After: strings.Repeat(block+"log()\n", 200)}
+	change := projectinfo.Change{Before: strings.Repeat(block, 200), After: strings.Repeat(block+"log()\n", 200)}
 	if compareLines(&change); change.Added != 200 || change.Removed != 0 {
 		t.Errorf("+%d -%d", change.Added, change.Removed)
 	}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing"
 
-	"clearai/ingest/world"
+	"clearai/ingest/projectinfo"
 )
 
 // maxPast is how many commits back a file's past is followed.
@@ -103,23 +103,23 @@ const maxDiffs = 8
 
 // Revisions answers a watch for a revision or, with "", for the working tree of
 // the project's folder. It also returns the past's horizon.
-func (r *Repo) Revisions(ctx context.Context, project, revision string, w world.Watch) (map[string][]world.Revision, int64) {
-	var uncommitted world.Comparison
+func (r *Repo) Revisions(ctx context.Context, project, revision string, w projectinfo.Watch) (map[string][]projectinfo.Revision, int64) {
+	var uncommitted projectinfo.Comparison
 	if revision == "" {
 		revision = "HEAD"
 		var err error
 		uncommitted, err = r.CompareWorkTree(project, revision, Detail{Files: math.MaxInt, Lines: true})
 		if _, errHead := r.Resolve(revision); err != nil && errHead == nil {
-			return nil, world.Uncommitted
+			return nil, projectinfo.Uncommitted
 		}
 	}
 	defer r.lock()()
 	var horizon int64
-	var changed world.PathIndex
+	var changed projectinfo.PathIndex
 	recent := []step{}
 	for s := range r.past(ctx, revision) {
 		if s.unknown {
-			horizon = cmp.Or(s.time, world.Uncommitted)
+			horizon = cmp.Or(s.time, projectinfo.Uncommitted)
 		} else if s.time < w.Since {
 			break
 		}
@@ -131,7 +131,7 @@ func (r *Repo) Revisions(ctx context.Context, project, revision string, w world.
 	for _, change := range uncommitted.Files {
 		changed.Add(change.Path)
 	}
-	revisions := map[string][]world.Revision{}
+	revisions := map[string][]projectinfo.Revision{}
 	for _, place := range w.Places {
 		for _, file := range changed.Files(place) {
 			revisions[file] = nil
@@ -139,14 +139,14 @@ func (r *Repo) Revisions(ctx context.Context, project, revision string, w world.
 	}
 	for _, change := range uncommitted.Files {
 		if _, watched := revisions[change.Path]; watched {
-			revisions[change.Path] = []world.Revision{{Time: world.Uncommitted, Diff: change.Diff}}
+			revisions[change.Path] = []projectinfo.Revision{{Time: projectinfo.Uncommitted, Diff: change.Diff}}
 		}
 	}
 	for _, s := range recent {
 		for _, p := range s.pairs {
 			later, watched := revisions[p.path]
 			if watched && p.before.Hash != p.after.Hash {
-				revisions[p.path] = append(later, world.Revision{Time: s.time, Root: s.parent.IsZero(), Diff: r.diffOf(p, len(later) < maxDiffs)})
+				revisions[p.path] = append(later, projectinfo.Revision{Time: s.time, Root: s.parent.IsZero(), Diff: r.diffOf(p, len(later) < maxDiffs)})
 			}
 		}
 	}
@@ -158,7 +158,7 @@ func (r *Repo) diffOf(p pair, wanted bool) string {
 		return ""
 	}
 	before, after, ok := r.texts(p)
-	change := world.Change{Before: before, After: after, Uncounted: !ok}
+	change := projectinfo.Change{Before: before, After: after, Uncounted: !ok}
 	compareLines(&change)
 	return change.Diff
 }

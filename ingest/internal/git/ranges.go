@@ -12,7 +12,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/object"
 
-	"clearai/ingest/world"
+	"clearai/ingest/projectinfo"
 )
 
 // errNoDefaultBranch says that none of the usual names is a branch here.
@@ -81,15 +81,15 @@ func (s *store) branch() string {
 
 // Range returns the commits that lead to head and not to base. Both are
 // revisions, and an empty head is the working tree.
-func (r *Repo) Range(ctx context.Context, base, head string) (world.Range, error) {
+func (r *Repo) Range(ctx context.Context, base, head string) (projectinfo.Range, error) {
 	defer r.lock()()
 	from, err := r.resolve(base)
 	if err != nil {
-		return world.Range{}, err
+		return projectinfo.Range{}, err
 	}
 	to, err := r.resolve(cmp.Or(head, "HEAD"))
 	if err != nil {
-		return world.Range{}, err
+		return projectinfo.Range{}, err
 	}
 	w := &walk{Repo: r, seen: map[plumbing.Hash]*node{}}
 	span := w.between(ctx, w.node(from.Hash), w.node(to.Hash))
@@ -107,10 +107,10 @@ func (r *Repo) Range(ctx context.Context, base, head string) (world.Range, error
 // Merged returns, oldest first, the changes that were merged on the way to a
 // commit: the newest few since a time. isMerge says which commits of the line
 // of first parents are such changes.
-func (r *Repo) Merged(ctx context.Context, tip string, since int64, few int, isMerge func(world.Commit) bool) ([]world.Range, error) {
+func (r *Repo) Merged(ctx context.Context, tip string, since int64, few int, isMerge func(projectinfo.Commit) bool) ([]projectinfo.Range, error) {
 	defer r.lock()()
 	w := &walk{Repo: r, seen: map[plumbing.Hash]*node{}}
-	var merged []world.Range
+	var merged []projectinfo.Range
 	n := w.node(plumbing.NewHash(tip))
 	for steps := 0; n != nil && len(n.ParentHashes) > 0 && len(merged) < few && steps < maxCommits; steps++ {
 		c, parent := n.describe(), w.node(n.ParentHashes[0])
@@ -127,8 +127,8 @@ func (r *Repo) Merged(ctx context.Context, tip string, since int64, few int, isM
 }
 
 // between describes the commits of the project that lead to head and not to base.
-func (w *walk) between(ctx context.Context, base, head *node) world.Range {
-	span := world.Range{Base: base.Hash.String(), Head: head.Hash.String(), BaseTime: base.Committer.When.UnixMilli()}
+func (w *walk) between(ctx context.Context, base, head *node) projectinfo.Range {
+	span := projectinfo.Range{Base: base.Hash.String(), Head: head.Hash.String(), BaseTime: base.Committer.When.UnixMilli()}
 	ahead, _ := w.ahead(ctx, base, head)
 	for _, n := range slices.Backward(ahead) {
 		if w.touches(n) {

@@ -15,7 +15,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/object"
 	"github.com/go-git/go-git/v5/plumbing/storer"
 
-	"clearai/ingest/world"
+	"clearai/ingest/projectinfo"
 )
 
 const (
@@ -225,10 +225,10 @@ func (s *store) refs() ([]*plumbing.Reference, error) {
 
 // Tags lists the tags at which the project's folder exists, in the order of
 // their names. A tag of anything but a commit is left out.
-func (r *Repo) Tags() ([]world.Tag, error) {
+func (r *Repo) Tags() ([]projectinfo.Tag, error) {
 	defer r.lock()()
 	refs, err := r.refs()
-	var tags []world.Tag
+	var tags []projectinfo.Tag
 	for _, ref := range refs {
 		name, ok := strings.CutPrefix(ref.Name().String(), "refs/tags/")
 		if !ok {
@@ -239,7 +239,7 @@ func (r *Repo) Tags() ([]world.Tag, error) {
 			continue
 		}
 		if root, err := r.root(c); err == nil && !root.IsZero() {
-			tags = append(tags, world.Tag{Name: validText(name), Commit: c.Hash.String(), Tree: root.String(), Time: c.Committer.When.UnixMilli()})
+			tags = append(tags, projectinfo.Tag{Name: validText(name), Commit: c.Hash.String(), Tree: root.String(), Time: c.Committer.When.UnixMilli()})
 		}
 	}
 	return tags, err

@@ -9,8 +9,8 @@ import (
 
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
-	"clearai/render/internal/dossier"
-	"clearai/render/internal/md"
+	"clearai/render/internal/factsheet"
+	"clearai/render/internal/markdown"
 	"clearai/render/internal/search"
 	"clearai/render/internal/view"
 )
@@ -47,8 +47,8 @@ func ReadSayings(s *ledger.Session, events iter.Seq2[*event.Event, error]) ([]Sa
 	return sayings, nil
 }
 
-func (s Saying) entry(v *view.View, session *ledger.Session) dossier.Entry {
-	e := dossier.Entry{Key: session.Key + "#L" + strconv.Itoa(s.Line), Label: v.T("search." + s.Kind), Text: s.Text}
+func (s Saying) entry(v *view.View, session *ledger.Session) factsheet.Entry {
+	e := factsheet.Entry{Key: session.Key + "#L" + strconv.Itoa(s.Line), Label: v.T("search." + s.Kind), Text: s.Text}
 	if date := v.Date(s.Time); date != "" {
 		e.Tags = []string{date}
 	}
@@ -78,16 +78,16 @@ type Hit struct {
 // the logs, latest first. It gives at most limit results, and all for 0.
 func Search(v *view.View, q search.Query, limit int, said Sayings) (Found, error) {
 	found, a := Found{Schema: 1, Results: []Hit{}}, newAnswer(v)
-	add := func(kind string, e dossier.Entry) {
+	add := func(kind string, e factsheet.Entry) {
 		if limit > 0 && len(found.Results) == limit {
 			found.More++
 			return
 		}
 		hit := Hit{Key: e.Key, Kind: kind, Scope: e.Scope}
 		if kind == "claim" || kind == ledger.ClaimFact {
-			hit.Standing, e.Text = ledger.Standing(e.Tone), md.Cut(e.Text, maxText)
+			hit.Standing, e.Text = ledger.Standing(e.Tone), markdown.Cut(e.Text, maxText)
 		} else {
-			e.Text = md.Cut(q.Around(e.Text, maxNote), maxNote)
+			e.Text = markdown.Cut(q.Around(e.Text, maxNote), maxNote)
 		}
 		hit.Text = e.Text
 		found.Results = append(found.Results, hit)
@@ -128,8 +128,8 @@ func inLedger(v *view.View, q search.Query) []search.Document {
 
 // entryOf shows a document. A claim and a lesson are stated as everywhere else,
 // with their standing and scope.
-func entryOf(v *view.View, d search.Document) dossier.Entry {
-	if e, ok := dossier.Of(v).Statement(d.Key); ok && d.Type != "command" {
+func entryOf(v *view.View, d search.Document) factsheet.Entry {
+	if e, ok := factsheet.Of(v).Statement(d.Key); ok && d.Type != "command" {
 		e.Notes = nil
 		return e
 	}
@@ -137,7 +137,7 @@ func entryOf(v *view.View, d search.Document) dossier.Entry {
 	if !strings.HasPrefix(text, strings.TrimSuffix(d.Title, "…")) {
 		text = d.Title + " — " + text
 	}
-	e := dossier.Entry{Key: d.Key, Label: d.Kind, Text: text}
+	e := factsheet.Entry{Key: d.Key, Label: d.Kind, Text: text}
 	if d.Status != "" {
 		e.Tags = append(e.Tags, d.Status)
 	}

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"clearai/fold/ledger"
-	"clearai/render/internal/dossier"
+	"clearai/render/internal/factsheet"
 	"clearai/render/internal/view"
 )
 
@@ -14,7 +14,7 @@ import (
 // entries in each list. For a name of nothing, or of several things, the error
 // says what to try.
 func Show(v *view.View, name string, limit int, said Sayings) (string, error) {
-	found := dossier.Of(v).Find(name)
+	found := factsheet.Of(v).Find(name)
 	if len(found) == 0 {
 		var err error
 		if found, err = findSaying(v, name, said); err != nil {
@@ -26,7 +26,7 @@ func Show(v *view.View, name string, limit int, said Sayings) (string, error) {
 	}
 	a := newAnswer(v)
 	if len(found) == 1 {
-		a.dossier(found[0], limit)
+		a.factSheet(found[0], limit)
 		return a.String(), nil
 	}
 	shown := first(found, 20)
@@ -40,7 +40,7 @@ func Show(v *view.View, name string, limit int, said Sayings) (string, error) {
 
 // findSaying returns the prompt, message or command that a key such as
 // session-0123456789ab#L12 names.
-func findSaying(v *view.View, name string, said Sayings) ([]dossier.Dossier, error) {
+func findSaying(v *view.View, name string, said Sayings) ([]factsheet.FactSheet, error) {
 	sessionKey, number, _ := strings.Cut(name, "#L")
 	for i := range v.Sessions {
 		s := &v.Sessions[i]
@@ -49,7 +49,7 @@ func findSaying(v *view.View, name string, said Sayings) ([]dossier.Dossier, err
 		}
 		sayings, err := said(s)
 		var texts []string
-		var d dossier.Dossier
+		var d factsheet.FactSheet
 		for _, saying := range sayings {
 			if strconv.Itoa(saying.Line) == number {
 				texts = append(texts, saying.Text)
@@ -60,13 +60,13 @@ func findSaying(v *view.View, name string, said Sayings) ([]dossier.Dossier, err
 			return nil, err
 		}
 		d.Text, d.Result = "", strings.Join(texts, "\n")
-		d.Fields = []dossier.Field{{Label: v.T("session"), Value: v.SessionTitle(s), Key: s.Key}}
-		return []dossier.Dossier{d}, err
+		d.Fields = []factsheet.Field{{Label: v.T("session"), Value: v.SessionTitle(s), Key: s.Key}}
+		return []factsheet.FactSheet{d}, err
 	}
 	return nil, nil
 }
 
-func (a *answer) dossier(d dossier.Dossier, limit int) {
+func (a *answer) factSheet(d factsheet.FactSheet, limit int) {
 	length := maxBody
 	if limit == 0 {
 		length *= 100
@@ -85,7 +85,7 @@ func (a *answer) dossier(d dossier.Dossier, limit int) {
 	}
 	a.more(len(fields) - len(first(fields, 2*limit)))
 	if d.Result != "" {
-		a.line(pair(a.T("dossier.text"), quote(d.Result, length)))
+		a.line(pair(a.T("factsheet.text"), quote(d.Result, length)))
 	}
 	for _, s := range d.Sections {
 		a.line()
@@ -108,7 +108,7 @@ func (a *answer) dossier(d dossier.Dossier, limit int) {
 
 // Findings lists at most limit findings, the gravest first, each with what to do.
 func Findings(v *view.View, limit int) string {
-	a, about := newAnswer(v), dossier.Of(v)
+	a, about := newAnswer(v), factsheet.Of(v)
 	if len(v.Findings) == 0 {
 		a.line(v.T("check.none"))
 	}

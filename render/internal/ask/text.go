@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"clearai/fold/ledger"
-	"clearai/render/internal/dossier"
-	"clearai/render/internal/md"
+	"clearai/render/internal/factsheet"
+	"clearai/render/internal/markdown"
 	"clearai/render/internal/view"
 )
 
@@ -45,18 +45,18 @@ func (a *answer) line(parts ...string) {
 }
 
 func join(separator string, parts ...string) string {
-	return string(md.Join(separator, view.Map(parts, func(part string) md.Inline { return md.Inline(part) })...))
+	return string(markdown.Join(separator, view.Map(parts, func(part string) markdown.Inline { return markdown.Inline(part) })...))
 }
 
 func quote(text string, n int) string {
-	if text = md.Cut(text, n); text == "" {
+	if text = markdown.Cut(text, n); text == "" {
 		return ""
 	}
 	return strconv.Quote(text)
 }
 
 // label keeps on one line a label that may be made from a producer's own word.
-func label(text string) string { return md.Cut(strings.ReplaceAll(text, `"`, "'"), maxLabel) }
+func label(text string) string { return markdown.Cut(strings.ReplaceAll(text, `"`, "'"), maxLabel) }
 
 // pair returns "name: value", or whichever of the two there is.
 func pair(name, value string) string { return join(": ", label(name), value) }
@@ -73,19 +73,19 @@ func key(key string) string {
 }
 
 // statement gives an entry's label, text and scope.
-func (a *answer) statement(e dossier.Entry, n int) string {
+func (a *answer) statement(e factsheet.Entry, n int) string {
 	name := e.Label
 	if len(e.Tags) > 0 {
 		name = join(" ", name, "("+a.Enumerate(e.Tags...)+")")
 	}
 	line := pair(name, quote(e.Text, n))
 	if e.Scope != "" {
-		line += " " + pair(a.T("md.scope"), strconv.Quote(md.OneLine(e.Scope)))
+		line += " " + pair(a.T("md.scope"), strconv.Quote(markdown.OneLine(e.Scope)))
 	}
 	return line
 }
 
-func (a *answer) entry(e dossier.Entry) {
+func (a *answer) entry(e factsheet.Entry) {
 	reference := key(e.Key)
 	if reference == "" {
 		reference = a.place(e.At)
@@ -96,15 +96,15 @@ func (a *answer) entry(e dossier.Entry) {
 	}
 }
 
-func (a *answer) fields(fields []dossier.Field, n int) []string {
+func (a *answer) fields(fields []factsheet.Field, n int) []string {
 	var lines []string
-	for _, group := range dossier.Grouped(fields) {
+	for _, group := range factsheet.Grouped(fields) {
 		values := make([]string, len(group))
 		for i, f := range group {
 			values[i] = join(" ", quote(f.Value, n), key(f.Key))
 		}
 		if group[0].Value == "" {
-			lines = append(lines, md.OneLine(group[0].Label))
+			lines = append(lines, markdown.OneLine(group[0].Label))
 		} else {
 			lines = append(lines, pair(group[0].Label, strings.Join(values, ", ")))
 		}
@@ -115,7 +115,7 @@ func (a *answer) fields(fields []dossier.Field, n int) []string {
 // place names a record: by the key of a line where that is in a session's log.
 func (a *answer) place(at ledger.Ref) string {
 	if s := a.SessionAt(at); s != nil && at.Line > 0 {
-		return "(" + a.T("ask.line", label(md.Words{View: a.View}.ShortID(s.ID)), strconv.Itoa(at.Line)) + ")"
+		return "(" + a.T("ask.line", label(markdown.Words{View: a.View}.ShortID(s.ID)), strconv.Itoa(at.Line)) + ")"
 	}
 	if at.Source == "" {
 		return ""

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"sync"
 
-	"clearai/render/internal/markup"
+	"clearai/render/internal/htmltext"
 	"clearai/render/internal/view"
 	"clearai/templates"
 )
@@ -49,21 +49,21 @@ func Of(v *view.View) *Layout {
 func Root(address string) string { return strings.Repeat("../", strings.Count(address, "/")) }
 
 // SiteTitle returns the name of the site.
-func SiteTitle(v *view.View) string { return markup.Clip(cmp.Or(v.Title, v.T("site.title")), 200) }
+func SiteTitle(v *view.View) string { return htmltext.Clip(cmp.Or(v.Title, v.T("site.title")), 200) }
 
 // Open appends all that comes before a page's content. The section is the
 // entry of the navigation that the page belongs to.
-func (l *Layout) Open(b *markup.Buffer, address, section, title string) {
+func (l *Layout) Open(b *htmltext.Buffer, address, section, title string) {
 	f := l.frame(frameKey{section, Root(address)})
 	b.Raw(f.head)
 	if title != "" {
-		b.Text(markup.Clip(title, 90)).Raw(" · ")
+		b.Text(htmltext.Clip(title, 90)).Raw(" · ")
 	}
 	b.Raw(f.navigation)
 }
 
 // Close appends all that comes after a page's content.
-func (l *Layout) Close(b *markup.Buffer, address, section string) {
+func (l *Layout) Close(b *htmltext.Buffer, address, section string) {
 	b.Raw(l.frame(frameKey{section, Root(address)}).foot)
 }
 
@@ -105,7 +105,7 @@ func (l *Layout) render(key frameKey) frame {
 }
 
 // Pager appends the links between the parts of a long page.
-func Pager(b *markup.Buffer, v *view.View, n, last int, address func(int) string) {
+func Pager(b *htmltext.Buffer, v *view.View, n, last int, address func(int) string) {
 	b.Raw(`<p class="pager">`)
 	if n > 1 {
 		b.Raw(`<a rel="prev" href="`).Attr(address(n - 1)).Raw(`">← `).Text(v.T("pager.previous")).Raw("</a>")

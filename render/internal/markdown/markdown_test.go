@@ -1,75 +1,124 @@
 package markdown
 
 import (
-	"regexp"
+	"slices"
 	"strings"
 	"testing"
-	"unicode/utf8"
 
-	"clearai/render/internal/markup"
+	"github.com/goccy/go-yaml"
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/text"
 )
 
-const outside = `" rel="nofollow noopener noreferrer">`
-
-var cases = map[string]string{
-	"one\ntwo\n\n`a<b` snake_case 水":      "<p>one<br>\ntwo</p>\n<p><code>a&lt;b</code> snake_case 水</p>\n",
-	"**bold** and ~~gone~~":               "<p><strong>bold</strong> and <del>gone</del></p>\n",
-	"#### Deep":                           `<p class="h3">Deep</p>` + "\n",
-	"<div onclick=x>\n<b>hi</b>":          "<p>&lt;div onclick=x&gt;<br>\n&lt;b&gt;hi&lt;/b&gt;</p>\n",
-	"[a](https://example.com/?q=\"x)":     `<p><a href="https://example.com/?q=&#34;x` + outside + "a</a></p>\n",
-	"[](http://example.com)":              `<p><a href="http://example.com` + outside + "http://example.com</a></p>\n",
-	"[a](javascript:alert(1))":            `<p>a <span class="target">(javascript:alert(1))</span></p>` + "\n",
-	"[a](docs/b.md) [[nowhere]]":          `<p>a <span class="target">(docs/b.md)</span> [[nowhere]]</p>` + "\n",
-	"[a](//example.com)":                  `<p>a <span class="target">(//example.com)</span></p>` + "\n",
-	"![cat](https://example.com/cat.png)": `<p><span class="target">![cat](https://example.com/cat.png)</span></p>` + "\n",
-	"<file:///etc/passwd>":                "<p>&lt;file:///etc/passwd&gt;</p>\n",
-	"[1]: https://example.com":            "<p>[1]: https://example.com</p>\n",
-	"```\"><x\n<i>\n```":                  `<pre><code class="language-&quot;&gt;&lt;x">&lt;i&gt;` + "\n</code></pre>\n",
+var markup = []string{
+	"<script>alert(1)</script>", "<img src=x onerror=alert(1)>", "[x](javascript:alert(1))", "![x](https://example.org/x.png)",
+	"[[page]] ![[embed]] ]]", "a | b \\| c", "`a|<b>`", "`` ` ``", "a\n# h\n---\n- i", "[r]: https://example.org\n[r]", "***b*** _i_ ~~s~~",
+	"www.example.org https://example.org a@example.org", "```\n<b>\n", "1. x", "&lt;b&gt; &#60;", "\x1b]8;;https://example.org\ahi\x1b[31m\r\u202e",
+	"x\\", "\"q\" 'r': #s", "| a |\n|---|\n| `x|<i>` |", "- [ ] todo\n  > `a`", "<https://example.org>", "a\n===", "<1@example.org>",
 }
 
-func TestMarkdownBecomesInertHTML(t *testing.T) {
-	for text, want := range cases {
-		var b markup.Buffer
-		if !Write(&b, text) || b.String() != want {
-			t.Errorf("%q gives\n%q, want\n%q", text, b.String(), want)
+// kinds returns the kinds of node in a document, as GitHub would parse it.
+func kinds(doc []byte) (found []string) {
+	root := goldmark.New(goldmark.WithExtensions(extension.GFM)).Parser().Parse(text.NewReader(doc))
+	_ = ast.Walk(root, func(n ast.Node, entering bool) (ast.WalkStatus, error) {
+		if kind := n.Kind().String(); entering && !slices.Contains([]string{"Document", "Text", "String", "CodeSpan", "Paragraph", "TextBlock"}, kind) {
+			found = append(found, kind)
 		}
-	}
+		return ast.WalkContinue, nil
+	})
+	return found
 }
 
-func TestOversizedTextIsDeclined(t *testing.T) {
-	for name, text := range map[string]string{
-		"long":         strings.Repeat("word\n", maxInput),
-		"one line":     strings.Repeat("[a](", maxLine),
-		"large output": strings.Repeat("- &\n", maxInput/4),
-	} {
-		b := markup.Buffer{B: []byte("kept")}
-		if Write(&b, text) || b.String() != "kept" {
-			t.Errorf("%s: %d bytes were written", name, len(b.B))
-		}
+func FuzzLogTextStaysText(f *testing.F) {
+	for _, s := range markup {
+		f.Add(s)
 	}
-}
-
-var (
-	anyTag  = regexp.MustCompile(`<[^>]*>?`)
-	safeTag = regexp.MustCompile(`^<(/?[a-z]+|(p|span|div|code) class="[^"]*"( tabindex="0")?|ol start="\d+"|t[dh] align="\w+"|a href="(?i:https?)://[^"]*" rel="[a-z ]+")>$`)
-)
-
-// FuzzWrite holds that only harmless tags come out, and that the quick way
-// gives what the parser would.
-func FuzzWrite(f *testing.F) {
-	for text := range cases {
-		f.Add(text)
-	}
-	f.Add("| a | b |\n|--:|---|\n| 1 | 2 |\n\n3. x\n   > y")
-	f.Fuzz(func(t *testing.T, text string) {
-		var written markup.Buffer
-		if !utf8.ValidString(text) || !Write(&written, text) {
+	f.Fuzz(func(t *testing.T, s string) {
+		if OneLine(s) == "" {
 			return
 		}
-		for _, tag := range anyTag.FindAllString(written.String(), -1) {
-			if !safeTag.MatchString(tag) || strings.HasPrefix(tag, "<script") || strings.HasPrefix(tag, "<img") {
-				t.Fatalf("%q gives %s", text, tag)
+		var d Doc
+		d.Heading(2, Text(s))
+		d.Para(Text(s), Code(s))
+		d.List(WithOutput(Code(s), s))
+		d.Quote(s)
+		d.Fence("text", s)
+		d.Table([]Inline{"a", "b"}, [][]Inline{{Text(s), Code(s)}})
+		d.Para(Link(s, "#r1"))
+		want := "Heading List ListItem FencedCodeBlock Blockquote FencedCodeBlock Table TableHeader TableCell TableCell TableRow TableCell TableCell Link"
+		if got := strings.Join(kinds(d.Bytes()), " "); got != want {
+			t.Errorf("%q gave %s in\n%s", s, got, d.Bytes())
+		}
+
+		d = Doc{}
+		d.Para(Wikilink("page", s))
+		d.Prose(s, nil)
+		for _, kind := range kinds(d.Bytes()) {
+			if slices.Contains([]string{"Link", "AutoLink", "Image", "RawHTML", "HTMLBlock", "Heading"}, kind) {
+				t.Errorf("%q gave a %s in\n%s", s, kind, d.Bytes())
 			}
 		}
+
+		var front Front
+		front.Text("title", s)
+		front.Word("word", s)
+		var got struct{ Title, Word string }
+		if err := yaml.Unmarshal(front.buf.Bytes(), &got); err != nil || got.Title != OneLine(s) || got.Word != got.Title {
+			t.Errorf("%s reads as %q (%v)", front.buf.Bytes(), got, err)
+		}
 	})
+}
+
+func TestText(t *testing.T) {
+	for s, want := range map[string]Inline{
+		"snake_case, C# and 3 > 2 (a.b)":      "snake_case, C# and 3 > 2 (a.b)",
+		"run `go test` at https://a.example.": "run `go test` at `https://a.example`.",
+		"#tag %%hidden%% $x$ [[page]] ==m==":  `\#tag \%\%hidden\%\% \$x\$ \[\[page\]\] \=\=m\=\=`,
+		"x in [0,1], a[i](j) and b^[c]":       `x in [0,1], a[i]\(j) and b^\[c]`,
+		"x <= 5, y<1 and <b>":                 "x <= 5, y<1 and &lt;b>",
+		"`[[ -f x ]]`":                        `\[\[ -f x \]\]`,
+		"\x1b[31mred\x1b[0m\r\n\x07":          "red \ufffd",
+	} {
+		if got := Text(s); got != want {
+			t.Errorf("Text(%q) = %q, want %q", s, got, want)
+		}
+	}
+}
+
+func TestAWikilinkKeepsItsLabelsMeaning(t *testing.T) {
+	for label, want := range map[string]Inline{
+		"Fix `total`": "[[page|Fix total]]", "Clamp to [0,1]": "Clamp to [0,1] [[page|→]]", "a | b > $5": `a | b > \$5 [[page|→]]`,
+	} {
+		if got := Wikilink("page", label); got != want {
+			t.Errorf("Wikilink(%q) = %q, want %q", label, got, want)
+		}
+	}
+}
+
+func TestProseKeepsItsShape(t *testing.T) {
+	var d Doc
+	d.Prose("# Plan\n* **one** [doc](a.md)\n  2. [S](s:1)\n\n```mermaid\nx\n```\n| a |\n|:-|", func(address string) Inline {
+		if address == "s:1" {
+			return "[[source]]"
+		}
+		return ""
+	})
+	want := "**Plan**\n\n- **one** doc (`a.md`)\n  2. ([[source]])\n\n```text\nx\n```\n\n| a |\n|:-|\n"
+	if got := string(d.Bytes()); got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
+func TestEmptySectionsAndColumnsAreLeftOut(t *testing.T) {
+	var d Doc
+	d.Section(2, "Empty")
+	d.List("")
+	d.Section(2, "Full")
+	d.Heading(3, "Part")
+	d.Table([]Inline{"a", "b"}, [][]Inline{{"", "1"}})
+	if got, want := string(d.Bytes()), "## Full\n\n### Part\n\n| b |\n| --- |\n| 1 |\n"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
 }

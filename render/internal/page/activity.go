@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"clearai/fold/ledger"
-	"clearai/render/internal/markup"
+	"clearai/render/internal/htmltext"
 	"clearai/render/internal/view"
 )
 
@@ -44,14 +44,14 @@ func (s *site) usage(c ledger.Counts, a ledger.Activity) usage {
 	return u
 }
 
-func cell(b *markup.Buffer, text string) { b.Raw(`<td class="num">`).Raw(text).Raw("</td>") }
+func cell(b *htmltext.Buffer, text string) { b.Raw(`<td class="num">`).Raw(text).Raw("</td>") }
 
 func toolRows(tools []ledger.ToolUse) template.HTML {
 	tools = slices.Clone(tools)
 	slices.SortStableFunc(tools, func(a, b ledger.ToolUse) int { return b.Calls - a.Calls })
-	var b markup.Buffer
+	var b htmltext.Buffer
 	for _, t := range tools {
-		b.Raw(`<tr><td><span class="path">`).Text(markup.Clip(t.Tool, 60)).Raw(`</span></td><td class="plot">`)
+		b.Raw(`<tr><td><span class="path">`).Text(htmltext.Clip(t.Tool, 60)).Raw(`</span></td><td class="plot">`)
 		meter(&b, int64(tools[0].Calls), portion{"first", int64(t.Calls - t.Failures)}, portion{"bad", int64(t.Failures)})
 		cell(b.Raw("</td>"), view.Number(int64(t.Calls)))
 		cell(&b, view.Number(int64(t.Failures)))
@@ -64,9 +64,9 @@ func toolRows(tools []ledger.ToolUse) template.HTML {
 func outputRows(tools []ledger.ToolUse) template.HTML {
 	tools = view.Filter(tools, func(t ledger.ToolUse) bool { return t.Large > 0 })
 	slices.SortStableFunc(tools, func(a, b ledger.ToolUse) int { return cmp.Compare(b.LargeChars, a.LargeChars) })
-	var b markup.Buffer
+	var b htmltext.Buffer
 	for _, t := range tools {
-		b.Raw(`<tr><td><span class="path">`).Text(markup.Clip(t.Tool, 60)).Raw(`</span></td><td class="plot">`)
+		b.Raw(`<tr><td><span class="path">`).Text(htmltext.Clip(t.Tool, 60)).Raw(`</span></td><td class="plot">`)
 		meter(&b, tools[0].LargeChars, portion{"first", t.DenseChars}, portion{"second", t.NoiseChars}, portion{"rest", t.LargeChars - t.DenseChars - t.NoiseChars})
 		cell(b.Raw("</td>"), view.Number(int64(t.Large)))
 		cell(&b, view.Number(t.LargeChars))
@@ -83,9 +83,9 @@ func rankRows(tallies []ledger.Tally) template.HTML {
 	tallies = slices.Clone(tallies)
 	slices.SortStableFunc(tallies, func(a, b ledger.Tally) int { return b.Count - a.Count })
 	tallies, _ = first(tallies, shown)
-	var b markup.Buffer
+	var b htmltext.Buffer
 	for _, t := range tallies {
-		b.Raw(`<tr><td class="main"><span class="path">`).Text(markup.Clip(t.Name, 160)).Raw(`</span></td><td class="plot">`)
+		b.Raw(`<tr><td class="main"><span class="path">`).Text(htmltext.Clip(t.Name, 160)).Raw(`</span></td><td class="plot">`)
 		meter(&b, int64(tallies[0].Count), portion{"first", int64(t.Count)})
 		cell(b.Raw("</td>"), view.Number(int64(t.Count)))
 		b.Raw("</tr>\n")
@@ -100,7 +100,7 @@ func (s *site) periods() (unit string, periods []period[ledger.Day]) {
 		return byDays(s.View, days, func(d ledger.Day) string { return d.Date })
 	}
 	for _, x := range s.Sessions[max(len(s.Sessions)-maxColumns, 0):] {
-		periods = append(periods, period[ledger.Day]{markup.Clip(s.SessionTitle(&x), 28), []ledger.Day{{Counts: x.Counts}}})
+		periods = append(periods, period[ledger.Day]{htmltext.Clip(s.SessionTitle(&x), 28), []ledger.Day{{Counts: x.Counts}}})
 	}
 	return s.T("activity.sessions"), periods
 }
@@ -122,7 +122,7 @@ func (s *site) activity() []page {
 			{"second", "by-hand", func(c ledger.Day) int64 { return int64(c.ManualCompactions) }},
 		}},
 	}
-	var b markup.Buffer
+	var b htmltext.Buffer
 	for _, p := range plots {
 		p.draw(&b, s.View, unit, periods)
 	}

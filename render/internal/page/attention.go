@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"clearai/fold/ledger"
-	"clearai/render/internal/markup"
+	"clearai/render/internal/htmltext"
 	"clearai/render/internal/view"
 )
 
@@ -100,12 +100,12 @@ func (s *site) tellClaim(c *ledger.Claim) brieflyTold {
 	claim := s.things[c.Key]
 	told := brieflyTold{
 		Address: claim.address, Title: cmp.Or(s.things[c.Task], claim).title, Time: c.At.Time,
-		Note:   s.T("attention.claimed", markup.Clip(claim.title, 100), s.lastCheck(claim)),
+		Note:   s.T("attention.claimed", htmltext.Clip(claim.title, 100), s.lastCheck(claim)),
 		Status: string(c.Standing), Label: s.T("standing." + string(c.Standing)),
 	}
 	if c.FollowUp != nil {
 		told.Status, told.Label = ledger.Warning, s.T("attention.disputed-claim")
-		told.Note += " · " + s.T("claim.follow-up", markup.Clip(c.FollowUp.Text, 100))
+		told.Note += " · " + s.T("claim.follow-up", htmltext.Clip(c.FollowUp.Text, 100))
 	}
 	return told
 }

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"clearai/fold/ledger"
-	"clearai/render/internal/markup"
+	"clearai/render/internal/htmltext"
 	"clearai/render/internal/view"
 )
 
@@ -84,7 +84,7 @@ func (s *site) checkedOverTime(merged []*ledger.Review) template.HTML {
 		{"second", "unchecked", unchecked(true)},
 		{"rest", "unrecorded", unchecked(false)},
 	}}
-	var b markup.Buffer
+	var b htmltext.Buffer
 	unit, periods := byDays(s.View, merged, func(r *ledger.Review) string { return s.Date(r.Time) })
 	p.draw(&b, s.View, unit, periods)
 	return trusted(b.B)

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"clearai/fold/ledger"
-	"clearai/render/internal/dossier"
+	"clearai/render/internal/factsheet"
 	"clearai/render/internal/graph"
-	"clearai/render/internal/markup"
+	"clearai/render/internal/htmltext"
 	"clearai/render/internal/view"
 )
 
@@ -20,7 +20,7 @@ type claimData struct {
 	Records   []*ledger.Evidence
 	Conflicts []string
 	Mentions  []string // the items and declared rows that name it
-	Terms     [][]dossier.Field
+	Terms     [][]factsheet.Field
 	Findings  []finding
 	Graph     string // the address of the provenance graph's files, less the extension
 }
@@ -35,7 +35,7 @@ func (s *site) claimData(c *ledger.Claim) claimData {
 
 func (s *site) claimPage(c *ledger.Claim) page {
 	d, section := s.claimData(c), "claims"
-	d.Graph, d.Terms = graph.ProvenanceFile(c), dossier.Grouped(dossier.Of(s.View).TermsOf(c))
+	d.Graph, d.Terms = graph.ProvenanceFile(c), factsheet.Grouped(factsheet.Of(s.View).TermsOf(c))
 	if c.Kind == ledger.ClaimFact {
 		section = "facts"
 	}
@@ -104,7 +104,7 @@ func (s *site) claimTable(keep func(*ledger.Claim) bool) template.HTML {
 	rows := view.Once(s.View, func(*view.View) *claimRows {
 		all := &claimRows{}
 		for _, c := range s.listed {
-			b := markup.Buffer{B: make([]byte, 0, 768)}
+			b := htmltext.Buffer{B: make([]byte, 0, 768)}
 			linker{site: s}.claimRow(&b, c)
 			all.rows = append(all.rows, b.B)
 		}
@@ -119,12 +119,12 @@ func (s *site) claimTable(keep func(*ledger.Claim) bool) template.HTML {
 	return trusted(table)
 }
 
-func (l linker) claimRow(b *markup.Buffer, c *ledger.Claim) {
+func (l linker) claimRow(b *htmltext.Buffer, c *ledger.Claim) {
 	l.standing(b.Raw("<tr><td>"), c.Standing)
 	l.link(b.Raw(`</td><td class="main">`), c.Key)
 	l.claimNotes(b, l.things[c.Key])
 	if task := l.things[c.Task]; task != nil {
-		inline(b.Raw(`<small class="within">`), markup.Clip(task.title, 100))
+		inline(b.Raw(`<small class="within">`), htmltext.Clip(task.title, 100))
 		b.Raw("</small>")
 	}
 	b.Raw("</td><td>").Text(l.T(l.things[c.Key].kind)).Raw("</td><td>").Text(cmp.Or(l.lastCheck(l.things[c.Key]), c.Level)).Raw("</td><td>")
@@ -168,7 +168,7 @@ func (s *site) conflictPages() []page {
 				if claim := s.ClaimOf[key]; claim != nil {
 					p.Claims = append(p.Claims, s.claimData(claim))
 					if claim.Kind == ledger.ClaimFact {
-						p.Files = append(p.Files, "clear/knowledge/facts/"+markup.Clip(claim.ID, 80)+".json")
+						p.Files = append(p.Files, "clear/knowledge/facts/"+htmltext.Clip(claim.ID, 80)+".json")
 					}
 				}
 			}

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"clearai/fold/ledger"
-	"clearai/render/internal/markup"
+	"clearai/render/internal/htmltext"
 	"clearai/render/internal/view"
 )
 
@@ -99,7 +99,7 @@ func (s *site) inputs() []page {
 		last := &data.Diagnostics[len(data.Diagnostics)-1]
 		last.Problems = append(last.Problems, problem{ledger.Ref{Source: d.Source, Line: d.Line}, d.Message})
 	}
-	var b markup.Buffer
+	var b htmltext.Buffer
 	for _, in := range s.Inputs {
 		linker{site: s}.inputRow(&b, in)
 	}
@@ -107,7 +107,7 @@ func (s *site) inputs() []page {
 	return s.section("inputs", data)
 }
 
-func (l linker) inputRow(b *markup.Buffer, in ledger.Input) {
+func (l linker) inputRow(b *htmltext.Buffer, in ledger.Input) {
 	b.Raw("<tr><td>").Badge(in.State, l.T("input."+in.State)).Raw(`</td><td class="main"><span class="path source">`).Text(in.Source).Raw("</span>")
 	if in.Reason != "" {
 		b.Raw("<small>").Text(in.Reason).Raw("</small>")

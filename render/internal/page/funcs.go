@@ -11,8 +11,8 @@ import (
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
 	"clearai/render/internal/graph"
-	"clearai/render/internal/markdown"
-	"clearai/render/internal/markup"
+	"clearai/render/internal/htmltext"
+	"clearai/render/internal/markdowntohtml"
 	"clearai/render/internal/view"
 )
 
@@ -24,9 +24,9 @@ type linker struct {
 }
 
 // html adapts a function that appends to a buffer for use in a template.
-func html[T any](write func(*markup.Buffer, T)) func(T) template.HTML {
+func html[T any](write func(*htmltext.Buffer, T)) func(T) template.HTML {
 	return func(arg T) template.HTML {
-		var b markup.Buffer
+		var b htmltext.Buffer
 		write(&b, arg)
 		return trusted(b.B)
 	}
@@ -42,10 +42,10 @@ func (l linker) funcs() template.FuncMap {
 		"date":     l.Date,
 		"time":     l.DateTime,
 		"number":   func(n int) string { return view.Number(int64(n)) },
-		"clip":     func(width int, s string) string { return markup.Clip(s, width) },
+		"clip":     func(width int, s string) string { return htmltext.Clip(s, width) },
 		"root":     func() string { return l.root },
 		"next":     func(i int) int { return i + 1 },
-		"tone":     markup.Tone,
+		"tone":     htmltext.Tone,
 		"gist":     gist,
 		"listed":   listed,
 		"href":     l.href,
@@ -63,12 +63,12 @@ func (l linker) funcs() template.FuncMap {
 		"prose":    html(prose),
 		"inline":   html(inline),
 		"outside":  html(outside),
-		"patch":    html(func(b *markup.Buffer, patch string) { b.Patch(patch) }),
+		"patch":    html(func(b *htmltext.Buffer, patch string) { b.Patch(patch) }),
 		"tally":    html(l.tally),
 		"counts":   html(l.counts),
 		"legend":   html(l.legend),
 		"badge": func(group, word string) template.HTML {
-			return trusted(new(markup.Buffer).Badge(word, l.T(group+"."+word)).B)
+			return trusted(new(htmltext.Buffer).Badge(word, l.T(group+"."+word)).B)
 		},
 		"head":       func(columns ...string) template.HTML { return html(l.head)(columns) },
 		"provenance": func(c *ledger.Claim) template.HTML { return drawing(graph.Provenance(l.View, c, l.root)) },
@@ -90,7 +90,7 @@ func (l linker) href(key string) string {
 	return ""
 }
 
-func (l linker) open(b *markup.Buffer, class, address string) *markup.Buffer {
+func (l linker) open(b *htmltext.Buffer, class, address string) *htmltext.Buffer {
 	b.Raw("<a")
 	if class != "" {
 		b.Raw(` class="`).Raw(class).Raw(`"`)
@@ -99,7 +99,7 @@ func (l linker) open(b *markup.Buffer, class, address string) *markup.Buffer {
 }
 
 // link appends a link to the thing with a key; nothing, if there is none.
-func (l linker) link(b *markup.Buffer, key string) {
+func (l linker) link(b *htmltext.Buffer, key string) {
 	if t := l.things[key]; t != nil {
 		inline(l.open(b, "", t.address), t.title)
 		b.Raw("</a>")
@@ -107,7 +107,7 @@ func (l linker) link(b *markup.Buffer, key string) {
 }
 
 // commit appends a hash, linked when the timeline has it.
-func (l linker) commit(b *markup.Buffer, hash string) {
+func (l linker) commit(b *htmltext.Buffer, hash string) {
 	if t := l.things[hash]; t != nil {
 		l.open(b, "hash", t.address).Text(view.ShortHash(hash)).Raw("</a>")
 	} else if hash != "" {
@@ -116,17 +116,17 @@ func (l linker) commit(b *markup.Buffer, hash string) {
 }
 
 // session appends a link to a session, or its id when its log is not at hand.
-func (l linker) session(b *markup.Buffer, id string) {
+func (l linker) session(b *htmltext.Buffer, id string) {
 	if t := l.sessionThing(l.Session(id)); t != nil {
-		l.open(b, "", t.address).Text(markup.Clip(t.title, 70)).Raw("</a>")
+		l.open(b, "", t.address).Text(htmltext.Clip(t.title, 70)).Raw("</a>")
 	} else {
-		b.Text(markup.Clip(id, 70))
+		b.Text(htmltext.Clip(id, 70))
 	}
 }
 
 // log appends a link to the line behind a statement. Where no transcript shows
 // that line, it names the file and the line.
-func (l linker) log(b *markup.Buffer, at ledger.Ref) {
+func (l linker) log(b *htmltext.Buffer, at ledger.Ref) {
 	if address := l.LogLine(at); address != "" {
 		label := l.T("transcript")
 		if at.Line > 0 {
@@ -134,7 +134,7 @@ func (l linker) log(b *markup.Buffer, at ledger.Ref) {
 		}
 		l.open(b, "log", address).Text(label).Raw("</a>")
 	} else if at.Source != "" {
-		b.Raw(`<span class="path" title="`).Attr(markup.Clip(at.Source, 400)).Raw(`">`).Text(markup.Clip(path.Base(at.Source), 80))
+		b.Raw(`<span class="path" title="`).Attr(htmltext.Clip(at.Source, 400)).Raw(`">`).Text(htmltext.Clip(path.Base(at.Source), 80))
 		if at.Line > 0 {
 			b.Raw(":").Int(at.Line)
 		}
@@ -142,26 +142,26 @@ func (l linker) log(b *markup.Buffer, at ledger.Ref) {
 	}
 }
 
-func (l linker) standing(b *markup.Buffer, s ledger.Standing) {
+func (l linker) standing(b *htmltext.Buffer, s ledger.Standing) {
 	b.Badge(string(s), l.T("standing."+string(s)))
 }
 
 // status appends a producer's own word. It is no verdict of ours, so only
 // trouble gets a colour.
-func (l linker) status(b *markup.Buffer, word string) {
+func (l linker) status(b *htmltext.Buffer, word string) {
 	if word == "" {
 		return
 	}
-	word = markup.Clip(word, 80)
+	word = htmltext.Clip(word, 80)
 	tone := word
-	if markup.Tone(word) == "good" {
+	if htmltext.Tone(word) == "good" {
 		tone = ""
 	}
 	b.Badge(tone, l.T("status."+word))
 }
 
 // claims appends a list of claims, each with its standing.
-func (l linker) claims(b *markup.Buffer, keys []string) {
+func (l linker) claims(b *htmltext.Buffer, keys []string) {
 	keys = slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return l.ClaimOf[key] == nil })
 	if len(keys) == 0 {
 		return
@@ -191,9 +191,9 @@ func (s *site) lastCheck(t *thing) string {
 
 // claimNotes appends what a claim must not be read without: its scope, and a
 // person's word that the work is still broken.
-func (l linker) claimNotes(b *markup.Buffer, t *thing) {
+func (l linker) claimNotes(b *htmltext.Buffer, t *thing) {
 	if t.scope != "" {
-		b.Raw(`<small class="aside-note">`).Text(l.T("claim.scope", markup.Clip(t.scope, titleWidth))).Raw("</small>")
+		b.Raw(`<small class="aside-note">`).Text(l.T("claim.scope", htmltext.Clip(t.scope, titleWidth))).Raw("</small>")
 	}
 	if t.followUp != nil {
 		b.Raw(`<small class="aside-note follow-up">`).Text(l.T("claim.follow-up", t.followUp.Text)).Raw("</small>")
@@ -201,14 +201,14 @@ func (l linker) claimNotes(b *markup.Buffer, t *thing) {
 }
 
 // followUp appends a person's word that the work is still broken, with its place in the log.
-func (l linker) followUp(b *markup.Buffer, f *ledger.FollowUp) {
+func (l linker) followUp(b *htmltext.Buffer, f *ledger.FollowUp) {
 	if f != nil {
 		l.log(b.Raw(`<p class="callout is-warning">`).Text(l.T("claim.follow-up", f.Text)).Raw(" "), f.At)
 		b.Raw("</p>")
 	}
 }
 
-func (l linker) details(b *markup.Buffer, details []ledger.Detail) {
+func (l linker) details(b *htmltext.Buffer, details []ledger.Detail) {
 	if len(details) == 0 {
 		return
 	}
@@ -230,19 +230,19 @@ func (l linker) details(b *markup.Buffer, details []ledger.Detail) {
 	b.Raw("</div></dl>\n")
 }
 
-func (l linker) detail(b *markup.Buffer, d ledger.Detail) {
+func (l linker) detail(b *htmltext.Buffer, d ledger.Detail) {
 	switch t := l.things[d.Link]; {
 	case t == nil:
 		outside(b, l.ValueOf(d))
 	case t.kind == "commit" || t.kind == "session": // Their ids tell a reader nothing.
-		l.open(b, "", t.address).Text(markup.Clip(t.title, 48)).Raw("</a>")
+		l.open(b, "", t.address).Text(htmltext.Clip(t.title, 48)).Raw("</a>")
 	default:
 		l.open(b, "", t.address).Text(cmp.Or(d.Value, t.title)).Raw("</a>")
 	}
 }
 
 // run appends a command with its output, as a terminal showed them.
-func (l linker) run(b *markup.Buffer, r ledger.Run) {
+func (l linker) run(b *htmltext.Buffer, r ledger.Run) {
 	// A line can hold several checks, so only the one that shows its output shows all of it.
 	command := r.Command
 	if r.Output == "" && r.Check != "" {
@@ -281,7 +281,7 @@ func (l linker) run(b *markup.Buffer, r ledger.Run) {
 
 // head appends a table's head. A column is the name of its label and then its
 // classes: main, num, or facet for one that can be filtered by its values.
-func (l linker) head(b *markup.Buffer, columns []string) {
+func (l linker) head(b *htmltext.Buffer, columns []string) {
 	b.Raw("<thead><tr>")
 	for _, column := range columns {
 		name, classes, _ := strings.Cut(column, " ")
@@ -290,21 +290,21 @@ func (l linker) head(b *markup.Buffer, columns []string) {
 	b.Raw("</tr></thead>")
 }
 
-func prose(b *markup.Buffer, text string) {
+func prose(b *htmltext.Buffer, text string) {
 	if text == "" {
 		return
 	}
-	if b.Raw(`<div class="prose">`); !markdown.Write(b, text) {
+	if b.Raw(`<div class="prose">`); !markdowntohtml.Write(b, text) {
 		b.Raw(`<p class="verbatim">`).Text(text).Raw("</p>")
 	}
 	b.Raw("</div>")
 }
 
-func inline(b *markup.Buffer, text string) { b.Inline(text) }
+func inline(b *htmltext.Buffer, text string) { b.Inline(text) }
 
 // outside appends text, as a link if it is a web address.
-func outside(b *markup.Buffer, text string) {
-	if strings.HasPrefix(text, "http") && !strings.ContainsAny(text, " \n") && markup.IsWebAddress(text) {
+func outside(b *htmltext.Buffer, text string) {
+	if strings.HasPrefix(text, "http") && !strings.ContainsAny(text, " \n") && htmltext.IsWebAddress(text) {
 		b.OutsideLink(text).Text(text).Raw("</a>")
 	} else {
 		b.Text(text)

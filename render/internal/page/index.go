@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"clearai/fold/ledger"
-	"clearai/render/internal/markup"
+	"clearai/render/internal/htmltext"
 	"clearai/render/internal/view"
 )
 
@@ -91,7 +91,7 @@ func groupBy[T any](list []T, key func(T) string) map[string][]T {
 }
 
 func (x *index) add(key string, t thing) {
-	t.title = markup.Clip(t.title, titleWidth)
+	t.title = htmltext.Clip(t.title, titleWidth)
 	if t.title == "" {
 		t.title = key
 	}

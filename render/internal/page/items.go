@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"clearai/fold/ledger"
-	"clearai/render/internal/markup"
+	"clearai/render/internal/htmltext"
 	"clearai/render/internal/view"
 )
 
@@ -100,7 +100,7 @@ func (s *site) columnsOf(items []*ledger.Item) (columns []string, ok bool) {
 }
 
 func (l linker) itemTable(items []*ledger.Item, columns []string, home bool) template.HTML {
-	var b markup.Buffer
+	var b htmltext.Buffer
 	b.Raw(`<thead><tr><th scope="col" class="main">`).Text(l.T("kind." + items[0].Kind))
 	b.Raw(`</th><th scope="col" class="facet">`).Text(l.T("column.status")).Raw("</th>")
 	for _, name := range columns {

@@ -5,14 +5,14 @@ import (
 	"html/template"
 
 	"clearai/fold/ledger"
-	"clearai/render/internal/dossier"
+	"clearai/render/internal/factsheet"
 	"clearai/render/internal/graph"
-	"clearai/render/internal/markup"
+	"clearai/render/internal/htmltext"
 	"clearai/render/internal/view"
 )
 
 func (x *index) addTerms(v *view.View) {
-	for _, t := range dossier.Of(v).Terms {
+	for _, t := range factsheet.Of(v).Terms {
 		x.add(t.Key, thing{address: v.Page(t.Key), title: cmp.Or(t.Label, t.ID), kind: "term." + t.Kind})
 		x.noteLinks(t.Details)
 		for _, tie := range t.Ties {
@@ -21,16 +21,16 @@ func (x *index) addTerms(v *view.View) {
 	}
 }
 
-func (s *site) termPage(t *dossier.Term) page {
-	heading, d := s.things[t.Key].title, dossier.Of(s.View).Term(t)
+func (s *site) termPage(t *factsheet.Term) page {
+	heading, d := s.things[t.Key].title, factsheet.Of(s.View).Term(t)
 	return page{s.Page(t.Key), "ontology", heading, "term", struct {
-		dossier.Dossier
+		factsheet.FactSheet
 		Heading, Status string
-		Facts           [][]dossier.Field
+		Facts           [][]factsheet.Field
 		Findings        []finding
 		Graph           template.HTML
 	}{
-		d, heading, t.Status, dossier.Grouped(d.Fields),
+		d, heading, t.Status, factsheet.Grouped(d.Fields),
 		s.advised(s.findings[t.Key]), drawing(graph.Neighbourhood(s.View, t.Key, "../")),
 	}}
 }
@@ -55,8 +55,8 @@ func (s *site) ontology() []page {
 		}
 	}
 	for _, kind := range []string{"concept", "predicate", "entity"} {
-		terms := view.Filter(dossier.Of(s.View).Terms, func(t *dossier.Term) bool { return t.Kind == kind })
-		var b markup.Buffer
+		terms := view.Filter(factsheet.Of(s.View).Terms, func(t *factsheet.Term) bool { return t.Kind == kind })
+		var b htmltext.Buffer
 		for _, t := range terms {
 			linker{site: s}.termRow(&b, t)
 		}
@@ -67,16 +67,16 @@ func (s *site) ontology() []page {
 	return s.section("ontology", data)
 }
 
-func (l linker) termRow(b *markup.Buffer, t *dossier.Term) {
+func (l linker) termRow(b *htmltext.Buffer, t *factsheet.Term) {
 	l.link(b.Raw(`<tr><td class="main">`), t.Key)
 	if t.Label != "" && t.ID != t.Label {
-		b.Raw(` <span class="path">`).Text(markup.Clip(t.ID, 60)).Raw("</span>")
+		b.Raw(` <span class="path">`).Text(htmltext.Clip(t.ID, 60)).Raw("</span>")
 	}
 	if t.Gloss != "" {
-		b.Raw("<small>").Text(markup.Clip(t.Gloss, titleWidth)).Raw("</small>")
+		b.Raw("<small>").Text(htmltext.Clip(t.Gloss, titleWidth)).Raw("</small>")
 	}
 	b.Raw(`</td><td class="side">`)
-	for i, f := range dossier.Of(l.View).Definition(t) {
+	for i, f := range factsheet.Of(l.View).Definition(t) {
 		if i > 0 {
 			b.Raw("<br>")
 		}

@@ -6,8 +6,8 @@ import (
 
 	"clearai/fold/ledger"
 	"clearai/ingest/plaintext"
+	"clearai/render/internal/htmltext"
 	"clearai/render/internal/layout"
-	"clearai/render/internal/markup"
 	"clearai/render/internal/view"
 )
 
@@ -144,5 +144,5 @@ func gist(text string) string {
 			break
 		}
 	}
-	return markup.Clip(emphasis.Replace(strings.Join(lines, " ")), width)
+	return htmltext.Clip(emphasis.Replace(strings.Join(lines, " ")), width)
 }

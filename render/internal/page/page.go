@@ -12,10 +12,10 @@ import (
 	"html/template"
 	"sync"
 
-	"clearai/render/internal/dossier"
+	"clearai/render/internal/factsheet"
 	"clearai/render/internal/graph"
+	"clearai/render/internal/htmltext"
 	"clearai/render/internal/layout"
-	"clearai/render/internal/markup"
 	"clearai/render/internal/search"
 	"clearai/render/internal/view"
 	"clearai/templates"
@@ -145,7 +145,7 @@ func (s *site) subjects() []batch {
 	for _, x := range pointers(s.Commits) {
 		add("commits-"+spread(x.Key), func() page { return s.commitPage(x) })
 	}
-	for _, x := range dossier.Of(s.View).Terms {
+	for _, x := range factsheet.Of(s.View).Terms {
 		add("terms-"+spread(x.Key), func() page { return s.termPage(x) })
 	}
 	return batches
@@ -175,7 +175,7 @@ func (s *site) writeBatch(ctx context.Context, b batch, out view.Output) error {
 
 type scratch struct {
 	body bytes.Buffer
-	file markup.Buffer
+	file htmltext.Buffer
 }
 
 var scratches = sync.Pool{New: func() any { return new(scratch) }}
@@ -191,7 +191,7 @@ func (s *site) writePage(p page, out view.Output) error {
 	if err := set.ExecuteTemplate(&work.body, p.Template, p.Data); err != nil {
 		return err
 	}
-	parts := split(markup.WithoutEscapes(work.body.Bytes()))
+	parts := split(htmltext.WithoutEscapes(work.body.Bytes()))
 	homes := homesOf(parts)
 	for i, part := range parts {
 		b, address := &work.file, partAddress(p.Address, i+1)

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"clearai/render/internal/markup"
+	"clearai/render/internal/htmltext"
 	"clearai/render/internal/view"
 )
 
@@ -69,7 +69,7 @@ func byDays[T any](v *view.View, list []T, date func(T) string) (unit string, pe
 const plotTop, plotBase = 18, 138
 
 // draw appends a figure, unless it would be empty.
-func (p plot[T]) draw(b *markup.Buffer, v *view.View, unit string, periods []period[T]) {
+func (p plot[T]) draw(b *htmltext.Buffer, v *view.View, unit string, periods []period[T]) {
 	totals := make([]int64, len(periods)+1)
 	for i, period := range periods {
 		for _, series := range p.series {
@@ -106,7 +106,7 @@ func (p plot[T]) draw(b *markup.Buffer, v *view.View, unit string, periods []per
 }
 
 // column appends the i-th of n stacks, in a plot that reaches up to top.
-func (p plot[T]) column(b *markup.Buffer, v *view.View, period period[T], i, n int, top int64) {
+func (p plot[T]) column(b *htmltext.Buffer, v *view.View, period period[T], i, n int, top int64) {
 	// In hundredths of a column's share: few columns do not grow to fill theirs.
 	width := min(76, 9*n)
 	y := plotBase
@@ -130,7 +130,7 @@ type portion struct {
 }
 
 // meter appends a bar whose full width is whole. The cells beside it say the same in numbers.
-func meter(b *markup.Buffer, whole int64, portions ...portion) {
+func meter(b *htmltext.Buffer, whole int64, portions ...portion) {
 	b.Raw(`<svg class="meter" width="100%" height="10" aria-hidden="true">`)
 	var before int64
 	for _, p := range portions {

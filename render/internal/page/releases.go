@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"clearai/fold/ledger"
-	"clearai/render/internal/changes"
-	"clearai/render/internal/markup"
+	"clearai/render/internal/diffreport"
+	"clearai/render/internal/htmltext"
 	"clearai/render/internal/view"
 )
 
@@ -18,7 +18,7 @@ type releaseData struct {
 	Previous, Next   string
 	Counts           []count
 	Summary          []count
-	Sections         []changes.Section
+	Sections         []diffreport.Section
 }
 
 func (s *site) releases() []page {
@@ -28,7 +28,7 @@ func (s *site) releases() []page {
 		d := releaseData{
 			Key: r.Key, Tag: r.Tag, Commit: r.Commit, Time: r.Time,
 			Counts:  tally("row", rowStatuses, r.Rows, func(r ledger.RowState) string { return r.Status }),
-			Summary: tally("changes", changes.Kinds, r.Changes, changes.KindOf),
+			Summary: tally("changes", diffreport.Kinds, r.Changes, diffreport.KindOf),
 		}
 		list = append(list, d)
 		if i > 0 {
@@ -37,7 +37,7 @@ func (s *site) releases() []page {
 		if i+1 < len(s.Releases) {
 			d.Next = s.Releases[i+1].Key
 		}
-		d.Sections = changes.Notes(s.View, r.Changes)
+		d.Sections = diffreport.Notes(s.View, r.Changes)
 		pages = append(pages, page{view.ReleasePage(r), "releases", r.Tag, "release", d})
 	}
 	return append(pages, s.section("releases", struct {
@@ -85,7 +85,7 @@ func newEra(r *ledger.Release) era {
 // matrix returns the table of rows against releases, with one line for each row.
 func (l linker) matrix() template.HTML {
 	eras := l.eras()
-	var body markup.Buffer
+	var body htmltext.Buffer
 	shown, changed := map[string]bool{}, 0
 	history := make([]string, len(eras))
 	for _, e := range eras {
@@ -105,14 +105,14 @@ func (l linker) matrix() template.HTML {
 	if len(shown) == 0 {
 		return ""
 	}
-	var b markup.Buffer
+	var b htmltext.Buffer
 	b.Raw(`<thead><tr><th scope="col" class="main fixed">`).Text(l.T("column.promise"))
 	b.Raw(`<label><input type="checkbox"> `).Text(l.T("matrix.changed-only", changed)).Raw("</label></th>")
 	b.Raw(`<th scope="col" class="now facet">`).Text(l.T("releases.now")).Raw("</th>")
 	for _, e := range eras[1:] {
-		l.detail(b.Raw(`<th scope="col" class="fixed">`), ledger.Detail{Value: markup.Clip(e.first.Tag, 40), Link: e.first.Key})
+		l.detail(b.Raw(`<th scope="col" class="fixed">`), ledger.Detail{Value: htmltext.Clip(e.first.Tag, 40), Link: e.first.Key})
 		if e.first != e.last {
-			b.Raw(" <small>").Text(l.T("matrix.until", markup.Clip(e.last.Tag, 40))).Raw("</small>")
+			b.Raw(" <small>").Text(l.T("matrix.until", htmltext.Clip(e.last.Tag, 40))).Raw("</small>")
 		}
 		b.Raw("</th>")
 	}
@@ -122,14 +122,14 @@ func (l linker) matrix() template.HTML {
 
 // matrixLine appends a row's statuses, from now back to the first release, and
 // reports whether they ever changed. A status that goes on is one wide cell.
-func (l linker) matrixLine(b *markup.Buffer, row ledger.RowState, history []string) bool {
+func (l linker) matrixLine(b *htmltext.Buffer, row ledger.RowState, history []string) bool {
 	changed := slices.ContainsFunc(history, func(status string) bool { return status != history[0] })
 	if changed {
 		b.Raw("<tr>")
 	} else {
 		b.Raw(`<tr class="steady">`)
 	}
-	name := markup.Clip(cmp.Or(row.Title, row.ID), titleWidth)
+	name := htmltext.Clip(cmp.Or(row.Title, row.ID), titleWidth)
 	if strings.Contains(row.ID, name) { // the id is the title with its group
 		name = row.ID
 	}
@@ -150,10 +150,10 @@ func (l linker) matrixLine(b *markup.Buffer, row ledger.RowState, history []stri
 }
 
 // matrixStatus ends a cell. A row that is absent is gone, if it had a past.
-func (l linker) matrixStatus(b *markup.Buffer, status string, hasPast bool) {
+func (l linker) matrixStatus(b *htmltext.Buffer, status string, hasPast bool) {
 	switch {
 	case status != "":
-		b.Raw(`<span class="badge bare `).Raw(markup.Tone(status)).Raw(`">`).Text(l.T("row." + status)).Raw("</span>")
+		b.Raw(`<span class="badge bare `).Raw(htmltext.Tone(status)).Raw(`">`).Text(l.T("row." + status)).Raw("</span>")
 	case hasPast:
 		b.Raw(`<span class="badge bare off">`).Text(l.T("releases.gone")).Raw("</span>")
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"clearai/fold/ledger"
-	"clearai/render/internal/markup"
+	"clearai/render/internal/htmltext"
 	"clearai/render/internal/view"
 )
 
@@ -46,13 +46,13 @@ func (s *site) families() (families []family, orphans agents) {
 }
 
 func (l linker) agents(sessions []*ledger.Session, seen map[*ledger.Session]bool, last *int64) agents {
-	var b markup.Buffer
+	var b htmltext.Buffer
 	before := len(seen)
 	l.agentList(&b, sessions, seen, last)
 	return agents{len(seen) - before, trusted(b.B)}
 }
 
-func (l linker) agentList(b *markup.Buffer, sessions []*ledger.Session, seen map[*ledger.Session]bool, last *int64) {
+func (l linker) agentList(b *htmltext.Buffer, sessions []*ledger.Session, seen map[*ledger.Session]bool, last *int64) {
 	opened := false
 	for _, s := range sessions {
 		if !subordinate(s) || seen[s] {
@@ -79,7 +79,7 @@ func (l linker) agentList(b *markup.Buffer, sessions []*ledger.Session, seen map
 func (s *site) sessionList() []page {
 	families, orphans := s.families()
 	l := linker{site: s}
-	var b markup.Buffer
+	var b htmltext.Buffer
 	for _, f := range families {
 		x := f.session
 		l.link(b.Raw(`<tr><td class="main">`), x.Key)
@@ -104,7 +104,7 @@ func (s *site) sessionList() []page {
 }
 
 // numberCell appends a number with its column's name, which a phone shows beside it.
-func (l linker) numberCell(b *markup.Buffer, column string, n int64) {
+func (l linker) numberCell(b *htmltext.Buffer, column string, n int64) {
 	b.Raw(`<td class="num" data-label="`).Attr(l.T("column." + column)).Raw(`">`).Raw(view.Number(n)).Raw("</td>")
 }
 

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"clearai/render/internal/htmltext"
 	"clearai/render/internal/layout"
-	"clearai/render/internal/markup"
 )
 
 // Any list on any page can be long, so pages are cut after they are rendered.
@@ -202,11 +202,11 @@ func homesOf(parts []part) map[string]int {
 
 // writePart appends one of several parts. The first also forwards the links
 // to anchors that have moved to a later one.
-func (s *site) writePart(b *markup.Buffer, p page, parts []part, homes map[string]int, i int) {
+func (s *site) writePart(b *htmltext.Buffer, p page, parts []part, homes map[string]int, i int) {
 	address := func(n int) string { return path.Base(partAddress(p.Address, n)) }
 	b.Raw(`<span id="parts" data-stem="`).Attr(strings.TrimSuffix(address(1), ".html")).Raw(`" data-part="`).Int(i + 1).Raw(`" data-count="`).Int(len(parts)).Raw(`"></span>`)
 	if i > 0 {
-		b.Raw(`<header class="head"><h1>`).Text(markup.Clip(p.Title, 200)).Raw("</h1></header>\n")
+		b.Raw(`<header class="head"><h1>`).Text(htmltext.Clip(p.Title, 200)).Raw("</h1></header>\n")
 		layout.Pager(b, s.View, i+1, len(parts), address)
 	}
 	for rest := parts[i].html; len(rest) > 0; {

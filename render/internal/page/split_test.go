@@ -7,7 +7,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"clearai/render/internal/markup"
+	"clearai/render/internal/htmltext"
 )
 
 func TestATableIsCutBetweenRowsAndKeepsItsHead(t *testing.T) {
@@ -38,7 +38,7 @@ func FuzzSplit(f *testing.F) {
 		if text == "" || len(text) > 4<<10 || !utf8.ValidString(text) {
 			return
 		}
-		var block, b markup.Buffer
+		var block, b htmltext.Buffer
 		prose(&block, text)
 		b.Raw("<div>" + strings.Repeat(" ", partLimit-4<<10+int(shift)))
 		b.Raw(strings.Repeat(block.String(), int(shift%4)*(2<<10)/len(block.B)))

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"clearai/fold/ledger"
-	"clearai/render/internal/markup"
+	"clearai/render/internal/htmltext"
 	"clearai/render/internal/view"
 )
 
@@ -63,13 +63,13 @@ func graver(a, b *ledger.Claim) int {
 // tone returns the class of a count's mark.
 func (c count) tone() string {
 	if verdict, ok := strings.CutPrefix(c.Word, "verdict-"); ok {
-		return markup.Tone(view.VerdictTone(ledger.Backing(verdict)))
+		return htmltext.Tone(view.VerdictTone(ledger.Backing(verdict)))
 	}
-	return markup.Tone(c.Word)
+	return htmltext.Tone(c.Word)
 }
 
 // tally appends counts as marks with numbers, for a table's cell.
-func (l linker) tally(b *markup.Buffer, counts []count) {
+func (l linker) tally(b *htmltext.Buffer, counts []count) {
 	for _, c := range counts {
 		label := l.T(c.Group + "." + c.Word)
 		b.Raw(`<span class="badge bare `).Raw(c.tone()).Raw(`" title="`).Attr(label).Raw(`">`).Int(c.N)
@@ -78,7 +78,7 @@ func (l linker) tally(b *markup.Buffer, counts []count) {
 }
 
 // legend appends counts as a bar, and in words.
-func (l linker) legend(b *markup.Buffer, counts []count) {
+func (l linker) legend(b *htmltext.Buffer, counts []count) {
 	if len(counts) == 0 {
 		return
 	}
@@ -96,7 +96,7 @@ func (l linker) legend(b *markup.Buffer, counts []count) {
 }
 
 // counts appends counts in words.
-func (l linker) counts(b *markup.Buffer, counts []count) {
+func (l linker) counts(b *htmltext.Buffer, counts []count) {
 	b.Raw(`<ul class="legend">`)
 	for _, c := range counts {
 		b.Raw("<li>")

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"clearai/fold/ledger"
-	"clearai/render/internal/markup"
+	"clearai/render/internal/htmltext"
 	"clearai/render/internal/view"
 )
 
@@ -73,11 +73,11 @@ func (s *site) taskPage(t *ledger.Task) page {
 
 func (s *site) taskList() []page {
 	l := linker{site: s}
-	var b markup.Buffer
+	var b htmltext.Buffer
 	for _, t := range latestFirst(pointers(s.Tasks)) {
 		l.link(b.Raw(`<tr><td class="main">`), t.Key)
 		if session := s.sessionThing(s.Session(t.Session)); session != nil && session.title != t.Title {
-			b.Raw(`<small class="within">`).Text(markup.Clip(session.title, 80)).Raw("</small>")
+			b.Raw(`<small class="within">`).Text(htmltext.Clip(session.title, 80)).Raw("</small>")
 		}
 		b.Raw("</td><td>").Text(s.T("task-kind." + t.Kind)).Raw("</td><td>")
 		l.status(&b, t.Status)
@@ -119,7 +119,7 @@ func (s *site) files(of func(*ledger.Task) []ledger.FileChange) []*file {
 func (s *site) deliverables() []page {
 	l := linker{site: s}
 	rows := func(files []*file) template.HTML {
-		var b markup.Buffer
+		var b htmltext.Buffer
 		for _, f := range files {
 			b.Raw(`<tr><td class="main"><span class="path">`).Text(f.Path).Raw("</span>")
 			if f.Inferred {

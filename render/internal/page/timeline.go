@@ -6,14 +6,14 @@ import (
 	"slices"
 
 	"clearai/fold/ledger"
-	"clearai/render/internal/markup"
+	"clearai/render/internal/htmltext"
 	"clearai/render/internal/view"
 )
 
 func (s *site) timeline() []page {
 	commits := latestFirst(pointers(s.Commits))
 	slices.SortStableFunc(commits, func(a, b *ledger.Commit) int { return cmp.Compare(b.Time, a.Time) })
-	var b markup.Buffer
+	var b htmltext.Buffer
 	for _, c := range commits {
 		linker{site: s}.commitRow(&b, c)
 	}
@@ -23,7 +23,7 @@ func (s *site) timeline() []page {
 	}{trusted(b.B), s.Saved})
 }
 
-func (l linker) commitRow(b *markup.Buffer, c *ledger.Commit) {
+func (l linker) commitRow(b *htmltext.Buffer, c *ledger.Commit) {
 	b.Raw(`<tr><td class="when"><span class="dot`)
 	switch {
 	case len(c.Parents) > 1:
@@ -32,9 +32,9 @@ func (l linker) commitRow(b *markup.Buffer, c *ledger.Commit) {
 		b.Raw(" apart")
 	}
 	b.Raw(`"></span>`).Raw(l.DateTime(c.Time)).Raw(`</td><td class="main">`)
-	l.open(b, "", view.CommitPage(c)).Text(markup.Clip(cmp.Or(c.Subject, c.Hash), titleWidth)).Raw("</a>")
+	l.open(b, "", view.CommitPage(c)).Text(htmltext.Clip(cmp.Or(c.Subject, c.Hash), titleWidth)).Raw("</a>")
 	l.commitTags(b, c)
-	b.Raw(`<small><span class="hash">`).Text(view.ShortHash(c.Hash)).Raw("</span> ").Text(markup.Clip(c.Author, 60)).Raw(`</small></td><td class="side">`)
+	b.Raw(`<small><span class="hash">`).Text(view.ShortHash(c.Hash)).Raw("</span> ").Text(htmltext.Clip(c.Author, 60)).Raw(`</small></td><td class="side">`)
 	l.session(b, c.Session)
 	if b.Raw(`<p class="meta">`); c.Turn > 0 {
 		b.Raw("<span>").Text(l.T("turn.number", c.Turn)).Raw("</span> ")
@@ -57,7 +57,7 @@ func (l linker) commitRow(b *markup.Buffer, c *ledger.Commit) {
 
 // lineCounts appends the lines that a commit added and removed, and says when
 // some of its files were not counted.
-func (l linker) lineCounts(b *markup.Buffer, c *ledger.Commit) {
+func (l linker) lineCounts(b *htmltext.Buffer, c *ledger.Commit) {
 	added, removed, uncounted := 0, 0, c.Unlisted
 	for _, f := range c.Files {
 		added, removed = added+f.Added, removed+f.Removed
@@ -75,7 +75,7 @@ func (l linker) lineCounts(b *markup.Buffer, c *ledger.Commit) {
 }
 
 // commitTags appends a commit's role and the refs that point to it.
-func (l linker) commitTags(b *markup.Buffer, c *ledger.Commit) {
+func (l linker) commitTags(b *htmltext.Buffer, c *ledger.Commit) {
 	if c.Role != "" {
 		b.Raw(" ").Badge("", l.T("role."+c.Role))
 	}
@@ -90,10 +90,10 @@ func (l linker) commitTags(b *markup.Buffer, c *ledger.Commit) {
 }
 
 func (s *site) commitPage(c *ledger.Commit) page {
-	var tags, lines markup.Buffer
+	var tags, lines htmltext.Buffer
 	linker{s, "../"}.lineCounts(&lines, c)
 	linker{s, "../"}.commitTags(&tags, c)
-	heading := markup.Clip(cmp.Or(c.Subject, c.Hash), titleWidth)
+	heading := htmltext.Clip(cmp.Or(c.Subject, c.Hash), titleWidth)
 	return page{view.CommitPage(c), "timeline", heading, "commit", struct {
 		*ledger.Commit
 		Heading     string

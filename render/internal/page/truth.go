@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"clearai/fold/ledger"
-	"clearai/render/internal/markup"
+	"clearai/render/internal/htmltext"
 	"clearai/render/internal/view"
 )
 
@@ -65,7 +65,7 @@ func (s *site) truth() []page {
 			row := declaredRow{
 				Row:    r,
 				States: tally("anchor", states, r.Anchors, func(a ledger.Anchor) string { return a.State }),
-				Broken: view.Filter(r.Anchors, func(a ledger.Anchor) bool { return markup.Tone(a.State) == "bad" }),
+				Broken: view.Filter(r.Anchors, func(a ledger.Anchor) bool { return htmltext.Tone(a.State) == "bad" }),
 			}
 			if r.RawStatus != r.Status {
 				row.Declared = r.RawStatus

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"clearai/render/internal/md"
+	"clearai/render/internal/markdown"
 )
 
 // junitSuite has every part that the strictest schema, that of Ant, requires.
@@ -52,7 +52,7 @@ func (r report) junit(w io.Writer, failOn string) error {
 	var latest int64 // the report has no clock of its own
 	for _, f := range r.Findings {
 		found[f.Rule], latest = true, max(latest, f.At.Time)
-		c := junitCase{Name: md.Cut(f.Message, 120) + " (" + f.Key + ")", Class: "clearai." + f.Rule}
+		c := junitCase{Name: markdown.Cut(f.Message, 120) + " (" + f.Key + ")", Class: "clearai." + f.Rule}
 		switch {
 		case f.Waiver != nil:
 			c.Skipped = &junitMessage{Message: r.waiver(f.Waiver)}

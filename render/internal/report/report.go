@@ -10,20 +10,20 @@ import (
 	"unicode/utf8"
 
 	"clearai/fold/ledger"
-	"clearai/render/internal/md"
+	"clearai/render/internal/markdown"
 	"clearai/render/internal/view"
 )
 
 // report is a list of findings, gravest first, with the means to describe them.
 type report struct {
-	md.Words
+	markdown.Words
 	settings []ledger.SettingChange
 }
 
 // Write writes a verdict as text, json, markdown, junit or sarif. folder is the
 // project's path from the top of its repository.
 func Write(w io.Writer, format string, v ledger.Verdict, folder string, o view.Options) error {
-	r := report{md.Words{View: view.New(&ledger.Ledger{Findings: v.Findings}, o)}, v.Settings}
+	r := report{markdown.Words{View: view.New(&ledger.Ledger{Findings: v.Findings}, o)}, v.Settings}
 	switch format {
 	case "text":
 		_, err := io.WriteString(w, r.text())
@@ -55,7 +55,7 @@ func WriteJSON(w io.Writer, v any) error {
 	// JSON lets some characters stand that a terminal would act on.
 	var out []byte
 	for _, r := range string(data) {
-		if r > '~' && md.IsControl(r) {
+		if r > '~' && markdown.IsControl(r) {
 			out = fmt.Appendf(out, `\u%04x`, r)
 		} else {
 			out = utf8.AppendRune(out, r)
@@ -103,24 +103,24 @@ func (r report) summary() string {
 // message returns a finding's message on one line, with how often it occurred.
 func (r report) message(f ledger.Finding) string {
 	if f.Count > 1 {
-		return r.T("check.repeated", md.OneLine(f.Message), f.Count)
+		return r.T("check.repeated", markdown.OneLine(f.Message), f.Count)
 	}
-	return md.OneLine(f.Message)
+	return markdown.OneLine(f.Message)
 }
 
 func (r report) waiver(w *ledger.Waiver) string {
 	if w.Expires != "" {
-		return md.OneLine(r.T("check.waived-until", w.Reason, w.Expires))
+		return markdown.OneLine(r.T("check.waived-until", w.Reason, w.Expires))
 	}
-	return md.OneLine(r.T("check.waived", w.Reason))
+	return markdown.OneLine(r.T("check.waived", w.Reason))
 }
 
 // place is a reference in the form that editors and terminals recognise.
 func place(at ledger.Ref) string {
 	if at.Line == 0 {
-		return md.OneLine(at.Source)
+		return markdown.OneLine(at.Source)
 	}
-	return md.OneLine(at.Source) + ":" + strconv.Itoa(at.Line)
+	return markdown.OneLine(at.Source) + ":" + strconv.Itoa(at.Line)
 }
 
 // advised returns the rules that have a finding which is not waived.
@@ -175,17 +175,17 @@ func (r report) text() string {
 const maxRows = 50
 
 func (r report) markdown() []byte {
-	var d md.Doc
+	var d markdown.Doc
 	d.Heading(2, "clearai check")
-	d.Para(md.Bold(md.Text(r.summary())))
-	groups := map[string][][]md.Inline{}
+	d.Para(markdown.Bold(markdown.Text(r.summary())))
+	groups := map[string][][]markdown.Inline{}
 	for _, f := range r.Findings {
 		group, waiver := f.Severity, ""
 		if f.Waiver != nil {
 			group, waiver = "waived", r.waiver(f.Waiver)
 		}
-		groups[group] = append(groups[group], []md.Inline{
-			md.Code(f.Rule), md.Text(md.Cut(r.message(f), 400)), md.Code(place(f.At)), md.Code(f.Key), md.Text(waiver),
+		groups[group] = append(groups[group], []markdown.Inline{
+			markdown.Code(f.Rule), markdown.Text(markdown.Cut(r.message(f), 400)), markdown.Code(place(f.At)), markdown.Code(f.Key), markdown.Text(waiver),
 		})
 	}
 	for _, group := range []string{ledger.Error, ledger.Warning, ledger.Note, "waived"} {
@@ -197,8 +197,10 @@ func (r report) markdown() []byte {
 		}
 	}
 	d.Section(3, r.Say("check.settings"))
-	d.List(view.Map(r.settings, func(change ledger.SettingChange) md.Inline { return md.Text(Setting(r.View, change)) })...)
+	d.List(view.Map(r.settings, func(change ledger.SettingChange) markdown.Inline { return markdown.Text(Setting(r.View, change)) })...)
 	d.Section(3, r.Say("check.advice"))
-	d.List(view.Map(r.advised(), func(rule ledger.Rule) md.Inline { return r.Field(md.Code(rule.Name), md.Text(rule.Advice)) })...)
+	d.List(view.Map(r.advised(), func(rule ledger.Rule) markdown.Inline {
+		return r.Field(markdown.Code(rule.Name), markdown.Text(rule.Advice))
+	})...)
 	return d.Bytes()
 }

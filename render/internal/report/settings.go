@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"clearai/fold/ledger"
-	"clearai/render/internal/md"
+	"clearai/render/internal/markdown"
 	"clearai/render/internal/view"
 )
 
@@ -32,5 +32,5 @@ func Setting(v *view.View, c ledger.SettingChange) string {
 	if c.Reason != "" {
 		parts = append(parts, v.T("check.setting-reason", c.Reason))
 	}
-	return md.OneLine(strings.Join(parts, " "))
+	return markdown.OneLine(strings.Join(parts, " "))
 }

@@ -9,9 +9,9 @@ import (
 	"sync"
 
 	"clearai/fold/ledger"
+	"clearai/render/internal/htmltext"
 	"clearai/render/internal/layout"
-	"clearai/render/internal/markup"
-	"clearai/render/internal/md"
+	"clearai/render/internal/markdown"
 	"clearai/render/internal/view"
 	"clearai/templates"
 )
@@ -36,9 +36,11 @@ func (p page) List(items []item) list { return list{p.InSite, items} }
 
 var parse = sync.OnceValues(func() (*template.Template, error) {
 	return template.New("").Funcs(template.FuncMap{
-		"tone": markup.Tone, "verdictTone": view.VerdictTone, "checkStatus": checkStatus,
-		"clean": md.Printable, "clip": markup.Clip, "columns": func() []string { return columns },
-		"inline": func(text string) template.HTML { return trusted(new(markup.Buffer).Inline(md.Printable(text)).B) },
+		"tone": htmltext.Tone, "verdictTone": view.VerdictTone, "checkStatus": checkStatus,
+		"clean": markdown.Printable, "clip": htmltext.Clip, "columns": func() []string { return columns },
+		"inline": func(text string) template.HTML {
+			return trusted(new(htmltext.Buffer).Inline(markdown.Printable(text)).B)
+		},
 	}).ParseFS(templates.FS, "review/review.html")
 })
 
@@ -105,9 +107,9 @@ func (p page) Hunks(f file) []hunk {
 	for text := range strings.SplitSeq(strings.TrimSuffix(f.Diff, "\n"), "\n@@") {
 		head, lines, _ := strings.Cut(text, "\n")
 		h := hunk{Head: "@@" + strings.TrimPrefix(head, "@@")}
-		var b markup.Buffer
+		var b htmltext.Buffer
 		var tasks []string
-		for line := range strings.Lines(md.Printable(lines) + "\n") {
+		for line := range strings.Lines(markdown.Printable(lines) + "\n") {
 			if line[0] != '+' || len(origins) == 0 {
 				b.Patch(line)
 				continue

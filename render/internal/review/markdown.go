@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strconv"
 
-	"clearai/render/internal/md"
+	"clearai/render/internal/markdown"
 	"clearai/render/internal/view"
 )
 
@@ -21,25 +21,25 @@ const (
 
 // document is a report in Markdown, under construction.
 type document struct {
-	md.Doc
-	md.Words
+	markdown.Doc
+	markdown.Words
 }
 
 func (s *sheet) markdown() []byte {
-	d := &document{Words: md.Words{View: s.View}}
-	d.Heading(3, md.Text(s.Review.Answer))
-	d.Para(md.Join(" · ", view.Map(append([]string{s.Heading}, s.Facts...), md.Text)...))
-	var files [][]md.Inline
+	d := &document{Words: markdown.Words{View: s.View}}
+	d.Heading(3, markdown.Text(s.Review.Answer))
+	d.Para(markdown.Join(" · ", view.Map(append([]string{s.Heading}, s.Facts...), markdown.Text)...))
+	var files [][]markdown.Inline
 	for _, f := range s.Files {
-		check := md.Join(" ", md.Text(f.Check), md.Code(f.Command))
-		files = append(files, []md.Inline{md.Code(md.Cut(f.Name, 200)), md.Inline(f.Lines), md.Inline(numbers(f.Requests)), md.Text(f.Unrecorded), check})
+		check := markdown.Join(" ", markdown.Text(f.Check), markdown.Code(f.Command))
+		files = append(files, []markdown.Inline{markdown.Code(markdown.Cut(f.Name, 200)), markdown.Inline(f.Lines), markdown.Inline(numbers(f.Requests)), markdown.Text(f.Unrecorded), check})
 	}
 	section(d, "review.needs", view.Map(s.Needs, d.item), shownNeeds, d.list)
 	section(d, "review.files", files, shownFiles, d.files)
 	section(d, "review.asked", view.Map(s.Requests, d.request), shownRequests, d.list)
 	fold(d, d.Say("review.aside", d.Say("review.promises"), len(s.Promises)), view.Map(s.Promises, d.item), d.list)
 	fold(d, d.Say("review.aside", d.Say("review.notes"), len(s.Notes)), view.Map(s.Notes, d.item), d.list)
-	fold(d, d.Say("review.sessions-and-tokens"), append(view.Map(s.Sessions, d.item), view.Map(s.Tokens, md.Text)...), d.list)
+	fold(d, d.Say("review.sessions-and-tokens"), append(view.Map(s.Sessions, d.item), view.Map(s.Tokens, markdown.Text)...), d.list)
 	return d.Bytes()
 }
 
@@ -51,13 +51,13 @@ func section[T any](d *document, label string, entries []T, shown int, write fun
 	if len(entries) <= shown+1 { // a fold takes a line too
 		shown = len(entries)
 	}
-	d.Para(md.Bold(d.Say(label)))
+	d.Para(markdown.Bold(d.Say(label)))
 	write(entries[:shown])
 	fold(d, d.Say("review.more", len(entries)-shown), entries[shown:], write)
 }
 
 // fold hides entries behind a summary.
-func fold[T any](d *document, summary md.Inline, entries []T, write func([]T)) {
+func fold[T any](d *document, summary markdown.Inline, entries []T, write func([]T)) {
 	if len(entries) == 0 {
 		return
 	}
@@ -73,27 +73,27 @@ func fold[T any](d *document, summary md.Inline, entries []T, write func([]T)) {
 	d.Para("</details>")
 }
 
-func (d *document) list(entries []md.Inline) { d.List(entries...) }
+func (d *document) list(entries []markdown.Inline) { d.List(entries...) }
 
-func (d *document) files(rows [][]md.Inline) {
-	d.Table(view.Map(columns, func(column string) md.Inline { return d.Say(column) }), rows)
+func (d *document) files(rows [][]markdown.Inline) {
+	d.Table(view.Map(columns, func(column string) markdown.Inline { return d.Say(column) }), rows)
 }
 
 // columns are the labels of the table of files.
 var columns = []string{"column.of-files", "column.lines", "review.column-requests", "review.column-unrecorded", "review.column-check"}
 
-func (d *document) item(i item) md.Inline {
-	text := md.Text(i.Text)
+func (d *document) item(i item) markdown.Inline {
+	text := markdown.Text(i.Text)
 	if i.Label != "" {
-		text = d.Field(md.Bold(md.Text(i.Label)), text)
+		text = d.Field(markdown.Bold(markdown.Text(i.Label)), text)
 	}
-	return md.Join(" · ", append([]md.Inline{text}, view.Map(i.Details, md.Text)...)...)
+	return markdown.Join(" · ", append([]markdown.Inline{text}, view.Map(i.Details, markdown.Text)...)...)
 }
 
-func (d *document) request(r request) md.Inline {
+func (d *document) request(r request) markdown.Inline {
 	claims := view.Map(r.Claims[max(0, len(r.Claims)-shownClaims):], d.item)
 	if earlier := len(r.Claims) - len(claims); earlier > 0 {
 		claims = append(claims, d.Say("review.earlier-claims", earlier))
 	}
-	return md.Nested(md.Bold(md.Inline(strconv.Itoa(r.Number)))+" "+md.Text(r.Title), claims...)
+	return markdown.Nested(markdown.Bold(markdown.Inline(strconv.Itoa(r.Number)))+" "+markdown.Text(r.Title), claims...)
 }

@@ -6,7 +6,7 @@ import (
 	"strconv"
 
 	"clearai/fold/ledger"
-	"clearai/render/internal/md"
+	"clearai/render/internal/markdown"
 	"clearai/render/internal/report"
 	"clearai/render/internal/view"
 )
@@ -50,25 +50,25 @@ func (s *sheet) sortOut(r *ledger.Report) {
 }
 
 func (s *sheet) finding(f ledger.Finding) item {
-	line := item{Status: f.Severity, Label: s.T("severity." + f.Severity), Text: md.Cut(f.Message, 400), Address: s.Page(f.Subject)}
+	line := item{Status: f.Severity, Label: s.T("severity." + f.Severity), Text: markdown.Cut(f.Message, 400), Address: s.Page(f.Subject)}
 	line.Details = []string{code(f.Rule), code(f.Key)}
 	if f.Waiver != nil {
 		line.Status, line.Label = "waived", s.T("severity.waived")
-		line.Details = append(line.Details, s.T("check.waived", md.Cut(f.Waiver.Reason, 200)))
+		line.Details = append(line.Details, s.T("check.waived", markdown.Cut(f.Waiver.Reason, 200)))
 	}
 	return line
 }
 
 func (s *sheet) change(c ledger.Change) item {
-	line := item{Label: s.T("review.edited"), Text: md.Cut(cmp.Or(c.Title, c.ID), 160)}
+	line := item{Label: s.T("review.edited"), Text: markdown.Cut(cmp.Or(c.Title, c.ID), 160)}
 	if c.Regression {
 		line.Status, line.Label = "regression", s.T("review.lost")
 	} else if c.Gain {
 		line.Status, line.Label = "gain", s.T("review.gained")
 	}
-	line.Details = []string{md.Cut(cmp.Or(c.Note, s.T("review.from-to", cmp.Or(c.From, "—"), cmp.Or(c.To, "—"))), 300)}
+	line.Details = []string{markdown.Cut(cmp.Or(c.Note, s.T("review.from-to", cmp.Or(c.From, "—"), cmp.Or(c.To, "—"))), 300)}
 	if c.Acknowledged != "" {
-		line.Details = append(line.Details, s.T("check.setting-reason", md.Cut(c.Acknowledged, 200)))
+		line.Details = append(line.Details, s.T("check.setting-reason", markdown.Cut(c.Acknowledged, 200)))
 	}
 	if c.At.Source != "" && c.Subject == ledger.SubjectRow {
 		line.Details = append(line.Details, code(c.At.Source+":"+strconv.Itoa(c.At.Line)))
@@ -98,7 +98,7 @@ func (s *sheet) uncheckedFiles(toldAt map[ledger.Ref]bool) []item {
 		if reason == "failed" {
 			line.Details = []string{code(first.Command)}
 			if failed := first.Run.FailedTests; len(failed) > 0 {
-				line.Details = append(line.Details, md.Cut(s.Enumerate(failed...), 160))
+				line.Details = append(line.Details, markdown.Cut(s.Enumerate(failed...), 160))
 			}
 		}
 		lines = append(lines, line)

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"clearai/fold/ledger"
-	"clearai/render/internal/markup"
-	"clearai/render/internal/md"
+	"clearai/render/internal/htmltext"
+	"clearai/render/internal/markdown"
 	"clearai/render/internal/view"
 )
 
@@ -81,7 +81,9 @@ func newSheet(v *view.View, r *ledger.Report) *sheet {
 	return s
 }
 
-func code(text string) string { return "`" + strings.ReplaceAll(md.OneLine(text), "`", "'") + "`" }
+func code(text string) string {
+	return "`" + strings.ReplaceAll(markdown.OneLine(text), "`", "'") + "`"
+}
 
 func (s *sheet) facts(r *ledger.Report) []string {
 	base, head := code(view.ShortHash(r.Base)), code(view.ShortHash(r.Head))
@@ -123,7 +125,7 @@ func (s *sheet) file(f *ledger.ReviewFile) file {
 	case !f.Source:
 		row.Check = s.T("review.not-source")
 	case f.Run != nil:
-		row.Command = md.Cut(cmp.Or(f.Run.Check, f.Run.Command), 60)
+		row.Command = markdown.Cut(cmp.Or(f.Run.Check, f.Run.Command), 60)
 		if f.PassedUnseen() {
 			row.Check = s.T("review.check-unseen")
 		} else if f.PassedSome() {
@@ -154,7 +156,7 @@ func (s *sheet) requests() []request {
 			continue
 		}
 		r := request{Task: task, Number: len(requests) + 1, Address: s.Page(key)}
-		r.Where = strings.TrimSpace(s.T("review.in-session", md.Words{View: s.View}.ShortID(task.Session)) + " " + s.DateTime(task.At.Time))
+		r.Where = strings.TrimSpace(s.T("review.in-session", markdown.Words{View: s.View}.ShortID(task.Session)) + " " + s.DateTime(task.At.Time))
 		for _, claim := range s.claims() {
 			if s.taskOf(claim) == key && claim.PromotedTo == "" { // the fact says it again
 				r.Claims = append(r.Claims, s.claim(claim))
@@ -189,15 +191,15 @@ func (s *sheet) claims() []*ledger.Claim {
 }
 
 func (s *sheet) claim(c *ledger.Claim) item {
-	line := item{Status: string(c.Standing), Label: s.T("standing." + string(c.Standing)), Text: s.T("review.quote", md.Cut(c.Text, 160)), Address: s.Page(c.Key)}
+	line := item{Status: string(c.Standing), Label: s.T("standing." + string(c.Standing)), Text: s.T("review.quote", markdown.Cut(c.Text, 160)), Address: s.Page(c.Key)}
 	if c.Scope != "" {
-		line.Details = append(line.Details, s.T("claim.scope", md.Cut(c.Scope, 160)))
+		line.Details = append(line.Details, s.T("claim.scope", markdown.Cut(c.Scope, 160)))
 	}
 	if c.LastCheck != "" && c.Standing != ledger.Supported {
 		line.Details = append(line.Details, s.T("last-check."+string(c.LastCheck)))
 	}
 	if c.FollowUp != nil {
-		line.Details = append(line.Details, s.T("review.follow-up", md.Cut(c.FollowUp.Text, 120)))
+		line.Details = append(line.Details, s.T("review.follow-up", markdown.Cut(c.FollowUp.Text, 120)))
 	}
 	return line
 }
@@ -205,8 +207,8 @@ func (s *sheet) claim(c *ledger.Claim) item {
 func (s *sheet) session(session ledger.ReviewSession) item {
 	line := item{Text: session.ID}
 	if known := s.Session(session.ID); known != nil {
-		line = item{Text: markup.Clip(s.SessionTitle(known), 70), Address: view.SessionPage(known)}
-		line.Details = []string{code(md.Words{View: s.View}.ShortID(session.ID)), s.T("agent." + known.Agent)}
+		line = item{Text: htmltext.Clip(s.SessionTitle(known), 70), Address: view.SessionPage(known)}
+		line.Details = []string{code(markdown.Words{View: s.View}.ShortID(session.ID)), s.T("agent." + known.Agent)}
 	}
 	saved := s.T("review.unsaved")
 	if len(session.SavedBy) > 0 && session.Saved {

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"clearai/fold/ledger"
-	"clearai/render/internal/md"
+	"clearai/render/internal/markdown"
 	"clearai/render/internal/report"
 	"clearai/render/internal/view"
 )
@@ -54,7 +54,7 @@ func (s *sheet) text() string {
 	var b strings.Builder
 	line := func(indent string, parts ...string) {
 		for _, part := range parts {
-			if part = md.OneLine(part); part != "" {
+			if part = markdown.OneLine(part); part != "" {
 				b.WriteString(indent + part)
 				indent = " · "
 			}

@@ -8,7 +8,7 @@ import (
 
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
-	"clearai/render/internal/markup"
+	"clearai/render/internal/htmltext"
 	"clearai/render/internal/view"
 )
 
@@ -25,7 +25,7 @@ func OfEvent(e *event.Event) (kind, text string) {
 	case e.Kind == event.KindPrompt, e.Kind == event.KindMessage:
 		return string(e.Kind), e.Text
 	case e.Call != nil:
-		return "command", markup.Clip(e.Call.Command, commandWidth)
+		return "command", htmltext.Clip(e.Call.Command, commandWidth)
 	}
 	return "", ""
 }
@@ -46,7 +46,7 @@ func Ledger(v *view.View) iter.Seq[Document] {
 
 // saying returns the document with a title, and with the texts that add to it.
 func (d Document) saying(title string, texts ...string) Document {
-	d.Title = cmp.Or(markup.Clip(title, titleWidth), d.Key)
+	d.Title = cmp.Or(htmltext.Clip(title, titleWidth), d.Key)
 	adding := slices.DeleteFunc(texts, func(text string) bool { return text == "" || text == d.Title })
 	d.Text = strings.Join(adding, "\n")
 	return d
@@ -59,7 +59,7 @@ func claims(v *view.View) (all []Document) {
 		}
 		d := Document{
 			Key: c.Key, Type: "claim", Address: v.Page(c.Key), Kind: v.T("claim-kind." + c.Kind), Context: v.Date(c.At.Time),
-			Status: v.T("standing." + string(c.Standing)), Tone: markup.Tone(string(c.Standing)),
+			Status: v.T("standing." + string(c.Standing)), Tone: htmltext.Tone(string(c.Standing)),
 		}
 		if c.Kind == ledger.ClaimFact {
 			d.Type = ledger.ClaimFact
@@ -73,7 +73,7 @@ func reviews(v *view.View) (all []Document) {
 	for _, r := range slices.Backward(v.Reviews) {
 		d := Document{
 			Key: r.Key, Type: "review", Address: view.ReviewPage(&r), Kind: v.T("search.review"), Context: v.Date(r.Time),
-			Status: v.T("review.verdict-" + string(r.Verdict)), Tone: markup.Tone(view.VerdictTone(r.Verdict)),
+			Status: v.T("review.verdict-" + string(r.Verdict)), Tone: htmltext.Tone(view.VerdictTone(r.Verdict)),
 		}
 		all = append(all, d.saying(v.ReviewTitle(&r), r.Branch))
 	}
@@ -107,7 +107,7 @@ func items(v *view.View) (all []Document) {
 			Kind: v.T("kind." + item.Kind), Context: v.Date(item.At.Time),
 		}
 		if item.Withdrawn {
-			d.Status, d.Tone = v.T("standing.withdrawn"), markup.Tone(string(ledger.Withdrawn))
+			d.Status, d.Tone = v.T("standing.withdrawn"), htmltext.Tone(string(ledger.Withdrawn))
 		}
 		all = append(all, d.saying(cmp.Or(item.Title, item.ID), item.Text, item.Scope))
 	}
@@ -139,7 +139,7 @@ func rows(v *view.View) (all []Document) {
 		for _, r := range table.Rows {
 			d := Document{
 				Key: r.Key, Type: "row", Address: view.SectionPage("truth") + "#" + r.Key, Kind: v.T("truth.row"),
-				Status: v.T("row." + r.Status), Tone: markup.Tone(r.Status),
+				Status: v.T("row." + r.Status), Tone: htmltext.Tone(r.Status),
 			}
 			all = append(all, d.saying(cmp.Or(r.Title, r.ID), r.ID, r.Mismatch))
 		}
@@ -155,7 +155,7 @@ func findings(v *view.View) (all []Document) {
 		}
 		d := Document{
 			Key: f.Key, Type: "finding", Address: view.SectionPage("findings") + "#" + f.Key, Kind: v.T("search.finding"), Context: v.Date(f.At.Time),
-			Status: v.T("severity." + severity), Tone: markup.Tone(severity),
+			Status: v.T("severity." + severity), Tone: htmltext.Tone(severity),
 		}
 		all = append(all, d.saying(f.Rule, f.Message, f.Key))
 	}
@@ -169,7 +169,7 @@ func files(v *view.View) (all []Document) {
 	add := func(path, address, context string) {
 		if !seen[path] {
 			seen[path] = true
-			all = append(all, Document{Key: path, Type: "file", Address: address, Kind: v.T("search.file"), Context: markup.Clip(context, 60)}.saying(path, path))
+			all = append(all, Document{Key: path, Type: "file", Address: address, Kind: v.T("search.file"), Context: htmltext.Clip(context, 60)}.saying(path, path))
 		}
 	}
 	for _, t := range slices.Backward(v.Tasks) {

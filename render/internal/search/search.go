@@ -10,7 +10,7 @@ import (
 	"encoding/json"
 	"strconv"
 
-	"clearai/render/internal/markup"
+	"clearai/render/internal/htmltext"
 	"clearai/render/internal/view"
 )
 
@@ -58,7 +58,7 @@ func NewWriter(name string, out view.Output) *Writer { return &Writer{name: name
 // Add stores a document. Close reports any error.
 func (w *Writer) Add(d Document) {
 	for rest := d.Text; ; {
-		d.Text, rest = markup.Cut(rest, textSize)
+		d.Text, rest = htmltext.Cut(rest, textSize)
 		w.waiting = append(w.waiting, d)
 		if w.size += len(d.Address) + len(d.Context) + len(d.Title) + len(d.Text); w.size >= shardSize {
 			w.flush()

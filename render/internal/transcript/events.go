@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"clearai/ingest/event"
-	"clearai/render/internal/markdown"
-	"clearai/render/internal/markup"
+	"clearai/render/internal/htmltext"
+	"clearai/render/internal/markdowntohtml"
 )
 
 // continued opens a folded part again on a new page.
@@ -44,7 +44,7 @@ func (w *writer) openLine(n *entry) {
 		w.Raw(`<div class="line gap"`)
 	case n.Lane != "":
 		if n.Lane != w.lane {
-			w.Raw(`<p class="lane-name">`).Text(w.v.T("transcript.lane", markup.Clip(w.lanes[n.Lane], 80))).Raw("</p>")
+			w.Raw(`<p class="lane-name">`).Text(w.v.T("transcript.lane", htmltext.Clip(w.lanes[n.Lane], 80))).Raw("</p>")
 		}
 		w.lane = n.Lane
 		w.Raw(`<div class="line lane"`)
@@ -104,7 +104,7 @@ func (w *writer) event(n *entry) {
 
 // notice writes the events that take one line.
 func (w *writer) notice(n *entry) {
-	v, name := w.v, markup.Clip(n.Name, 80)
+	v, name := w.v, htmltext.Clip(n.Name, 80)
 	switch n.Kind {
 	case event.KindTurnEnd:
 		w.remark(" caution", v.T("transcript.ended", v.T("status."+cmp.Or(name, "unknown"))), "", n.Text)
@@ -119,7 +119,7 @@ func (w *writer) notice(n *entry) {
 	case event.KindApproval:
 		label := v.T("transcript.approval")
 		if n.Approval.Outcome != "" {
-			label = v.T("transcript.decision", v.T("status."+markup.Clip(n.Approval.Outcome, 80)))
+			label = v.T("transcript.decision", v.T("status."+htmltext.Clip(n.Approval.Outcome, 80)))
 		}
 		w.remark("", label, n.Approval.Tool, n.Text)
 	case event.KindChild:
@@ -131,7 +131,7 @@ func (w *writer) notice(n *entry) {
 	case kindGap:
 		w.remark("", "", "", v.T("transcript.gap", strconv.Itoa(n.Line)))
 	default:
-		w.remark("", v.T("kind."+markup.Clip(string(n.Kind), 80)), name, n.Text)
+		w.remark("", v.T("kind."+htmltext.Clip(string(n.Kind), 80)), name, n.Text)
 	}
 }
 
@@ -143,9 +143,9 @@ func (w *writer) remark(classes, label, code, text string) {
 		w.Raw("<b>").Text(label).Raw("</b> ")
 	}
 	if code != "" {
-		w.Raw("<code>").Text(markup.Clip(code, 400)).Raw("</code> ")
+		w.Raw("<code>").Text(htmltext.Clip(code, 400)).Raw("</code> ")
 	}
-	w.long(text, (*markup.Buffer).Text)
+	w.long(text, (*htmltext.Buffer).Text)
 	w.pop()
 }
 
@@ -173,10 +173,10 @@ func (w *writer) prose(text string) {
 	w.cutAt(pageLimit)
 	w.Raw(`<div class="prose">`)
 	w.push(`<div class="prose">`, "</div>")
-	if !markdown.Write(&w.Buffer, text) {
+	if !markdowntohtml.Write(&w.Buffer, text) {
 		w.Raw(`<p class="verbatim">`)
 		w.push(`<p class="verbatim">`, "</p>")
-		w.long(text, (*markup.Buffer).Text)
+		w.long(text, (*htmltext.Buffer).Text)
 		w.pop()
 	}
 	w.pop()
@@ -190,7 +190,7 @@ func (w *writer) openAside(class, label, about string) {
 
 // aside writes text that is no part of the conversation.
 func (w *writer) aside(n *entry) {
-	name := markup.Clip(n.Name, 80)
+	name := htmltext.Clip(n.Name, 80)
 	if n.Kind == event.KindCompaction {
 		name = w.v.T("status." + name)
 	}
@@ -201,7 +201,7 @@ func (w *writer) aside(n *entry) {
 	case n.Kind == event.KindCompaction:
 		w.prose(n.Text)
 	default:
-		w.pre(output, n.Text, (*markup.Buffer).Text)
+		w.pre(output, n.Text, (*htmltext.Buffer).Text)
 	}
 	w.extras(n)
 	w.pop()
@@ -216,14 +216,14 @@ func (w *writer) todos(n *entry) {
 	}
 	w.openAside("is-todos", "transcript.todos", w.v.T("transcript.done", done, len(n.Todos)))
 	for _, todo := range n.Todos {
-		w.remark("", w.v.T("status."+markup.Clip(todo.Status, 80)), "", todo.Text)
+		w.remark("", w.v.T("status."+htmltext.Clip(todo.Status, 80)), "", todo.Text)
 	}
 	w.pop()
 }
 
 func firstLine(text string) string {
 	line, _, more := strings.Cut(strings.TrimSpace(text), "\n")
-	clipped := markup.Clip(line, 160)
+	clipped := htmltext.Clip(line, 160)
 	if more && !strings.HasSuffix(clipped, "…") {
 		return clipped + " …"
 	}

@@ -5,8 +5,8 @@ import (
 	"sort"
 	"strconv"
 
+	"clearai/render/internal/htmltext"
 	"clearai/render/internal/layout"
-	"clearai/render/internal/markup"
 )
 
 // fileOf returns the address of page n from another page of the transcript.
@@ -25,7 +25,7 @@ func (p *pages) linkTo(line int) string {
 // writePage puts a frame round a part of the conversation. Until the log has
 // ended, the number of pages and the outline are unknown.
 func (p *pages) writePage(page body, ended bool) {
-	p.framed(page.n, func(b *markup.Buffer) {
+	p.framed(page.n, func(b *htmltext.Buffer) {
 		if p.v.Transcripts == "evidence" {
 			b.Raw(`<p class="notice">`).Text(p.v.T("transcript.evidence")).Raw("</p>\n")
 		}
@@ -54,7 +54,7 @@ func (p *pages) turnTo(n int) string {
 
 // lines appends the attributes by which assets/transcript.js finds the page of
 // a line. Each page has its own range, and the first has where all pages start.
-func (p *pages) lines(b *markup.Buffer, n int) {
+func (p *pages) lines(b *htmltext.Buffer, n int) {
 	if len(p.starts) == 1 {
 		return
 	}
@@ -72,7 +72,7 @@ func (p *pages) lines(b *markup.Buffer, n int) {
 }
 
 // guide appends the bar that stays in view: the outline, and the page's number.
-func (p *pages) guide(b *markup.Buffer, n int, ended bool) {
+func (p *pages) guide(b *htmltext.Buffer, n int, ended bool) {
 	last := len(p.starts)
 	if last == 1 && p.outline.count < 2 {
 		return
@@ -101,17 +101,17 @@ func (p *pages) guide(b *markup.Buffer, n int, ended bool) {
 	b.Raw("</div>\n")
 }
 
-func (p *pages) turn(b *markup.Buffer, n int, arrow, label string) {
+func (p *pages) turn(b *htmltext.Buffer, n int, arrow, label string) {
 	if n >= 1 && n <= len(p.starts) {
 		b.Raw(`<a href="`).Attr(p.turnTo(n)).Raw(`" aria-label="`).Attr(p.v.T(label)).Raw(`">`).Raw(arrow).Raw("</a>")
 	}
 }
 
 // framed writes page n: the site's frame and the session's heading, round some content.
-func (p *pages) framed(n int, content func(*markup.Buffer)) {
+func (p *pages) framed(n int, content func(*htmltext.Buffer)) {
 	buffer := buffers.Get().(*[]byte)
 	defer buffers.Put(buffer)
-	b, address := &markup.Buffer{B: (*buffer)[:0]}, p.subject.Session.transcript(n)
+	b, address := &htmltext.Buffer{B: (*buffer)[:0]}, p.subject.Session.transcript(n)
 	layout.Of(p.v).Open(b, address, "sessions", p.v.T("transcript.of", p.subject.Session.Title))
 	p.heading(b)
 	content(b)
@@ -120,15 +120,15 @@ func (p *pages) framed(n int, content func(*markup.Buffer)) {
 	*buffer = b.B
 }
 
-func (p *pages) heading(b *markup.Buffer) {
+func (p *pages) heading(b *htmltext.Buffer) {
 	v, s := p.v, p.subject
 	b.Raw(`<header class="head"><p class="eyebrow">`).Text(v.T("transcript")).Raw("</p><h1>").Text(s.Session.Title).Raw(`</h1><p class="meta">`)
-	for _, fact := range []string{v.T("agent." + markup.Clip(s.Agent, 80)), v.DateTime(s.Start)} {
+	for _, fact := range []string{v.T("agent." + htmltext.Clip(s.Agent, 80)), v.DateTime(s.Start)} {
 		if fact != "" {
 			b.Raw("<span>").Text(fact).Raw("</span> ")
 		}
 	}
-	b.Raw(`<span class="path">`).Text(markup.Clip(s.Source, 400)).Raw(`</span></p><p class="actions">`)
+	b.Raw(`<span class="path">`).Text(htmltext.Clip(s.Source, 400)).Raw(`</span></p><p class="actions">`)
 	button := func(address, label string) {
 		b.Raw(`<a class="button" href="../`).Attr(address).Raw(`">`).Text(v.T(label)).Raw("</a> ")
 	}

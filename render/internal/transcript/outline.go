@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"clearai/render/internal/markup"
+	"clearai/render/internal/htmltext"
 )
 
 const (
@@ -32,9 +32,9 @@ func (o *outline) add(line int, text string) {
 	if skipped(prompt) {
 		return
 	}
-	opening, _ := markup.Cut(text, 8*outlineWidth)
+	opening, _ := htmltext.Cut(text, 8*outlineWidth)
 	words := slices.DeleteFunc(strings.Fields(opening), func(word string) bool { return strings.Trim(word, "#>*`") == "" })
-	prompt.words = strings.Clone(cmp.Or(markup.Clip(strings.Join(words, " "), outlineWidth), "…"))
+	prompt.words = strings.Clone(cmp.Or(htmltext.Clip(strings.Join(words, " "), outlineWidth), "…"))
 	o.prompts = append(o.prompts, prompt)
 	if len(o.prompts) > maxOutline {
 		o.halved++

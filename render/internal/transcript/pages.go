@@ -5,18 +5,18 @@ import (
 	"slices"
 	"sync"
 
+	"clearai/render/internal/htmltext"
 	"clearai/render/internal/layout"
-	"clearai/render/internal/markdown"
-	"clearai/render/internal/markup"
+	"clearai/render/internal/markdowntohtml"
 	"clearai/render/internal/view"
 )
 
 // A page ends between two lines once it has reached pageSize, and inside one
 // once it has reached pageLimit. No single piece is larger than
-// markdown.MaxOutput, which leaves room for the frame under layout.MaxPage.
+// markdowntohtml.MaxOutput, which leaves room for the frame under layout.MaxPage.
 const (
 	pageSize  = 400 << 10
-	pageLimit = layout.MaxPage - markdown.MaxOutput - 160<<10
+	pageLimit = layout.MaxPage - markdowntohtml.MaxOutput - 160<<10
 	textPiece = 32 << 10 // escaping makes it at most seven times as long
 	// maxFinished is how many pages wait for the end of the log, which tells
 	// their number and the outline. It bounds the memory of a very long session.
@@ -28,7 +28,7 @@ var buffers = sync.Pool{New: func() any { return new([]byte) }}
 // pages is a stream of HTML that cuts itself into pages. It knows which
 // elements are open, so that a cut can close them and open them again.
 type pages struct {
-	markup.Buffer
+	htmltext.Buffer
 	v       *view.View
 	subject *subject
 	out     view.Output
@@ -80,10 +80,10 @@ func (p *pages) cutAt(size int) {
 }
 
 // long appends text of any length, piece by piece, with write.
-func (p *pages) long(text string, write func(*markup.Buffer, string) *markup.Buffer) {
+func (p *pages) long(text string, write func(*htmltext.Buffer, string) *htmltext.Buffer) {
 	for text != "" {
 		var piece string
-		piece, text = markup.Cut(text, textPiece)
+		piece, text = htmltext.Cut(text, textPiece)
 		p.cutAt(pageLimit)
 		write(&p.Buffer, piece)
 	}

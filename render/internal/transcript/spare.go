@@ -2,7 +2,7 @@ package transcript
 
 import (
 	"clearai/ingest/event"
-	"clearai/render/internal/markup"
+	"clearai/render/internal/htmltext"
 )
 
 // Saving a log, or publishing less of it, leaves a transcript with fewer pages.
@@ -45,7 +45,7 @@ func (o *omitted) size(s *subject) int {
 func (p *pages) writeSpares(size int) {
 	last := min(size/pageSize+1, len(p.starts)+maxSpares)
 	for n := len(p.starts) + 1; n <= last; n++ {
-		p.framed(n, func(b *markup.Buffer) {
+		p.framed(n, func(b *htmltext.Buffer) {
 			b.Raw(`<div class="transcript" data-first="`).Attr(p.fileOf(1)).Raw(`" data-until="0"><p class="notice">`).Text(p.v.T("transcript.spare", n))
 			b.Raw(` <a href="`).Attr(p.fileOf(len(p.starts))).Raw(`">`).Text(p.v.T("transcript.last-page")).Raw("</a></p></div>\n")
 		})

@@ -11,7 +11,7 @@ import (
 
 	"clearai/ingest/event"
 	"clearai/ingest/plaintext"
-	"clearai/render/internal/markup"
+	"clearai/render/internal/htmltext"
 )
 
 // The start tags of preformatted text. It scrolls, so a keyboard must reach it.
@@ -117,7 +117,7 @@ func (w *writer) outcome(r *event.Result) {
 	if r.Exit.Set {
 		w.Raw(`<span class="exit">`).Text(w.v.T("run.exit", strconv.FormatInt(r.Exit.N, 10))).Raw("</span> ")
 	} else if r.Code != "" {
-		w.Raw(`<span class="exit">`).Text(markup.Clip(r.Code, 40)).Raw("</span> ")
+		w.Raw(`<span class="exit">`).Text(htmltext.Clip(r.Code, 40)).Raw("</span> ")
 	}
 	if r.Placeholder {
 		w.Badge("unknown", w.v.T("transcript.placeholder"))
@@ -129,13 +129,13 @@ func (w *writer) outcome(r *event.Result) {
 func (w *writer) call(n *entry) {
 	switch c := n.Call; {
 	case c.Command != "":
-		w.pre(command, c.Command, (*markup.Buffer).Text)
+		w.pre(command, c.Command, (*htmltext.Buffer).Text)
 	case len(c.Edits) > 0:
 		for _, edit := range c.Edits {
 			if path := w.relative(edit.Path); path != n.caller.summary {
 				w.remark("", "", path, "")
 			}
-			w.pre(diff, patch(edit), (*markup.Buffer).Patch)
+			w.pre(diff, patch(edit), (*htmltext.Buffer).Patch)
 		}
 	default:
 		w.arguments(c.Args)
@@ -148,18 +148,18 @@ func (w *writer) call(n *entry) {
 // arguments shows a JSON object field by field, so that strings lose their escapes.
 func (w *writer) arguments(args string) {
 	if !strings.HasPrefix(args, `{"`) || !gjson.Valid(args) {
-		w.pre(arguments, args, (*markup.Buffer).Text)
+		w.pre(arguments, args, (*htmltext.Buffer).Text)
 		return
 	}
 	w.Raw(arguments)
 	w.push(arguments, "</pre>")
 	gjson.Parse(args).ForEach(func(key, value gjson.Result) bool {
 		w.cutAt(pageLimit)
-		w.Raw("<i>").Text(markup.Clip(key.Str, 200)).Raw(":</i> ")
+		w.Raw("<i>").Text(htmltext.Clip(key.Str, 200)).Raw(":</i> ")
 		if value.Type == gjson.String {
-			w.long(value.Str, (*markup.Buffer).Text)
+			w.long(value.Str, (*htmltext.Buffer).Text)
 		} else {
-			w.long(value.Raw, (*markup.Buffer).Text)
+			w.long(value.Raw, (*htmltext.Buffer).Text)
 		}
 		w.Raw("\n")
 		return true
@@ -179,7 +179,7 @@ func (w *writer) result(n *entry, ownLine bool) {
 	if n.Text == "" && !n.Trimmed && len(n.Images) == 0 {
 		w.Raw(`<p class="remark">`).Raw(w.words.empty).Raw("</p>")
 	}
-	w.pre(output, n.Text, (*markup.Buffer).Text)
+	w.pre(output, n.Text, (*htmltext.Buffer).Text)
 	w.extras(n)
 	for _, record := range n.carried {
 		w.record(record)
@@ -195,7 +195,7 @@ const (
 
 func (w *writer) record(n *entry) {
 	w.cutAt(pageLimit)
-	w.openAside("is-record", "transcript.record", markup.Clip(n.Record.Producer+" · "+n.Record.Type, 160))
+	w.openAside("is-record", "transcript.record", htmltext.Clip(n.Record.Producer+" · "+n.Record.Type, 160))
 	data := []byte(n.Record.Data)
 	if len(data) <= maxIndented && bytes.Count(data, []byte("["))+bytes.Count(data, []byte("{")) <= maxNesting {
 		var indented bytes.Buffer
@@ -203,13 +203,13 @@ func (w *writer) record(n *entry) {
 			data = indented.Bytes()
 		}
 	}
-	w.pre(output, string(data), (*markup.Buffer).Text)
-	w.pre(output, n.Text, (*markup.Buffer).Text)
+	w.pre(output, string(data), (*htmltext.Buffer).Text)
+	w.pre(output, n.Text, (*htmltext.Buffer).Text)
 	w.extras(n)
 	w.pop()
 }
 
-func (w *writer) pre(start, text string, write func(*markup.Buffer, string) *markup.Buffer) {
+func (w *writer) pre(start, text string, write func(*htmltext.Buffer, string) *htmltext.Buffer) {
 	if text != "" {
 		w.cutAt(pageLimit)
 		w.Raw(start)
@@ -244,7 +244,7 @@ func (w *writer) image(image event.Image) {
 	}
 	w.cutAt(pageLimit)
 	w.Raw(`<a class="image" href="`).Attr(name).Raw(`"><img loading="lazy" src="`).Attr(name).Raw(`" alt="`)
-	w.Attr(cmp.Or(markup.Clip(image.Name, 200), w.v.T("transcript.image"))).Raw(`"></a>`)
+	w.Attr(cmp.Or(htmltext.Clip(image.Name, 200), w.v.T("transcript.image"))).Raw(`"></a>`)
 }
 
 func imageExtension(data []byte) string {

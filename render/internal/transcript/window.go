@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"clearai/ingest/event"
-	"clearai/render/internal/markup"
+	"clearai/render/internal/htmltext"
 )
 
 const (
@@ -80,7 +80,7 @@ func weight(e *event.Event) int {
 }
 
 func (w *window) called(n *entry, summary string) {
-	n.caller = caller{tool: markup.Clip(n.Call.Tool, 60), summary: summary, entry: n}
+	n.caller = caller{tool: htmltext.Clip(n.Call.Tool, 60), summary: summary, entry: n}
 	if n.Call.Hosted {
 		return
 	}

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"clearai/ingest/event"
-	"clearai/render/internal/markdown"
-	"clearai/render/internal/markup"
+	"clearai/render/internal/htmltext"
+	"clearai/render/internal/markdowntohtml"
 	"clearai/render/internal/search"
 	"clearai/render/internal/view"
 )
@@ -42,14 +42,14 @@ type words struct {
 }
 
 func newWords(v *view.View) *words {
-	label := func(key string) string { return new(markup.Buffer).Text(v.T("transcript." + key)).String() }
+	label := func(key string) string { return new(htmltext.Buffer).Text(v.T("transcript." + key)).String() }
 	w := &words{
 		person: label("person"), agent: label("agent"), delegator: label("delegator"),
 		trimmed: label("trimmed"), empty: label("empty"),
 		outcomes: map[event.Outcome]string{},
 	}
 	for _, o := range []event.Outcome{event.Succeeded, event.Failed, event.Refused, event.Running, event.Unknown} {
-		w.outcomes[o] = new(markup.Buffer).Badge(string(o), v.T("outcome."+string(o))).String()
+		w.outcomes[o] = new(htmltext.Buffer).Badge(string(o), v.T("outcome."+string(o))).String()
 	}
 	return w
 }
@@ -57,7 +57,7 @@ func newWords(v *view.View) *words {
 func write(ctx context.Context, v *view.View, s *subject, events iter.Seq2[*event.Event, error], out view.Output) (note, error) {
 	buffer := buffers.Get().(*[]byte)
 	w := &writer{
-		pages:    pages{Buffer: markup.Buffer{B: *buffer}, v: v, subject: s, out: out},
+		pages:    pages{Buffer: htmltext.Buffer{B: *buffer}, v: v, subject: s, out: out},
 		window:   window{waiting: map[string]caller{}},
 		words:    view.Once(v, newWords),
 		search:   search.NewWriter(s.Session.Key, out),
@@ -194,7 +194,7 @@ func (w *writer) foldAway(e *event.Event) {
 	}
 	w.fold = fold
 	if fold != "" {
-		start := new(markup.Buffer).Raw(`<details class="borrowed"><summary>`).Text(w.v.T("transcript." + fold)).Raw("</summary>\n").String()
+		start := new(htmltext.Buffer).Raw(`<details class="borrowed"><summary>`).Text(w.v.T("transcript." + fold)).Raw("</summary>\n").String()
 		w.Raw(start)
 		w.push(start, "</details>\n")
 	}
@@ -236,7 +236,7 @@ func (w *writer) writeOnOnePage() bool {
 	w.whole = true
 	w.entries()
 	w.whole = false
-	if len(w.B) > pageLimit+markdown.MaxOutput {
+	if len(w.B) > pageLimit+markdowntohtml.MaxOutput {
 		w.B, w.line, w.lane = w.B[:size], line, lane
 		return false
 	}
@@ -262,7 +262,7 @@ func (w *writer) index(n *entry) {
 	w.search.Add(search.Document{
 		Address: "transcripts/" + w.linkTo(n.anchor),
 		Kind:    w.v.T("search." + kind),
-		Context: strings.TrimSuffix(markup.Clip(w.subject.Session.Title, 60)+" · "+w.v.Date(n.Time), " · "),
+		Context: strings.TrimSuffix(htmltext.Clip(w.subject.Session.Title, 60)+" · "+w.v.Date(n.Time), " · "),
 		Text:    strings.Clone(text),
 	})
 }

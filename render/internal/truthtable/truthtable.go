@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"clearai/fold/ledger"
-	"clearai/render/internal/md"
+	"clearai/render/internal/markdown"
 	"clearai/render/internal/view"
 )
 
@@ -15,13 +15,13 @@ import (
 const File = "truth-table.md"
 
 type writer struct {
-	md.Words
-	doc md.Doc
+	markdown.Words
+	doc markdown.Doc
 }
 
 // Write writes the table.
 func Write(v *view.View, out view.Output) error {
-	w := &writer{Words: md.Words{View: v}}
+	w := &writer{Words: markdown.Words{View: v}}
 	w.doc.Heading(1, w.Say("table.title"))
 	w.claims()
 	for _, t := range v.TruthTables {
@@ -42,7 +42,7 @@ func (w *writer) claims() {
 		}
 		all, bySpace[c.Workspace] = append(all, c), append(bySpace[c.Workspace], c)
 	}
-	w.doc.Para(md.Bold(md.Text(w.Tally(all))), w.Say("table.intro"))
+	w.doc.Para(markdown.Bold(markdown.Text(w.Tally(all))), w.Say("table.intro"))
 	w.doc.Section(2, w.Say("table.claims"))
 	if len(bySpace) <= 1 {
 		w.claimTable(all)
@@ -50,7 +50,7 @@ func (w *writer) claims() {
 	}
 	for _, space := range w.Workspaces {
 		if claims := bySpace[space.Key]; len(claims) > 0 {
-			w.doc.Heading(3, md.Text(space.Name))
+			w.doc.Heading(3, markdown.Text(space.Name))
 			w.claimTable(claims)
 		}
 	}
@@ -62,19 +62,19 @@ func (w *writer) claimTable(claims []*ledger.Claim) {
 	slices.SortStableFunc(claims, func(a, b *ledger.Claim) int {
 		return cmp.Compare(slices.Index(kindOrder, a.Kind), slices.Index(kindOrder, b.Kind))
 	})
-	rows := make([][]md.Inline, len(claims))
+	rows := make([][]markdown.Inline, len(claims))
 	for i, c := range claims {
-		evidence := view.Map(w.EvidenceFor(c), func(e *ledger.Evidence) md.Inline { return w.Field(w.Verdict(e), w.Subject(e)) })
+		evidence := view.Map(w.EvidenceFor(c), func(e *ledger.Evidence) markdown.Inline { return w.Field(w.Verdict(e), w.Subject(e)) })
 		if len(evidence) > 3 {
-			evidence = append([]md.Inline{w.Say("table.earlier", len(evidence)-3)}, evidence[len(evidence)-3:]...)
+			evidence = append([]markdown.Inline{w.Say("table.earlier", len(evidence)-3)}, evidence[len(evidence)-3:]...)
 		}
-		text := md.Text(c.Text)
+		text := markdown.Text(c.Text)
 		if c.Scope != "" {
 			text = w.Aside(text, w.Say("notes.scope", c.Scope))
 		}
-		rows[i] = []md.Inline{
-			text, w.Kind(c), w.Standing(c.Standing), cmp.Or(md.Text(c.Level), "–"),
-			cmp.Or(md.Join("; ", evidence...), w.NoEvidence(c)), md.Join(" · ", md.Inline(w.Date(c.At.Time)), w.Where(c.At)),
+		rows[i] = []markdown.Inline{
+			text, w.Kind(c), w.Standing(c.Standing), cmp.Or(markdown.Text(c.Level), "–"),
+			cmp.Or(markdown.Join("; ", evidence...), w.NoEvidence(c)), markdown.Join(" · ", markdown.Inline(w.Date(c.At.Time)), w.Where(c.At)),
 		}
 	}
 	w.doc.Table(w.Head("claim", "kind", "standing", "level", "evidence", "recorded"), rows)
@@ -82,25 +82,25 @@ func (w *writer) claimTable(claims []*ledger.Claim) {
 
 func (w *writer) declared(t ledger.TruthTable) {
 	w.doc.Heading(2, w.Say("table.declared", cmp.Or(t.Title, t.Source)))
-	w.doc.Para(w.Say("table.declared-in", len(t.Rows), md.Code(t.Source)))
-	var rows [][]md.Inline
-	var mismatches []md.Inline
+	w.doc.Para(w.Say("table.declared-in", len(t.Rows), markdown.Code(t.Source)))
+	var rows [][]markdown.Inline
+	var mismatches []markdown.Inline
 	for _, r := range t.Rows {
 		status := w.Word("row", r.Status)
-		if r.RawStatus != r.Status && md.Text(r.RawStatus) != status {
-			status = w.Aside(status, md.Text(md.Cut(r.RawStatus, 60)))
+		if r.RawStatus != r.Status && markdown.Text(r.RawStatus) != status {
+			status = w.Aside(status, markdown.Text(markdown.Cut(r.RawStatus, 60)))
 		}
-		cites := view.Map(r.Cites, func(c ledger.Citation) md.Inline {
+		cites := view.Map(r.Cites, func(c ledger.Citation) markdown.Inline {
 			if c.LastCheck != "" {
-				return w.Field(w.Word("last-check", string(c.LastCheck)), md.Text(c.Text))
+				return w.Field(w.Word("last-check", string(c.LastCheck)), markdown.Text(c.Text))
 			}
-			return w.Field(w.Standing(c.Standing), md.Text(c.Text))
+			return w.Field(w.Standing(c.Standing), markdown.Text(c.Text))
 		})
-		rows = append(rows, []md.Inline{
-			md.Code(r.ID), md.Text(r.Group), md.Text(r.Title), status, md.Join("; ", w.anchors(r.Anchors)...), md.Join("; ", cites...),
+		rows = append(rows, []markdown.Inline{
+			markdown.Code(r.ID), markdown.Text(r.Group), markdown.Text(r.Title), status, markdown.Join("; ", w.anchors(r.Anchors)...), markdown.Join("; ", cites...),
 		})
 		if r.Mismatch != "" {
-			mismatches = append(mismatches, w.Field(md.Code(r.ID), md.Text(r.Mismatch)))
+			mismatches = append(mismatches, w.Field(markdown.Code(r.ID), markdown.Text(r.Mismatch)))
 		}
 	}
 	w.doc.Table(w.Head("id", "group", "promise", "declared", "anchors", "evidence"), rows)
@@ -109,11 +109,11 @@ func (w *writer) declared(t ledger.TruthTable) {
 }
 
 // anchors names each broken anchor and counts the others.
-func (w *writer) anchors(anchors []ledger.Anchor) (parts []md.Inline) {
+func (w *writer) anchors(anchors []ledger.Anchor) (parts []markdown.Inline) {
 	counts := map[string]int{}
 	for _, a := range anchors {
 		if counts[a.State]++; a.State != ledger.AnchorOK && a.State != ledger.AnchorUnchecked {
-			parts = append(parts, w.Field(md.Bold(w.Word("anchor", a.State)), md.Code(a.Text)))
+			parts = append(parts, w.Field(markdown.Bold(w.Word("anchor", a.State)), markdown.Code(a.Text)))
 		}
 	}
 	for _, state := range []string{ledger.AnchorOK, ledger.AnchorUnchecked} {
@@ -129,8 +129,8 @@ func (w *writer) legend() {
 		return
 	}
 	w.doc.Heading(2, w.Say("table.legend"))
-	w.doc.List(view.Map(view.Standings, func(s ledger.Standing) md.Inline {
-		return w.Field(md.Bold(w.Word("standing", string(s))), w.Word("meaning", string(s)))
+	w.doc.List(view.Map(view.Standings, func(s ledger.Standing) markdown.Inline {
+		return w.Field(markdown.Bold(w.Word("standing", string(s))), w.Word("meaning", string(s)))
 	})...)
 	w.doc.Para(w.Say("table.legend-note"))
 }

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"clearai/fold/ledger"
-	"clearai/render/internal/md"
+	"clearai/render/internal/markdown"
 )
 
 // triple holds three terms as Turtle writes them.
@@ -63,7 +63,7 @@ func literal(text string) string {
 	if text == "" {
 		return ""
 	}
-	return `"` + escaper.Replace(md.Printable(text)) + `"`
+	return `"` + escaper.Replace(markdown.Printable(text)) + `"`
 }
 
 func dateTime(ms int64) string {

@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"clearai/fold/ledger"
-	"clearai/render/internal/dossier"
+	"clearai/render/internal/factsheet"
 	"clearai/render/internal/view"
 )
 
@@ -58,7 +58,7 @@ func Write(v *view.View, out view.Output) error {
 	e := &export{View: v, graph: newGraph(), doubted: map[triple]bool{}, contested: map[triple]bool{}}
 	var claims []*ledger.Claim
 	for i := range v.Claims {
-		if c := &v.Claims[i]; dossier.IsLasting(c) && c.PromotedTo == "" {
+		if c := &v.Claims[i]; factsheet.IsLasting(c) && c.PromotedTo == "" {
 			claims = append(claims, c)
 		}
 	}
@@ -259,7 +259,7 @@ func (e *export) agent(at ledger.Ref) string {
 }
 
 func (e *export) ties() {
-	for _, t := range dossier.Of(e.View).Terms {
+	for _, t := range factsheet.Of(e.View).Terms {
 		for _, tie := range t.Ties {
 			relation := "dcterms:subject"
 			if tie.Inferred {

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"clearai/fold/ledger"
-	"clearai/render/internal/markup"
+	"clearai/render/internal/htmltext"
 )
 
 // Addresses are paths from the root of the site. They are made of keys only,
@@ -57,10 +57,10 @@ func (v *View) LogLine(at ledger.Ref) string {
 
 // SessionTitle returns what a session is called wherever it is named.
 func (v *View) SessionTitle(s *ledger.Session) string {
-	if title := markup.Clip(s.Title, 160); title != "" {
+	if title := htmltext.Clip(s.Title, 160); title != "" {
 		return title
 	}
-	id, _ := markup.Cut(strings.TrimPrefix(s.ID, "session-"), 18)
+	id, _ := htmltext.Cut(strings.TrimPrefix(s.ID, "session-"), 18)
 	return v.T("session.untitled", id)
 }
 

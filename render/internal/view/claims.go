@@ -90,7 +90,7 @@ func (v *View) TestCounts(passed, failed, skipped int) string {
 		}
 		return v.T(label, n)
 	}
-	return v.Enumerate(count("dossier.passed", passed), count("dossier.failed", failed), count("dossier.skipped", skipped))
+	return v.Enumerate(count("factsheet.passed", passed), count("factsheet.failed", failed), count("factsheet.skipped", skipped))
 }
 
 // TurnAt returns the turn that holds a line, or nil.

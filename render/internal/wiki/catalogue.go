@@ -8,11 +8,11 @@ import (
 	"strconv"
 	"strings"
 
-	"clearai/render/internal/dossier"
-	"clearai/render/internal/md"
-	"clearai/render/internal/record"
+	"clearai/render/internal/factsheet"
+	"clearai/render/internal/markdown"
 	"clearai/render/internal/truthtable"
 	"clearai/render/internal/turtle"
+	"clearai/render/internal/verification"
 	"clearai/render/internal/view"
 	"clearai/templates"
 )
@@ -60,17 +60,17 @@ func (w *wiki) index() []byte {
 	for _, p := range w.pages {
 		last = max(last, p.Updated)
 	}
-	homes := view.Map(w.homes, func(p *page) md.Inline { return md.Wikilink(p.Slug, p.Name) })
-	var d md.Doc
+	homes := view.Map(w.homes, func(p *page) markdown.Inline { return markdown.Wikilink(p.Slug, p.Name) })
+	var d markdown.Doc
 	d.Heading(1, "Wiki Index")
 	d.Para(">", w.Say("wiki.index-intro"), w.Field(w.Say("wiki.index-start"), w.Some(homes, maxSection))+"\n>",
-		md.Inline("Last updated: "+last+" | Total pages: "+strconv.Itoa(len(w.pages))))
+		markdown.Inline("Last updated: "+last+" | Total pages: "+strconv.Itoa(len(w.pages))))
 	for _, k := range []kind{entity, concept, comparison, query} {
-		d.Heading(2, md.Inline(k.Section))
+		d.Heading(2, markdown.Inline(k.Section))
 		pages := w.sorted(k)
 		for part := range slices.Chunk(pages, maxSection) {
 			if len(pages) > maxSection {
-				d.Heading(3, md.Text(guideWord(part[0])+" – "+guideWord(part[len(part)-1])))
+				d.Heading(3, markdown.Text(guideWord(part[0])+" – "+guideWord(part[len(part)-1])))
 			}
 			d.List(view.Map(part, w.indexLine)...)
 		}
@@ -78,12 +78,12 @@ func (w *wiki) index() []byte {
 	return d.Bytes()
 }
 
-func (w *wiki) indexLine(p *page) md.Inline {
-	summary := md.Text(p.Summary)
+func (w *wiki) indexLine(p *page) markdown.Inline {
+	summary := markdown.Text(p.Summary)
 	if p.isClaim() {
 		summary = p.Statement(w.Words)
 	}
-	return md.Join(" — ", md.Wikilink(p.Slug, md.Cut(p.title(), 120)), summary)
+	return markdown.Join(" — ", markdown.Wikilink(p.Slug, markdown.Cut(p.title(), 120)), summary)
 }
 
 // guideWord is as much of a page's name as a date takes.
@@ -95,15 +95,15 @@ func guideWord(p *page) string {
 // logs tells the wiki's history from the records' own dates, with an entry for
 // each day on which pages began. Past the format's bound, earlier years move out.
 func (w *wiki) logs() map[string][]byte {
-	byDay := map[string][]md.Inline{}
+	byDay := map[string][]markdown.Inline{}
 	for _, p := range w.pages {
-		byDay[p.Created] = append(byDay[p.Created], md.Code(p.path()))
+		byDay[p.Created] = append(byDay[p.Created], markdown.Code(p.path()))
 	}
 	days := slices.Sorted(maps.Keys(byDay))
-	docs := map[string]*md.Doc{}
-	open := func(name string) *md.Doc {
+	docs := map[string]*markdown.Doc{}
+	open := func(name string) *markdown.Doc {
 		if docs[name] == nil {
-			docs[name] = &md.Doc{}
+			docs[name] = &markdown.Doc{}
 			docs[name].Heading(1, "Wiki Log")
 			docs[name].Para(">", w.Say("wiki.log-intro"))
 		}
@@ -115,7 +115,7 @@ func (w *wiki) logs() map[string][]byte {
 		if year := day[:4]; len(days) > maxLog && !strings.HasPrefix(days[len(days)-1], year) {
 			name = "log-" + year + ".md"
 		}
-		open(name).Heading(2, md.Inline("["+day+"] ingest | ")+w.Say("wiki.log-entry", len(byDay[day])))
+		open(name).Heading(2, markdown.Inline("["+day+"] ingest | ")+w.Say("wiki.log-entry", len(byDay[day])))
 		open(name).List(byDay[day]...)
 	}
 	files := map[string][]byte{}
@@ -128,25 +128,25 @@ func (w *wiki) logs() map[string][]byte {
 // llms follows llmstxt.org: a title, a summary, and lists of Markdown files. The
 // lists begin with what the project knows, as its page does.
 func (w *wiki) llms() []byte {
-	var d md.Doc
+	var d markdown.Doc
 	project := w.about.Project("")
-	d.Heading(1, md.Text(cmp.Or(project.Name, w.T("wiki.llms-title"))))
+	d.Heading(1, markdown.Text(cmp.Or(project.Name, w.T("wiki.llms-title"))))
 	d.Para(">", w.Say("wiki.llms-summary"))
 	d.Para(w.Say("wiki.llms-caution"))
 	for _, s := range project.Sections {
 		lines := view.Map(s.Entries[:min(len(s.Entries), sectionEntries)], w.llmsLine)
 		if rest := len(s.Entries) - len(lines); rest > 0 {
-			lines = append(lines, md.Link(w.T("wiki.more", rest), root+"index.md"))
+			lines = append(lines, markdown.Link(w.T("wiki.more", rest), root+"index.md"))
 		}
-		d.Section(2, md.Text(s.Title))
+		d.Section(2, markdown.Text(s.Title))
 		d.List(lines...)
 	}
-	item := func(label, path string) md.Inline {
-		return md.Link(w.T(label), path) + ": " + w.Say(label+"-note")
+	item := func(label, path string) markdown.Inline {
+		return markdown.Link(w.T(label), path) + ": " + w.Say(label+"-note")
 	}
 	d.Heading(2, w.Say("wiki.llms-start"))
-	d.List(append(view.Map(w.homes[:min(len(w.homes), maxSection)], func(p *page) md.Inline { return p.fileLink() + ": " + md.Text(p.Summary) }),
-		item("wiki.llms-index", root+"index.md"), item("wiki.llms-record", record.ProjectFile),
+	d.List(append(view.Map(w.homes[:min(len(w.homes), maxSection)], func(p *page) markdown.Inline { return p.fileLink() + ": " + markdown.Text(p.Summary) }),
+		item("wiki.llms-index", root+"index.md"), item("wiki.llms-record", verification.ProjectFile),
 		item("wiki.llms-table", truthtable.File), item("wiki.llms-schema", root+"SCHEMA.md"),
 	)...)
 	d.Heading(2, "Optional")
@@ -154,10 +154,10 @@ func (w *wiki) llms() []byte {
 	return d.Bytes()
 }
 
-func (w *wiki) llmsLine(e dossier.Entry) md.Inline {
+func (w *wiki) llmsLine(e factsheet.Entry) markdown.Inline {
 	p := w.pageOf[e.Key]
 	if p == nil {
-		return md.Link(w.T("wiki.llms-record"), record.ProjectFile) + ": " + e.Statement(w.Words)
+		return markdown.Link(w.T("wiki.llms-record"), verification.ProjectFile) + ": " + e.Statement(w.Words)
 	}
 	if p.Key == e.Key && p.Kind == query { // the link has a task's title already
 		e.Text = ""
@@ -166,6 +166,6 @@ func (w *wiki) llmsLine(e dossier.Entry) md.Inline {
 }
 
 // fileLink is a plain Markdown link to the page, from the site's root.
-func (p *page) fileLink() md.Inline {
-	return md.Link(p.Name, root+p.Kind.Folder+"/"+url.PathEscape(p.Slug)+".md")
+func (p *page) fileLink() markdown.Inline {
+	return markdown.Link(p.Name, root+p.Kind.Folder+"/"+url.PathEscape(p.Slug)+".md")
 }

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"clearai/fold/ledger"
-	"clearai/render/internal/dossier"
-	"clearai/render/internal/md"
+	"clearai/render/internal/factsheet"
+	"clearai/render/internal/markdown"
 	"clearai/render/internal/view"
 )
 
@@ -16,7 +16,7 @@ import (
 type writer struct {
 	*wiki
 	page *page
-	doc  md.Doc
+	doc  markdown.Doc
 }
 
 func (w *wiki) writePage(p *page, out view.Output) error {
@@ -29,7 +29,7 @@ func (w *wiki) writePage(p *page, out view.Output) error {
 	pw.head()
 	pw.result()
 	for _, s := range p.Sections {
-		pw.doc.Heading(2, md.Text(s.Title))
+		pw.doc.Heading(2, markdown.Text(s.Title))
 		pw.doc.List(append(view.Map(s.Entries, pw.entry), pw.fields(s.Links)...)...)
 	}
 	pw.foot()
@@ -52,21 +52,21 @@ func (p *page) title() string {
 	if p.isClaim() {
 		return p.Name
 	}
-	return cmp.Or(md.Cut(p.Text, 240), p.Name)
+	return cmp.Or(markdown.Cut(p.Text, 240), p.Name)
 }
 
 func (w *writer) head() {
 	p, d := w.page, &w.doc
-	d.Heading(1, md.Text(p.title()))
+	d.Heading(1, markdown.Text(p.title()))
 	if p.isClaim() {
 		d.Para(p.Statement(w.Words))
 	} else {
-		d.Para(md.Text(cmp.Or(p.Summary, p.Label)))
+		d.Para(markdown.Text(cmp.Or(p.Summary, p.Label)))
 	}
 	if !strings.HasPrefix(p.Summary, p.Body) {
 		d.Quote(p.Body)
 	}
-	recorded := w.Field(w.Say("md.recorded"), md.Join(" · ", md.Code(p.shownID()), w.place(p.At)))
+	recorded := w.Field(w.Say("md.recorded"), markdown.Join(" · ", markdown.Code(p.shownID()), w.place(p.At)))
 	d.List(append(w.fields(p.Fields), recorded)...)
 }
 
@@ -84,7 +84,7 @@ func (w *writer) result() {
 	}
 	w.doc.Heading(2, w.Say("wiki.result"))
 	w.doc.Para(w.Aside(w.Say("wiki.agent-words"), w.place(w.page.ResultAt)))
-	w.doc.Prose(w.page.Result, func(address string) md.Inline {
+	w.doc.Prose(w.page.Result, func(address string) markdown.Inline {
 		if i := slices.IndexFunc(w.page.Sources, func(s source) bool { return s.URL == address && address != "" }); i >= 0 {
 			return w.page.Sources[i].link()
 		}
@@ -94,8 +94,8 @@ func (w *writer) result() {
 
 // entry gives an entry with its notes, and leads to where more is said. If that
 // page is named by the entry's own text, the text is the link.
-func (w *writer) entry(e dossier.Entry) md.Inline {
-	var line md.Inline
+func (w *writer) entry(e factsheet.Entry) markdown.Inline {
+	var line markdown.Inline
 	other, place := w.pageOf[e.Key], w.place(e.At)
 	switch article, quoted := w.articles[e.Key]; {
 	case quoted:
@@ -103,41 +103,41 @@ func (w *writer) entry(e dossier.Entry) md.Inline {
 	case other == nil || other == w.page:
 		line = e.Statement(w.Words)
 	case other.Key == e.Key && !other.isClaim():
-		line = e.Around(w.Words, md.Wikilink(other.Slug, e.Text))
+		line = e.Around(w.Words, markdown.Wikilink(other.Slug, e.Text))
 	default:
-		line = md.Join(" · ", e.Statement(w.Words), md.Wikilink(other.Slug, other.shortName()))
+		line = markdown.Join(" · ", e.Statement(w.Words), markdown.Wikilink(other.Slug, other.shortName()))
 		place = "" // that page has it
 	}
-	return md.Nested(md.Join(" · ", line, place), md.Join(" · ", w.fields(e.Notes)...))
+	return markdown.Nested(markdown.Join(" · ", line, place), markdown.Join(" · ", w.fields(e.Notes)...))
 }
 
 // fields gives each field, and those that follow it under the same label with it.
-func (w *writer) fields(fields []dossier.Field) []md.Inline {
-	var lines []md.Inline
-	for _, group := range dossier.Grouped(fields) {
-		lines = append(lines, w.Pair(md.Text(group[0].Label), w.Series(view.Map(group, w.value))))
+func (w *writer) fields(fields []factsheet.Field) []markdown.Inline {
+	var lines []markdown.Inline
+	for _, group := range factsheet.Grouped(fields) {
+		lines = append(lines, w.Pair(markdown.Text(group[0].Label), w.Series(view.Map(group, w.value))))
 	}
 	return lines
 }
 
-func (w *writer) value(f dossier.Field) md.Inline {
+func (w *writer) value(f factsheet.Field) markdown.Inline {
 	if article, quoted := w.articles[f.Key]; quoted {
 		return article.link()
 	}
 	if other := w.pageOf[f.Key]; other != nil && other != w.page {
-		return md.Wikilink(other.Slug, f.Value)
+		return markdown.Wikilink(other.Slug, f.Value)
 	}
-	return md.TextOrCode(f.Value, f.Code)
+	return markdown.TextOrCode(f.Value, f.Code)
 }
 
 // place links to the raw page that holds a record. Where there is none, because
 // the turn is not finished or the input is no session, it names the place.
-func (w *writer) place(at ledger.Ref) md.Inline {
+func (w *writer) place(at ledger.Ref) markdown.Inline {
 	if turn, ok := w.turns[w.finishedTurn(at)]; ok {
 		return source{Path: turn.Path, Label: w.T("wiki.line", strconv.Itoa(at.Line))}.link()
 	}
 	if at.Session == "" {
-		return md.Code(at.Source)
+		return markdown.Code(at.Source)
 	}
 	return w.Where(at)
 }
@@ -145,12 +145,12 @@ func (w *writer) place(at ledger.Ref) md.Inline {
 // foot lists the sources and leads back, so that every page has two links.
 func (w *writer) foot() {
 	w.doc.Section(2, w.Say("wiki.sources"))
-	w.doc.Para(md.Join(" · ", view.Map(w.page.Sources, source.link)...))
+	w.doc.Para(markdown.Join(" · ", view.Map(w.page.Sources, source.link)...))
 	w.doc.Heading(2, w.Say("wiki.related"))
-	w.doc.List(append(w.fields(w.page.Around), md.Wikilink("index", w.T("wiki.index")))...)
+	w.doc.List(append(w.fields(w.page.Around), markdown.Wikilink("index", w.T("wiki.index")))...)
 }
 
-func (w *writer) front() *md.Front {
+func (w *writer) front() *markdown.Front {
 	p := w.page
 	var against, sources []string
 	for _, key := range p.Against {
@@ -168,7 +168,7 @@ func (w *writer) front() *md.Front {
 	if confidence == "high" && (len(against) > 0 || len(sources) < 2) {
 		confidence = "medium" // the format's rule
 	}
-	var f md.Front
+	var f markdown.Front
 	f.Text("title", p.title())
 	f.Bare("created", p.Created)
 	f.Bare("updated", p.Updated)

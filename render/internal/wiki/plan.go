@@ -10,8 +10,8 @@ import (
 
 	"clearai/fold/ledger"
 	"clearai/ingest/plaintext"
-	"clearai/render/internal/dossier"
-	"clearai/render/internal/md"
+	"clearai/render/internal/factsheet"
+	"clearai/render/internal/markdown"
 	"clearai/render/internal/view"
 )
 
@@ -25,15 +25,15 @@ var (
 	query      = kind{"query", "queries", "Queries"}
 )
 
-// page is a dossier with its place in the wiki. It holds all that its text is
+// page is a fact sheet with its place in the wiki. It holds all that its text is
 // made from, but for the targets of its links.
 type page struct {
-	dossier.Dossier
+	factsheet.FactSheet
 	Slug string
 	Kind kind
 	Tag  string
 	// Around leads to the project's page and to the work before and after.
-	Around []dossier.Field
+	Around []factsheet.Field
 	// Properties are further keys of the frontmatter.
 	Properties []ledger.Detail
 	// Holds are the keys of the things that it was made for. An update of a wiki
@@ -49,7 +49,7 @@ func (p *page) path() string { return p.Kind.Folder + "/" + p.Slug + ".md" }
 
 func plan(v *view.View) *wiki {
 	w := &wiki{
-		Words: md.Words{View: v}, about: dossier.Of(v), pageOf: map[string]*page{}, slugs: map[string]bool{},
+		Words: markdown.Words{View: v}, about: factsheet.Of(v), pageOf: map[string]*page{}, slugs: map[string]bool{},
 		articles: map[string]source{}, turns: map[*ledger.Turn]source{},
 	}
 	for _, s := range v.Sessions {
@@ -66,7 +66,7 @@ func plan(v *view.View) *wiki {
 	w.planTerms()
 	for _, f := range w.about.Files {
 		d := w.about.File(f)
-		w.add(f.Workspace, &page{Dossier: d, Kind: entity, Tag: "file"}, d.ID)
+		w.add(f.Workspace, &page{FactSheet: d, Kind: entity, Tag: "file"}, d.ID)
 	}
 	for i := range v.Conflicts {
 		w.planConflict(&v.Conflicts[i])
@@ -95,7 +95,7 @@ func (w *wiki) add(workspace string, p *page, name string) *page {
 		p.Slug += id[6:20]
 	}
 	if home := w.pageOf[homeKey(workspace)]; home != nil {
-		p.Around = append(p.Around, dossier.Field{Label: w.T("dossier.project"), Value: home.Name, Key: home.Key})
+		p.Around = append(p.Around, factsheet.Field{Label: w.T("factsheet.project"), Value: home.Name, Key: home.Key})
 	}
 	w.pages = append(w.pages, p)
 	w.pageOf[p.Key] = p
@@ -117,11 +117,11 @@ func (w *wiki) planHome(space ledger.Workspace) {
 		return
 	}
 	home.Key, unowned.Key = homeKey(space.Key), unownedKey(space.Key)
-	p := w.add(space.Key, &page{Dossier: home, Kind: entity, Tag: "project"}, space.Name)
+	p := w.add(space.Key, &page{FactSheet: home, Kind: entity, Tag: "project"}, space.Name)
 	w.homes = append(w.homes, p)
 	if len(unowned.Sections) > 0 {
-		w.add(space.Key, &page{Dossier: unowned, Kind: query, Tag: "project"}, "other claims "+space.Name)
-		p.Around = append(p.Around, dossier.Field{Label: w.T("wiki.see-also"), Value: unowned.Name, Key: unowned.Key})
+		w.add(space.Key, &page{FactSheet: unowned, Kind: query, Tag: "project"}, "other claims "+space.Name)
+		p.Around = append(p.Around, factsheet.Field{Label: w.T("wiki.see-also"), Value: unowned.Name, Key: unowned.Key})
 	}
 }
 
@@ -129,11 +129,11 @@ func (w *wiki) planTasks() {
 	latest := map[string]*page{} // by workspace
 	for i := range w.Tasks {
 		t := &w.Tasks[i]
-		p := &page{Dossier: w.about.Task(t), Kind: query, Tag: cmp.Or(t.Genre, t.Kind), Properties: t.Properties}
+		p := &page{FactSheet: w.about.Task(t), Kind: query, Tag: cmp.Or(t.Genre, t.Kind), Properties: t.Properties}
 		w.add(t.Workspace, p, utcDate(t.At.Time)+" "+t.Title)
-		p.Body = md.FirstLines(p.Body, 12)
+		p.Body = markdown.FirstLines(p.Body, 12)
 		if t.Kind != ledger.TaskResearch { // whose result is the work itself
-			p.Result = md.FirstLines(p.Result, 30)
+			p.Result = markdown.FirstLines(p.Result, 30)
 		}
 		for _, item := range w.about.ItemsOf(t.Key) {
 			if item.Kind == ledger.ItemSource {
@@ -159,8 +159,8 @@ func (w *wiki) planTasks() {
 
 // join links two pages to each other.
 func (w *wiki) join(from, to *page, forward, back string) {
-	from.Around = append(from.Around, dossier.Field{Label: w.T(forward), Value: to.Name, Key: to.Key})
-	to.Around = append(to.Around, dossier.Field{Label: w.T(back), Value: from.Name, Key: from.Key})
+	from.Around = append(from.Around, factsheet.Field{Label: w.T(forward), Value: to.Name, Key: to.Key})
+	to.Around = append(to.Around, factsheet.Field{Label: w.T(back), Value: from.Name, Key: from.Key})
 }
 
 // utcDate is the date in a file's name, which must not move with the time zone.
@@ -178,7 +178,7 @@ func (w *wiki) planClaims() {
 		if c.Kind != ledger.ClaimFact && c.Kind != ledger.ClaimHypothesis {
 			w.placeOn(cmp.Or(w.pageOf[c.Task], w.pageOf[unownedKey(c.Workspace)]), c.Key)
 		} else if c.PromotedTo == "" {
-			p := &page{Dossier: w.about.Claim(c), Kind: concept, Tag: c.Kind}
+			p := &page{FactSheet: w.about.Claim(c), Kind: concept, Tag: c.Kind}
 			p.Properties = []ledger.Detail{{Name: "standing", Value: string(c.Standing)}, {Name: "scope", Value: c.Scope}}
 			w.add(c.Workspace, p, c.Kind+" "+c.ID)
 			w.planExcerpt(p, c.Text, c.Scope)
@@ -194,7 +194,7 @@ func (w *wiki) planTerms() {
 		if w.about.IsMinor(t) {
 			continue
 		}
-		p := &page{Dossier: w.about.Term(t), Kind: concept, Tag: t.Kind}
+		p := &page{FactSheet: w.about.Term(t), Kind: concept, Tag: t.Kind}
 		switch t.Kind {
 		case "entity":
 			p.Kind = entity
@@ -218,7 +218,7 @@ func (w *wiki) planConflict(c *ledger.Conflict) {
 	} else if len(c.Claims) > 0 && w.ClaimOf[c.Claims[0]] != nil {
 		name += " " + w.ClaimOf[c.Claims[0]].Text
 	}
-	w.add(c.Workspace, &page{Dossier: w.about.Conflict(c), Kind: comparison, Tag: "conflict", Holds: c.Claims}, name)
+	w.add(c.Workspace, &page{FactSheet: w.about.Conflict(c), Kind: comparison, Tag: "conflict", Holds: c.Claims}, name)
 }
 
 // Bounds that keep a page under the format's 200 lines. An entry takes two.
@@ -244,9 +244,9 @@ func (w *wiki) shorten(p *page) {
 		s := &p.Sections[i]
 		entries, links := s.Entries[min(len(s.Entries), room):], s.Links[min(len(s.Links), sectionLinks):]
 		s.Entries, s.Links = s.Entries[:len(s.Entries)-len(entries)], slices.Clip(s.Links[:len(s.Links)-len(links)])
-		var more []dossier.Field
+		var more []factsheet.Field
 		for n := 1; len(entries)+len(links) > 0; n++ {
-			part := dossier.Section{Name: s.Name, Title: s.Title}
+			part := factsheet.Section{Name: s.Name, Title: s.Title}
 			entries, part.Entries = splitLast(entries, pageEntries)
 			links, part.Links = splitLast(links, sectionLinks)
 			more = append(more, w.planPart(p, part, i, n))
@@ -262,7 +262,7 @@ func splitLast[T any](list []T, n int) (rest, last []T) {
 }
 
 // planPart adds the page with part n of a section, and returns the link to it.
-func (w *wiki) planPart(whole *page, part dossier.Section, place, n int) dossier.Field {
+func (w *wiki) planPart(whole *page, part factsheet.Section, place, n int) factsheet.Field {
 	name := part.Name + "-" + strconv.Itoa(n)
 	if part.Name == "side" {
 		name += "-" + strconv.Itoa(place)
@@ -270,15 +270,15 @@ func (w *wiki) planPart(whole *page, part dossier.Section, place, n int) dossier
 	count := w.T("wiki.more", len(part.Entries)+len(part.Links))
 	title := w.T("wiki.part", whole.Name, part.Title, n)
 	p := &page{
-		Dossier: dossier.Dossier{
-			Entry: dossier.Entry{Key: whole.Key + "-" + name, Text: title},
-			Name:  title, Summary: count, Confidence: "medium", Sections: []dossier.Section{part},
+		FactSheet: factsheet.FactSheet{
+			Entry: factsheet.Entry{Key: whole.Key + "-" + name, Text: title},
+			Name:  title, Summary: count, Confidence: "medium", Sections: []factsheet.Section{part},
 		},
 		Kind: whole.Kind, Tag: whole.Tag, Holds: []string{whole.Key},
-		Around: []dossier.Field{{Label: w.T("wiki.part-of"), Value: whole.Name, Key: whole.Key}},
+		Around: []factsheet.Field{{Label: w.T("wiki.part-of"), Value: whole.Name, Key: whole.Key}},
 	}
 	w.add("", p, name+" "+whole.Slug)
-	return dossier.Field{Label: w.T("wiki.continued"), Value: count, Key: p.Key}
+	return factsheet.Field{Label: w.T("wiki.continued"), Value: count, Key: p.Key}
 }
 
 // trace gives a page its dates, and the raw pages that it cites.

@@ -7,7 +7,7 @@ import (
 
 	"clearai/fold/ledger"
 	"clearai/ingest/plaintext"
-	"clearai/render/internal/md"
+	"clearai/render/internal/markdown"
 	"clearai/render/internal/view"
 )
 
@@ -17,7 +17,9 @@ type source struct {
 	URL         string // of what it quotes, or ""
 }
 
-func (s source) link() md.Inline { return md.Wikilink(strings.TrimSuffix(s.Path, ".md"), s.Label) }
+func (s source) link() markdown.Inline {
+	return markdown.Wikilink(strings.TrimSuffix(s.Path, ".md"), s.Label)
+}
 
 // rawFile is an excerpt of something that is no log.
 type rawFile struct {
@@ -31,7 +33,7 @@ type rawFile struct {
 
 // rawPage returns a raw file. Its sha256 covers every byte after the line end
 // of the closing ---.
-func rawPage(f *md.Front, ingested, capture string, body []byte) []byte {
+func rawPage(f *markdown.Front, ingested, capture string, body []byte) []byte {
 	f.Bare("ingested", ingested)
 	f.Bare("sha256", plaintext.SHA256(body))
 	f.Bare("capture", capture)
@@ -56,7 +58,7 @@ func (w *wiki) planArticle(p *page, quoted *ledger.Item) {
 			{Name: "check", Value: strings.TrimSuffix(quoted.Status+" — "+detail("check-detail"), " — ")},
 		},
 	}
-	cited := source{Path: file.Path, Label: md.Cut(quoted.Title, 80), URL: detail("url")}
+	cited := source{Path: file.Path, Label: markdown.Cut(quoted.Title, 80), URL: detail("url")}
 	if !quoted.Confirmed {
 		file.Remark = "wiki.excerpt-unconfirmed"
 		cited.Label += " — " + quoted.Status
@@ -82,17 +84,17 @@ func (w *wiki) planExcerpt(p *page, words ...string) {
 }
 
 func (w *wiki) rawArticle(file rawFile) []byte {
-	var d md.Doc
-	d.Heading(1, md.Text(file.Title))
+	var d markdown.Doc
+	d.Heading(1, markdown.Text(file.Title))
 	d.Quote(file.Text)
-	d.List(view.Map(file.Notes, func(note ledger.Detail) md.Inline {
+	d.List(view.Map(file.Notes, func(note ledger.Detail) markdown.Inline {
 		if note.Name == "url" {
-			return md.URL(note.Value)
+			return markdown.URL(note.Value)
 		}
-		return w.Field(w.Word("detail", note.Name), md.Text(note.Value))
+		return w.Field(w.Word("detail", note.Name), markdown.Text(note.Value))
 	})...)
 	d.Para(w.Say(file.Remark))
-	var f md.Front
+	var f markdown.Front
 	for _, property := range file.Properties {
 		f.Word(property.Name, property.Value)
 	}

@@ -10,7 +10,7 @@ import (
 
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
-	"clearai/render/internal/md"
+	"clearai/render/internal/markdown"
 	"clearai/render/internal/stamp"
 	"clearai/render/internal/view"
 )
@@ -177,10 +177,10 @@ func clip(s string, n int) string {
 // flush writes the first turn, and moves on to the next.
 func (c *cutter) flush() error {
 	w, t := c.w, c.turns[0]
-	var d md.Doc
-	d.Heading(1, w.Say("wiki.turn-heading", t.Number, md.Code(c.session.ID)))
+	var d markdown.Doc
+	d.Heading(1, w.Say("wiki.turn-heading", t.Number, markdown.Code(c.session.ID)))
 	lines := w.Say("wiki.lines", strconv.Itoa(t.At.Line), strconv.Itoa(t.LastLine))
-	d.Para(md.Join(" · ", w.Word("agent", c.session.Agent), md.Inline(w.DateTime(t.At.Time)+" ")+md.Text(w.Zone.String()), lines, w.Word("status", t.Ended)))
+	d.Para(markdown.Join(" · ", w.Word("agent", c.session.Agent), markdown.Inline(w.DateTime(t.At.Time)+" ")+markdown.Text(w.Zone.String()), lines, w.Word("status", t.Ended)))
 	capture := "turn"
 	if w.Transcripts == "none" {
 		capture = "reference-only"
@@ -188,20 +188,20 @@ func (c *cutter) flush() error {
 	}
 	c.writeEntries(&d)
 
-	var f md.Front
+	var f markdown.Front
 	f.Text("source_uri", fmt.Sprintf("%s:%s#turn-%d", c.session.Agent, c.session.ID, t.Number))
 	c.turns, c.entries, c.answer, c.size, c.skipped = c.turns[1:], nil, nil, 0, 0
 	clear(c.waiting)
 	return c.out.Write(root+w.turnPath(t), rawPage(&f, w.day(t.At.Time), capture, d.Bytes()))
 }
 
-func (c *cutter) writeEntries(d *md.Doc) {
+func (c *cutter) writeEntries(d *markdown.Doc) {
 	w := c.w
-	line := func(e *entry) md.Inline { return w.Say("wiki.line", strconv.Itoa(e.line)) }
-	var calls []md.Inline // a run of them makes one list
+	line := func(e *entry) markdown.Inline { return w.Say("wiki.line", strconv.Itoa(e.line)) }
+	var calls []markdown.Inline // a run of them makes one list
 	for _, e := range c.entries {
 		if e.Kind == event.KindCall {
-			calls = append(calls, md.Join(" · ", line(e), c.call(e), c.outcome(e)))
+			calls = append(calls, markdown.Join(" · ", line(e), c.call(e), c.outcome(e)))
 			continue
 		}
 		d.List(calls...)
@@ -211,7 +211,7 @@ func (c *cutter) writeEntries(d *md.Doc) {
 			d.Quote(e.text)
 			d.Section(2, w.Say("wiki.work"))
 		} else {
-			d.Para(md.Join(" · ", line(e), w.Field(w.Say("wiki.record"), md.Text(e.title))))
+			d.Para(markdown.Join(" · ", line(e), w.Field(w.Say("wiki.record"), markdown.Text(e.title))))
 			d.Fence("json", e.text)
 		}
 	}
@@ -225,15 +225,15 @@ func (c *cutter) writeEntries(d *md.Doc) {
 	}
 }
 
-func (c *cutter) call(e *entry) md.Inline {
+func (c *cutter) call(e *entry) markdown.Inline {
 	if e.isEdit {
-		return c.w.Say("wiki.edit", md.Code(e.text))
+		return c.w.Say("wiki.edit", markdown.Code(e.text))
 	}
-	return c.w.Say("wiki.run", md.Code(strings.ReplaceAll(strings.TrimSpace(e.text), "\n", " ⏎ ")))
+	return c.w.Say("wiki.run", markdown.Code(strings.ReplaceAll(strings.TrimSpace(e.text), "\n", " ⏎ ")))
 }
 
 // outcome gives an exit status as it is, without saying what it proves.
-func (c *cutter) outcome(e *entry) md.Inline {
+func (c *cutter) outcome(e *entry) markdown.Inline {
 	switch {
 	case e.exit != "":
 		return c.w.Say("md.exit", e.exit)

@@ -1,4 +1,4 @@
-// Package wiki writes the ledger as an llm-wiki: a page for each dossier that
+// Package wiki writes the ledger as an llm-wiki: a page for each fact sheet that
 // has something to say, over raw sources that never change.
 //
 // No page links to anything outside the wiki, so the folder can be moved, or
@@ -9,8 +9,8 @@ import (
 	"context"
 
 	"clearai/fold/ledger"
-	"clearai/render/internal/dossier"
-	"clearai/render/internal/md"
+	"clearai/render/internal/factsheet"
+	"clearai/render/internal/markdown"
 	"clearai/render/internal/stamp"
 	"clearai/render/internal/view"
 )
@@ -20,8 +20,8 @@ const root = "wiki/"
 
 // wiki is the plan of all pages.
 type wiki struct {
-	md.Words
-	about *dossier.Index
+	markdown.Words
+	about *factsheet.Index
 	pages []*page
 	homes []*page
 	// pageOf gives the page that tells of a key. Things with no page of their

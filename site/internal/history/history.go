@@ -11,7 +11,7 @@ import (
 	"clearai/fold"
 	"clearai/fold/ledger"
 	"clearai/ingest"
-	"clearai/ingest/world"
+	"clearai/ingest/projectinfo"
 	"clearai/site/internal/cache"
 	"clearai/site/internal/input"
 	"clearai/site/internal/redact"
@@ -44,7 +44,7 @@ type Comparison struct {
 	Removed string
 	// Counted says that lines were compared, and not only names.
 	Counted bool
-	world.Comparison
+	projectinfo.Comparison
 	// Weakened is set for a change that is reviewed.
 	Weakened []ledger.TestChange
 	Redacted map[string]int
@@ -61,7 +61,7 @@ type Comparer struct {
 
 // History is some commits, with the files of those that were compared.
 type History struct {
-	Commits []world.Commit
+	Commits []projectinfo.Commit
 	// Compared holds the comparisons by the commit's hash.
 	Compared map[string]Comparison
 	// Redacted counts the removed values by kind.
@@ -69,14 +69,14 @@ type History struct {
 }
 
 // CompareAll gives their files to the commits that answer some questions.
-func CompareAll(ctx context.Context, c Comparer, q world.Questions, commits []world.Commit) (History, error) {
+func CompareAll(ctx context.Context, c Comparer, q projectinfo.Questions, commits []projectinfo.Commit) (History, error) {
 	q.FilesSince = 0
 	return c.compareSince(ctx, q, commits)
 }
 
 // CompareNeeded does so only where a finding may depend on the files. It is for
 // a command that shows no commit.
-func CompareNeeded(ctx context.Context, c Comparer, q world.Questions, commits []world.Commit) (History, error) {
+func CompareNeeded(ctx context.Context, c Comparer, q projectinfo.Questions, commits []projectinfo.Commit) (History, error) {
 	if q.FilesSince == 0 {
 		return History{Commits: commits}, nil
 	}
@@ -84,7 +84,7 @@ func CompareNeeded(ctx context.Context, c Comparer, q world.Questions, commits [
 }
 
 // compareSince gives their files to the commits that were made from q.FilesSince on.
-func (c Comparer) compareSince(ctx context.Context, q world.Questions, commits []world.Commit) (History, error) {
+func (c Comparer) compareSince(ctx context.Context, q projectinfo.Questions, commits []projectinfo.Commit) (History, error) {
 	if len(commits) == 0 {
 		return History{Commits: commits}, nil
 	}
@@ -94,7 +94,7 @@ func (c Comparer) compareSince(ctx context.Context, q world.Questions, commits [
 	for _, one := range cached {
 		compared[one.Hash] = one
 	}
-	isWanted := func(commit *world.Commit) bool { return commit.Committed >= q.FilesSince-q.FilesSince%1000 }
+	isWanted := func(commit *projectinfo.Commit) bool { return commit.Committed >= q.FilesSince-q.FilesSince%1000 }
 	repos := ingest.OpenHistories(c.Where, q)
 	made := make([]Comparison, len(commits))
 	var g errgroup.Group
@@ -141,18 +141,18 @@ func (c Comparer) compareSince(ctx context.Context, q world.Questions, commits [
 
 // CompareRange compares the two ends of a range, and redacts what it says. The
 // ignored paths are left out unless they are committed.
-func (c Comparer) CompareRange(repo *ingest.Repository, span world.Range, most Limits, ignored ...string) (fold.Change, error) {
+func (c Comparer) CompareRange(repo *ingest.Repository, span projectinfo.Range, most Limits, ignored ...string) (fold.Change, error) {
 	detail := ingest.Detail{Files: most.Files, Lines: true}
-	var raw world.Comparison
+	var raw projectinfo.Comparison
 	var err error
 	if span.Head == "" {
 		raw, err = repo.CompareWorkTree(c.Settings.Project, span.Base, detail)
 	} else {
 		raw, err = repo.Compare(span.Base, span.Head, detail)
 	}
-	raw.Files = slices.DeleteFunc(raw.Files, func(f world.Change) bool {
+	raw.Files = slices.DeleteFunc(raw.Files, func(f projectinfo.Change) bool {
 		// An empty new file is most likely the one that the report is being sent to.
-		isEmpty := f.Status == world.FileAdded && !f.Uncounted && f.After == ""
+		isEmpty := f.Status == projectinfo.FileAdded && !f.Uncounted && f.After == ""
 		return f.Uncommitted && (isEmpty || slices.Contains(ignored, f.Path))
 	})
 	c.Secrets.Rules.NewGate().Value(&span)
@@ -160,13 +160,13 @@ func (c Comparer) CompareRange(repo *ingest.Repository, span world.Range, most L
 }
 
 // Change returns a redacted range and its comparison as the fold reviews them.
-func (c Comparer) Change(span world.Range, compared Comparison) fold.Change {
+func (c Comparer) Change(span projectinfo.Range, compared Comparison) fold.Change {
 	return fold.Change{Range: span, Comparison: c.published(compared.Comparison, true), Weakened: compared.Weakened}
 }
 
 // prepare redacts a comparison, takes from it what the fold needs, and bounds
 // its diffs. Lines are digested after redaction, as those of the logs are.
-func (c Comparer) prepare(raw world.Comparison, most Limits, isReviewed bool) Comparison {
+func (c Comparer) prepare(raw projectinfo.Comparison, most Limits, isReviewed bool) Comparison {
 	gate := c.Secrets.Rules.NewGate()
 	for i := range raw.Files {
 		f := &raw.Files[i]
@@ -197,7 +197,7 @@ func (c Comparer) prepare(raw world.Comparison, most Limits, isReviewed bool) Co
 
 // withholdsDiff reports whether a file's content must not be shown at all. A
 // hunk from the middle of a key has nothing that redaction could know it by.
-func (c Comparer) withholdsDiff(f *world.Change) bool {
+func (c Comparer) withholdsDiff(f *projectinfo.Change) bool {
 	holdsKey := func(text string) bool {
 		return strings.Contains(text, "PRIVATE KEY-----") || strings.Contains(text, "PRIVATE KEY BLOCK-----")
 	}
@@ -230,7 +230,7 @@ func firstLines(diff string, bytes int) string {
 }
 
 // published returns a comparison without its diffs, unless they are to be shown.
-func (c Comparer) published(raw world.Comparison, shown bool) world.Comparison {
+func (c Comparer) published(raw projectinfo.Comparison, shown bool) projectinfo.Comparison {
 	if shown && c.Settings.Transcripts == "full" {
 		return raw
 	}

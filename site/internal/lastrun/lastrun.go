@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"clearai/ingest"
-	"clearai/ingest/world"
+	"clearai/ingest/projectinfo"
 	"clearai/site/internal/cache"
 	"clearai/site/internal/digest"
 	"clearai/site/internal/input"
@@ -26,7 +26,7 @@ type sight struct {
 
 // asked is one set of the fold's questions, and the stamp of their answers.
 type asked struct {
-	Questions world.Questions
+	Questions projectinfo.Questions
 	Base      string
 	Stamp     string
 }
@@ -95,7 +95,7 @@ func (w *Watch) WorkingTree(set *settings.Settings) *pipeline.Pipeline {
 }
 
 // Answer adds some questions about the working tree to the sight, and answers them.
-func (w *Watch) Answer(ctx context.Context, where ingest.Options, q world.Questions) (world.Answers, error) {
+func (w *Watch) Answer(ctx context.Context, where ingest.Options, q projectinfo.Questions) (projectinfo.Answers, error) {
 	if w.Inputs != "" {
 		w.asked = append(w.asked, asked{q, where.Base, ingest.AnswersStamp(ctx, where, q)})
 	}

@@ -6,18 +6,18 @@ import (
 	"slices"
 	"strings"
 
-	"clearai/ingest/world"
+	"clearai/ingest/projectinfo"
 )
 
 // sortTags puts the versions of the main product in their order, so that a late
 // fix to an old release stays with it. Other tags keep their place in time.
-func sortTags(tags []world.Tag) {
-	byVersion := func(a, b world.Tag) int {
+func sortTags(tags []projectinfo.Tag) {
+	byVersion := func(a, b projectinfo.Tag) int {
 		return cmp.Or(cmp.Compare(versionKey(a.Name), versionKey(b.Name)), len(a.Name)-len(b.Name), cmp.Compare(a.Name, b.Name))
 	}
-	slices.SortFunc(tags, func(a, b world.Tag) int { return cmp.Or(cmp.Compare(a.Time, b.Time), byVersion(a, b)) })
+	slices.SortFunc(tags, func(a, b projectinfo.Tag) int { return cmp.Or(cmp.Compare(a.Time, b.Time), byVersion(a, b)) })
 	isMain := mainVersions(tags)
-	versions := slices.DeleteFunc(slices.Clone(tags), func(t world.Tag) bool { return !isMain(t) })
+	versions := slices.DeleteFunc(slices.Clone(tags), func(t projectinfo.Tag) bool { return !isMain(t) })
 	slices.SortFunc(versions, byVersion)
 	for i, t := range tags {
 		if isMain(t) {
@@ -28,7 +28,7 @@ func sortTags(tags []world.Tag) {
 
 // mainVersions returns the test for the versions under the prefix that most tags
 // have. A second name for one of them, such as sdk/v1.2 on the day of v1.2, passes too.
-func mainVersions(tags []world.Tag) func(world.Tag) bool {
+func mainVersions(tags []projectinfo.Tag) func(projectinfo.Tag) bool {
 	times := map[string]map[string]int64{} // by prefix and version
 	for _, t := range tags {
 		if start := strings.IndexAny(t.Name, digits); start >= 0 {
@@ -45,7 +45,7 @@ func mainVersions(tags []world.Tag) func(world.Tag) bool {
 			most = times[prefix]
 		}
 	}
-	return func(t world.Tag) bool {
+	return func(t projectinfo.Tag) bool {
 		const day = 24 * 60 * 60 * 1000
 		released, found := most[versionKey(t.Name)]
 		return found && max(released-t.Time, t.Time-released) < day

@@ -4,13 +4,13 @@ import (
 	"strings"
 	"testing"
 
-	"clearai/ingest/world"
+	"clearai/ingest/projectinfo"
 )
 
 func TestALateFixStaysWithItsRelease(t *testing.T) {
-	var tags []world.Tag
+	var tags []projectinfo.Tag
 	for i, name := range strings.Fields("v1.9 v1.10-rc1 v1.10 v1.9.1 sdk/v1.9.1 nightly") {
-		tags = append(tags, world.Tag{Name: name, Time: int64(i)})
+		tags = append(tags, projectinfo.Tag{Name: name, Time: int64(i)})
 	}
 	sortTags(tags)
 	var got []string

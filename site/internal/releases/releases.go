@@ -9,7 +9,7 @@ import (
 	"clearai/fold"
 	"clearai/fold/ledger"
 	"clearai/ingest"
-	"clearai/ingest/world"
+	"clearai/ingest/projectinfo"
 	"clearai/site/internal/cache"
 	"clearai/site/internal/digest"
 	"clearai/site/internal/input"
@@ -75,7 +75,7 @@ type tagWalk struct {
 	readOnce   func(input.ReadFunc) input.ReadFunc
 	folded     bool
 
-	previous world.Tag
+	previous projectinfo.Tag
 	// latest is the ledger that was folded last, from the tree latestTree.
 	latest     *ledger.Ledger
 	latestTree string
@@ -103,7 +103,7 @@ func hasCheckedRows(l *ledger.Ledger) bool {
 	})
 }
 
-func (w *tagWalk) step(ctx context.Context, tag world.Tag) (step, error) {
+func (w *tagWalk) step(ctx context.Context, tag projectinfo.Tag) (step, error) {
 	key := digest.Of(w.stamp, w.previous.Tree, tag.Tree)
 	st, ok := w.known[key]
 	if !ok {
@@ -123,7 +123,7 @@ func (w *tagWalk) step(ctx context.Context, tag world.Tag) (step, error) {
 
 // at folds the project at a tag. It returns nil for one that cannot be read:
 // nobody can mend an old release, so that is no reason to fail a build.
-func (w *tagWalk) at(ctx context.Context, tag world.Tag) *ledger.Ledger {
+func (w *tagWalk) at(ctx context.Context, tag projectinfo.Tag) *ledger.Ledger {
 	if tag.Tree == "" {
 		return nil
 	}

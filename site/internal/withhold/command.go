@@ -16,7 +16,7 @@ import (
 // what its output exposes. The line keeps its shape, so that the checks and the
 // changes in it are read as before.
 func (w *Withholder) command(text, dir string) (string, pending) {
-	p, worthParsing := w.glance(text, dir)
+	p, worthParsing := w.scanWords(text, dir)
 	if !worthParsing {
 		return text, p
 	}
@@ -36,8 +36,8 @@ func (w *Withholder) command(text, dir string) (string, pending) {
 	return l.blanked(p), p
 }
 
-// glance looks at the words of a command without parsing it, which few commands need.
-func (w *Withholder) glance(text, dir string) (p pending, worthParsing bool) {
+// scanWords looks at the words of a command without parsing it, which few commands need.
+func (w *Withholder) scanWords(text, dir string) (p pending, worthParsing bool) {
 	previous, echoed := "", false
 	for start, word := range roughWords(text) {
 		if previous == "cd" {

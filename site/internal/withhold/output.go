@@ -75,9 +75,9 @@ type sections struct {
 // withoutSections removes the lines of private files from the output of a
 // search, or from a diff.
 func (w *Withholder) withoutSections(text string) string {
-	probe := sections{isPrivate: w.isPrivate}
+	lookahead := sections{isPrivate: w.isPrivate}
 	for line := range strings.Lines(text) {
-		if probe.covers(strings.TrimRight(line, "\r\n")) {
+		if lookahead.covers(strings.TrimRight(line, "\r\n")) {
 			all := sections{isPrivate: w.isPrivate}
 			return dropLines(text, all.covers, w.gate.Learn)
 		}
