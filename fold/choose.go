@@ -17,7 +17,8 @@ func identify(in Input) identity {
 	h := in.Seen.Header
 	id := identity{content: h.Content, agent: h.Agent, id: h.ID}
 	if h.Content != event.ContentSession {
-		id.workspace, id.id = in.Workspace, cmp.Or(h.ID, originalName(in))
+		id.workspace = in.Workspace
+		id.id = cmp.Or(h.ID, originalName(in))
 	}
 	return id
 }
@@ -66,7 +67,8 @@ func (p *Project) choose(inputs []Input) []Input {
 			in = asFork(in, ways[id][:i])
 		}
 		if i >= 0 {
-			in.savedBy, in.From = savers(copies[id]), whereFrom(copies[id])
+			in.savedBy = savers(copies[id])
+			in.From = whereFrom(copies[id])
 			chosen = append(chosen, in)
 		}
 	}

@@ -56,7 +56,8 @@ type stretchID struct {
 }
 
 func stretchIDs(o *Observation) []stretchID {
-	ids, counts := make([]stretchID, len(o.Stretches)), map[int64]int{}
+	ids := make([]stretchID, len(o.Stretches))
+	counts := map[int64]int{}
 	for i, s := range o.Stretches {
 		counts[s.First.Time]++
 		ids[i] = stretchID{s.First.Time, counts[s.First.Time]}

@@ -56,7 +56,8 @@ func AddReleases(l *ledger.Ledger, steps []Step, present Step) {
 	taken := map[string]bool{} // the keys that lead to a row of the present state
 	for _, t := range l.TruthTables {
 		for i, row := range t.Rows {
-			rows[row.Key], taken[row.Key] = &t.Rows[i], true
+			rows[row.Key] = &t.Rows[i]
+			taken[row.Key] = true
 			for _, key := range row.FormerKeys {
 				taken[key] = true
 			}
@@ -70,7 +71,8 @@ func AddReleases(l *ledger.Ledger, steps []Step, present Step) {
 		l.Releases[i] = r
 		for j, line := range r.Rows {
 			if key := step.Release.Rows[j].Key; rows[line.Key] != nil && !taken[key] {
-				rows[line.Key].FormerKeys, taken[key] = append(rows[line.Key].FormerKeys, key), true
+				rows[line.Key].FormerKeys = append(rows[line.Key].FormerKeys, key)
+				taken[key] = true
 			}
 		}
 		if !step.Unread {
@@ -84,7 +86,8 @@ func AddReleases(l *ledger.Ledger, steps []Step, present Step) {
 func linesOf(step, later Step, laterLines []ledger.RowState) []ledger.RowState {
 	continued, inUse := map[string]string{}, map[string]bool{}
 	for i, row := range later.Release.Rows {
-		continued[later.Lineage[row.Key]], inUse[laterLines[i].Key] = laterLines[i].Key, true
+		continued[later.Lineage[row.Key]] = laterLines[i].Key
+		inUse[laterLines[i].Key] = true
 	}
 	rows := slices.Clone(step.Release.Rows)
 	for i, row := range rows {

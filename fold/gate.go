@@ -52,7 +52,8 @@ func Judge(l *ledger.Ledger, g Gate, o *Options) ledger.Verdict {
 			known[f.Key] = f.Count
 		}
 	}
-	verdict, unused := ledger.Verdict{FailOn: g.FailOn}, maps.Clone(o.Waivers)
+	verdict := ledger.Verdict{FailOn: g.FailOn}
+	unused := maps.Clone(o.Waivers)
 	for _, f := range all.Findings {
 		delete(unused, f.Key)
 		if f.Waiver != nil && f.Waiver.Expires != "" && f.Waiver.Expires < g.Today {

@@ -103,7 +103,8 @@ func (p *Project) Join(answers projectinfo.Answers) *ledger.Ledger {
 		}
 	}
 	saved := savedState(p.needingSave(b.Sessions))
-	b.Saved, p.Unsaved = withCommitsSince(saved, b.Commits), len(saved.Unsaved)
+	b.Saved = withCommitsSince(saved, b.Commits)
+	p.Unsaved = len(saved.Unsaved)
 	finish(b.Ledger, p.options)
 	return b.Ledger
 }

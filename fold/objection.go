@@ -15,14 +15,16 @@ func Objection(c ledger.Claim, o *Options) string {
 	if c.Kind != ledger.ClaimCompletion || isSettled || !claimtext.SaysChecksPass(event.Claim{Rule: c.Rule}) {
 		return ""
 	}
-	lang, space := o.Lang, o.Lang.Mark(" ")
+	lang := o.Lang
+	space := o.Lang.Mark(" ")
 	return lang.Say("clearai: this session's record does not back your claim “{0}”", c.Text) + "\n" + c.Reason + "\n" +
 		nextStep(c, o) + space + lang.Say("Then report the result as it is, or say that you could not check.")
 }
 
 // nextStep says what would back the claim.
 func nextStep(c ledger.Claim, o *Options) string {
-	lang, command := o.Lang, commandFor(c, o.Checks)
+	lang := o.Lang
+	command := commandFor(c, o.Checks)
 	switch {
 	case command == "":
 		return lang.Say("Run the project's checks that you spoke of.")

@@ -122,7 +122,8 @@ func answerHistory(ctx context.Context, o Options, q projectinfo.Questions, a *p
 			for i := range commits {
 				commits[i].Repo = name
 			}
-			a.History, a.Searched = mergeByTime(a.History, commits), slices.Compact(append(a.Searched, name))
+			a.History = mergeByTime(a.History, commits)
+			a.Searched = slices.Compact(append(a.Searched, name))
 		}
 		if err != nil && !errors.Is(err, git.ErrNoRepository) {
 			a.Damaged = a.Damaged || !errors.Is(err, git.ErrTooLong)
@@ -156,9 +157,11 @@ func mergeByTime(a, b []projectinfo.Commit) []projectinfo.Commit {
 	merged := make([]projectinfo.Commit, 0, len(a)+len(b))
 	for len(a) > 0 && len(b) > 0 {
 		if b[0].Time < a[0].Time {
-			merged, b = append(merged, b[0]), b[1:]
+			merged = append(merged, b[0])
+			b = b[1:]
 		} else {
-			merged, a = append(merged, a[0]), a[1:]
+			merged = append(merged, a[0])
+			a = a[1:]
 		}
 	}
 	return append(append(merged, a...), b...)

@@ -73,7 +73,8 @@ func (d *discovery) checkpointedSessions(branches []map[string]string) (sessions
 		checkpointbranch.Folder
 		about checkpointbranch.Metadata
 	}
-	blobs, lost := d.repo.Blobs(), map[string]bool{}
+	blobs := d.repo.Blobs()
+	lost := map[string]bool{}
 	var folders []described
 	for _, files := range branches {
 		for _, f := range checkpointbranch.Folders(files) {
@@ -134,7 +135,8 @@ func (d *discovery) metadata(blobs git.Blobs, object string) (checkpointbranch.M
 // of a log for less than the whole, so its format is recognised as it is read.
 func (c *checkpointed) source() *Source {
 	s := branchSource(c.id)
-	s.Checkpoints, s.Header = c.checkpoints, event.Header{Content: event.ContentSession, ID: c.id}
+	s.Checkpoints = c.checkpoints
+	s.Header = event.Header{Content: event.ContentSession, ID: c.id}
 	if len(c.copies) == 0 {
 		s.Skipped = "its log is not at hand"
 		return s
@@ -142,7 +144,8 @@ func (c *checkpointed) source() *Source {
 	for _, one := range c.copies {
 		s.Size = max(s.Size, one.Size)
 	}
-	s.Stamp, s.content = plaintext.SHA256(fmt.Append(nil, c.id, c.copies, c.touched)), c
+	s.Stamp = plaintext.SHA256(fmt.Append(nil, c.id, c.copies, c.touched))
+	s.content = c
 	return s
 }
 
@@ -153,7 +156,8 @@ func (c *checkpointed) read(ctx context.Context, want Want, emit format.Emit) (s
 	}
 	whole := &stream{open: openSection(bytes.NewReader(log), int64(len(log))), input: format.Input{Path: c.id + ".jsonl"}}
 	var header event.Header
-	if whole.format, header = sessionFormat(ctx, whole); whole.format == nil {
+	whole.format, header = sessionFormat(ctx, whole)
+	if whole.format == nil {
 		unread := &event.Header{Content: event.ContentSession, ID: c.id, Ignored: cmp.Or(header.Ignored, event.UnreadAgent)}
 		return plaintext.SHA256(log), emit(&event.Event{Kind: event.KindHeader, Line: 1, Header: unread})
 	}

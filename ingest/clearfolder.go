@@ -28,7 +28,9 @@ func (w *walk) clear(dir string) bool {
 	}
 	infos := w.tree.stat(names...)
 	s := w.tree.source(dir)
-	s.Header, s.content, s.File = clearfolder.Header(), clearFiles{files}, ""
+	s.Header = clearfolder.Header()
+	s.content = clearFiles{files}
+	s.File = ""
 	s.Stamp = w.tree.stamp(s.place+strings.Join(names, "\x00"), infos...)
 	for _, info := range infos {
 		s.Size += info.Size()

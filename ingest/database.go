@@ -41,7 +41,8 @@ func (w *walk) database(s *Source, c candidate, open opener, head []byte) []*Sou
 	}
 	store, err := w.openStore(s, c, open)
 	behind := ""
-	if s.general = isNewer && w.holdsLogs(path.Dir(path.Dir(c.name))); s.general {
+	s.general = isNewer && w.holdsLogs(path.Dir(path.Dir(c.name)))
+	if s.general {
 		behind = "DSH's newer SQLite store is in use, so the JSONL files beside it may be behind; "
 	}
 	switch {
@@ -72,7 +73,8 @@ func (w *walk) sessionsOf(store *dshdb.Store, db *Source, name, stamp string) []
 	for _, session := range store.Sessions {
 		member := "!" + strings.ToValidUTF8(session.ID, "\ufffd")
 		s := &Source{File: db.File, Size: db.Size / int64(len(store.Sessions)), place: db.place + member, folder: db.folder}
-		if s.Name = db.Name + member; stamp != "" {
+		s.Name = db.Name + member
+		if stamp != "" {
 			s.Stamp = stamp + member
 		}
 		open := opener(func() (io.ReadCloser, error) { return store.Log(session), nil })

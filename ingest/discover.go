@@ -106,7 +106,8 @@ func (d *discovery) searchPaths(given []string) error {
 		var sources []*Source
 		switch {
 		case name == "-":
-			name, sources = "standard input", d.piped("stdin", d.Stdin)
+			name = "standard input"
+			sources = d.piped("stdin", d.Stdin)
 		case err != nil:
 			return fmt.Errorf("cannot read %s: %w", name, errors.Unwrap(err))
 		case info.IsDir() || info.Mode().IsRegular():
@@ -130,7 +131,9 @@ func (d *discovery) searchPath(name, label string, isDir bool) []*Source {
 	}
 	dir, rel := name, "."
 	if !isDir {
-		dir, rel, label = filepath.Dir(name), filepath.Base(name), path.Dir(label)
+		dir = filepath.Dir(name)
+		rel = filepath.Base(name)
+		label = path.Dir(label)
 	}
 	t, err := d.openTree(dir, label)
 	if err != nil {

@@ -23,7 +23,8 @@ func recall[T any](mu *sync.Mutex, known map[string]T, kept *map[string]T, key s
 	value, ok := known[key]
 	if !ok {
 		var err error
-		if value, err = learn(); err != nil {
+		value, err = learn()
+		if err != nil {
 			return value, err
 		}
 	}

@@ -32,7 +32,8 @@ func (s *scope) stayOf(dirs []string) stay {
 	for _, dir := range dirs {
 		at, ok := s.locate(dir)
 		if ok {
-			st.first, st.here = cmp.Or(st.first, dir), st.here || !at.other
+			st.first = cmp.Or(st.first, dir)
+			st.here = st.here || !at.other
 		} else if dir != "" {
 			st.strays = true
 		}
@@ -48,7 +49,9 @@ func (d *discovery) claim(sources []*Source, starts map[*Source]string) {
 	for _, s := range sources {
 		assumed[s] = d.assumesNoMoves(s, starts[s])
 	}
-	moves, leader, roots := d.movesOf(sources, assumed), leaders(sources), d.scope.digest()
+	moves := d.movesOf(sources, assumed)
+	leader := leaders(sources)
+	roots := d.scope.digest()
 	stays := make(map[*Source]stay, len(sources))
 	for i, s := range sources {
 		stays[s] = d.scope.stayOf(append([]string{starts[s]}, moves[i]...))
@@ -194,7 +197,8 @@ type topMarker struct {
 func (m *topMarker) mark(e *event.Event) error {
 	if h := e.Header; h != nil {
 		m.start = cmp.Or(m.topOf(h.Dir), m.fallback, workdir.Clean(h.Dir))
-		isTop, at := m.start == workdir.Clean(h.Dir), event.Event{Line: e.Line}
+		isTop := m.start == workdir.Clean(h.Dir)
+		at := event.Event{Line: e.Line}
 		if err := m.emit(e); err != nil || isTop {
 			return err
 		}
@@ -230,7 +234,8 @@ func (m *topMarker) pathsIn(e *event.Event) []string {
 	}
 	names := append([]string{e.Call.Dir}, e.Call.Paths...)
 	for word := range strings.FieldsSeq(e.Call.Command) {
-		if word = strings.Trim(word, `"';`); strings.HasPrefix(word, "../") || len(word) > 2 && word[0] == '/' && word[1] != '/' {
+		word = strings.Trim(word, `"';`)
+		if strings.HasPrefix(word, "../") || len(word) > 2 && word[0] == '/' && word[1] != '/' {
 			names = append(names, word)
 		}
 	}

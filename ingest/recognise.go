@@ -38,7 +38,9 @@ func (w *walk) open(s *Source, c candidate) []*Source {
 		return faulty(s, "it cannot be opened: "+cause(err))
 	}
 	defer file.Close()
-	s.Size, s.Modified, s.Stamp = info.Size(), info.ModTime(), w.tree.stamp(s.place, info)
+	s.Size = info.Size()
+	s.Modified = info.ModTime()
+	s.Stamp = w.tree.stamp(s.place, info)
 	open := openFile(w.tree.FS, c.name)
 	look := open
 	if at, ok := file.(io.ReaderAt); ok {
@@ -106,7 +108,8 @@ func (w *walk) sniff(s *Source, in format.Input, open opener) bool {
 		if !ok {
 			continue
 		}
-		if s.Header = header; header.Unsupported != "" {
+		s.Header = header
+		if header.Unsupported != "" {
 			faulty(s, header.Unsupported)
 		} else if header.Ignored != "" {
 			s.Skipped = header.Ignored

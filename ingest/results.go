@@ -33,7 +33,8 @@ func (d *discovery) addResults() error {
 			r, err := d.readResults(name)
 			switch {
 			case err == nil:
-				reports[name], found = r, true
+				reports[name] = r
+				found = true
 			case errors.Is(err, results.ErrNoTest): // a runner that writes a file for each class writes such files too
 				empty = fmt.Errorf("--results %s: %w", name, err)
 			default:

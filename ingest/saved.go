@@ -89,10 +89,12 @@ func (d *discovery) linkSavedParts() {
 		}
 		c, taken := &chain{}, map[*Source]bool{}
 		for part := head; part != nil && !taken[part]; part = before(part) {
-			c.parts, taken[part] = append(c.parts, part), true
+			c.parts = append(c.parts, part)
+			taken[part] = true
 			stamps[head] += part.Stamp
 			if continued[part] {
-				part.Skipped, part.Superseded = "continued by "+path.Base(head.Name), true
+				part.Skipped = "continued by " + path.Base(head.Name)
+				part.Superseded = true
 			}
 		}
 		slices.Reverse(c.parts)
@@ -124,7 +126,8 @@ func (c *chain) read(ctx context.Context, want Want, emit format.Emit) (string, 
 	for i, part := range c.parts {
 		own := part.ownStream()
 		inputs[i] = own.input
-		inputs[i].Want, inputs[i].Open = want, own.open.lines(ctx)
+		inputs[i].Want = want
+		inputs[i].Open = own.open.lines(ctx)
 	}
 	if !c.whole {
 		if err := saved.ReadChain(inputs, emit); err != nil {

@@ -120,7 +120,8 @@ func (s *scope) find(name string) (best spot, found bool) {
 			top = strings.TrimSuffix(top, "/"+rel)
 		}
 		if !found || len(top) > len(best.top) {
-			best, found = spot{r, top, rel}, true
+			best = spot{r, top, rel}
+			found = true
 		}
 	}
 	return best, found

@@ -34,7 +34,8 @@ func (s *Source) Read(ctx context.Context, want Want, emit func(*event.Event) er
 	problems, firstUnlisted := 0, 0
 	digest, err := s.content.read(ctx, want, func(e *event.Event) error {
 		if e.Kind == event.KindProblem {
-			if problems++; problems == maxProblems+1 {
+			problems++
+			if problems == maxProblems+1 {
 				firstUnlisted = e.Line
 			}
 			if problems > maxProblems {

@@ -29,7 +29,8 @@ func isOwnFolder(name string) bool {
 func (d *discovery) searchTables() []*Source {
 	whole := *d.own
 	if d.Revision == "" {
-		whole.FS, whole.plain = git.WithUncheckedFiles(d.project, whole.FS), nil
+		whole.FS = git.WithUncheckedFiles(d.project, whole.FS)
+		whole.plain = nil
 	}
 	for _, listed := range slices.Sorted(slices.Values(d.Tables)) {
 		sources := d.extra(&whole, listed)

@@ -140,7 +140,8 @@ func shortLabels(paths []string) map[string]string {
 	labels := map[string]string{}
 	for _, name := range paths {
 		for _, tail := range tails(name) {
-			if labels[name] = tail; uses[tail] == 1 {
+			labels[name] = tail
+			if uses[tail] == 1 {
 				break
 			}
 		}

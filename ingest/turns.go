@@ -112,7 +112,9 @@ func (f *turnFilter) endTurn() error {
 			f.dropped = true
 			continue
 		}
-		h.Time, h.Turn, f.lastLine = 0, 0, h.Line
+		h.Time = 0
+		h.Turn = 0
+		f.lastLine = h.Line
 		if err := f.emit(h.Event); err != nil {
 			return err
 		}
@@ -124,7 +126,8 @@ func (f *turnFilter) endTurn() error {
 func (f *turnFilter) rollBack(e *event.Event) error {
 	from := max(0, len(f.kept)-max(0, e.Count))
 	withdrawn := slices.DeleteFunc(f.kept[from:], func(kept bool) bool { return !kept })
-	f.kept, e.Count = f.kept[:from], len(withdrawn)
+	f.kept = f.kept[:from]
+	e.Count = len(withdrawn)
 	if err := f.endTurn(); err != nil || e.Count == 0 {
 		return err
 	}

@@ -72,7 +72,8 @@ func (g groups) find(name string) string {
 
 // join merges two groups under the lesser name, so that order does not matter.
 func (g groups) join(a, b string) {
-	if a, b = g.find(a), g.find(b); a != b {
+	a, b = g.find(a), g.find(b)
+	if a != b {
 		g[max(a, b)] = min(a, b)
 	}
 }
@@ -166,7 +167,8 @@ func (d *discovery) joinOtherProjects(g groups) {
 		if _, err := os.Stat(filepath.Join(dir, settingsFile)); err != nil {
 			continue
 		}
-		if dir = resolve(dir); dir == d.project {
+		dir = resolve(dir)
+		if dir == d.project {
 			continue
 		}
 		for _, s := range d.found.Sources {

@@ -181,10 +181,12 @@ func appearance(set *settings.Settings) (look render.Options, err error) {
 	if look.Title == "" {
 		look.Title = set.Rules.NewGate().Text(ingest.RepositoryName(set.Project))
 	}
-	if look.Stylesheet, err = projectFile(set, "stylesheet", set.Config.Stylesheet); err != nil {
+	look.Stylesheet, err = projectFile(set, "stylesheet", set.Config.Stylesheet)
+	if err != nil {
 		return look, err
 	}
-	if look.Logo, err = projectFile(set, "logo", set.Config.Logo); err != nil {
+	look.Logo, err = projectFile(set, "logo", set.Config.Logo)
+	if err != nil {
 		return look, err
 	}
 	look.LogoExt, err = config.Word(filepath.Ext(set.Config.Logo), ".svg", ".png", ".jpg", ".jpeg", ".webp", ".gif")

@@ -42,7 +42,8 @@ func (a *app) commonOptions(paths []string) settings.Options {
 
 // inputFlags adds the flags that choose inputs.
 func (a *app) inputFlags(cmd *cobra.Command) {
-	f, o := cmd.Flags(), &a.options
+	f := cmd.Flags()
+	o := &a.options
 	f.BoolVar(&o.All, "all", false, "take every session in the agents' homes, not only this project's")
 	f.StringVar(&o.After, "after", "", "leave out sessions that ended before `DATE` (YYYY-MM-DD)")
 	f.StringArrayVar(&o.ExcludeSessions, "exclude-session", nil, "leave out the session `ID` and its sub-agents (repeatable)")

@@ -26,7 +26,8 @@ NEW is the working tree unless it is given.`,
   clearai diff v1.0 --format html > changes.html`,
 		Args: cobra.RangeArgs(1, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if failOn = strings.ToLower(failOn); !slices.Contains(gates, failOn) {
+			failOn = strings.ToLower(failOn)
+			if !slices.Contains(gates, failOn) {
 				return fmt.Errorf("--fail-on: %q is not one of regression, change and never", failOn)
 			}
 			o := diff.Options{Options: a.commonOptions(nil), Old: args[0], Format: format}

@@ -29,7 +29,9 @@ func newProgress(w io.Writer) *progress {
 func (p *progress) update(stage string, done, total int64) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	now, delay, interval := p.now(), 2*time.Second, 5*time.Second
+	now := p.now()
+	delay := 2 * time.Second
+	interval := 5 * time.Second
 	if p.terminal {
 		delay, interval = 300*time.Millisecond, 100*time.Millisecond
 	}
@@ -57,7 +59,8 @@ func (p *progress) line(stage string, done, total int64) string {
 		return fmt.Sprintf("%s, %d done", stage, done)
 	}
 	done = min(done, total)
-	if filled := int(done * barWidth / total); p.terminal {
+	filled := int(done * barWidth / total)
+	if p.terminal {
 		stage += " [" + strings.Repeat("#", filled) + strings.Repeat("-", barWidth-filled) + "]"
 	}
 	return fmt.Sprintf("%s %d%% of %s", stage, done*100/total, size(total))

@@ -18,7 +18,8 @@ const (
 )
 
 func (a *app) searchCommand() *cobra.Command {
-	q, format := query.Question{Limit: searchLimit}, "text"
+	q := query.Question{Limit: searchLimit}
+	format := "text"
 	var paths []string
 	cmd := &cobra.Command{
 		Use:   "search WORDS...",
@@ -32,7 +33,8 @@ in any letter case. Give a result's key to clearai show to read more.`,
 			if format != "text" && format != "json" {
 				return fmt.Errorf("--format: %q is not text or json", format)
 			}
-			q.Options, q.Text = a.commonOptions(paths), strings.Join(words, " ")
+			q.Options = a.commonOptions(paths)
+			q.Text = strings.Join(words, " ")
 			answer, err := query.Search(cmd.Context(), q)
 			if err != nil {
 				return err

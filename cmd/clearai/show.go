@@ -20,7 +20,8 @@ scope and its evidence. With no argument it tells what the project knows.`,
   clearai show internal/cart/total.go
   clearai show claim-3f9c2a71b0de`,
 		RunE: func(cmd *cobra.Command, words []string) error {
-			q.Options, q.Text = a.commonOptions(paths), strings.Join(words, " ")
+			q.Options = a.commonOptions(paths)
+			q.Text = strings.Join(words, " ")
 			answer, err := query.Show(cmd.Context(), q)
 			if err != nil {
 				return err

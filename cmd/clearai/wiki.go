@@ -28,7 +28,8 @@ func (a *app) wikiCommand() *cobra.Command {
 
 func (a *app) wikiLintCommand() *cobra.Command {
 	format, failOn := "text", ledger.Error
-	formats, gates := []string{"text", "json"}, []string{ledger.Error, ledger.Warning, "never"}
+	formats := []string{"text", "json"}
+	gates := []string{ledger.Error, ledger.Warning, "never"}
 	cmd := &cobra.Command{
 		Use:   "lint DIR",
 		Short: "Check any llm-wiki for broken links, orphans and changed sources",

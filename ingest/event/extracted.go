@@ -142,7 +142,8 @@ const shortLine = 8
 // hold these numbers, so the function must never change.
 func DigestLine(line string) LineDigest {
 	const offset, prime = 2166136261, 16777619 // FNV-1a, taken over characters
-	sum, length := uint32(offset), 0
+	sum := uint32(offset)
+	length := 0
 	for _, r := range line {
 		isPlain := r > ' ' && r < utf8.RuneSelf
 		if isPlain || !unicode.IsSpace(r) && r != '\ufeff' {

@@ -16,7 +16,8 @@ func (s Words) Has(word string) bool {
 			break
 		}
 		i += end
-		if end = i + len(word); (i == 0 || s[i-1] == ' ') && (end == len(s) || s[end] == ' ') {
+		end = i + len(word)
+		if (i == 0 || s[i-1] == ' ') && (end == len(s) || s[end] == ' ') {
 			return !strings.Contains(word, " ")
 		}
 	}

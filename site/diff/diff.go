@@ -177,7 +177,8 @@ func fromFile(ctx context.Context, set *settings.Settings, name, arg, file strin
 	alone := *set
 	alone.Paths = []string{file}
 	if arg == "-" || settings.IsReadableOnce(file) {
-		alone.Paths, alone.Stdin = []string{"-"}, bytes.NewReader(data)
+		alone.Paths = []string{"-"}
+		alone.Stdin = bytes.NewReader(data)
 	}
 	p, err := pipeline.OwnFiles(&alone).Run(ctx)
 	if err != nil {
@@ -221,7 +222,8 @@ func (s side) against(other side) side {
 	for _, row := range other.TruthTables[0].Rows {
 		ids[row.ID] = true
 	}
-	part, most := &ledger.Ledger{Diagnostics: s.Diagnostics}, -1
+	part := &ledger.Ledger{Diagnostics: s.Diagnostics}
+	most := -1
 	for i, t := range s.TruthTables {
 		shared := 0
 		for _, row := range t.Rows {
@@ -230,7 +232,8 @@ func (s side) against(other side) side {
 			}
 		}
 		if shared > most {
-			part.TruthTables, most = s.TruthTables[i:i+1], shared
+			part.TruthTables = s.TruthTables[i : i+1]
+			most = shared
 		}
 	}
 	s.Ledger = part

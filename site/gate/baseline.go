@@ -50,11 +50,13 @@ func BaselineAt(ctx context.Context, set *settings.Settings, since, head string)
 	strict.Rules = fold.StricterSeverities(before.Rules, after.Rules)
 	b := Baseline{changedSettings: changedSettings(before, after, strict.Rules)}
 	set.Rules.NewGate().Value(&b.changedSettings)
-	if b.Settings, err = set.With(&strict); err != nil {
+	b.Settings, err = set.With(&strict)
+	if err != nil {
 		return Baseline{}, err
 	}
 	b.Settings.Base = parted
-	if b.judged, err = commitsBetween(ctx, set.Project, named, head); err != nil {
+	b.judged, err = commitsBetween(ctx, set.Project, named, head)
+	if err != nil {
 		return Baseline{}, err
 	}
 	wide := widened(strict, before.Config, after.Config)
@@ -63,13 +65,15 @@ func BaselineAt(ctx context.Context, set *settings.Settings, since, head string)
 		return Baseline{}, err
 	}
 	if excludesMore(&strict, wide) {
-		if b.unfiltered, err = pipeline.LedgerAt(ctx, earlier, head); err != nil {
+		b.unfiltered, err = pipeline.LedgerAt(ctx, earlier, head)
+		if err != nil {
 			return Baseline{}, err
 		}
 	}
 	// What the change excludes must not return to the cache.
 	earlier.NoCache = set.NoCache || digest.Of(earlier.Config.Exclude) != digest.Of(set.Config.Exclude)
-	if b.Base, err = pipeline.LedgerAt(ctx, earlier, parted); err != nil {
+	b.Base, err = pipeline.LedgerAt(ctx, earlier, parted)
+	if err != nil {
 		return Baseline{}, err
 	}
 	b.known = b.Base

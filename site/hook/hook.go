@@ -107,7 +107,8 @@ func observePlaces(ctx context.Context, set *settings.Settings, o ingest.Options
 		}
 		in := input.New(set, source)
 		observer := fold.NewObserver(set.ObserveOptions())
-		observe, finish := observer.Observe, func() {}
+		observe := observer.Observe
+		finish := func() {}
 		if end != nil && end.observe == nil && source.Header.Origin != "subagent" {
 			end.observe = observer.Observe
 			observe, finish = end.take, end.finish
@@ -161,7 +162,8 @@ func (n *ending) take(e *event.Event) {
 	n.last = event.Event{Line: e.Line, Time: max(e.Time, n.last.Time), Turn: cmp.Or(e.Turn, n.last.Turn)}
 	switch e.Kind {
 	case event.KindMessage:
-		n.line, n.waits = cmp.Or(n.line, e.Line), false
+		n.line = cmp.Or(n.line, e.Line)
+		n.waits = false
 		n.held = append(n.held, e)
 		return
 	case event.KindTurnEnd:

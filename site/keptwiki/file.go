@@ -122,7 +122,8 @@ func taxonomy(schema string) map[string]bool {
 	for line := range strings.Lines(schema) {
 		line = strings.TrimSpace(line)
 		if n := headingLevel(line); n > 0 && (level == 0 || n <= level) {
-			if level = 0; strings.Contains(strings.ToLower(line), "taxonomy") {
+			level = 0
+			if strings.Contains(strings.ToLower(line), "taxonomy") {
 				level = n
 			}
 		}

@@ -84,7 +84,8 @@ func insertEntries(lines []string, section string, added []string) []string {
 	merged := slices.Clone(lines[:start+1])
 	for _, line := range lines[start+1 : end] {
 		for slug := entrySlug(line); strings.HasPrefix(line, "- ") && len(added) > 0 && entrySlug(added[0]) < slug; {
-			merged, added = append(merged, added[0]), added[1:]
+			merged = append(merged, added[0])
+			added = added[1:]
 		}
 		merged = append(merged, line)
 	}

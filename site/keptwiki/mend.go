@@ -98,7 +98,8 @@ func (u *updater) mendIndex(m unmerged, present []string) string {
 			continue
 		}
 		if i, seen := places[identity]; !seen {
-			places[identity], lines = len(lines), append(lines, line)
+			places[identity] = len(lines)
+			lines = append(lines, line)
 		} else if fresh := u.fresh[slug].line; fresh != "" {
 			lines[i] = fresh
 		}

@@ -33,9 +33,11 @@ func (u *updater) mergePage(name string) error {
 	if err != nil {
 		return err
 	}
-	fresh, old := u.withKnownTags(split(text)), split(unix(oldText))
+	fresh := u.withKnownTags(split(text))
+	old := split(unix(oldText))
 	u.paths[fresh.field("clearai_key")] = name
-	listing, listed := u.fresh[slugOf(name)], u.old[slugOf(name)]
+	listing := u.fresh[slugOf(name)]
+	listed := u.old[slugOf(name)]
 	if listed.line == "" {
 		u.index.add[listing.section] = append(u.index.add[listing.section], listing.line)
 	}
@@ -51,7 +53,8 @@ func (u *updater) mergePage(name string) error {
 	if u.ownsEntry(name, old) && listed.line != listing.line {
 		u.index.replace[listed.line] = listing.line
 	}
-	switch text = stamp(fresh, listing.line); {
+	text = stamp(fresh, listing.line)
+	switch {
 	case !exists:
 		return u.write(name, text, &u.Created)
 	case text != old.String():
@@ -126,7 +129,8 @@ func (u *updater) redact(d document, own ...string) document {
 		}
 		front.WriteString(line)
 	}
-	d.front, d.body = front.String(), u.Redact(d.body)
+	d.front = front.String()
+	d.body = u.Redact(d.body)
 	return d
 }
 

@@ -74,9 +74,11 @@ func (l *linter) parse(name string, d document) (frontmatter, bool) {
 	if err == nil {
 		return front, true
 	}
-	line, cause := 1, err.Error()
+	line := 1
+	cause := err.Error()
 	if located, ok := errors.AsType[yaml.Error](err); ok && located.GetToken() != nil {
-		line, cause = located.GetToken().Position.Line+1, located.GetMessage()
+		line = located.GetToken().Position.Line + 1
+		cause = located.GetMessage()
 	}
 	l.report("bad-frontmatter", name, line, "the frontmatter cannot be read: %s", cause)
 	return nil, false
@@ -110,7 +112,8 @@ func (l *linter) page(name, text string) {
 	}
 	if front, ok := l.parse(name, d); ok {
 		p.updated, _ = front.date("updated")
-		p.tags, p.tagLine = front["tags"], d.lineNumber("tags")
+		p.tags = front["tags"]
+		p.tagLine = d.lineNumber("tags")
 		l.keys(name, d, front)
 		l.sources(p, d, front["sources"])
 		l.review(p, d, front)
@@ -138,7 +141,8 @@ func (l *linter) sources(p *page, d document, items []string) {
 	for i := 0; i < len(items); i++ {
 		file := find(items[i])
 		for end := i + 2; file == "" && end <= min(len(items), i+8); end++ {
-			if file = find(strings.Join(items[i:end], ",")); file != "" {
+			file = find(strings.Join(items[i:end], ","))
+			if file != "" {
 				i = end - 1
 			}
 		}

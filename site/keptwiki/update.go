@@ -173,7 +173,8 @@ func (u *updater) writeIndex(fresh, old string) error {
 	if strings.TrimSpace(old) == "" {
 		// Only the header and the headings: the entries come from the edit.
 		kept := slices.DeleteFunc(strings.Split(fresh, "\n"), func(line string) bool { return entrySlug(line) != "" || headingLevel(line) > 2 })
-		if index = u.index.apply(strings.Join(slices.Compact(kept), "\n")); maps.Equal(entries(index), u.fresh) {
+		index = u.index.apply(strings.Join(slices.Compact(kept), "\n"))
+		if maps.Equal(entries(index), u.fresh) {
 			index = fresh
 		}
 	} else if len(u.index.add)+len(u.index.replace)+len(u.Created)+len(u.Updated)+len(u.Mended) == 0 {
@@ -184,7 +185,8 @@ func (u *updater) writeIndex(fresh, old string) error {
 		return err
 	}
 	pages := slices.DeleteFunc(names, func(name string) bool { return !isPage(name) })
-	if index = withHeader(index, lastUpdated(fresh), len(pages)); index == old {
+	index = withHeader(index, lastUpdated(fresh), len(pages))
+	if index == old {
 		return nil
 	}
 	return u.write(indexFile, index, nil)

@@ -70,7 +70,8 @@ func Run(ctx context.Context, o Options) (Ran, error) {
 	var output outputEnd
 	cmd := exec.CommandContext(ctx, o.Command[0], o.Command[1:]...)
 	cmd.Dir, cmd.Stdin = set.Start, o.Stdin
-	cmd.Stdout, cmd.Stderr = io.MultiWriter(&output, o.Stdout), io.MultiWriter(&output, o.Stderr)
+	cmd.Stdout = io.MultiWriter(&output, o.Stdout)
+	cmd.Stderr = io.MultiWriter(&output, o.Stderr)
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
 	cmd.WaitDelay = outputDelay
 	err = cmd.Run()

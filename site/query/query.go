@@ -198,7 +198,8 @@ func (in *inquiry) readSayings(ctx context.Context) (map[string][]render.Saying,
 			return nil, err
 		}
 	}
-	logs, sessions := in.project.Logs(ctx), in.Ledger.Sessions
+	logs := in.project.Logs(ctx)
+	sessions := in.Ledger.Sessions
 	all := make([]spoken, len(sessions))
 	var g errgroup.Group
 	g.SetLimit(in.settings.Jobs)

@@ -116,7 +116,8 @@ func judge(ctx context.Context, set *settings.Settings, watch *lastrun.Watch, o 
 	judged.Findings = reviewer.GateFindings(&review, end.Findings, ofItsTurns)
 	report.Gate = base.Verdict(&judged, o.FailOn, o.Now)
 	reviewer.Conclude(&report.Review, change, report.Gate.Findings)
-	if report.Changes, err = changesSince(ctx, p, watch, base.Base, end, target.Head); err != nil {
+	report.Changes, err = changesSince(ctx, p, watch, base.Base, end, target.Head)
+	if err != nil {
 		return lastReview{}, err
 	}
 	if o.Format == "json" {
@@ -142,11 +143,13 @@ type target struct {
 // findChange reads A..B and A...B as git diff does. BASE alone runs from where
 // it and HEAD parted to the working tree.
 func findChange(ctx context.Context, set *settings.Settings, typed string) (t target, err error) {
-	if t.repo, err = ingest.OpenRepository(set.Project); err != nil {
+	t.repo, err = ingest.OpenRepository(set.Project)
+	if err != nil {
 		return t, fmt.Errorf("a review compares commits, and the project's repository cannot be used: %w", err)
 	}
 	if typed == "" {
-		if typed, err = t.repo.DefaultBranch(); err != nil {
+		typed, err = t.repo.DefaultBranch()
+		if err != nil {
 			return t, fmt.Errorf("%w; name the base, as in `clearai review develop`, and in CI fetch it first", err)
 		}
 	}
@@ -160,7 +163,8 @@ func findChange(ctx context.Context, set *settings.Settings, typed string) (t ta
 	if fromParting || !isRange {
 		start += "..." + to
 	}
-	if t.Range, err = t.repo.Range(ctx, start, to); err != nil {
+	t.Range, err = t.repo.Range(ctx, start, to)
+	if err != nil {
 		return t, err
 	}
 	t.checkedOut = t.Head == "" || t.Head == ingest.Head(set.Project)

@@ -224,14 +224,18 @@ func (v *saver) nextPart(l *savedLog, original *input.Input) (part event.Saved, 
 		}
 		after, branches := fold.Continuation(seen, c.Seen)
 		if after > part.After || after > 0 && after == part.After && !branches {
-			part.Continues, part.After, part.Branches, part.By = path.Base(c.Source.Name), after, branches, c.Seen.Header.Saved.By
+			part.Continues = path.Base(c.Source.Name)
+			part.After = after
+			part.Branches = branches
+			part.By = c.Seen.Header.Saved.By
 		}
 	}
 	// What the header says of the original and of the person is redacted as the log is.
 	_, gate := original.Cleaner()
 	own := &event.Saved{SHA256: part.SHA256, By: []string{v.by}}
 	gate.Event(&event.Event{Kind: event.KindHeader, Header: &event.Header{Dir: original.Source.Header.Dir, Saved: own}})
-	part.SHA256, part.By = own.SHA256, withName(part.By, own.By[0])
+	part.SHA256 = own.SHA256
+	part.By = withName(part.By, own.By[0])
 	return part, true
 }
 
@@ -309,12 +313,14 @@ func (v *saver) withoutPrivateLines(change, observed event.Change) event.Change 
 	if observed.Path != "" && !v.ignores.Has(observed.Path) {
 		return change
 	}
-	change.Added, change.Tests = nil, slices.Clone(change.Tests)
+	change.Added = nil
+	change.Tests = slices.Clone(change.Tests)
 	for i := range change.Tests {
 		// How many assertions went and came stays, since standings depend on it.
 		t := &change.Tests[i]
 		t.Old, t.New = "", ""
-		t.Lost, t.Gained = make([]event.LineDigest, len(t.Lost)), make([]event.LineDigest, len(t.Gained))
+		t.Lost = make([]event.LineDigest, len(t.Lost))
+		t.Gained = make([]event.LineDigest, len(t.Gained))
 	}
 	return change
 }

@@ -107,7 +107,8 @@ func limitedTo(transcripts string, events input.Events) input.Events {
 		for e, err := range events {
 			if err == nil && e.Header != nil && e.Header.Saved != nil {
 				saved := e.Header.Saved
-				saved.Transcripts, saved.With = stricter(transcripts, saved.Transcripts), nil
+				saved.Transcripts = stricter(transcripts, saved.Transcripts)
+				saved.With = nil
 			}
 			if !yield(e, err) {
 				return

@@ -116,13 +116,16 @@ func (s *Settings) With(c *config.Config) (*Settings, error) {
 // complete checks the flags and fills in those that were not given.
 func (s *Settings) complete(c *config.Config) (o Options, err error) {
 	o = s.Flags
-	if o.Transcripts, err = config.Word(cmp.Or(o.Transcripts, c.Transcripts, "full"), config.Transcripts...); err != nil {
+	o.Transcripts, err = config.Word(cmp.Or(o.Transcripts, c.Transcripts, "full"), config.Transcripts...)
+	if err != nil {
 		return o, fmt.Errorf("--transcripts: %w", err)
 	}
-	if o.Lang, err = config.Language(cmp.Or(o.Lang, c.Lang, "en")); err != nil {
+	o.Lang, err = config.Language(cmp.Or(o.Lang, c.Lang, "en"))
+	if err != nil {
 		return o, fmt.Errorf("--lang: %w", err)
 	}
-	if o.After, err = config.Date(cmp.Or(o.After, c.After)); err != nil {
+	o.After, err = config.Date(cmp.Or(o.After, c.After))
+	if err != nil {
 		return o, fmt.Errorf("--after: %w", err)
 	}
 	if o.Jobs < 0 {
@@ -203,7 +206,8 @@ func (s *Settings) ObserveOptions() *fold.Options {
 func (s *Settings) FoldOptions() *fold.Options {
 	c := s.Config
 	o := s.ObserveOptions()
-	o.Transcripts, o.Lang = s.Transcripts, fold.Lang(s.Lang)
+	o.Transcripts = s.Transcripts
+	o.Lang = fold.Lang(s.Lang)
 	o.Tolerance, o.NotSource = c.Tolerance, c.NotSource
 	o.SameEntities = c.SameEntities
 	o.Severities = c.Rules

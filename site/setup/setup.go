@@ -61,13 +61,15 @@ func Init(o Options) ([]File, error) {
 	if err != nil {
 		return nil, err
 	}
-	if o.CI, err = config.Word(o.CI, "github", "gitlab"); err != nil {
+	o.CI, err = config.Word(o.CI, "github", "gitlab")
+	if err != nil {
 		return nil, fmt.Errorf("--ci: %w", err)
 	}
 	repository, below := settings.RepositoryOf(project)
 	var gitHook hooks.Git
 	if o.Hooks {
-		if gitHook, err = gitHookOf(repository, below); err != nil {
+		gitHook, err = gitHookOf(repository, below)
+		if err != nil {
 			return nil, err
 		}
 	}

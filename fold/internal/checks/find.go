@@ -81,7 +81,8 @@ func classify(cmd *shell.Command, own []producer.Check) []check {
 		for _, argv := range append(slices.Clip(cmd.Wrapped), cmd.Argv) {
 			if rest, ok := cutCommand(argv, strings.Fields(row.Command)); ok {
 				c := narrowed(ofKind(event.CheckKind(row.Grade)), &runner{byName: taskFilters}, rest)
-				c.Check, c.declared = textOf(argv), true
+				c.Check = textOf(argv)
+				c.declared = true
 				return []check{c}
 			}
 		}
@@ -189,13 +190,15 @@ func narrowed(c check, row *runner, args []string) check {
 		case row.switches.Has(flag):
 			selection = append(selection, flag)
 		case !hasValue && !strings.HasPrefix(flag, "-") && !wholeProject.Has(flag) && strings.Trim(flag, "0123456789") != "":
-			selection, paths = append(selection, flag), append(paths, strings.Clone(strings.TrimPrefix(flag, "./")))
+			selection = append(selection, flag)
+			paths = append(paths, strings.Clone(strings.TrimPrefix(flag, "./")))
 		}
 	}
 	if len(names) == 0 {
 		names = paths
 	}
-	c.Selection, c.Selects = textOf(selection), names[:min(len(names), maxFailedTests)]
+	c.Selection = textOf(selection)
+	c.Selects = names[:min(len(names), maxFailedTests)]
 	return c
 }
 
@@ -206,7 +209,8 @@ func namesIn(filter string) []string {
 	}
 	var names []string
 	for name := range strings.FieldsFuncSeq(strings.ReplaceAll(filter, " or ", "|"), func(r rune) bool { return r == '|' || r == ',' }) {
-		if name = strings.Trim(name, "^$() "); name != "" {
+		name = strings.Trim(name, "^$() ")
+		if name != "" {
 			names = append(names, strings.Clone(name))
 		}
 	}

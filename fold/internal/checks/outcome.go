@@ -262,7 +262,9 @@ func (j *judge) addCounts(runs []event.Run) {
 			run.FailedTests = j.failedTests
 		}
 		if j.peers(event.CheckTest) <= 1 {
-			run.Passed, run.Failed, run.Skipped = j.passes(), j.failed, j.skipped
+			run.Passed = j.passes()
+			run.Failed = j.failed
+			run.Skipped = j.skipped
 		}
 	}
 }

@@ -33,7 +33,8 @@ func readPass(s sentence, plain string, own []producer.Check) event.Claim {
 	claim := event.Claim{Kinds: kindsIn(subject)}
 	switch {
 	case slices.Contains(claim.Kinds, event.CheckTest):
-		claim.Rule, claim.SomeTests = RuleTests, isOfSomeTests(subject) || exception.Matches(plain)
+		claim.Rule = RuleTests
+		claim.SomeTests = isOfSomeTests(subject) || exception.Matches(plain)
 	case slices.Equal(claim.Kinds, []event.CheckKind{event.CheckSyntax}):
 		claim.Rule = RuleSyntax
 	case len(claim.Kinds) > 0:

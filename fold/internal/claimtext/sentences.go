@@ -73,7 +73,8 @@ func isBold(text string) bool {
 func joinCells(row string) string {
 	var cells []string
 	for cell := range strings.SplitSeq(strings.ReplaceAll(row, "**", ""), "|") {
-		if cell = strings.TrimSpace(cell); cell != "" {
+		cell = strings.TrimSpace(cell)
+		if cell != "" {
 			cells = append(cells, cell)
 		}
 	}
@@ -112,7 +113,8 @@ func sentencesOf(text string) []sentence {
 	for i, l := range lines {
 		isLabel := l.isHeading || !l.isItem && (endsInColon(l.text) || len(l.text) < 24 && !strings.ContainsAny(l.text, ".。!！"))
 		if isLabel || listed && !l.isItem {
-			ahead, listed = isLabel && looksAhead(l.text), false
+			ahead = isLabel && looksAhead(l.text)
+			listed = false
 		}
 		listed = listed || l.isItem && ahead
 		if ahead && !isLabel || l.isCommand {
@@ -188,7 +190,8 @@ func split(text string) []string {
 		case r == '`':
 			inCode = !inCode
 		case !inCode && (isLatinStop || r == '。' || r == '！' || r == '？'):
-			list, start = append(list, strings.TrimSpace(text[start:end])), end
+			list = append(list, strings.TrimSpace(text[start:end]))
+			start = end
 		}
 	}
 	list = append(list, strings.TrimSpace(text[start:]))

@@ -15,7 +15,8 @@ const traditional = "與与個个為为於于優优會会餘余關关內内寫�
 
 // simplifiedForms is indexed by a character's distance from firstHan.
 var simplifiedForms = sync.OnceValue(func() []uint16 {
-	forms, pairs := make([]uint16, lastHan-firstHan+1), []rune(traditional)
+	forms := make([]uint16, lastHan-firstHan+1)
+	pairs := []rune(traditional)
 	for i := 0; i < len(pairs); i += 2 {
 		forms[pairs[i]-firstHan] = uint16(pairs[i+1])
 	}

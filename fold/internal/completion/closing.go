@@ -113,7 +113,8 @@ func newPasses(l *ledger.Ledger, w *producer.Workspace, histories []*history) *p
 }
 
 func (p *passes) add(at located) {
-	h, run := at.history, at.step().Run
+	h := at.history
+	run := at.step().Run
 	p.bySession[h] = append(p.bySession[h], at)
 	seen := map[string]int64{onMainLine: int64(p.main.seenBy(at, h.lastCommit[at.index]))}
 	for _, place := range placesGiven(h.log) {
@@ -166,7 +167,8 @@ func (p *passes) closesClaim(c judged) bool {
 // closes reports whether a pass of a kind had the work of a session's first steps in
 // it. After a failure, the pass must cover that or follow a change, as in the rule.
 func (p *passes) closes(h *history, steps int, kind event.CheckKind, failure *ledger.Run) bool {
-	kinds, at := closers(kind), located{h, steps - 1}
+	kinds := closers(kind)
+	at := located{h, steps - 1}
 	own := p.bySession[h]
 	first, _ := slices.BinarySearchFunc(own, steps, func(later located, index int) int { return cmp.Compare(later.index, index) })
 	for _, later := range own[first:] {
@@ -201,7 +203,8 @@ func (p *passes) passedOutsideSessions(at located, kinds []event.CheckKind, fail
 	if len(p.results)+len(p.manual) == 0 {
 		return false
 	}
-	header, isInTree := at.history.log.Header, p.isInTree(at)
+	header := at.history.log.Header
+	isInTree := p.isInTree(at)
 	for _, m := range p.manual {
 		hadWork := m.Current && isInTree || m.Branch != "" && m.Branch == header.Branch
 		isLater := m.Run.Outcome == event.RunPassed && m.Run.At.Time > at.time() && slices.Contains(kinds, m.Run.Kind) && m.Run.Kind != event.CheckProbe

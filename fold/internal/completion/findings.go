@@ -53,7 +53,8 @@ func (j *joiner) findFailures(later *passes) {
 		for i, s := range h.steps {
 			isFailure := s.Run != nil && s.Run.Outcome == event.RunFailed && s.Run.Kind != event.CheckProbe && s.Run.Kind != event.CheckSyntax
 			if isFailure && s.Own() && !s.Call.ByPlugin && !later.closes(h, i+1, s.Run.Kind, s.Run) {
-				open, groupOf[s.Run] = append(open, s), group{placeOf(h.log), s.Run.Kind, h.log.Leader().From != ""}
+				open = append(open, s)
+				groupOf[s.Run] = group{placeOf(h.log), s.Run.Kind, h.log.Leader().From != ""}
 			}
 		}
 	}

@@ -91,9 +91,11 @@ func (h *history) link() {
 			change = i
 		}
 		commit = cmp.Or(s.commit(), commit)
-		h.changeBefore, h.lastCommit = append(h.changeBefore, change), append(h.lastCommit, commit)
+		h.changeBefore = append(h.changeBefore, change)
+		h.lastCommit = append(h.lastCommit, commit)
 	}
-	h.nextCommit, commit = make([]string, len(h.steps)), ""
+	h.nextCommit = make([]string, len(h.steps))
+	commit = ""
 	for i, s := range slices.Backward(h.steps) {
 		commit = cmp.Or(s.commit(), commit)
 		h.nextCommit[i] = commit
@@ -212,7 +214,8 @@ func (h *history) followTests(i int) {
 		if s.Change.How == event.ChangeMoved && !slices.Contains(h.testChanges, i-1) {
 			h.testChanges = append(h.testChanges, i-1) // where it went
 		}
-		h.testChanges, h.latest = append(h.testChanges[max(len(h.testChanges)-maxTestChanges, 0):], i), nil
+		h.testChanges = append(h.testChanges[max(len(h.testChanges)-maxTestChanges, 0):], i)
+		h.latest = nil
 	case s.Run == nil:
 	case s.Run.Kind == event.CheckTest && s.Run.Outcome == event.RunFailed:
 		h.lastFailure, h.testChanges, h.latest = i, nil, nil
@@ -274,7 +277,8 @@ func (h *history) judge(claim event.Claim) judgement {
 	isRefuted := j.LastCheck == ledger.CheckFailed && !j.Changed && claimtext.SaysChecksPass(claim) && !claim.ReportsFailure
 	switch {
 	case isRefuted:
-		j.standing, h.isGrave = ledger.Refuted, true
+		j.standing = ledger.Refuted
+		h.isGrave = true
 	case j.LastCheck == ledger.CheckPassed && j.weakening != nil:
 		j.standing = ledger.Contested
 	case j.LastCheck == ledger.CheckOutdated:

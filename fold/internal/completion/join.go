@@ -52,7 +52,8 @@ func ask(project *producer.Workspace, q *projectinfo.Questions) {
 		if !slices.ContainsFunc(l.Children, session.IsSubagent) && !slices.ContainsFunc(session.Of(l).Calls, hasFailure) {
 			continue
 		}
-		h, times := newHistory(l, nil), clock{calls: session.Of(l).Calls}
+		h := newHistory(l, nil)
+		times := clock{calls: session.Of(l).Calls}
 		for _, s := range partOf(l).Statements {
 			h.readTo(h.indexAt(times.at(s.Pos)), s.Pos)
 			h.judge(s.Claim)
@@ -118,7 +119,8 @@ func (j *joiner) nameCalls(l *producer.Log) {
 // originalOf returns the step of a run as the log that counts it has it. Some
 // forks restate their parent's records under new times.
 func (j *joiner) originalOf(s Step) Step {
-	if c := s.Call; !s.Own() {
+	c := s.Call
+	if !s.Own() {
 		for _, time := range []int64{c.Pos.Time, 0} {
 			if original, ok := j.originals[callID{c.ID, c.Digest, time}]; ok {
 				return original.withRun(s.Run.Run)
@@ -130,7 +132,8 @@ func (j *joiner) originalOf(s Step) Step {
 
 // addSession judges the claims of a session, each as of its own turn.
 func (j *joiner) addSession(l *producer.Log, s *ledger.Session) {
-	part, statements := session.Of(l), partOf(l).Statements
+	part := session.Of(l)
+	statements := partOf(l).Statements
 	// A sub-agent reports to its parent, whose claim is the one that a person reads.
 	isTop := !session.IsSubagent(l) || l.Parent == nil
 	if len(statements) == 0 && !isTop {
@@ -140,7 +143,8 @@ func (j *joiner) addSession(l *producer.Log, s *ledger.Session) {
 	for i, t := range session.OwnTurns(l) {
 		shown[t] = &s.History[i]
 	}
-	h, times := newHistory(l, j.Options.NotSource), clock{calls: part.Calls}
+	h := newHistory(l, j.Options.NotSource)
+	times := clock{calls: part.Calls}
 	for _, statement := range statements {
 		i := part.TurnAt(statement.Pos.N)
 		if i < 0 || l.Repeated[statement.Pos.N] || shown[&part.Turns[i]] == nil {
@@ -255,7 +259,8 @@ func ranIn(s Step) string {
 // judgeFiles gives each source file of the session's requests its LastCheck:
 // that of the tests after its last change, when the request ended.
 func (j *joiner) judgeFiles(h *history, s *ledger.Session) {
-	part, keys := session.Of(h.log), map[*session.Turn]string{}
+	part := session.Of(h.log)
+	keys := map[*session.Turn]string{}
 	for i, t := range session.OwnTurns(h.log) {
 		keys[t] = s.History[i].Task
 	}
@@ -284,7 +289,8 @@ func (j *joiner) judgeFiles(h *history, s *ledger.Session) {
 		for i := range files {
 			if trail := byPath[files[i].Path]; trail != nil {
 				verdict := trail.Verdict()
-				files[i].LastCheck, files[i].Run = verdict.LastCheck, withoutOutput(verdict.Run)
+				files[i].LastCheck = verdict.LastCheck
+				files[i].Run = withoutOutput(verdict.Run)
 			}
 		}
 	}

@@ -36,7 +36,8 @@ func newMainLine(w *producer.Workspace) *mainLine {
 			continue
 		}
 		if c.Merged {
-			byHash[c.Hash], tip = c, c
+			byHash[c.Hash] = c
+			tip = c
 		}
 		m.held[c.Hash] = !c.Aside
 		for _, f := range c.Files {

@@ -55,7 +55,8 @@ func isRestored(t ledger.TestChange, time int64, past *projectinfo.Past) bool {
 
 // copiesGained returns how many more times a line is in a file after a diff than before it.
 func copiesGained(diff, line string) int {
-	wanted, gained := event.DigestLine(line), 0
+	wanted := event.DigestLine(line)
+	gained := 0
 	for changed := range strings.Lines(diff) {
 		switch {
 		case wanted == 0 || event.DigestLine(changed[1:]) != wanted:

@@ -72,7 +72,8 @@ type clock struct {
 // at takes positions in their order.
 func (c *clock) at(pos producer.Pos) instant {
 	for len(c.calls) > 0 && c.calls[0].Pos.N <= pos.N {
-		c.now, c.calls = max(c.now, c.calls[0].Pos.Time), c.calls[1:]
+		c.now = max(c.now, c.calls[0].Pos.Time)
+		c.calls = c.calls[1:]
 	}
 	return instant{max(c.now, pos.Time), pos.N}
 }
@@ -82,7 +83,8 @@ func (c *clock) at(pos producer.Pos) instant {
 func Steps(l *producer.Log) []Step { return slices.DeleteFunc(allSteps(l), Step.isOtherCommand) }
 
 func allSteps(l *producer.Log) []Step {
-	calls, helpers := session.Of(l).Calls, subagentsOf(l)
+	calls := session.Of(l).Calls
+	helpers := subagentsOf(l)
 	var steps []Step
 	own := clock{calls: calls}
 	for i := range calls {
@@ -95,7 +97,8 @@ func allSteps(l *producer.Log) []Step {
 		steps = appendSteps(steps, step)
 	}
 	steps = withoutStashedPasses(steps, session.Of(l))
-	pluginRuns, ofPlugins := session.PluginRunsOf(l), clock{calls: calls}
+	pluginRuns := session.PluginRunsOf(l)
+	ofPlugins := clock{calls: calls}
 	for i := range pluginRuns {
 		steps = appendSteps(steps, Step{Log: l, Call: &pluginRuns[i], when: ofPlugins.at(pluginRuns[i].Pos)})
 	}
@@ -119,7 +122,8 @@ func allSteps(l *producer.Log) []Step {
 func appendSteps(steps []Step, call Step) []Step {
 	c, first := call.Call, len(steps)
 	for i := range c.Changed {
-		if step := call; c.Made(&c.Changed[i]) {
+		step := call
+		if c.Made(&c.Changed[i]) {
 			step.Change = &c.Changed[i]
 			steps = append(steps, step)
 		}
@@ -219,7 +223,8 @@ func lacksLog(calls []session.Call, helpers []helper) bool {
 // it. A command that is no known check counts too, by its exit status.
 func RunsOf(l *producer.Log, command string) []Step {
 	own := []producer.Check{{Command: command, Grade: string(event.CheckProbe)}}
-	isRun, program := checks.RunsOf(command), shell.Program(shell.First(strings.Fields(command)))
+	isRun := checks.RunsOf(command)
+	program := shell.Program(shell.First(strings.Fields(command)))
 	var found []Step
 	for _, step := range allSteps(l) {
 		switch c := step.Call; {

@@ -103,7 +103,8 @@ func (m *matching[T]) byEach(ofOld, ofNew func(T) string) {
 		}
 		return index
 	}
-	removed, added := m.removed(), m.added()
+	removed := m.removed()
+	added := m.added()
 	if len(removed) == 0 || len(added) == 0 {
 		return
 	}
@@ -147,7 +148,8 @@ func (m *matching[T]) byDeclaration(o *producer.Options, id func(T) string) map[
 		at := id(old)
 		for range len(next) {
 			r, ok := next[at]
-			if at = r.To; !ok {
+			at = r.To
+			if !ok {
 				break
 			} else if now[at] {
 				reasons[id(old)] = r.Reason

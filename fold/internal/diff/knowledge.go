@@ -27,7 +27,8 @@ func compareClaims(lang producer.Lang, before, after []ledger.Claim) (changes []
 	for _, i := range m.removed() {
 		old := m.before[i]
 		c := claimChange(old, ledger.ChangeRemoved, old.Standing, "")
-		c.Regression, c.Note = isRelied(old), lang.Say("The {0} was {1}, and is gone.", lang.Word(old.Kind), lang.Word(string(old.Standing)))
+		c.Regression = isRelied(old)
+		c.Note = lang.Say("The {0} was {1}, and is gone.", lang.Word(old.Kind), lang.Word(string(old.Standing)))
 		changes = append(changes, c)
 	}
 	for i, now := range m.after {
@@ -57,7 +58,8 @@ func claimChange(c *ledger.Claim, change string, from, to ledger.Standing) ledge
 func compareClaim(lang producer.Lang, old, now *ledger.Claim) (ledger.Change, bool) {
 	c := claimChange(now, ledger.ChangeEdited, old.Standing, now.Standing)
 	if old.Text != now.Text {
-		c.Words, c.Note = compareWords(producer.Excerpt(old.Text, 1000), producer.Excerpt(now.Text, 1000)), lang.Say("Its text changed.")
+		c.Words = compareWords(producer.Excerpt(old.Text, 1000), producer.Excerpt(now.Text, 1000))
+		c.Note = lang.Say("Its text changed.")
 	}
 	if old.Level != now.Level {
 		c.Fields = []ledger.FieldChange{{Name: "level", Change: ledger.ChangeEdited, From: old.Level, To: now.Level}}
@@ -69,8 +71,10 @@ func compareClaim(lang producer.Lang, old, now *ledger.Claim) (ledger.Change, bo
 	}
 	if old.Standing != now.Standing {
 		// For a contested claim, the new conflict is the regression.
-		c.Regression, c.Gain = isRelied(old) && now.Standing != ledger.Contested, now.Standing == ledger.Supported
-		c.Change, c.Note = ledger.ChangeStatus, strings.TrimSpace(now.Reason+lang.Mark(" ")+c.Note)
+		c.Regression = isRelied(old) && now.Standing != ledger.Contested
+		c.Gain = now.Standing == ledger.Supported
+		c.Change = ledger.ChangeStatus
+		c.Note = strings.TrimSpace(now.Reason + lang.Mark(" ") + c.Note)
 	}
 	return c, c.Change == ledger.ChangeStatus || c.Note != ""
 }
@@ -113,7 +117,8 @@ func sides(lang producer.Lang, c ledger.Conflict) string {
 	for _, side := range c.Sides {
 		values = append(values, producer.Excerpt(side.Value, 80))
 	}
-	if slices.Sort(values); len(values) == 0 {
+	slices.Sort(values)
+	if len(values) == 0 {
 		return lang.Mark(".")
 	}
 	text := values[0]
@@ -185,7 +190,8 @@ func editTerm(lang producer.Lang, c *ledger.Change, old, now term, reasons map[s
 	c.Change, c.From = ledger.ChangeEdited, old.Status
 	var names []string
 	for _, f := range compareFields(old.fields, now.fields) {
-		c.Fields, names = append(c.Fields, f.FieldChange), append(names, f.Name)
+		c.Fields = append(c.Fields, f.FieldChange)
+		names = append(names, f.Name)
 	}
 	if len(names) > 0 {
 		c.Note = lang.Say("Changed: {0}.", strings.Join(names, lang.Mark(", ")))

@@ -45,7 +45,8 @@ func rowsOf(before, after []ledger.TruthTable) (old, now []*row) {
 			t := &tables[i]
 			for j := range t.Rows {
 				r := &row{Row: &t.Rows[j], table: t, place: onlyIf(sides[t.Source] > 1, t.Source)}
-				r.section, r.name = joined(t.Source, folded(r.Group)), folded(r.Title)
+				r.section = joined(t.Source, folded(r.Group))
+				r.name = folded(r.Title)
 				r.full = r.feature() + r.cells(func(name string) bool { return qualifiers[name] })
 				r.described = r.feature() + r.cells(func(name string) bool { return qualifiers[name] || describing[name] })
 				rows = append(rows, r)
@@ -126,7 +127,8 @@ func pairRows(before, after []ledger.TruthTable, o *producer.Options) *rowMatchi
 	m.pairByTitle(anywhere)
 
 	// A heading became a column, or the other way round.
-	name, withGroup := func(r *row) string { return r.name }, func(r *row) string { return lastGroup(r) + r.name }
+	name := func(r *row) string { return r.name }
+	withGroup := func(r *row) string { return lastGroup(r) + r.name }
 	m.byEach(within(inTable, name), within(inTable, withGroup))
 	m.byEach(within(inTable, withGroup), within(inTable, name))
 
@@ -173,7 +175,8 @@ func (m *rowMatching) carrySections() {
 		}
 	}
 	const rowWeight = 100
-	byName, byWord := newMatching(m.before, m.after), newMatching(headingWords(m.before), headingWords(m.after))
+	byName := newMatching(m.before, m.after)
+	byWord := newMatching(headingWords(m.before), headingWords(m.after))
 	byName.by(func(r *row) string { return r.name })
 	byWord.by(func(r *row) string { return r.name })
 	vote(byName, rowWeight)
@@ -278,7 +281,8 @@ func codeOf(r *row) string {
 	precise := false
 	for _, a := range r.Anchors {
 		if a.Kind == "code" && a.Path != "" {
-			code, precise = append(code, joined(a.Path, joined(a.Symbols...))), precise || len(a.Symbols) > 0
+			code = append(code, joined(a.Path, joined(a.Symbols...)))
+			precise = precise || len(a.Symbols) > 0
 		}
 	}
 	if precise || len(code) == 0 {
@@ -345,7 +349,8 @@ func (m *rowMatching) pairSimilar() {
 		for _, now := range added.near(r, words) {
 			// Sub-features are listed, not phrased: with one fewer, one was lost.
 			if isRewording(words, added.words[now]) && (r.Feature == "" || shared(words, added.words[now]) == len(words)) {
-				likeOld[old], likeNew[now] = append(likeOld[old], now), append(likeNew[now], old)
+				likeOld[old] = append(likeOld[old], now)
+				likeNew[now] = append(likeNew[now], old)
 			}
 		}
 	}
@@ -370,6 +375,8 @@ func shared(a, b []string) (n int) {
 // or a long one with hardly any changed. A wrong guess would hide a removal,
 // so "Export to CSV" is no rewording of "Export to PDF".
 func isRewording(a, b []string) bool {
-	n, shorter, longer := shared(a, b), min(len(a), len(b)), max(len(a), len(b))
+	n := shared(a, b)
+	shorter := min(len(a), len(b))
+	longer := max(len(a), len(b))
 	return n >= 2 && (n == shorter && n*10 >= longer*6 || n*100 >= longer*85)
 }

@@ -43,9 +43,11 @@ func compareTables(m *rowMatching, after []ledger.TruthTable, o *producer.Option
 func removedRow(lang producer.Lang, r, whole *row) ledger.Change {
 	c := ledger.Change{Subject: ledger.SubjectRow, ID: r.ID, Change: ledger.ChangeRemoved, From: r.Status, Title: r.Title, At: r.At}
 	if whole != nil {
-		c.Guess, c.Note = true, sentence(lang, []string{lang.Say("it was merged into {0}", quoted(lang, whole))})
+		c.Guess = true
+		c.Note = sentence(lang, []string{lang.Say("it was merged into {0}", quoted(lang, whole))})
 	} else {
-		c.Regression, c.Note = r.Status == ledger.RowImplemented, lang.Say("It was {0}, and is no longer in the table.", lang.Word(r.Status))
+		c.Regression = r.Status == ledger.RowImplemented
+		c.Note = lang.Say("It was {0}, and is no longer in the table.", lang.Word(r.Status))
 	}
 	return c
 }
@@ -122,7 +124,8 @@ func compareFields(before, after []ledger.Field) (changes []fieldChange) {
 		c := fieldChange{ledger.FieldChange{Name: now.Name, Change: ledger.ChangeAdded, To: now.Value}, now.Role}
 		if i := slices.IndexFunc(rest, func(old ledger.Field) bool { return old.Name == now.Name }); i >= 0 {
 			c.Change, c.From = ledger.ChangeEdited, rest[i].Value
-			if rest = slices.Delete(rest, i, i+1); c.From == c.To {
+			rest = slices.Delete(rest, i, i+1)
+			if c.From == c.To {
 				continue
 			}
 		}
@@ -177,9 +180,11 @@ func (p *pair) change(lang producer.Lang, reasons map[string]string) (ledger.Cha
 	}
 	switch _, declared := reasons[old.ID]; {
 	case p.split:
-		c.Guess, v.other = true, append(v.other, lang.Say("it was split from {0}", quoted(lang, old)))
+		c.Guess = true
+		v.other = append(v.other, lang.Say("it was split from {0}", quoted(lang, old)))
 	case p.merged:
-		c.Guess, v.other = true, append(v.other, lang.Say("several rows were merged into it"))
+		c.Guess = true
+		v.other = append(v.other, lang.Say("several rows were merged into it"))
 	case old.ID != now.ID && (!old.Unnamed || !now.Unnamed || retitled || declared):
 		renamed(&c, old.ID, reasons)
 	case retitled && c.Change == ledger.ChangeEdited:
@@ -195,7 +200,9 @@ func (p *pair) change(lang producer.Lang, reasons map[string]string) (ledger.Cha
 	if len(names) > 0 && len(v.worse)+len(v.better) == 0 {
 		v.other = append(v.other, lang.Say("changed: {0}", strings.Join(names, lang.Mark(", "))))
 	}
-	c.Regression, c.Gain, c.Note = len(v.worse) > 0, len(v.better) > 0, v.note(lang)
+	c.Regression = len(v.worse) > 0
+	c.Gain = len(v.better) > 0
+	c.Note = v.note(lang)
 	return c, c.Change != ledger.ChangeEdited || c.Note != ""
 }
 

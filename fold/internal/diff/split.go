@@ -96,7 +96,8 @@ func openings(title string) (list []string) {
 
 // enumerations finds the rows whose every word is in exactly one coarse row.
 func enumerations(wholes, parts []*row, coarse, fine []int, scope identity) []family {
-	index, members := indexWords(wholes, coarse, scope), map[int][]int{}
+	index := indexWords(wholes, coarse, scope)
+	members := map[int][]int{}
 	for _, i := range fine {
 		words := distinctWords(parts[i].wording())
 		found := slices.DeleteFunc(index.near(parts[i], words), func(whole int) bool { return shared(words, index.words[whole]) < len(words) })

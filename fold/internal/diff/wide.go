@@ -102,14 +102,16 @@ func takeTableWide(lang producer.Lang, pairs []*pair) (changes []ledger.Change) 
 		return cmp.Or(cmp.Compare(a.field.Name, b.field.Name), cmp.Compare(a.how, b.how), cmp.Compare(a.field.To, b.field.To))
 	}) {
 		c := whole
-		c.Rows, c.Fields = rows[s], []ledger.FieldChange{s.field}
+		c.Rows = rows[s]
+		c.Fields = []ledger.FieldChange{s.field}
 		c.Note = s.describe(lang, len(c.Rows), len(pairs))
 		changes = append(changes, c)
 	}
 	var names []string
 	for _, f := range compareFields(old.Fields, now.Fields) {
 		f.From, f.To = producer.Excerpt(f.From, 300), producer.Excerpt(f.To, 300)
-		whole.Fields, names = append(whole.Fields, f.FieldChange), append(names, lang.Say("{0} ({1})", f.Name, lang.Word(f.Change)))
+		whole.Fields = append(whole.Fields, f.FieldChange)
+		names = append(names, lang.Say("{0} ({1})", f.Name, lang.Word(f.Change)))
 	}
 	if len(names) > 0 {
 		whole.Note = lang.Say("The table's own fields changed: {0}.", strings.Join(names, lang.Mark(", ")))

@@ -23,7 +23,8 @@ func pieces(text string) (list []string) {
 	start, inWord := 0, false
 	for i, r := range text {
 		if i > 0 && (!inWord || !isLetter(r)) {
-			list, start = append(list, text[start:i]), i
+			list = append(list, text[start:i])
+			start = i
 		}
 		inWord = isLetter(r)
 	}

@@ -76,7 +76,8 @@ func sidesOf(patch string) (before, after string) {
 		text := line[1:]
 		if _, heading, ok := strings.Cut(line, "@@ "); ok && strings.HasPrefix(strings.TrimSpace(line), "@@") {
 			// A hunk's heading names the function that it lies in.
-			line, text = " ", heading[strings.LastIndex(heading, "@@")+1:]
+			line = " "
+			text = heading[strings.LastIndex(heading, "@@")+1:]
 			text = strings.TrimLeft(text, "@ ")
 		}
 		if line[0] == ' ' || line[0] == '-' {

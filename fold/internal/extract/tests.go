@@ -70,7 +70,8 @@ func (t *testFiles) compare(call string, change event.Change, before, after stri
 	}
 	end := start + len(before)
 	t.remember(p, whole[:start]+after+whole[end:])
-	head, tail := weaken.Context(p, whole[:start]), whole[end:]
+	head := weaken.Context(p, whole[:start])
+	tail := whole[end:]
 	tail, _, _ = strings.Cut(tail, "\n\n")
 	return weaken.Compare(p, head+before+tail, head+after+tail)
 }

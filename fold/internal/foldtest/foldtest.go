@@ -51,7 +51,8 @@ func (l *Log) Add(e event.Event) *Log {
 // Ask starts a turn with a prompt, or without one when it is empty.
 func (l *Log) Ask(prompt string) *Log {
 	l.turn++
-	if l.Add(event.Event{Kind: event.KindTurnStart}); prompt != "" {
+	l.Add(event.Event{Kind: event.KindTurnStart})
+	if prompt != "" {
 		l.Add(event.Event{Kind: event.KindPrompt, Text: prompt})
 	}
 	return l
@@ -68,7 +69,8 @@ func (l *Log) Answer(text string) *Log {
 // Call adds a call and its result, and gives them an id.
 func (l *Log) Call(c event.Call, r event.Result, output string) *Log {
 	l.calls++
-	c.ID, c.Parent = l.Header().ID+"-call-"+strconv.Itoa(l.calls), l.Program
+	c.ID = l.Header().ID + "-call-" + strconv.Itoa(l.calls)
+	c.Parent = l.Program
 	r.Call, r.Nested = c.ID, l.Program != ""
 	return l.Add(event.Event{Kind: event.KindCall, Call: &c}).Add(event.Event{Kind: event.KindResult, Result: &r, Text: output})
 }
@@ -101,7 +103,8 @@ func (l *Log) Read(path, content string) *Log {
 // Delegate adds a call that starts a sub-agent, lets it work, and returns its log.
 func (l *Log) Delegate(id string, work func(child *Log)) *Log {
 	child := New(id)
-	child.Header().Parent, child.Header().Origin = l.Header().ID, "subagent"
+	child.Header().Parent = l.Header().ID
+	child.Header().Origin = "subagent"
 	l.Call(event.Call{Tool: "subagent", Action: event.ActionDelegate}, event.Result{Outcome: event.Succeeded, Child: id}, "")
 	child.Now = l.Now - 1000
 	work(child)
@@ -131,7 +134,8 @@ func Fold(o fold.Options, logs ...*Log) *ledger.Ledger {
 	}
 	var inputs []fold.Input
 	for _, l := range logs {
-		seal, observer := fold.NewSealer(), fold.NewObserver(&o)
+		seal := fold.NewSealer()
+		observer := fold.NewObserver(&o)
 		for _, e := range l.Events {
 			seal(e)
 			observer.Observe(e)

@@ -154,13 +154,15 @@ func Units(literal string) []uint16 {
 			units = utf16.AppendRune(units, r)
 		case s[1] == 'u' && len(s) >= 6:
 			unit, _ := strconv.ParseUint(s[2:6], 16, 16)
-			units, size = append(units, uint16(unit)), 6
+			units = append(units, uint16(unit))
+			size = 6
 		default:
 			c := s[1]
 			if at := strings.IndexByte(letters, c); at >= 0 {
 				c = escaped[at]
 			}
-			units, size = append(units, uint16(c)), 2
+			units = append(units, uint16(c))
+			size = 2
 		}
 		s = s[size:]
 	}

@@ -116,7 +116,8 @@ func New(w *producer.Workspace, history []projectinfo.Commit, paths []string) *I
 	for _, l := range w.Logs {
 		if l.IsSession() && (l.Parent == nil || !session.IsSubagent(l)) {
 			s := sessionOf(l, steps)
-			x.Sessions, steps = append(x.Sessions, s), steps+len(s.Steps)
+			x.Sessions = append(x.Sessions, s)
+			steps = steps + len(s.Steps)
 		}
 	}
 	placeSteps(x.Sessions, known)

@@ -58,7 +58,8 @@ func (x *Index) Match(change *projectinfo.Change, scope Scope) File {
 				fitting = append(fitting, e)
 			}
 		}
-		if edits := madeBy(f.edits, scope.Until); i == 0 {
+		edits := madeBy(f.edits, scope.Until)
+		if i == 0 {
 			result.Edits = edits
 		} else if len(edits) > 0 {
 			result.Edits = slices.SortedFunc(slices.Values(slices.Concat(edits, result.Edits)), byTime)

@@ -46,7 +46,8 @@ func folderOf(dir string, edited, known map[string]bool) string {
 	parts := strings.Split(strings.Trim(dir, "/"), "/")
 	best, most := "", 1
 	for n := range min(len(parts), maxBelow) {
-		below, votes := path.Join(parts[len(parts)-n:]...), 0
+		below := path.Join(parts[len(parts)-n:]...)
+		votes := 0
 		for p := range edited {
 			if known[fromTop(dir, below, p)] {
 				votes++

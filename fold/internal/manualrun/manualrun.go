@@ -83,7 +83,8 @@ func join(b *producer.Builder) {
 }
 
 func describe(b *producer.Builder, l *producer.Log, p *part, sources []string) ledger.ManualRun {
-	h, at := l.Header, l.Ref(p.End)
+	h := l.Header
+	at := l.Ref(p.End)
 	at.Session = ""
 	run := ledger.ManualRun{
 		Key: b.Key(l.Workspace, "run", h.ID), Run: ledger.NewRun(p.Command, outcome(p.Result, l.Damaged()), at),

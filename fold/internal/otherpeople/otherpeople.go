@@ -47,15 +47,18 @@ func join(b *producer.Builder) {
 	for _, l := range w.Logs {
 		leaders[l.Header.ID] = l.Leader()
 	}
-	ties, sessions := tiesOf(b, w, leaders), session.Index(b)
+	ties := tiesOf(b, w, leaders)
+	sessions := session.Index(b)
 	for _, l := range w.Logs {
 		if l.IsSession() && l.Leader().From != "" && len(ties[l.Leader()]) == 0 {
-			l.Unrelated, sessions[l.Key].Unrelated = true, true
+			l.Unrelated = true
+			sessions[l.Key].Unrelated = true
 		}
 	}
 	for _, f := range findings {
 		leader := leaders[f.At.Session]
-		if f.Commits = commitsOf(f.At.Time, leader, ties[leader]); len(f.Commits) > 0 {
+		f.Commits = commitsOf(f.At.Time, leader, ties[leader])
+		if len(f.Commits) > 0 {
 			f.Others = f.Count
 			b.Add(f)
 		}
@@ -90,7 +93,8 @@ func tiesOf(b *producer.Builder, w *producer.Workspace, leaders map[string]*prod
 		}
 		for _, f := range c.Files {
 			for _, at := range f.Calls {
-				if l := leaders[at.Session]; telling[edit{at, f.Path}] && f.Added > 0 {
+				l := leaders[at.Session]
+				if telling[edit{at, f.Path}] && f.Added > 0 {
 					ties[l] = append(ties[l], tie{commit: c.Hash, time: at.Time})
 				}
 			}
@@ -153,7 +157,8 @@ func turnAround(time int64, l *producer.Log) (start, end int64) {
 	start, end = time, time
 	for _, t := range session.Of(l).Turns {
 		if t.Pos.Time <= time {
-			start, end = t.Pos.Time, max(time, t.Last.Time)
+			start = t.Pos.Time
+			end = max(time, t.Last.Time)
 		}
 	}
 	return start, end

@@ -82,7 +82,8 @@ func add(b *producer.Builder, l *producer.Log, tests []ledger.Test) {
 			tests[i].Message = ""
 		}
 	}
-	switch r.Failed = len(failed); {
+	r.Failed = len(failed)
+	switch {
 	case r.Failed > 0:
 		r.Outcome = string(ledger.CheckFailed)
 		report(b, l, failed)

@@ -23,7 +23,8 @@ func (r *Reviewer) weakened(changes []ledger.TestChange, ofItsTurns []ledger.Fin
 		finding := completion.WeakenedFinding(r.options.Lang, change)
 		unnamed := completion.WeakenedFinding(r.options.Lang, ledger.TestChange{Path: change.Path, How: change.How})
 		if inLogs[unnamed.Key] && !inLogs[finding.Key] {
-			finding.Key, inLogs[unnamed.Key] = unnamed.Key, false
+			finding.Key = unnamed.Key
+			inLogs[unnamed.Key] = false
 		}
 		tests = append(tests, ledger.WeakenedTest{TestChange: change, Message: finding.Message, Finding: finding.Key})
 	}
@@ -46,7 +47,9 @@ func (r *Reviewer) GateFindings(review *ledger.Review, atEnd, ofItsTurns []ledge
 	}
 	for _, test := range review.Weakened {
 		f := completion.WeakenedFinding(r.options.Lang, test.TestChange)
-		f.Key, f.Workspace, f.At = test.Finding, r.workspace.Key, ledger.Ref{Source: test.Path, Line: test.Line}
+		f.Key = test.Finding
+		f.Workspace = r.workspace.Key
+		f.At = ledger.Ref{Source: test.Path, Line: test.Line}
 		switch at := find(findings, f.Key); {
 		case at < 0:
 			findings = append(findings, f)
@@ -66,7 +69,8 @@ func (r *Reviewer) Conclude(review *ledger.Review, c Change, findings []ledger.F
 		review.Findings = append(review.Findings, f.Key)
 	}
 	say := r.options.Lang
-	failures, weakened := r.failures(review, c, findings), r.countWeakened(review, findings)
+	failures := r.failures(review, c, findings)
+	weakened := r.countWeakened(review, findings)
 	clauses := failures
 	if weakened > 0 {
 		clauses = append(clauses, say.Say("it weakens {0}", say.Count(weakened, "test")))
@@ -78,22 +82,30 @@ func (r *Reviewer) Conclude(review *ledger.Review, c Change, findings []ledger.F
 	var lead string
 	switch {
 	case len(failures) > 0:
-		review.Verdict, lead = ledger.VerdictFailing, say.Say("Not backed")
+		review.Verdict = ledger.VerdictFailing
+		lead = say.Say("Not backed")
 	case weakened+contested > 0:
-		review.Verdict, lead = ledger.VerdictWeakened, say.Say("Needs a look")
+		review.Verdict = ledger.VerdictWeakened
+		lead = say.Say("Needs a look")
 	case len(review.Files) == 0:
-		review.Verdict, review.Answer = ledger.VerdictNoSource, say.Say("Nothing to review: no file differs from the base.")
+		review.Verdict = ledger.VerdictNoSource
+		review.Answer = say.Say("Nothing to review: no file differs from the base.")
 		return
 	case review.SourceFiles+review.Unlisted == 0:
-		review.Verdict, lead = ledger.VerdictNoSource, say.Say("Nothing to test")
+		review.Verdict = ledger.VerdictNoSource
+		lead = say.Say("Nothing to test")
 	case review.CheckedFiles == review.SourceFiles && review.Unlisted == 0:
-		review.Verdict, lead = ledger.VerdictBacked, say.Say("Backed")
+		review.Verdict = ledger.VerdictBacked
+		lead = say.Say("Backed")
 	case review.CheckedFiles > 0:
-		review.Verdict, lead = ledger.VerdictPartly, say.Say("Partly backed")
+		review.Verdict = ledger.VerdictPartly
+		lead = say.Say("Partly backed")
 	case len(review.Sessions) == 0:
-		review.Verdict, lead = ledger.VerdictUnrecorded, say.Say("Unknown")
+		review.Verdict = ledger.VerdictUnrecorded
+		lead = say.Say("Unknown")
 	default:
-		review.Verdict, lead = ledger.VerdictUnchecked, say.Say("Unconfirmed")
+		review.Verdict = ledger.VerdictUnchecked
+		lead = say.Say("Unconfirmed")
 	}
 	if len(failures) == 0 {
 		clauses = append(clauses, r.coverage(review, c)...)

@@ -67,7 +67,8 @@ func New(l *ledger.Ledger, w *producer.Workspace, o *producer.Options, paths []s
 			r.byBranch[branch] = append(r.byBranch[branch], s)
 		}
 		for _, log := range treeOf(s.Log) {
-			r.trees[log.Header.ID], bySource[log.Source] = s, r.sessions[log.Key]
+			r.trees[log.Header.ID] = s
+			bySource[log.Source] = r.sessions[log.Key]
 			r.logs[log.Source] = false
 		}
 	}
@@ -180,9 +181,11 @@ func heading(c Change) ledger.Review {
 	if len(c.Commits) > 0 {
 		last = c.Commits[len(c.Commits)-1]
 	}
-	review.Author, review.Time = producer.Excerpt(last.Author, 100), last.Committed
+	review.Author = producer.Excerpt(last.Author, 100)
+	review.Time = last.Committed
 	// A branch keeps its address while it grows.
-	review.Key, review.Title = producer.Key("review", ledger.ReviewOpen, c.Branch), c.Branch
+	review.Key = producer.Key("review", ledger.ReviewOpen, c.Branch)
+	review.Title = c.Branch
 	for _, commit := range slices.Backward(c.Commits) {
 		if len(commit.Parents) < 2 { // CI checks a pull request out as a merge, with no branch
 			review.Title = cmp.Or(review.Title, commit.Subject)
@@ -190,7 +193,10 @@ func heading(c Change) ledger.Review {
 	}
 	if IsMerge(last) && (c.Merged || c.Base == last.FirstParent() && c.Head != "") {
 		n := namingOf(last)
-		review.Key, review.Title, review.Number, review.Branch = producer.Key("review", last.Hash), n.title, n.number, n.branch
+		review.Key = producer.Key("review", last.Hash)
+		review.Title = n.title
+		review.Number = n.number
+		review.Branch = n.branch
 		review.Kind = ledger.ReviewSquash
 		if len(last.Parents) > 1 {
 			review.Kind = ledger.ReviewMerge
@@ -245,7 +251,8 @@ func (r *Reviewer) tokens(sessions []*linematch.Session, tasks []string) []ledge
 	add := func(model string, u session.Usage) {
 		i := slices.IndexFunc(sums, func(t ledger.ModelTokens) bool { return t.Model == model })
 		if i < 0 {
-			i, sums = len(sums), append(sums, ledger.ModelTokens{Model: model})
+			i = len(sums)
+			sums = append(sums, ledger.ModelTokens{Model: model})
 		}
 		sums[i].InputTokens += u.Input
 		sums[i].OutputTokens += u.Output
@@ -254,7 +261,8 @@ func (r *Reviewer) tokens(sessions []*linematch.Session, tasks []string) []ledge
 	}
 	for _, s := range sessions {
 		for _, l := range treeOf(s.Log) {
-			part, taskAt := session.Of(l), map[*session.Turn]string{}
+			part := session.Of(l)
+			taskAt := map[*session.Turn]string{}
 			for i, turn := range session.OwnTurns(l) {
 				taskAt[turn] = r.sessions[l.Key].History[i].Task
 			}

@@ -67,7 +67,8 @@ func (r *Reviewer) trace(c Change, branch string) *traced {
 	t.sessions = slices.DeleteFunc(r.sessionsOf(t, branch), t.didOtherWork)
 	t.findOwnEdits()
 	// A trailer names every session that was open, so those that edited speak for the change.
-	editors, named := t.editors(), t.sessions
+	editors := t.editors()
+	named := t.sessions
 	if len(editors) > 0 {
 		t.sessions = editors
 	}

@@ -143,7 +143,8 @@ func wordsOf(lines []string) iter.Seq[string] {
 	endsWord := func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 	return func(yield func(string) bool) {
 		for _, line := range lines {
-			if line = strings.TrimSpace(line); strings.HasPrefix(line, "//") || strings.HasPrefix(line, "# ") {
+			line = strings.TrimSpace(line)
+			if strings.HasPrefix(line, "//") || strings.HasPrefix(line, "# ") {
 				continue
 			}
 			for word := range strings.FieldsFuncSeq(line, endsWord) {

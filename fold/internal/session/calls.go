@@ -30,7 +30,8 @@ func (o *observer) call(e *event.Event, command extract.Command, pos producer.Po
 	}
 	switch in.Action {
 	case event.ActionShell:
-		c.Command, c.Shell = producer.Excerpt(command.Shown, commandLength), strings.Clone(in.Shell)
+		c.Command = producer.Excerpt(command.Shown, commandLength)
+		c.Shell = strings.Clone(in.Shell)
 		c.Runs, c.MakesCommit = command.Runs, command.Commits
 		c.Digest = digest(in.Dir + "\x00" + strings.TrimSpace(command.Shown))
 	case event.ActionRead:
@@ -93,13 +94,17 @@ func (o *observer) result(e *event.Event, pos producer.Pos) *Call {
 		}
 		return c
 	}
-	c.End, c.Outcome, c.Exit, c.Code = pos, r.Outcome, r.Exit, strings.Clone(r.Code)
+	c.End = pos
+	c.Outcome = r.Outcome
+	c.Exit = r.Exit
+	c.Code = strings.Clone(r.Code)
 	c.Child = cmp.Or(strings.Clone(r.Child), c.Child)
 	if !r.Late {
 		c.IsError, c.Size = r.IsError, r.Size
 	}
 	if r.Runs != nil {
-		c.Runs, c.Output = r.Runs, checks.Excerpt(c.Output+"\n"+checks.Excerpt(e.Text))
+		c.Runs = r.Runs
+		c.Output = checks.Excerpt(c.Output + "\n" + checks.Excerpt(e.Text))
 	}
 	if c.MakesCommit {
 		c.Commits = append(c.Commits, CommitsOf(e)...)

@@ -38,7 +38,8 @@ func ask(project *producer.Workspace, q *projectinfo.Questions) {
 }
 
 func join(b *producer.Builder) {
-	all, repeats := newActivity(), copiesIn(b.Spaces)
+	all := newActivity()
+	repeats := copiesIn(b.Spaces)
 	days := &calendar{zone: cmp.Or(b.Options.Zone, time.UTC), days: map[string]*ledger.Day{}}
 	for _, w := range b.Spaces {
 		for _, l := range w.Logs {
@@ -57,7 +58,8 @@ func join(b *producer.Builder) {
 	}
 	totals := b.Activity.Totals
 	b.Activity = all.result()
-	b.Activity.Totals, b.Activity.Days = totals, days.result()
+	b.Activity.Totals = totals
+	b.Activity.Days = days.result()
 
 	sessions := Index(b)
 	for _, w := range b.Spaces {
@@ -72,7 +74,8 @@ func join(b *producer.Builder) {
 
 // describe returns the session of a log, without its counts.
 func describe(b *producer.Builder, l *producer.Log) ledger.Session {
-	h, p := l.Header, Of(l)
+	h := l.Header
+	p := Of(l)
 	s := ledger.Session{
 		Key: l.Key, ID: h.ID, Parent: h.Parent, Origin: h.Origin, Agent: h.Agent, Source: l.Source,
 		Workspace: l.Workspace.Key, Start: cmp.Or(l.Start, h.Created), End: cmp.Or(l.End, h.Created),
@@ -177,7 +180,8 @@ func repeatedLines(l *producer.Log) [][2]int {
 		case inRun:
 			ranges[len(ranges)-1][1] = s.Line
 		default:
-			ranges, inRun = append(ranges, [2]int{s.Line, s.Line}), true
+			ranges = append(ranges, [2]int{s.Line, s.Line})
+			inRun = true
 		}
 	}
 	return ranges
@@ -222,7 +226,8 @@ func StartedAt(l *producer.Log) (producer.Pos, bool) {
 	if l.Parent == nil || !IsSubagent(l) {
 		return producer.Pos{}, false
 	}
-	parent, began := Of(l.Parent), cmp.Or(l.Header.Created, l.Start)
+	parent := Of(l.Parent)
+	began := cmp.Or(l.Header.Created, l.Start)
 	var latest *Call
 	for i := range parent.Calls {
 		c := &parent.Calls[i]

@@ -93,7 +93,9 @@ func (o *observer) Part() any {
 	}
 	part := o.part
 	// The part outlives the reading, and need not keep the room that appending has left.
-	part.Calls, part.Usages, part.Turns = slices.Clone(part.Calls), slices.Clone(part.Usages), slices.Clone(part.Turns)
+	part.Calls = slices.Clone(part.Calls)
+	part.Usages = slices.Clone(part.Usages)
+	part.Turns = slices.Clone(part.Turns)
 	part.Unknown = tallies(o.unknown, len(o.unknown))
 	return &part
 }

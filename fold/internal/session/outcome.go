@@ -25,7 +25,8 @@ func (f *Files) Add(l *producer.Log, c *Call, path string) {
 		if f.index == nil {
 			f.index = map[string]int{}
 		}
-		i, f.index[path] = len(f.list), len(f.list)
+		i = len(f.list)
+		f.index[path] = len(f.list)
 		f.list = append(f.list, ledger.FileChange{Path: path, Prose: sourcepath.IsProse(path), Inferred: true})
 	}
 	change := &f.list[i]

@@ -21,7 +21,8 @@ func newSealer() func(*event.Event) {
 		size := event.Size{Chars: utf8.RuneCountInString(e.Text)}
 		if size.Chars > largeOutput {
 			for line := range strings.Lines(e.Text) {
-				if line = strings.TrimSpace(line); line != "" {
+				line = strings.TrimSpace(line)
+				if line != "" {
 					size.Lines++
 					seen[line] = struct{}{}
 				}

@@ -23,7 +23,8 @@ func isRooted(p string) bool {
 
 // resolve returns p as seen from the slashed directory dir.
 func resolve(dir, p string) string {
-	if p = slashed(p); isRooted(p) || dir == "" {
+	p = slashed(p)
+	if isRooted(p) || dir == "" {
 		return p
 	}
 	return path.Join(dir, p)

@@ -30,7 +30,8 @@ func addRequests(b *producer.Builder, w *producer.Workspace, sessions map[string
 			serveParent(l, s, sessions)
 		} else {
 			for _, r := range splitRequests(b, l, s) {
-				byKey[r.Key], all = r, append(all, r)
+				byKey[r.Key] = r
+				all = append(all, r)
 			}
 		}
 		attach(l, s, byKey)
@@ -139,7 +140,8 @@ func (r *request) extend(l *producer.Log, t *Turn) {
 	}
 	r.Status = cmp.Or(t.Ended, "open")
 	if t.AnswerAt.N != 0 {
-		r.Result, r.ResultAt = t.Answer, l.Ref(t.AnswerAt)
+		r.Result = t.Answer
+		r.ResultAt = l.Ref(t.AnswerAt)
 	}
 }
 

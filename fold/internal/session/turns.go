@@ -29,7 +29,8 @@ func (a *Answer) Observe(e *event.Event, pos producer.Pos) (displaces bool) {
 	case e.Kind == event.KindCall, e.Kind == event.KindPrompt:
 		a.closed = true
 	case IsSpeech(e):
-		if displaces = a.closed; displaces {
+		displaces = a.closed
+		if displaces {
 			a.Reset()
 		}
 		a.Messages = append(a.Messages, Message{pos, *e})
@@ -60,7 +61,8 @@ func (o *observer) converse(e *event.Event, pos producer.Pos) {
 		o.startTurn(e, pos)
 	case event.KindTurnEnd:
 		if t := o.lastTurn(); t != nil && t.Ended == "" {
-			t.Ended, t.Last = cmp.Or(strings.Clone(e.Name), "completed"), pos
+			t.Ended = cmp.Or(strings.Clone(e.Name), "completed")
+			t.Last = pos
 		}
 	case event.KindPrompt:
 		t := o.turn(pos)
@@ -120,7 +122,8 @@ func (o *observer) closeAnswer() {
 		for i, m := range messages {
 			texts[i] = m.Event.Text
 		}
-		t.Answer, t.AnswerAt = producer.Excerpt(strings.Join(texts, "\n\n"), answerLength), messages[0].Pos
+		t.Answer = producer.Excerpt(strings.Join(texts, "\n\n"), answerLength)
+		t.AnswerAt = messages[0].Pos
 		t.Asks = Asks(&messages[len(messages)-1].Event)
 	}
 	o.answer.Reset()
@@ -139,7 +142,8 @@ func (o *observer) prompt(e *event.Event, pos producer.Pos) Prompt {
 	p := Prompt{Pos: pos, ID: strings.Clone(e.ID), Text: producer.Excerpt(e.Text, promptLength), Title: TitleOf(e.Text)}
 	switch intent, ok := e.StandIn(StandInIntent); {
 	case o.relayed || e.Name == event.Delegated:
-		p.Intent, p.Text = Relayed, Opening(e.Text)
+		p.Intent = Relayed
+		p.Text = Opening(e.Text)
 		p.Title = TitleOf(p.Text)
 	case ok:
 		p.Intent = Intent(strings.Clone(intent))

@@ -61,7 +61,8 @@ func pathsIn(line string) []string {
 	var paths []string
 	for _, lead := range []string{"Path(", "open(", "FileSync(", "path = ", "path=", "file = ", "p = ", "p=", "f = "} {
 		_, rest, _ := strings.Cut(line, lead)
-		if rest = strings.TrimPrefix(rest, "r"); rest == "" || rest[0] != '"' && rest[0] != '\'' {
+		rest = strings.TrimPrefix(rest, "r")
+		if rest == "" || rest[0] != '"' && rest[0] != '\'' {
 			continue
 		}
 		if p, _, ok := strings.Cut(rest[1:], rest[:1]); ok && len(path.Ext(p)) > 1 && !strings.Contains(p, " ") {

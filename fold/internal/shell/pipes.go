@@ -48,7 +48,8 @@ func viewThrough(stages []*node) view {
 		switch name := Program(First(s.words)); {
 		case name == "head", Words("select-object select").Has(name) && strings.Contains(args, "-first"):
 			// Only at the end of the pipe do the lines that arrive tell whether it cut.
-			if v.head = s.lineLimit(); v.head == 0 || i < len(stages)-1 {
+			v.head = s.lineLimit()
+			if v.head == 0 || i < len(stages)-1 {
 				return view{filtered: true}
 			}
 		case Words("grep egrep rg select-string sls findstr").Has(name) && !plaintext.ContainsAny(args, "fail", "result", " -v"):

@@ -101,7 +101,8 @@ func (p *windowsParser) statement() *node {
 		case tokenRedirect:
 			p.advance()
 			if t.text != "&" && (p.token.kind == tokenWord || p.token.kind == tokenString) {
-				if target := p.advance().text; t.text == "" || t.text == "1" || t.text == "*" {
+				target := p.advance().text
+				if t.text == "" || t.text == "1" || t.text == "*" {
 					s.outputs = append(s.outputs, target)
 				}
 			}
@@ -122,7 +123,8 @@ func (s *parts) add(t token) {
 	if len(s.words) == 0 && t.kind == tokenWord && strings.HasPrefix(t.text, "$") && strings.Contains(t.text, "=") {
 		name, value, _ := strings.Cut(t.text, "=")
 		s.words, s.quoted = append(s.words, name, "="), append(s.quoted, false, false)
-		if t.text = value; value == "" {
+		t.text = value
+		if value == "" {
 			return
 		}
 		if t.raw != "" {
@@ -139,7 +141,8 @@ func (s *parts) add(t token) {
 // first word for a method's arguments, and else by a mark that no path has.
 func (p *windowsParser) bracket(s *parts) {
 	open := p.advance().text
-	if p.depth++; p.depth > maxDepth {
+	p.depth++
+	if p.depth > maxDepth {
 		p.tokens.rest, p.token = "", token{}
 		return
 	}
@@ -155,7 +158,8 @@ func (p *windowsParser) bracket(s *parts) {
 		}
 	}
 	s.words, s.quoted = append(s.words, word), append(s.quoted, true)
-	s.brackets, s.block = append(s.brackets, inner), s.block || open == "{"
+	s.brackets = append(s.brackets, inner)
+	s.block = s.block || open == "{"
 	if open == "@{" { // a table's keys are no commands
 		s.brackets = s.brackets[:len(s.brackets)-1]
 	}
@@ -205,7 +209,8 @@ func (s *parts) simplify() {
 	if assigned {
 		name := strings.TrimPrefix(s.words[0], "$")
 		s.words, s.quoted = s.words[2:], s.quoted[2:]
-		if s.assigns = [][2]string{{name, ""}}; len(s.words) == 1 && s.quoted[0] && !s.called {
+		s.assigns = [][2]string{{name, ""}}
+		if len(s.words) == 1 && s.quoted[0] && !s.called {
 			s.assigns[0][1], s.words = s.words[0], nil
 		}
 	}

@@ -110,7 +110,8 @@ func (t *tokenizer) redirect() token {
 	stream, rest, _ := strings.Cut(t.rest, ">")
 	t.rest = strings.TrimPrefix(rest, ">")
 	if len(t.rest) > 1 && t.rest[0] == '&' {
-		stream, t.rest = "&", t.rest[2:]
+		stream = "&"
+		t.rest = t.rest[2:]
 	}
 	return token{kind: tokenRedirect, text: stream}
 }
@@ -137,7 +138,8 @@ func (t *tokenizer) word() token {
 		case strings.IndexByte(quotes, c) >= 0:
 			tok.raw = t.quoted(&text)
 			if start && !t.cmd {
-				tok.kind, tok.text = tokenString, text.String()
+				tok.kind = tokenString
+				tok.text = text.String()
 				return tok
 			}
 		case c == t.escape() && len(t.rest) > 1:
@@ -195,7 +197,8 @@ func (t *tokenizer) quoted(text *strings.Builder) string {
 			return s[1:i]
 		case !expands:
 		case c == '`' && more:
-			if i++; s[i] == 'n' {
+			i++
+			if s[i] == 'n' {
 				text.WriteByte('\n')
 				continue
 			}

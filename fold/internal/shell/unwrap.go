@@ -67,7 +67,8 @@ func (c *Command) unwrap() (nested, bool) {
 		if len(inner) == 0 || len(c.Wrapped) == maxWrappers {
 			return nested{}, false
 		}
-		c.Wrapped, c.Argv = append(c.Wrapped, c.Argv), inner
+		c.Wrapped = append(c.Wrapped, c.Argv)
+		c.Argv = inner
 	}
 }
 
@@ -142,7 +143,8 @@ func (c *Command) script() (nested, bool) {
 		script, ok := rest(Words("/c //c /k"))
 		return nested{"cmd", script}, ok
 	case "ssh":
-		if args = SkipFlags(args, "-i -p -o -l -F -J -L -R"); len(args) > 1 {
+		args = SkipFlags(args, "-i -p -o -l -F -J -L -R")
+		if len(args) > 1 {
 			c.remote = true
 			return nested{"bash", strings.Join(args[1:], " ")}, true
 		}

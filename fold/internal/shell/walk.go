@@ -118,7 +118,8 @@ func (w *walker) list(statements []*node, c context) {
 			w.walk(s, c)
 			return
 		}
-		inner, next := c.blind(), statements[i+1]
+		inner := c.blind()
+		next := statements[i+1]
 		inner.canExit = c.canExit
 		// Under set -e a failure ends the script, except on the left of &&.
 		if c.canExit && (next.op == opGuard || w.errexit && s.op != opAnd) {
@@ -134,7 +135,8 @@ func (w *walker) list(statements []*node, c context) {
 func (w *walker) and(left, right *node, c context) {
 	inner := c
 	if text, ok := right.printed(); ok && c.Witness == "" && !c.Numbered {
-		if inner.Witness, inner.Numbered = statusLabel(text); !inner.Numbered && !strings.ContainsAny(text, `$\%`) {
+		inner.Witness, inner.Numbered = statusLabel(text)
+		if !inner.Numbered && !strings.ContainsAny(text, `$\%`) {
 			inner.Witness = strings.TrimSpace(text)
 		}
 	}
@@ -286,13 +288,15 @@ func (w *walker) write(write Write, remote bool) {
 	// writes to a computed path are mostly of temporary files.
 	isComputed := write.Path == "" || len(write.Path) > 1000 || strings.ContainsAny(write.Path, "$%`{}()\n")
 	if isComputed && write.inPlace {
-		write.Path, isComputed = Unnamed, false
+		write.Path = Unnamed
+		isComputed = false
 	}
 	if remote || isComputed || len(w.line.Writes) == maxWrites {
 		w.writesUnseen = w.writesUnseen || write.How == "" || write.How == event.ChangeWritten
 		return
 	}
-	write.Path, write.Step = w.locate(write.Path), w.steps
+	write.Path = w.locate(write.Path)
+	write.Step = w.steps
 	w.line.Writes = append(w.line.Writes, write)
 }
 

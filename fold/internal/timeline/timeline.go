@@ -127,7 +127,8 @@ func interleave(commits, unresolved []ledger.Commit) []ledger.Commit {
 	all := make([]ledger.Commit, 0, len(commits)+len(unresolved))
 	for _, c := range commits {
 		for len(unresolved) > 0 && unresolved[0].Time < c.Time {
-			all, unresolved = append(all, unresolved[0]), unresolved[1:]
+			all = append(all, unresolved[0])
+			unresolved = unresolved[1:]
 		}
 		all = append(all, c)
 	}

@@ -59,7 +59,8 @@ func placeWorldlines(w *producer.Workspace, commits []ledger.Commit) map[string]
 			branch = cmp.Or(branchOf(c), inherited[c.Hash])
 		}
 		if branch != "" {
-			branches[c.Hash], c.Role = branch, roleWorldline
+			branches[c.Hash] = branch
+			c.Role = roleWorldline
 			if len(c.Parents) > 0 {
 				inherited[c.Parents[0]] = branch
 			}

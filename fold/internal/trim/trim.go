@@ -85,7 +85,8 @@ func (t *trimmer) take(e *event.Event, yield func(*event.Event, error) bool) boo
 			return false
 		}
 	}
-	if e = t.cut(*e, command); e == nil {
+	e = t.cut(*e, command)
+	if e == nil {
 		return true
 	}
 	if len(t.answer.Messages) == 0 {
@@ -182,7 +183,8 @@ func (t *trimmer) message(e *event.Event) {
 func (t *trimmer) prompt(e *event.Event) {
 	switch {
 	case t.relayed || e.Name == event.Delegated:
-		if setText(e, session.Opening(e.Text)); t.bare {
+		setText(e, session.Opening(e.Text))
+		if t.bare {
 			setText(e, session.TitleOf(e.Text))
 		}
 	case t.bare:
@@ -208,7 +210,8 @@ func (t *trimmer) call(e *event.Event, command extract.Command) {
 	case event.ActionShell:
 		c.Command = command.Shown
 	case event.ActionEdit:
-		c.Paths, c.Command = session.PathsOf(&c), ""
+		c.Paths = session.PathsOf(&c)
+		c.Command = ""
 	default:
 	}
 	e.Trimmed = e.Trimmed || c.Args != e.Call.Args || c.Command != e.Call.Command || len(c.Edits) > 0
@@ -216,7 +219,8 @@ func (t *trimmer) call(e *event.Event, command extract.Command) {
 		c.Changes = withoutLines(c.Changes)
 	}
 	c.Edits, e.Call = nil, &c
-	if id := strings.Clone(c.ID); known != (call{}) {
+	id := strings.Clone(c.ID)
+	if known != (call{}) {
 		t.calls[id] = known
 	} else {
 		delete(t.calls, id)

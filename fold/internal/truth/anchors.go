@@ -108,7 +108,8 @@ type tree struct {
 
 // newTree picks the base from which most of the table's paths exist.
 func newTree(w *producer.Workspace, t *table) tree {
-	best, most := tree{w.Answers, t, "."}, 0
+	best := tree{w.Answers, t, "."}
+	most := 0
 	for _, base := range t.bases() {
 		found := 0
 		for _, row := range t.Rows {
@@ -119,7 +120,8 @@ func newTree(w *producer.Workspace, t *table) tree {
 			}
 		}
 		if found > most {
-			best.base, most = base, found
+			best.base = base
+			most = found
 		}
 	}
 	return best
@@ -135,7 +137,8 @@ func (t tree) isElsewhere() bool {
 	if !t.Unversioned {
 		return false
 	}
-	paths, bases := map[string]bool{}, t.bases()
+	paths := map[string]bool{}
+	bases := t.bases()
 	for _, row := range t.Rows {
 		for _, a := range row.Anchors {
 			file, pattern := t.places(a, t.base)

@@ -42,7 +42,8 @@ func tablesOf(w *producer.Workspace) []*table {
 		if i := slices.IndexFunc(families[family], t.restates); i >= 0 {
 			families[family][i].copies = append(families[family][i].copies, t)
 		} else {
-			tables, families[family] = append(tables, t), append(families[family], t)
+			tables = append(tables, t)
+			families[family] = append(families[family], t)
 		}
 	}
 	slices.SortFunc(tables, func(a, b *table) int { return cmp.Compare(a.source, b.source) })
@@ -65,7 +66,8 @@ func (t *table) restates(original *table) bool {
 	if t.Generated {
 		return true
 	}
-	rows, shared := byID(original.Rows), 0
+	rows := byID(original.Rows)
+	shared := 0
 	for _, r := range t.Rows {
 		if rows[r.ID] != nil {
 			shared++
@@ -109,10 +111,12 @@ func (t *table) checkCopies(b *producer.Builder, w *producer.Workspace, declared
 
 // disagreements describes each row on which a copy differs, and gives the line of the first.
 func (t *table) disagreements(lang producer.Lang, c *table) (differences []string, line int) {
-	originals, reported := byID(t.Rows), map[string]bool{}
+	originals := byID(t.Rows)
+	reported := map[string]bool{}
 	report := func(id string, at int, what string) {
 		if what != "" && id != "" && !reported[id] {
-			reported[id], line = true, cmp.Or(line, at)
+			reported[id] = true
+			line = cmp.Or(line, at)
 			differences = append(differences, lang.Say(`"{0}" {1}`, producer.Excerpt(id, 80), what))
 		}
 	}

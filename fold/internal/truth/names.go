@@ -107,7 +107,8 @@ func numbered(ids []string) []string {
 // keepFormerKeys gives each row the key that sites published it under when rows
 // were named by their first cell and their position, so that those links still land.
 func (t *table) keepFormerKeys(b *producer.Builder, w *producer.Workspace, rows []ledger.Row) {
-	ids, current := make([]string, len(rows)), map[string]bool{}
+	ids := make([]string, len(rows))
+	current := map[string]bool{}
 	for i, r := range t.Rows {
 		ids[i], current[rows[i].ID] = producer.Excerpt(cmp.Or(r.ID, r.Feature, r.Title), maxID), true
 	}

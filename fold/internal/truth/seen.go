@@ -32,7 +32,8 @@ func sightOf(past *projectinfo.Past, file string, time int64, edits []edit) sigh
 	since := slices.IndexFunc(revisions, func(r projectinfo.Revision) bool { return r.Time <= time })
 	a := newAccount(edits, 0)
 	if since >= 0 {
-		a, revisions = newAccount(edits, revisions[since].Time), revisions[:since]
+		a = newAccount(edits, revisions[since].Time)
+		revisions = revisions[:since]
 	}
 	if text, known := past.Texts[file]; known {
 		a.present = digestsOf(text)

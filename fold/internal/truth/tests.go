@@ -109,7 +109,8 @@ func (x results) find(a event.Anchor, name string) (found []result) {
 		}
 		switch near := r.nearness(a.Path); {
 		case near > best:
-			best, found = near, []result{r}
+			best = near
+			found = []result{r}
 		case near == best && near > 0:
 			found = append(found, r)
 		}
@@ -186,7 +187,8 @@ func citeTest(lang producer.Lang, name string, found []result) ledger.Citation {
 	case event.TestFailed:
 		c.LastCheck, c.Reason = ledger.CheckFailed, lang.Say("`{0}` failed in {1}.", producer.Excerpt(r.Name, 200), r.source)
 	case event.TestPassed:
-		c.LastCheck, c.Reason = ledger.CheckPassed, lang.Say("`{0}` passed in {1}.", c.Text, r.source)
+		c.LastCheck = ledger.CheckPassed
+		c.Reason = lang.Say("`{0}` passed in {1}.", c.Text, r.source)
 	default:
 		c.Reason = lang.Say("`{0}` was skipped in {1}.", c.Text, r.source)
 	}

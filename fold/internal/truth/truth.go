@@ -87,12 +87,14 @@ func (o *observer) Part() any {
 
 func join(b *producer.Builder) {
 	for _, w := range b.Spaces {
-		cited, evidence := citations{b: b, w: w}, newEvidence(b, w)
+		cited := citations{b: b, w: w}
+		evidence := newEvidence(b, w)
 		for _, t := range tablesOf(w) {
 			table := t.declare(b, w)
 			tree := newTree(w, t)
 			if tree.isElsewhere() {
-				tree.Answers, table.Checked = projectinfo.Answers{}, false
+				tree.Answers = projectinfo.Answers{}
+				table.Checked = false
 			}
 			for i := range table.Rows {
 				row := &table.Rows[i]

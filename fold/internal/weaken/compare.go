@@ -88,7 +88,8 @@ func forgetDisabled(edits []event.TestEdit) {
 // test, whose mark may lie just before the text.
 func (l *language) blocks(text string, isTestFile bool) []*block {
 	outside := &block{}
-	list, byName := []*block{outside}, map[string]*block{"": outside}
+	list := []*block{outside}
+	byName := map[string]*block{"": outside}
 	current, depth := outside, 0
 	var annotations []string
 	if l.long.MayMatch(text) {
@@ -254,7 +255,8 @@ func difference(was, is *block) event.TestEdit {
 	edit := event.TestEdit{
 		Test: is.name, Line: is.line, Skips: len(is.skips) - len(was.skips), Exclusives: len(is.exclusive) - len(was.exclusive),
 	}
-	lost, gained := without(was.assertions, is.assertions), without(is.assertions, was.assertions)
+	lost := without(was.assertions, is.assertions)
+	gained := without(is.assertions, was.assertions)
 	for _, line := range lost {
 		edit.Lost = append(edit.Lost, event.DigestLine(line))
 	}
@@ -281,7 +283,8 @@ func without(lines, others []string) []string {
 	var left []string
 	for _, line := range lines {
 		digest := event.DigestLine(line)
-		if counts[digest]--; counts[digest] < 0 {
+		counts[digest]--
+		if counts[digest] < 0 {
 			left = append(left, line)
 		}
 	}
@@ -303,7 +306,8 @@ func Context(file, head string) string {
 	if lang == nil {
 		return ""
 	}
-	start, found := strings.LastIndexByte(head, '\n')+1, false
+	start := strings.LastIndexByte(head, '\n') + 1
+	found := false
 	for start > 0 {
 		previous := strings.LastIndexByte(head[:start-1], '\n') + 1
 		line := strings.TrimSpace(head[previous:start])

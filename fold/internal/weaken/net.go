@@ -39,7 +39,8 @@ func Net(changes []event.Change) []ledger.TestChange {
 		seen[t.path] = seen[t.path] || t.Removed
 		lost := 0
 		for _, digest := range t.Lost {
-			if gained[digest]--; gained[digest] < 0 {
+			gained[digest]--
+			if gained[digest] < 0 {
 				lost++
 			}
 		}
@@ -123,7 +124,8 @@ func followMoves(tests []*test) {
 		moved.add(t.TestEdit)
 		moved.isNew, moved.Removed = false, false
 		// What stays behind is like a test that was added and removed again.
-		t.TestEdit, t.isNew = event.TestEdit{Removed: true, Test: t.Test}, true
+		t.TestEdit = event.TestEdit{Removed: true, Test: t.Test}
+		t.isNew = true
 	}
 }
 

@@ -61,10 +61,12 @@ func acpStatus(result *event.Result, text string) (output string) {
 // ranInEditor reads the result of the adapter's Bash, and returns the output.
 func (r *reader) ranInEditor(result *event.Result, text string) string {
 	if id, ok := strings.CutPrefix(text, "Command started in background with id: "); ok {
-		result.Outcome, r.jobs[firstWord(id)] = event.Running, result.Call
+		result.Outcome = event.Running
+		r.jobs[firstWord(id)] = result.Call
 		return text
 	}
-	if output := acpStatus(result, text); result.Exit.Set && result.Code == "" && result.Outcome != event.Unknown {
+	output := acpStatus(result, text)
+	if result.Exit.Set && result.Code == "" && result.Outcome != event.Unknown {
 		return output
 	}
 	return text // the first line says what became of it

@@ -71,7 +71,8 @@ func (r *reader) call(block jsonl.Value, response string, cwd jsonl.Value) {
 func (r *reader) describe(c *event.Call, pending *call, input, cwd jsonl.Value) {
 	switch c.Action {
 	case event.ActionShell:
-		c.Command, c.Shell = input.Get("command").Str(), "bash"
+		c.Command = input.Get("command").Str()
+		c.Shell = "bash"
 		if c.Tool == "PowerShell" {
 			c.Shell = "pwsh"
 		}

@@ -74,13 +74,18 @@ func identify(in format.Input) (h event.Header, sessionID string) {
 			return true
 		}
 		if sessionID == "" {
-			sessionID, h.Created = v.Get("sessionId").Str(), v.Get("timestamp").Time()
+			sessionID = v.Get("sessionId").Str()
+			h.Created = v.Get("timestamp").Time()
 			h.ID = sessionID
 			if agent := v.Get("agentId").Str(); agent != "" && v.Get("isSidechain").Bool() {
-				h.ID, h.Parent, h.Origin = childID(sessionID, agent), sessionID, "subagent"
+				h.ID = childID(sessionID, agent)
+				h.Parent = sessionID
+				h.Origin = "subagent"
 			}
 		}
-		h.Dir, h.Version, h.Branch = v.Get("cwd").Str(), v.Get("version").Str(), v.Get("gitBranch").Str()
+		h.Dir = v.Get("cwd").Str()
+		h.Version = v.Get("version").Str()
+		h.Branch = v.Get("gitBranch").Str()
 		rest--
 		return h.Dir == "" && rest > 0
 	})
@@ -108,7 +113,8 @@ func followForks(in format.Input, h *event.Header) {
 	}
 	defer lines.Close()
 	var parser jsonl.Parser
-	seen, current := map[string]bool{h.ID: true}, []byte(`"`+h.ID+`"`)
+	seen := map[string]bool{h.ID: true}
+	current := []byte(`"` + h.ID + `"`)
 	for lines.Next() {
 		if bytes.Contains(lines.Line().Bytes, current) {
 			continue
@@ -116,7 +122,8 @@ func followForks(in format.Input, h *event.Header) {
 		v, _ := parser.Object(lines.Line())
 		if id := v.Get("sessionId").Str(); id != "" && !seen[id] && isConversation(v) && !v.Get("isSidechain").Bool() {
 			h.ID, h.Parent, h.Origin = id, h.ID, "fork"
-			seen[id], current = true, []byte(`"`+id+`"`)
+			seen[id] = true
+			current = []byte(`"` + id + `"`)
 		}
 	}
 }

@@ -34,7 +34,8 @@ func (r *reader) notified(text string) {
 		notice, text, _ = strings.Cut(text, closer)
 		// What follows the summary is an agent's or a program's, and could imitate the rest.
 		head, _, _ := strings.Cut(notice, "<summary>")
-		status, exit := conversation.Tag(head, "status"), exitIn(conversation.Tag(notice, "summary"))
+		status := conversation.Tag(head, "status")
+		exit := exitIn(conversation.Tag(notice, "summary"))
 		for _, tag := range []string{"<task-id>", "<shell-id>"} {
 			for _, rest := range strings.Split(head, tag)[1:] {
 				job, _, _ := strings.Cut(rest, "<")

@@ -132,8 +132,10 @@ func (r *reader) noteAnswer(v jsonl.Value) {
 // progress reads the record of a sub-agent that its parent's log repeats, unless
 // the sub-agent's own log is at hand.
 func (r *reader) progress(v jsonl.Value) {
-	data, lane := v.Get("data"), v.Get("parentToolUseID").Str()
-	inner, agent := data.Get("message"), data.Get("agentId").Str()
+	data := v.Get("data")
+	lane := v.Get("parentToolUseID").Str()
+	inner := data.Get("message")
+	agent := data.Get("agentId").Str()
 	if !data.Get("type").Is("agent_progress") || lane == "" {
 		return
 	}
@@ -141,7 +143,8 @@ func (r *reader) progress(v jsonl.Value) {
 		r.logged[agent] = hasOwnLog(r.in, agent)
 	}
 	r.Time = cmp.Or(inner.Get("timestamp").Time(), r.Time)
-	r.Shared, r.Lane = inner.Get("uuid").Str(), lane
+	r.Shared = inner.Get("uuid").Str()
+	r.Lane = lane
 	if r.logged[agent] || r.Shared != "" && r.isRepeat(hash([]byte(r.Shared))) {
 		return
 	}
@@ -208,7 +211,8 @@ func (r *reader) lane(v jsonl.Value, uuid string) string {
 
 // summary titles the conversation that holds its leaf, often another log's.
 func (r *reader) summary(v jsonl.Value) {
-	leaf, title := hash(v.Get("leafUuid").Word()), v.Get("summary").Str()
+	leaf := hash(v.Get("leafUuid").Word())
+	title := v.Get("summary").Str()
 	if _, here := r.seen[leaf]; here {
 		r.title(titleSummary, title)
 	} else {
@@ -255,7 +259,8 @@ func failure(err jsonl.Value) string {
 
 func (r *reader) assistant(v jsonl.Value) {
 	message := v.Get("message")
-	content, id := message.Get("content"), message.Get("id").Str()
+	content := message.Get("content")
+	id := message.Get("id").Str()
 	if r.isSubagent() {
 		r.Explained() // those that the host starts log no prompt
 	}

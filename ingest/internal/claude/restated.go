@@ -18,7 +18,8 @@ type restatement struct {
 // only by the response after it, so the first sign starts a pass of its own.
 func (r *reader) isRestated(v jsonl.Value, uuid uint64) bool {
 	s := &r.restatement
-	message, previous := v.Get("message"), s.last
+	message := v.Get("message")
+	previous := s.last
 	s.last = uuid
 	if s.searched {
 		return s.copies[r.Line]
@@ -28,12 +29,14 @@ func (r *reader) isRestated(v jsonl.Value, uuid uint64) bool {
 	case kind.Is("assistant"):
 		id := hash(message.Get("id").Word())
 		_, known := r.usages[id]
-		sign, s.response = known && id != s.response, id
+		sign = known && id != s.response
+		s.response = id
 	case kind.Is("user") && len(r.usages) > 0:
 		sign = hash(v.Get("parentUuid").Word()) != previous && !message.Get("content").First().Get("tool_use_id").Exists()
 	}
 	if sign {
-		s.searched, s.copies = true, findCopies(r.in)
+		s.searched = true
+		s.copies = findCopies(r.in)
 	}
 	return s.copies[r.Line]
 }
@@ -70,7 +73,8 @@ func (f *copyFinder) visit(line int, kind, message jsonl.Value) {
 		if h := hash(id.Word()); h != f.response {
 			f.response, f.start = h, line
 		}
-		if f.copying = f.firstAt(contentKey(id, content), line) < min(f.branch, f.start); f.copying {
+		f.copying = f.firstAt(contentKey(id, content), line) < min(f.branch, f.start)
+		if f.copying {
 			for _, copied := range append(f.heard, line) {
 				f.copies[copied] = true
 			}
@@ -81,7 +85,8 @@ func (f *copyFinder) visit(line int, kind, message jsonl.Value) {
 			f.copies[line] = true
 		}
 	case kind.Is("user"):
-		f.heard, f.response = append(f.heard, line), 0
+		f.heard = append(f.heard, line)
+		f.response = 0
 	}
 }
 

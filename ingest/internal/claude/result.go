@@ -99,7 +99,8 @@ func (r *reader) ran(result *event.Result, c *call, text string, detail jsonl.Va
 	}
 	switch {
 	case job != "":
-		result.Outcome, r.jobs[job] = event.Running, result.Call
+		result.Outcome = event.Running
+		r.jobs[job] = result.Call
 	case c.detached && !detail.Exists():
 		result.Outcome = event.Running // nothing says that the host waited for it
 	case detail.Get("interrupted").Bool():
@@ -122,11 +123,13 @@ func (r *reader) started(result *event.Result, c *call, text string, detail json
 	if i := strings.LastIndex(text, "\nagentId: "); agent == "" && i >= 0 {
 		agent = firstWord(text[i+len("\nagentId: "):])
 	}
-	if result.Child = c.lane; c.lane == "" && agent != "" {
+	result.Child = c.lane
+	if c.lane == "" && agent != "" {
 		result.Child = childID(r.sessionID, agent)
 	}
 	if detail.Get("isAsync").Bool() {
-		result.Outcome, r.jobs[agent] = event.Running, c.id
+		result.Outcome = event.Running
+		r.jobs[agent] = c.id
 	}
 }
 

@@ -79,12 +79,15 @@ func (r *reader) speech(v jsonl.Value, text string, images []event.Image, opens 
 		r.StartTurn(e.Name)
 		r.Setting(event.SettingApproval, v.Get("permissionMode").Str())
 	}
-	command, args := conversation.Tag(text, "command-name"), conversation.Tag(text, "command-args")
+	command := conversation.Tag(text, "command-name")
+	args := conversation.Tag(text, "command-args")
 	switch {
 	case strings.HasPrefix(text, "<bash-input>"):
 		e.Kind, e.Name, e.Text = event.KindCommand, "bash", conversation.Tag(text, "bash-input")
 	case strings.HasPrefix(text, "<command-name>"): // one of the host's own
-		e.Kind, e.Name, e.Text = event.KindCommand, strings.TrimPrefix(command, "/"), args
+		e.Kind = event.KindCommand
+		e.Name = strings.TrimPrefix(command, "/")
+		e.Text = args
 	case strings.HasPrefix(text, "<command-message>") && command != "": // one that asks the model for work
 		e.Text = strings.TrimSpace("/" + strings.TrimPrefix(command, "/") + " " + args)
 	}

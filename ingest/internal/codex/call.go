@@ -54,7 +54,8 @@ func (r *reader) call(v jsonl.Value) {
 	r.Emit(&event.Event{Kind: event.KindCall, Call: c})
 
 	escalates := args.Get("sandbox_permissions").Is("require_escalated") || args.Get("with_escalated_permissions").Bool()
-	if pending.asked = escalates && r.policy != "never"; pending.asked {
+	pending.asked = escalates && r.policy != "never"
+	if pending.asked {
 		r.Emit(&event.Event{
 			Kind: event.KindApproval, ID: pending.id, Text: args.Get("justification").Str(),
 			Approval: &event.Approval{Tool: pending.tool, Call: pending.id},
@@ -87,7 +88,8 @@ func (r *reader) describe(c *event.Call, pending *call, args jsonl.Value) {
 		pending.script, r.script = parseScript(c.Args), pending
 	default:
 		if c.Tool == "wait" && args.Get("cell_id").Exists() {
-			c.Action, pending.cell = event.ActionJob, args.Get("cell_id").Text()
+			c.Action = event.ActionJob
+			pending.cell = args.Get("cell_id").Text()
 			r.script = cmp.Or(r.cells[pending.cell], r.script)
 		}
 	}
@@ -143,7 +145,8 @@ func setCommand(c *event.Call, command jsonl.Value) {
 				argv[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 			}
 		}
-		c.Shell, c.Command = "bash", strings.Join(argv, " ")
+		c.Shell = "bash"
+		c.Command = strings.Join(argv, " ")
 	}
 }
 
@@ -158,7 +161,8 @@ func setCommandLine(c *event.Call, line string) {
 	head, _, _ := strings.Cut(strings.TrimSpace(line), "\n")
 	dir := ""
 	if cd, rest, ok := strings.Cut(head, " && "); ok && strings.HasPrefix(cd, "cd ") {
-		dir, head = strings.Trim(cd[len("cd "):], `"' `), rest
+		dir = strings.Trim(cd[len("cd "):], `"' `)
+		head = rest
 	}
 	_, after, isPatch := strings.Cut(line, "\n*** End Patch")
 	if !isPatch || !strings.HasPrefix(head, "apply_patch") || len(strings.Fields(after)) > 1 {

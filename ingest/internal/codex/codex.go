@@ -59,7 +59,8 @@ func identify(in format.Input) opening {
 		case described:
 			// A fork that does not name its parent goes on with the parent's own first line.
 			if id := payload.Get("id").Str(); kind.Is("session_meta") && id != o.thread && o.Parent == "" {
-				o.Parent, o.Origin = id, cmp.Or(o.Origin, "fork")
+				o.Parent = id
+				o.Origin = cmp.Or(o.Origin, "fork")
 			}
 			return false
 		case kind.Is("session_meta") && payload.Get("id").IsString() && headless == "":
@@ -97,8 +98,12 @@ func isBareHeader(v jsonl.Value) bool {
 
 func (o *opening) describe(meta jsonl.Value, file string) {
 	o.thread = meta.Get("id").Str()
-	o.ID, o.Created, o.Dir, o.Version = o.thread, meta.Get("timestamp").Time(), meta.Get("cwd").Str(), meta.Get("cli_version").Str()
-	o.Branch, o.Commit = meta.Get("git").Get("branch").Str(), meta.Get("git").Get("commit_hash").Str()
+	o.ID = o.thread
+	o.Created = meta.Get("timestamp").Time()
+	o.Dir = meta.Get("cwd").Str()
+	o.Version = meta.Get("cli_version").Str()
+	o.Branch = meta.Get("git").Get("branch").Str()
+	o.Commit = meta.Get("git").Get("commit_hash").Str()
 	o.ownFrom = meta.Get("subagent_history_start_ordinal").Int()
 	if meta.Get("history_mode").Is("paginated") {
 		o.Format, o.paginated = name+" (paginated)", true
@@ -116,6 +121,7 @@ func (o *opening) describe(meta jsonl.Value, file string) {
 	// as a fork, so that neither file takes the other's place.
 	if o.Parent == o.thread || strings.Contains(path.Base(file), o.thread+"_") {
 		o.ID = o.thread + "_" + digest(meta.Get("timestamp").Str(), base.Text())
-		o.Parent, o.Origin = o.thread, cmp.Or(o.Origin, "fork")
+		o.Parent = o.thread
+		o.Origin = cmp.Or(o.Origin, "fork")
 	}
 }

@@ -149,7 +149,8 @@ func (t *tracer) join(parts ...value) value {
 func (t *tracer) object(e *js.ObjectExpr) value {
 	object := value{form: formObject}
 	for _, field := range e.List {
-		key, item := keyOf(field.Name), t.expression(field.Value)
+		key := keyOf(field.Name)
+		item := t.expression(field.Value)
 		if field.Spread {
 			key = spreadKey
 		}

@@ -39,7 +39,8 @@ func (p *report) exited(exit event.Int) {
 
 func parseJSON(text string) report {
 	v, _ := jsonl.Parse([]byte(text))
-	exit, process := v.Get("metadata").Get("exit_code").Or(v.Get("exit_code")).Number(), v.Get("session_id")
+	exit := v.Get("metadata").Get("exit_code").Or(v.Get("exit_code")).Number()
+	process := v.Get("session_id")
 	if !v.Get("output").IsString() || !exit.Set && !process.Exists() {
 		return report{text: text}
 	}
@@ -47,7 +48,8 @@ func parseJSON(text string) report {
 	if exit.Set {
 		p.exited(exit)
 	} else {
-		p.Outcome, p.process = event.Running, process.Text()
+		p.Outcome = event.Running
+		p.process = process.Text()
 	}
 	return p
 }
@@ -67,7 +69,8 @@ func parseHeader(text string) report {
 		p.text = text
 	}
 	header = "\n" + header
-	exit, running := conversation.NumberAfter(header, "\nExit code: "), conversation.NumberAfter(header, "\nProcess running with session ID ")
+	exit := conversation.NumberAfter(header, "\nExit code: ")
+	running := conversation.NumberAfter(header, "\nProcess running with session ID ")
 	if !exit.Set {
 		exit = conversation.NumberAfter(header, "\nProcess exited with code ")
 	}
@@ -75,7 +78,8 @@ func parseHeader(text string) report {
 	case exit.Set:
 		p.exited(exit)
 	case running.Set:
-		p.Outcome, p.process = event.Running, strconv.FormatInt(running.N, 10)
+		p.Outcome = event.Running
+		p.process = strconv.FormatInt(running.N, 10)
 	case strings.Contains(header, "\naborted by user"):
 		p.Outcome, p.Code = event.Unknown, event.Interrupted
 	}

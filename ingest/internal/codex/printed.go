@@ -158,7 +158,8 @@ func (f *findings) pieces(pieces []value, text string) bool {
 			pieces = pieces[:last]
 		case pieces[last].isStatus() && separates(pieces[last-1]):
 			i := strings.LastIndex(text, pieces[last-1].text)
-			if fits = i >= 0 && f.text(pieces[last], text[i+len(pieces[last-1].text):]); fits {
+			fits = i >= 0 && f.text(pieces[last], text[i+len(pieces[last-1].text):])
+			if fits {
 				text, pieces = text[:i], pieces[:last-1]
 			}
 		case separates(pieces[1]) && (pieces[0].isStatus() || isUnmistakable(pieces[1].text, pieces, text)):
@@ -242,7 +243,8 @@ func closed(text string) string {
 	for i := 0; i < count; i++ {
 		switch c := head[i]; {
 		case quoted && c == '\\':
-			if i++; head[i] == 'u' {
+			i++
+			if head[i] == 'u' {
 				i += 4
 			}
 		case c == '"':
@@ -280,7 +282,8 @@ func (f findings) reports(steps int) []report {
 		case found.form == formExit:
 			exits[found.step] = event.Some(n)
 		default:
-			p.Outcome, p.process = event.Running, strconv.FormatInt(n, 10)
+			p.Outcome = event.Running
+			p.process = strconv.FormatInt(n, 10)
 		}
 	}
 	for i, exit := range exits {

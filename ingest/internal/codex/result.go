@@ -68,7 +68,9 @@ func (r *reader) answer(c *call, p report, images []event.Image) {
 		p.Outcome, p.Exit, p.Code, p.process = e.Outcome, e.Exit, e.Code, ""
 	}
 	result := p.Result
-	result.Call, result.Nested, result.Outcome = c.id, c.nested, cmp.Or(p.Outcome, event.Unknown)
+	result.Call = c.id
+	result.Nested = c.nested
+	result.Outcome = cmp.Or(p.Outcome, event.Unknown)
 	c.outcome, c.ended = result.Outcome, nil
 	if c.asked && (p.Code == "rejected" || p.Exit.Set || p.Outcome == event.Running) {
 		decision := "allowed"
@@ -136,7 +138,8 @@ func (r *reader) commandEnded(id string, v jsonl.Value) {
 	}
 	r.share("ended", id)
 	p := report{text: v.Get("aggregated_output").Str()}
-	if exit := v.Get("exit_code").Number(); v.Get("status").Is("declined") {
+	exit := v.Get("exit_code").Number()
+	if v.Get("status").Is("declined") {
 		p.Outcome, p.Code = event.Refused, "rejected"
 	} else if exit.Set {
 		p.exited(exit)

@@ -33,7 +33,8 @@ func (r *reader) scriptReport(c *call, texts []string) report {
 	}
 	if rest, ok := strings.CutPrefix(p.text, "Script running with cell ID "); ok {
 		cell, _, _ := strings.Cut(rest, "\n")
-		p.Outcome, r.cells[strings.Clone(strings.TrimSpace(cell))] = event.Running, c
+		p.Outcome = event.Running
+		r.cells[strings.Clone(strings.TrimSpace(cell))] = c
 		if !c.script.itemised && !r.paginated {
 			r.announceUpToPatch(c) // other calls may come before its end, or no end at all
 		}
@@ -167,7 +168,8 @@ func (r *reader) unannounced(c *event.Call, p report) {
 	c.Parent = "host"
 	if parent := r.script; parent != nil {
 		s := parent.script
-		if c.Parent = parent.id; c.ID == parent.id {
+		c.Parent = parent.id
+		if c.ID == parent.id {
 			c.ID += "#" + digest(c.Command, strconv.Itoa(r.Line))
 		}
 		if c.Tool != "apply_patch" {

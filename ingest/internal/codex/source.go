@@ -56,7 +56,8 @@ func parseScript(source string) *script {
 			patch = st.patch
 			continue
 		case "apply_patch":
-			st.patch, patch = cmp.Or(st.patch, patch), ""
+			st.patch = cmp.Or(st.patch, patch)
+			patch = ""
 		}
 		if len(s.steps) < maxSteps {
 			s.steps = append(s.steps, st)

@@ -108,7 +108,8 @@ func (r *reader) message(v jsonl.Value) {
 		r.share("system", text)
 		r.Text(event.KindSystem, "", text)
 	default:
-		if texts = slices.DeleteFunc(texts, r.inject); !r.evented && len(texts)+len(images) > 0 {
+		texts = slices.DeleteFunc(texts, r.inject)
+		if !r.evented && len(texts)+len(images) > 0 {
 			r.prompt(strings.Join(texts, "\n"), images)
 		}
 	}
@@ -162,7 +163,8 @@ func (r *reader) prompt(text string, images []event.Image) {
 // has one of its own, and otherwise by all that came before it.
 func (r *reader) startTurn(name, text string, images []event.Image) {
 	if r.turnID != r.lastID {
-		r.scope, r.lastID = digest(r.turnID), r.turnID
+		r.scope = digest(r.turnID)
+		r.lastID = r.turnID
 	} else {
 		r.scope = digest(r.scope, r.tokens.chain, text)
 	}
@@ -180,7 +182,8 @@ func (r *reader) startTurn(name, text string, images []event.Image) {
 // say emits a message once, although the log has it as an event and as a
 // response item. The event may lack markup that the item ends with.
 func (r *reader) say(text string, asEvent bool) {
-	if text = strings.TrimSpace(text); text == "" {
+	text = strings.TrimSpace(text)
+	if text == "" {
 		return
 	}
 	twin := slices.IndexFunc(r.said, func(s speech) bool {

@@ -33,7 +33,8 @@ type tokens struct {
 // tokenCount counts the growth of the total, since events are repeated.
 func (r *reader) tokenCount(info jsonl.Value) {
 	t := &r.tokens
-	total, last := countsOf(info.Get("total_token_usage")), info.Get("last_token_usage")
+	total := countsOf(info.Get("total_token_usage"))
+	last := info.Get("last_token_usage")
 	if !r.Countable(info.Get("total_token_usage")) || total == t.total || total == (counts{}) {
 		return
 	}
@@ -48,12 +49,14 @@ func (r *reader) tokenCount(info jsonl.Value) {
 	case restarted:
 		t.added = total
 	}
-	t.total, t.chain = total, digest(t.chain, total.String())
+	t.total = total
+	t.chain = digest(t.chain, total.String())
 	r.usage(t.chain, t.added)
 }
 
 func (r *reader) usageRecord(v jsonl.Value) {
-	t, used := &r.tokens, countsOf(v.Get("usage"))
+	t := &r.tokens
+	used := countsOf(v.Get("usage"))
 	if !r.Countable(v.Get("usage")) {
 		return
 	}

@@ -50,7 +50,8 @@ func (r *reader) call(data jsonl.Value, id, parent string) {
 		if args.IsString() {
 			args, _ = r.args.Parse([]byte(c.Args)) // the model may write anything
 		}
-		c.Action, job = action, args.Get("job_id").Str()
+		c.Action = action
+		job = args.Get("job_id").Str()
 		describe(c, args)
 	}
 	r.calls[id] = openCall{action: c.Action, job: job}
@@ -62,7 +63,9 @@ func describe(c *event.Call, args jsonl.Value) {
 	path := args.Get("file_path").Or(args.Get("path")).Str()
 	switch c.Tool {
 	case "bash", "pwsh":
-		c.Shell, c.Command, c.Dir = c.Tool, args.Get("command").Str(), args.Get("workdir").Str()
+		c.Shell = c.Tool
+		c.Command = args.Get("command").Str()
+		c.Dir = args.Get("workdir").Str()
 	case "edit":
 		c.Edits = []event.Edit{{Path: path, Old: args.Get("old_string").Str(), New: args.Get("new_string").Str()}}
 	case "write":

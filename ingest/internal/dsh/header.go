@@ -51,7 +51,9 @@ func open(in format.Input) (o opening, ok bool) {
 	var first []byte // the records that a log without an id is known by
 	jsonl.Head(in, headLines, func(line int, v jsonl.Value) bool {
 		if h := headerIn(v); h.Exists() && !ok {
-			if o, ok = readHeader(h, line), true; o.ID == "" {
+			o = readHeader(h, line)
+			ok = true
+			if o.ID == "" {
 				first = canonical(h)
 			}
 			return false
@@ -61,7 +63,8 @@ func open(in format.Input) (o opening, ok bool) {
 			return false
 		}
 		if _, known := handlers[kind]; !ok && (known || strings.HasPrefix(kind, governorPrefix)) {
-			o.Header, ok = event.Header{Content: event.ContentSession, Agent: agent, Format: "DSH events without a header"}, true
+			o.Header = event.Header{Content: event.ContentSession, Agent: agent, Format: "DSH events without a header"}
+			ok = true
 		}
 		if kind == "subagent/descriptor" && first == nil {
 			o.Origin = "subagent"

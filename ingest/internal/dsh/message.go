@@ -55,7 +55,8 @@ func (r *reader) userMessage(data jsonl.Value) {
 
 // incoming emits a message to the model as a prompt or as context.
 func (r *reader) incoming(message jsonl.Value) {
-	blocks, source := r.content(message), sourceName(message.Get("source"))
+	blocks := r.content(message)
+	source := sourceName(message.Get("source"))
 	e := event.Event{Kind: event.KindContext, ID: message.Get("id").Str(), Name: source, Text: textOf(blocks), Images: r.images(blocks)}
 	switch {
 	case source == "tool-jobs":
@@ -146,7 +147,8 @@ func (r *reader) assistantMessage(data jsonl.Value) {
 	r.said++
 	r.enter(data)
 	message := messageIn(data)
-	blocks, id := r.content(message), message.Get("id").Str()
+	blocks := r.content(message)
+	id := message.Get("id").Str()
 	r.useModel(message.Get("source").Or(data.Get("provenance")))
 	if r.in.Want.Reasoning {
 		if text := blocksOf(blocks, "reasoning"); text != "" {

@@ -35,12 +35,14 @@ func (o *order) place(line int, seq event.Int, count int) event.Int {
 	case seq.N < o.next:
 		o.rewinds.add(line, o.next, seq.N)
 	}
-	o.next, o.excused = seq.N+int64(count), false
+	o.next = seq.N + int64(count)
+	o.excused = false
 	return seq
 }
 
 func (b *breaks) add(line int, want, got int64) {
-	if b.count++; b.count == 1 {
+	b.count++
+	if b.count == 1 {
 		b.line, b.want, b.got = line, want, got
 	}
 }

@@ -67,7 +67,8 @@ func number(text *[]byte, prefix string) int64 {
 	for t := *text; i < min(len(t), maxDigits) && t[i]-'0' <= 9; i++ {
 		n = n*10 + int64(t[i]-'0')
 	}
-	if *text = (*text)[i:]; i == 0 {
+	*text = (*text)[i:]
+	if i == 0 {
 		return -1
 	}
 	return n

@@ -66,11 +66,13 @@ func read(in format.Input, emit format.Emit) error {
 
 func (r *reader) begin() (err error) {
 	var ok bool
-	if r.opening, ok = open(r.in); !ok {
+	r.opening, ok = open(r.in)
+	if !ok {
 		r.Header = event.Header{Content: event.ContentSession, Agent: agent, Format: "DSH", Unsupported: "it is not a DSH session log"}
 	}
 	if r.seeded && r.Unsupported == "" {
-		if r.seedEnd, err = seedEnd(r.in); err != nil {
+		r.seedEnd, err = seedEnd(r.in)
+		if err != nil {
 			return err
 		}
 	}
@@ -87,7 +89,8 @@ func (r *reader) visit(line int, v jsonl.Value) error {
 	if line == r.line && headerIn(v).Exists() {
 		return nil
 	}
-	kind, data := v.Get("type").Word(), v.Get("data")
+	kind := v.Get("type").Word()
+	data := v.Get("data")
 	if len(kind) == 0 && !headerIn(v).Exists() {
 		r.order.excused = true
 		r.send(jsonl.Problem(line, "bad line skipped: it has no event type"))

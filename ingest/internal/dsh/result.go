@@ -34,7 +34,8 @@ func (r *reader) dispatch(data jsonl.Value) {
 	if _, started := r.calls[id]; !started {
 		r.dispatchStart(data)
 	}
-	blocks, failed := data.Get("content"), data.Get("isError").Bool()
+	blocks := data.Get("content")
+	failed := data.Get("isError").Bool()
 	text := textOf(blocks)
 	var raven ravenComment
 	if data.Get("name").Is("raven_task") && !failed {
@@ -51,7 +52,8 @@ func (r *reader) dispatch(data jsonl.Value) {
 func (r *reader) result(data jsonl.Value, e event.Event) {
 	res := e.Result
 	id, call := res.Call, r.calls[res.Call]
-	res.Outcome, res.Code = event.Succeeded, data.Get("error").Get("code").Str()
+	res.Outcome = event.Succeeded
+	res.Code = data.Get("error").Get("code").Str()
 	var job string
 	switch {
 	case res.IsError:
@@ -121,7 +123,9 @@ func exitWith(res *event.Result, code string) bool {
 	if err != nil {
 		return false
 	}
-	if res.Exit, res.Outcome = event.Some(n), event.Succeeded; n != 0 {
+	res.Exit = event.Some(n)
+	res.Outcome = event.Succeeded
+	if n != 0 {
 		res.Outcome = event.Failed
 	}
 	return true

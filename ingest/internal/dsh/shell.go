@@ -21,7 +21,8 @@ func withoutSpill(text string) (rest string, spilled bool) {
 // its markers, which tells them from lines that the command printed.
 func shellStatus(res *event.Result, text string) (job string) {
 	text, _ = withoutSpill(text)
-	if job = backgroundJob(text); job != "" {
+	job = backgroundJob(text)
+	if job != "" {
 		res.Outcome = event.Running
 		return job
 	}
@@ -110,7 +111,8 @@ func (r *reader) late(job, status, output string) {
 	res := &event.Result{Call: call, Outcome: event.Unknown, Late: true}
 	state, detail, _ := strings.Cut(status, ", ")
 	if state == "running" || state == "stopping" {
-		if res.Outcome = event.Running; output == "" {
+		res.Outcome = event.Running
+		if output == "" {
 			return
 		}
 	} else if code, ok := strings.CutPrefix(detail, "exit code: "); ok && state != "killed" {
@@ -147,7 +149,8 @@ func (r *reader) jobNotice(text string) {
 
 // jobSettled is logged for commands in the foreground too, before their result.
 func (r *reader) jobSettled(data jsonl.Value) {
-	job, status := data.Get("jobId").Str(), data.Get("status").Str()+", "+data.Get("detail").Str()
+	job := data.Get("jobId").Str()
+	status := data.Get("status").Str() + ", " + data.Get("detail").Str()
 	id := data.Get("toolCall").Get("callId").Str()
 	if call, open := r.calls[id]; open && r.jobs[job] != id {
 		call.settled = status

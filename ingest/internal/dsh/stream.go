@@ -32,7 +32,8 @@ func (r *reader) add(d *deltas, texts []byte) {
 		return
 	}
 	if len(d.array) == 0 {
-		d.at, d.array = r.at, append(d.array, '[')
+		d.at = r.at
+		d.array = append(d.array, '[')
 	}
 	d.array = append(append(d.array, texts...), ',')
 }
@@ -152,7 +153,8 @@ func (r *reader) flushText(d *deltas, e event.Event) {
 	for text := range texts.Items {
 		escaped = append(escaped, text.Escaped()...)
 	}
-	if e.Text = jsonl.Unescape(escaped); strings.TrimSpace(e.Text) != "" {
+	e.Text = jsonl.Unescape(escaped)
+	if strings.TrimSpace(e.Text) != "" {
 		r.emitAt(&d.at, e)
 	}
 	d.array = d.array[:0]

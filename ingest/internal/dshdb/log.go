@@ -69,7 +69,8 @@ func (l *log) next() (err error) {
 			query = secondEvents
 		}
 		// The reader of the lines checks its own context between rows.
-		if l.rows, err = l.store.db.QueryContext(context.Background(), query, l.id); err != nil {
+		l.rows, err = l.store.db.QueryContext(context.Background(), query, l.id)
+		if err != nil {
 			return err
 		}
 	}

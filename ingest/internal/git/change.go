@@ -188,10 +188,12 @@ func (s *store) differences(pairs []pair, dir string, before, after plumbing.Has
 		var p pair
 		order := compareHeads(old, now)
 		if order <= 0 {
-			p.before, old = old[0], old[1:]
+			p.before = old[0]
+			old = old[1:]
 		}
 		if order >= 0 {
-			p.after, now = now[0], now[1:]
+			p.after = now[0]
+			now = now[1:]
 		}
 		if p.before == p.after {
 			continue

@@ -83,14 +83,16 @@ func (r *Repo) History(ctx context.Context, q Query) ([]projectinfo.Commit, erro
 		w.keep(w.node(plumbing.NewHash(h)), true)
 	}
 
-	ordered, isMerged := w.ordered(), w.merged(ctx, cmp.Or(q.Tip, "HEAD"))
+	ordered := w.ordered()
+	isMerged := w.merged(ctx, cmp.Or(q.Tip, "HEAD"))
 	commits := make([]projectinfo.Commit, 0, len(ordered))
 	for _, n := range ordered {
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
 		c := n.describe()
-		c.Refs, c.Merged = labels[n.Hash], !n.aside && isMerged(n)
+		c.Refs = labels[n.Hash]
+		c.Merged = !n.aside && isMerged(n)
 		c.Orphaned = len(n.ParentHashes) > 0 && w.node(n.ParentHashes[0]) == nil
 		commits = append(commits, c)
 	}
@@ -112,7 +114,8 @@ func (r *Repo) labels() (labels map[plumbing.Hash][]string, worldlines []plumbin
 			continue
 		}
 		c, err := r.peel(ref.Hash())
-		if name = validText(name); err != nil || slices.Contains(labels[c.Hash], name) {
+		name = validText(name)
+		if err != nil || slices.Contains(labels[c.Hash], name) {
 			continue
 		}
 		labels[c.Hash] = append(labels[c.Hash], name)

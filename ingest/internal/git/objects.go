@@ -37,7 +37,8 @@ func openDatabase(gitDir string) *database {
 	for i := 0; i < len(folders) && i < maxAlternates; i++ {
 		list, _ := os.ReadFile(filepath.Join(folders[i], "info", "alternates")) // most have none
 		for line := range strings.Lines(string(list)) {
-			if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+			line = strings.TrimSpace(line)
+			if line != "" && line[0] != '#' {
 				folders = append(folders, absolute(folders[i], line))
 			}
 		}
@@ -45,7 +46,8 @@ func openDatabase(gitDir string) *database {
 	return &database{folders, sync.OnceValues(func() (all []*pack, problem error) {
 		for _, folder := range folders {
 			packs, err := loadPacks(folder)
-			all, problem = append(all, packs...), cmp.Or(problem, err)
+			all = append(all, packs...)
+			problem = cmp.Or(problem, err)
 		}
 		return all, problem
 	})}

@@ -125,7 +125,8 @@ func (r *packReader) seek(at place) (e packEntry, err error) {
 	}
 	e = packEntry{kind: plumbing.ObjectType(head >> 4 & 7), size: int64(head>>7<<4 | head&15), base: at} //nolint:gosec // three bits, and 61
 	if e.kind.IsDelta() {
-		if e.base.offset, err = r.baseOffset(e.kind, at); err != nil {
+		e.base.offset, err = r.baseOffset(e.kind, at)
+		if err != nil {
 			return e, err
 		}
 	}
@@ -165,7 +166,8 @@ func (r *packReader) read(at place, deltas int) (rawObject, error) {
 		return rawObject{}, err
 	}
 	o := rawObject{kind: e.kind}
-	if o.data, err = readWhole(r.inflater, e.size); err != nil {
+	o.data, err = readWhole(r.inflater, e.size)
+	if err != nil {
 		return rawObject{}, err
 	}
 	if e.kind.IsDelta() {
@@ -174,7 +176,8 @@ func (r *packReader) read(at place, deltas int) (rawObject, error) {
 			return rawObject{}, err
 		}
 		o.kind = base.kind
-		if o.data, err = packfile.PatchDelta(base.data, o.data); err != nil {
+		o.data, err = packfile.PatchDelta(base.data, o.data)
+		if err != nil {
 			return rawObject{}, err
 		}
 	}

@@ -113,7 +113,8 @@ func (r *Repo) Merged(ctx context.Context, tip string, since int64, few int, isM
 	var merged []projectinfo.Range
 	n := w.node(plumbing.NewHash(tip))
 	for steps := 0; n != nil && len(n.ParentHashes) > 0 && len(merged) < few && steps < maxCommits; steps++ {
-		c, parent := n.describe(), w.node(n.ParentHashes[0])
+		c := n.describe()
+		parent := w.node(n.ParentHashes[0])
 		if parent == nil || c.Committed < since-since%1000 {
 			break
 		}
@@ -192,7 +193,8 @@ func (w *walk) ahead(ctx context.Context, base, head *node) (found []*node, inBa
 		n := heap.Pop(&queue).(*node)
 		delete(waiting, n)
 		if !inBase[n] {
-			found, oldest = append(found, n), min(oldest, n.Committer.When.Unix())
+			found = append(found, n)
+			oldest = min(oldest, n.Committer.When.Unix())
 		}
 		for _, parent := range n.ParentHashes {
 			push(w.node(parent), inBase[n])

@@ -59,7 +59,8 @@ func Open(project string) (*Repo, error) {
 	if err != nil {
 		return nil, err
 	}
-	if start, err = filepath.Abs(start); err != nil {
+	start, err = filepath.Abs(start)
+	if err != nil {
 		return nil, err
 	}
 	for top := start; ; top = filepath.Dir(top) {

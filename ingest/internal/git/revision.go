@@ -124,20 +124,23 @@ func (s *store) named(name string) (*object.Commit, error) {
 func (s *store) follow(c *object.Commit, steps string) (*object.Commit, error) {
 	steps = strings.NewReplacer("^{}", "", "^{commit}", "").Replace(steps)
 	for steps != "" {
-		op, rest := steps[0], strings.TrimLeft(steps[1:], "0123456789")
+		op := steps[0]
+		rest := strings.TrimLeft(steps[1:], "0123456789")
 		n, err := strconv.Atoi(cmp.Or(steps[1:len(steps)-len(rest)], "1"))
 		if err != nil || op != '~' && op != '^' {
 			return nil, errors.New("only ~N and ^N may follow a name")
 		}
 		times, parent := n, 0
 		if op == '^' {
-			times, parent = min(n, 1), n-1
+			times = min(n, 1)
+			parent = n - 1
 		}
 		for range times {
 			if parent >= len(c.ParentHashes) {
 				return nil, errUnknown
 			}
-			if c, err = s.commit(c.ParentHashes[parent]); err != nil {
+			c, err = s.commit(c.ParentHashes[parent])
+			if err != nil {
 				return nil, err
 			}
 		}

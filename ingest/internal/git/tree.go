@@ -108,7 +108,8 @@ func (t *tree) find(name string, links int) (object.TreeEntry, error) {
 		if !ok {
 			return at, cmp.Or(err, fs.ErrNotExist)
 		}
-		if at = entries[n]; at.Mode != filemode.Symlink {
+		at = entries[n]
+		if at.Mode != filemode.Symlink {
 			continue
 		}
 		target, err := t.blob(at.Hash)

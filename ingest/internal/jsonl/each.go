@@ -60,7 +60,8 @@ func (p *Parser) records(line format.Line) iter.Seq2[Value, string] {
 			v, problem = p.Object(line)
 		}
 		if problem != "" {
-			if v = p.glued(line); v.Exists() {
+			v = p.glued(line)
+			if v.Exists() {
 				problem = "a record is cut short and was skipped; the one written after it on the same line is kept"
 			}
 			if !yield(Value{}, problem) {
@@ -80,7 +81,8 @@ func (p *Parser) leading(text []byte) (first Value, rest []byte) {
 	if end < 0 {
 		return Value{}, nil
 	}
-	first, rest = Value{p: p}, bytes.TrimLeft(text[end:], " \t\r\ufeff")
+	first = Value{p: p}
+	rest = bytes.TrimLeft(text[end:], " \t\r\ufeff")
 	if !first.IsObject() || !bytes.HasPrefix(rest, []byte("{")) {
 		return Value{}, nil
 	}

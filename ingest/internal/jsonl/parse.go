@@ -45,7 +45,8 @@ func Parse(text []byte) (Value, error) { return new(Parser).Parse(text) }
 func (p *Parser) Parse(text []byte) (Value, error) {
 	p.text, p.nodes, p.err = text, p.nodes[:0], nil
 	if i := p.value(p.space(0), 0); i >= 0 {
-		if i = p.space(i); i < len(text) {
+		i = p.space(i)
+		if i < len(text) {
 			p.fail(i)
 		}
 	}
@@ -58,7 +59,8 @@ func (p *Parser) Parse(text []byte) (Value, error) {
 // fail records what is wrong at offset i and returns -1, which the scanning
 // methods return in place of an offset.
 func (p *Parser) fail(i int) int {
-	if p.err = ErrCutShort; i < len(p.text) {
+	p.err = ErrCutShort
+	if i < len(p.text) {
 		p.err = fmt.Errorf("invalid JSON at byte %d", i+1)
 	}
 	return -1
@@ -112,11 +114,13 @@ func (p *Parser) container(start, depth int, closer byte) int {
 	i := p.space(start + 1)
 	for more := p.at(i) != closer; more; {
 		if closer == '}' {
-			if i = p.key(i); i < 0 {
+			i = p.key(i)
+			if i < 0 {
 				return -1
 			}
 		}
-		if i = p.value(i, depth+1); i < 0 {
+		i = p.value(i, depth+1)
+		if i < 0 {
 			return -1
 		}
 		if len(p.nodes) > MaxValues {
@@ -124,7 +128,8 @@ func (p *Parser) container(start, depth int, closer byte) int {
 			return -1
 		}
 		i = p.space(i)
-		if more = p.at(i) == ','; more {
+		more = p.at(i) == ','
+		if more {
 			i = p.space(i + 1)
 		}
 	}
@@ -140,10 +145,12 @@ func (p *Parser) key(i int) int {
 	if p.at(i) != '"' {
 		return p.fail(i)
 	}
-	if i = p.quoted(i); i < 0 {
+	i = p.quoted(i)
+	if i < 0 {
 		return -1
 	}
-	if i = p.space(i); p.at(i) != ':' {
+	i = p.space(i)
+	if p.at(i) != ':' {
 		return p.fail(i)
 	}
 	return p.space(i + 1)
@@ -183,11 +190,13 @@ func (p *Parser) number(start int) int {
 	if p.at(i) == '-' {
 		i++
 	}
-	if i = p.digits(i); i >= 0 && p.at(i) == '.' {
+	i = p.digits(i)
+	if i >= 0 && p.at(i) == '.' {
 		i = p.digits(i + 1)
 	}
 	if i >= 0 && p.at(i)|0x20 == 'e' {
-		if i++; p.at(i) == '+' || p.at(i) == '-' {
+		i++
+		if p.at(i) == '+' || p.at(i) == '-' {
 			i++
 		}
 		i = p.digits(i)

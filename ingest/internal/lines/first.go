@@ -38,7 +38,8 @@ type replay struct {
 func (r *replay) Line() format.Line { return r.line }
 
 func (r *replay) Next() bool {
-	if r.given++; r.given == 1 || *r.alone {
+	r.given++
+	if r.given == 1 || *r.alone {
 		return r.given == 1
 	}
 	if r.rest == nil {

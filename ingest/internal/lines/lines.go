@@ -63,8 +63,9 @@ func (s *scanner) Close() error {
 
 func (s *scanner) Next() bool {
 	if !s.done && s.number >= maxTinyLines && s.in.offset < int64(s.number)*tinyLine {
-		s.line, s.done = format.Line{Number: s.number + 1, Problem: &format.Problem{Cause: fmt.Sprintf(
-			"the rest is not read: it passes the limit of %d lines that average under %d bytes", maxTinyLines, tinyLine)}}, true
+		s.line = format.Line{Number: s.number + 1, Problem: &format.Problem{Cause: fmt.Sprintf(
+			"the rest is not read: it passes the limit of %d lines that average under %d bytes", maxTinyLines, tinyLine)}}
+		s.done = true
 		return true
 	}
 	for searched, tooLong := 0, false; !s.done; {
@@ -77,7 +78,8 @@ func (s *scanner) Next() bool {
 		if s.in.err != nil {
 			return s.stop(tooLong)
 		}
-		if searched = len(held); tooLong || searched > MaxLine {
+		searched = len(held)
+		if tooLong || searched > MaxLine {
 			s.in.skip(searched)
 			searched, tooLong = 0, true
 		}
@@ -135,7 +137,8 @@ func (s *scanner) take(n int, tooLong bool) {
 func (s *scanner) stop(tooLong bool) bool {
 	err, rest := s.in.err, len(s.in.held())
 	if errors.Is(err, io.EOF) {
-		if s.done = true; rest == 0 && !tooLong {
+		s.done = true
+		if rest == 0 && !tooLong {
 			return false
 		}
 		s.take(rest, tooLong)
@@ -145,13 +148,16 @@ func (s *scanner) stop(tooLong bool) bool {
 	s.in.skip(rest)
 	s.line = format.Line{Number: s.number + 1}
 	if d, ok := errors.AsType[*damage](err); ok {
-		s.line.Problem, s.in.err, s.done = d.problem(), nil, s.sticky
+		s.line.Problem = d.problem()
+		s.in.err = nil
+		s.done = s.sticky
 		s.number += d.lines
 		return true
 	}
 	if p, ok := errors.AsType[*fs.PathError](err); ok {
 		err = p.Err // the path may be absolute
 	}
-	s.line.Problem, s.done = &format.Problem{Cause: "the rest cannot be read: " + err.Error()}, true
+	s.line.Problem = &format.Problem{Cause: "the rest cannot be read: " + err.Error()}
+	s.done = true
 	return true
 }

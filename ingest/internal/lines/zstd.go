@@ -94,7 +94,8 @@ func (f *frames) next() {
 	}
 	f.in.skip(1)
 	d := f.recover(at, err)
-	if d.lines = lost; !d.hole {
+	d.lines = lost
+	if !d.hole {
 		f.ready = partial
 	}
 	f.pending = d
@@ -140,7 +141,8 @@ func (f *frames) measure() (size int, long bool, err error) {
 		if walk.skippable && n > smallFrame*maxBlock {
 			return 0, false, errBadFrame
 		}
-		if size += n; len(f.in.peek(size)) < size {
+		size += n
+		if len(f.in.peek(size)) < size {
 			return 0, false, io.ErrUnexpectedEOF
 		}
 	}
@@ -248,14 +250,16 @@ func (w *frameWalk) step(head []byte) (int, error) {
 	}
 	const repeated, reserved = 1, 3
 	bits := uint32(binary.LittleEndian.Uint16(head)) | uint32(head[2])<<16
-	size, kind := int(bits>>3), bits>>1&3
+	size := int(bits >> 3)
+	kind := bits >> 1 & 3
 	if kind == reserved || size > maxBlock {
 		return 0, errBadFrame
 	}
 	if kind == repeated {
 		size = 1
 	}
-	if w.done = bits&1 == 1; w.done && w.checksum {
+	w.done = bits&1 == 1
+	if w.done && w.checksum {
 		size += 4
 	}
 	return 3 + size, nil
@@ -273,7 +277,8 @@ func (r *frameReader) Read(p []byte) (n int, err error) {
 		if r.walk.done {
 			return 0, io.EOF
 		}
-		if r.left, err = r.walk.step(r.in.peek(zstd.HeaderMaxSize)); err != nil {
+		r.left, err = r.walk.step(r.in.peek(zstd.HeaderMaxSize))
+		if err != nil {
 			return 0, err
 		}
 	}

@@ -30,7 +30,8 @@ func Describe(c *event.Call, patch string) {
 		flush()
 		switch verb, name, _ := strings.Cut(strings.TrimSpace(directive), ": "); verb {
 		case "Add File", "Update File", "Delete File", "Move to":
-			c.Paths, c.Edits = append(c.Paths, name), append(c.Edits, event.Edit{Path: name, How: hows[verb]})
+			c.Paths = append(c.Paths, name)
+			c.Edits = append(c.Edits, event.Edit{Path: name, How: hows[verb]})
 		case "End Patch":
 			return
 		}

@@ -106,7 +106,8 @@ func Samples(t testing.TB) map[string][]byte {
 	}
 	samples := map[string][]byte{}
 	for _, name := range names {
-		if samples[filepath.Base(name)], err = os.ReadFile(name); err != nil {
+		samples[filepath.Base(name)], err = os.ReadFile(name)
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -118,7 +119,8 @@ func Samples(t testing.TB) map[string][]byte {
 func Cuts(t *testing.T, f format.Format) {
 	t.Helper()
 	for name, data := range Samples(t) {
-		whole, random := Read(t, f, lines.FromBytes(name, data)), rand.New(rand.NewPCG(8, uint64(len(data))))
+		whole := Read(t, f, lines.FromBytes(name, data))
+		random := rand.New(rand.NewPCG(8, uint64(len(data))))
 		for range 200 {
 			cut := data[:1+random.IntN(len(data)-1)]
 			torn := cut[len(cut)-1] != '\n' && data[len(cut)] != '\n'

@@ -67,7 +67,8 @@ func parseJUnit(lines []line, first int) ([]event.Test, error) {
 				err = decoder.DecodeElement(&c, &element)
 				tests = append(tests, c.test(suite, at))
 			case "failure", "error": // of the suite itself, as when its set-up fails
-				c.Name, c.Errors = suite.name, make([]junitNote, 1)
+				c.Name = suite.name
+				c.Errors = make([]junitNote, 1)
 				err = decoder.DecodeElement(&c.Errors[0], &element)
 				tests = append(tests, c.test(suite, at))
 			default:
@@ -105,12 +106,14 @@ func (c junitCase) test(suite junitSuite, at int) event.Test {
 	if c.Class == "test" { // Node gives every case this class
 		t.Suite = suite.name
 	}
-	failures, status := slices.Concat(c.Failures, c.Errors), strings.ToLower(c.Status)
+	failures := slices.Concat(c.Failures, c.Errors)
+	status := strings.ToLower(c.Status)
 	switch {
 	case c.Skipped != nil && c.Skipped.Type == "todo": // Node adds the failure that was expected
 		t.Outcome = event.TestSkipped
 	case len(failures) > 0:
-		t.Outcome, t.Message = event.TestFailed, failures[0].message()
+		t.Outcome = event.TestFailed
+		t.Message = failures[0].message()
 	case slices.Contains([]string{"fail", "failed", "error"}, status):
 		t.Outcome = event.TestFailed
 	case c.Skipped != nil || slices.Contains([]string{"notrun", "disabled", "skipped"}, status):

@@ -52,7 +52,8 @@ func parseTAP(lines []line, _ int) ([]event.Test, error) {
 	for len(lines) > 0 {
 		l := lines[0]
 		lines = lines[1:]
-		text, indent := strings.TrimSpace(l.text), max(0, indentOf(l.text)-margin)
+		text := strings.TrimSpace(l.text)
+		indent := max(0, indentOf(l.text)-margin)
 		if strings.HasPrefix(text, "Bail out!") {
 			return append(run.all(), event.Test{Name: "Bail out!", Outcome: event.TestFailed, Message: text, Line: l.number}), nil
 		}
@@ -120,7 +121,8 @@ func (r *tapRun) point(match []string, notes tapNotes, indent, at int) {
 	if excused {
 		t.Outcome = event.TestSkipped
 	} else if failed {
-		t.Outcome, t.Message = event.TestFailed, notes.message()
+		t.Outcome = event.TestFailed
+		t.Message = notes.message()
 	}
 	tests := r.closeBelow(indent)
 	for i := range tests {

@@ -41,7 +41,8 @@ func (c *conflict) event(line format.Line) *event.Event {
 }
 
 func (c *conflict) turn(marker byte, line int) *event.Event {
-	switch c.side = marker; marker {
+	c.side = marker
+	switch marker {
 	case '<':
 		c.ours = map[uint64]int{}
 	case '>':

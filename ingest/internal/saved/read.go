@@ -36,13 +36,15 @@ func open(in format.Input) (f file, ok bool) {
 	// The header is on the second line when git put a conflict marker before it.
 	jsonl.Head(in, 2, func(_ int, v jsonl.Value) bool {
 		var e event.Event
-		switch f.version = int(v.Get("clearai").Int()); {
+		f.version = int(v.Get("clearai").Int())
+		switch {
 		case f.version > version:
 			ok = true
 			refusal.Unsupported = fmt.Sprintf("saved-log format %d is unsupported: this clearai reads up to format %d, so update it", f.version, version)
 			refusal.Saved = &event.Saved{}
 		case f.version > 0 && json.Unmarshal(v.Raw(), &e) == nil && isHeader(&e):
-			f.header, ok = &e, true
+			f.header = &e
+			ok = true
 		case f.version > 0 || v.Get("k").IsString():
 			if end := f.prove().end; end != nil {
 				ok = true
@@ -144,7 +146,8 @@ func (f file) events(end int, emit format.Emit) error {
 		if !isDamage && Follows(e, end) {
 			return nil
 		}
-		if held = append(held, e); e.Kind == event.KindProblem && !isDamage && end != math.MaxInt {
+		held = append(held, e)
+		if e.Kind == event.KindProblem && !isDamage && end != math.MaxInt {
 			continue
 		}
 		if err := emitAll(emit, held...); err != nil {

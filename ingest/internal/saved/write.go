@@ -36,7 +36,8 @@ const kindEnd event.Kind = "end"
 // Write writes events as one file of a saved log, and returns the digest that
 // its last line states. The same events give the same bytes.
 func Write(w io.Writer, events iter.Seq2[*event.Event, error]) (string, error) {
-	out, sum := bufio.NewWriter(w), sha256.New()
+	out := bufio.NewWriter(w)
+	sum := sha256.New()
 	var line bytes.Buffer
 	enc := json.NewEncoder(&line)
 	enc.SetEscapeHTML(false)
@@ -97,7 +98,8 @@ func encode(enc *json.Encoder, line *bytes.Buffer, e *event.Event) error {
 		return enc.Encode(e) // it has to fit one line
 	}
 	rest, record := *e, *e.Record
-	rest.Record, record.Data = nil, nil
+	rest.Record = nil
+	record.Data = nil
 	err := enc.Encode(struct {
 		*event.Event
 		Last *event.Record `json:"record"`

@@ -127,7 +127,8 @@ func newInspector(tree Tree) *inspector {
 
 // exists says whether a path exists, and whether that could be told.
 func (p *inspector) exists(name string) (exists, known bool) {
-	if name = path.Clean(name); !fs.ValidPath(name) {
+	name = path.Clean(name)
+	if !fs.ValidPath(name) {
 		return false, false
 	}
 	_, err := fs.Stat(p.FS, name)

@@ -85,7 +85,8 @@ func enclosed(s string) int {
 		case '(', '（':
 			depth++
 		case ')', '）':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i + utf8.RuneLen(r)
 			}
 		case '\n':
@@ -116,11 +117,13 @@ func tokens(s string) []token {
 			size = enclosed(s[i:])
 			for _, t := range codeTokens(s[i+1 : i+size-1]) {
 				t.start, t.code, t.listed = i, true, t.listed || listed
-				list, listed = append(list, t), false
+				list = append(list, t)
+				listed = false
 			}
 		case i < remark:
 		case r == '(' || r == '（':
-			if remark = i + enclosed(s[i:]); remark == i {
+			remark = i + enclosed(s[i:])
+			if remark == i {
 				remark = len(s)
 			}
 		case (r == '\'' || r == '"') && enclosed(s[i:]) > 2:
@@ -215,7 +218,8 @@ func (s *segmentReader) read() []event.Anchor {
 		if i+1 < len(s.anchors) {
 			end = s.starts[i+1]
 		}
-		if a.Text = tidy(s.text[start:end]); !strings.Contains(a.Text, a.Path[strings.LastIndex(a.Path, "/")+1:]) {
+		a.Text = tidy(s.text[start:end])
+		if !strings.Contains(a.Text, a.Path[strings.LastIndex(a.Path, "/")+1:]) {
 			a.Text = a.Path // several paths share one code span
 		}
 	}
@@ -253,7 +257,8 @@ func (s *segmentReader) withoutPath(orphan event.Anchor) []event.Anchor {
 	a := s.previous
 	switch {
 	case a.Path != "" && len(orphan.Symbols) > 0:
-		a.Text, a.Symbols = a.Path+" "+tidy(s.text), orphan.Symbols
+		a.Text = a.Path + " " + tidy(s.text)
+		a.Symbols = orphan.Symbols
 		return []event.Anchor{a}
 	case strings.Trim(s.text, ":0123456789-/ ") == "": // line numbers
 		return nil

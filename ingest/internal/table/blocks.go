@@ -37,7 +37,8 @@ func splitBlocks(text string) []block {
 	var open []string // the lines of the last block, while it may go on
 	end := func() {
 		if len(open) > 0 {
-			blocks[len(blocks)-1].text, open = strings.Join(open, "\n"), nil
+			blocks[len(blocks)-1].text = strings.Join(open, "\n")
+			open = nil
 		}
 	}
 	for i := 0; i < len(lines); i++ {
@@ -53,7 +54,8 @@ func splitBlocks(text string) []block {
 		switch level := len(line) - len(title); {
 		case len(line) > 2 && strings.Trim(line, "=") == "" || len(line) > 2 && strings.Trim(line, "-") == "":
 			if last := len(blocks) - 1; len(open) == 1 && blocks[last].kind == blockParagraph {
-				blocks[last].kind, blocks[last].level = blockHeading, 1+strings.Count(line[:1], "-")
+				blocks[last].kind = blockHeading
+				blocks[last].level = 1 + strings.Count(line[:1], "-")
 			}
 			end()
 		case line == "":
@@ -64,9 +66,11 @@ func splitBlocks(text string) []block {
 		case isItem:
 			end()
 			indent, _, _ := strings.Cut(strings.ReplaceAll(lines[i], "\t", "    "), line[:1])
-			blocks, open = append(blocks, block{kind: blockItem, line: i + 1, level: len(indent)}), []string{item}
+			blocks = append(blocks, block{kind: blockItem, line: i + 1, level: len(indent)})
+			open = []string{item}
 		case len(open) == 0:
-			blocks, open = append(blocks, block{kind: blockParagraph, line: i + 1}), []string{line}
+			blocks = append(blocks, block{kind: blockParagraph, line: i + 1})
+			open = []string{line}
 		default:
 			open = append(open, line)
 		}
@@ -156,7 +160,8 @@ func tableAt(lines []string, i int) []tableLine {
 		if afterGap && (isHeader(next) || startsWithPipe(lines[next]) != startsWithPipe(lines[i])) {
 			return rows
 		}
-		if i = next; isRule(lines[i]) {
+		i = next
+		if isRule(lines[i]) {
 			continue
 		}
 		cells := splitCells(lines[i], false)
@@ -169,7 +174,8 @@ func tableAt(lines []string, i int) []tableLine {
 
 // splitCells splits a table's line. With inCode, a pipe between backticks stays.
 func splitCells(line string, inCode bool) []string {
-	if line = strings.TrimSpace(line); !strings.Contains(line, "|") {
+	line = strings.TrimSpace(line)
+	if !strings.Contains(line, "|") {
 		line = strings.ReplaceAll(line, "｜", "|")
 	}
 	line = strings.TrimPrefix(line, "|")

@@ -125,7 +125,8 @@ func (t *layout) findStatuses(body []tableLine, l legend) {
 		known, _, _ := t.countStatuses(body, i, l)
 		// A later column must be far better to take the place.
 		if (known > 0 || plaintext.ContainsAny(canonical(t.names[i]), "status", "状态")) && known > 2*most {
-			t.statuses, most = []int{i}, known
+			t.statuses = []int{i}
+			most = known
 		}
 	}
 	for i, r := range t.roles {

@@ -191,7 +191,8 @@ func (g *grid) cellsOf(line tableLine) (cells []cell, group string) {
 			c.role = roleNone
 			// A soul map's last column holds both the tests and the status.
 			if plaintext.ContainsAny(c.name, "test", "测试", "evidence", "证据") && strings.Contains(withCode(c.markdown), "`") {
-				c.role, c.code = roleTest, onlyCode(withCode(c.markdown))
+				c.role = roleTest
+				c.code = onlyCode(withCode(c.markdown))
 			}
 		case r == roleGroup || i == 0 && i < g.title && r == roleOther && !isRemark(g.names[i]):
 			g.above[i] = cmp.Or(c.text, g.above[i])

@@ -69,7 +69,8 @@ func markup(s string, i int, keepCode bool) (string, int) {
 func emphasis(s string, i int) (string, int) {
 	run := s[i : len(s)-len(strings.TrimLeft(s[i:], s[i:i+1]))]
 	before, after := s[:i], s[i+len(run):]
-	opens, closes := before == "" || strings.HasSuffix(before, " "), after == "" || strings.HasPrefix(after, " ")
+	opens := before == "" || strings.HasSuffix(before, " ")
+	closes := after == "" || strings.HasPrefix(after, " ")
 	inPath := strings.HasSuffix(before, "/") || strings.HasPrefix(after, "/")
 	switch {
 	case opens && closes, inPath:
@@ -108,7 +109,8 @@ func link(s string, keepCode bool) (string, int) {
 		return "", 0
 	}
 	text := strip(label, keepCode)
-	if target, _, _ := strings.Cut(strings.TrimRight(rest[1:size], ")）"), " "); keepCode && rest[0] == '(' {
+	target, _, _ := strings.Cut(strings.TrimRight(rest[1:size], ")）"), " ")
+	if keepCode && rest[0] == '(' {
 		text = linkAsCode(text, target)
 	}
 	return text, len(s) - len(rest) + size

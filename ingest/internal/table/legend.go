@@ -59,7 +59,8 @@ func (l legend) learn(definitions []definition, sure bool) bool {
 		if seen[mark] || !sure && (status == "" || len(strings.Fields(head)) > 3 || len(head) > 24) {
 			return false
 		}
-		if seen[mark] = true; status != "" {
+		seen[mark] = true
+		if status != "" {
 			learned[mark] = status
 		}
 	}
@@ -92,7 +93,8 @@ func definitionsIn(b block) (list []definition) {
 			if n := len(list); n > 0 {
 				list[n-1].meaning = plain(text[from:i])
 			}
-			list, from = append(list, definition{mark: mark}), i+size
+			list = append(list, definition{mark: mark})
+			from = i + size
 		}
 		i += size
 	}
@@ -112,11 +114,13 @@ func markAt(text string, i int) (string, int) {
 	links := []string{"=", "means", "表示"}
 	switch {
 	case r == '`' && enclosed(text[i:]) > 0:
-		size, links = enclosed(text[i:]), append(links, ":", "：", "-", "—")
+		size = enclosed(text[i:])
+		links = append(links, ":", "：", "-", "—")
 	case unicode.IsSpace(r) || i > 0 && text[i-1] != ' ':
 		return "", size
 	}
-	mark, after := strings.Trim(text[i:i+size], "`"), strings.TrimLeft(text[i+size:], " ")
+	mark := strings.Trim(text[i:i+size], "`")
+	after := strings.TrimLeft(text[i+size:], " ")
 	first, _ := utf8.DecodeRuneInString(mark)
 	if isMark(first) {
 		return string(first), 1 + utf8.RuneLen(first)

@@ -37,7 +37,8 @@ func (d *document) readMarkdown(text string) error {
 		case blockHeading:
 			p.enter(b)
 			if b.level == 1 && p.title == "" {
-				p.title, d.Title = p.heading, p.heading
+				p.title = p.heading
+				d.Title = p.heading
 			}
 			p.readSection(b, blocks[i+1:])
 		case blockTable:
@@ -53,7 +54,8 @@ func (d *document) readMarkdown(text string) error {
 		}
 	}
 	if namesGaps(canonical(d.Title)) {
-		p.stated, p.knownGaps = append(p.stated, p.gaps...), true
+		p.stated = append(p.stated, p.gaps...)
+		p.knownGaps = true
 	}
 	if !p.knownGaps {
 		p.gaps = nil
@@ -81,7 +83,8 @@ func namesGaps(title string) bool {
 }
 
 func (p *page) enter(heading block) {
-	p.heading, p.parents = strings.ReplaceAll(plain(heading.text), "\n", " "), nil
+	p.heading = strings.ReplaceAll(plain(heading.text), "\n", " ")
+	p.parents = nil
 	p.headings[heading.level] = p.heading
 	clear(p.headings[heading.level+1:])
 	outer := outerHeading{line: heading.line}
@@ -153,20 +156,25 @@ func (p *page) readItem(b block) {
 	first, size := utf8.DecodeRuneInString(text)
 	if box, rest, ok := checkBox(text); ok {
 		text = rest
-		row.Title, row.RawStatus, row.Status = plain(text), box, p.legend.status(box)
+		row.Title = plain(text)
+		row.RawStatus = box
+		row.Status = p.legend.status(box)
 		if strings.HasPrefix(text, "~~") && strings.HasSuffix(text, "~~") && row.Status != event.RowImplemented {
 			row.Status = event.RowRemoved
 		}
 		p.stated = appendTitled(p.stated, row)
 	} else if isMark(first) && p.legend.recognise(string(first)) != "" {
 		text = strings.TrimLeft(text[size:], "\uFE0F ")
-		row.Title, row.RawStatus, row.Status = plain(text), string(first), p.legend.status(string(first))
+		row.Title = plain(text)
+		row.RawStatus = string(first)
+		row.Status = p.legend.status(string(first))
 		p.marked = appendTitled(p.marked, row)
 	} else if len(p.parents) == 0 {
 		p.readGap(row, text)
 	}
 	title, _ := leadingBold(text)
-	if b.text = cmp.Or(title, plain(text)); len(b.text) > maxEnclosed {
+	b.text = cmp.Or(title, plain(text))
+	if len(b.text) > maxEnclosed {
 		b.text = ""
 	}
 	p.parents = append(p.parents, b)
@@ -203,11 +211,13 @@ func leadingBold(text string) (title, rest string) {
 // unless it is struck through, which marks a gap that has been closed.
 func (p *page) readGap(row event.Row, text string) {
 	section := cmp.Or(p.headings[2], p.heading)
-	row.RawStatus, row.Status = section, sectionStatus(canonical(section))
+	row.RawStatus = section
+	row.Status = sectionStatus(canonical(section))
 	title, rest := leadingBold(text)
 	switch {
 	case title != "":
-		row.Title, row.Fields = title, []event.Field{{Name: "text", Value: rest}}
+		row.Title = title
+		row.Fields = []event.Field{{Name: "text", Value: rest}}
 	case row.Status != event.RowUnknown:
 		row.Title = plain(text)
 	}

@@ -44,7 +44,8 @@ func parsePath(word string) (a event.Anchor, ok bool) {
 		name = trimmed
 	}
 	name = strings.TrimPrefix(name, "./")
-	base, hasFolder := path.Base(name), strings.Contains(name, "/")
+	base := path.Base(name)
+	hasFolder := strings.Contains(name, "/")
 	ext := filetype.Extension(base)
 	switch {
 	case !strings.ContainsFunc(name, unicode.IsLetter):
@@ -87,7 +88,8 @@ func identifiers(word string) (names []string, foreign bool) {
 		return nil, false
 	}
 	for name := range strings.FieldsFuncSeq(word, func(r rune) bool { return r >= utf8.RuneSelf || !plaintext.IsWordByte(byte(r)) && r != '-' }) {
-		if name = strings.Trim(name, "-"); len(name) > 1 && !unicode.IsDigit(rune(name[0])) {
+		name = strings.Trim(name, "-")
+		if len(name) > 1 && !unicode.IsDigit(rune(name[0])) {
 			names = append(names, name)
 		}
 	}

@@ -95,7 +95,8 @@ func newRow(line int, cells []cell, l legend) (event.Row, bool) {
 		case roleID:
 			row.ID = c.text
 		case roleStatus:
-			row.RawStatus, row.Status = c.text, l.status(c.text)
+			row.RawStatus = c.text
+			row.Status = l.status(c.text)
 		default:
 			row.Fields = append(row.Fields, event.Field{Name: c.name, Value: c.text, Role: apply(&row, c)})
 		}

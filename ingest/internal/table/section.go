@@ -63,7 +63,8 @@ func (d *document) addDetails(entries []event.Row) {
 	for i := range d.Rows {
 		row := &d.Rows[i]
 		if e, ok := byID[row.ID]; ok {
-			row.Title, row.Group = plain(row.Title), e.Group
+			row.Title = plain(row.Title)
+			row.Group = e.Group
 			row.Anchors, row.Mismatch, row.Fields = e.Anchors, e.Mismatch, e.Fields
 		}
 	}

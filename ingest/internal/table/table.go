@@ -150,7 +150,8 @@ func load(in format.Input, all bool) (string, error) {
 
 // formOf goes by the content where that is plain, and else by the name.
 func formOf(name, text string) string {
-	start, named := strings.TrimSpace(text), formOfName(name)
+	start := strings.TrimSpace(text)
+	named := formOfName(name)
 	lower := "\n" + strings.ToLower(text)
 	first, _, _ := strings.Cut(start, "\n")
 	switch {

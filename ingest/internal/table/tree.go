@@ -112,7 +112,8 @@ func parseJSON(text string) ([]node, error) {
 
 // jsonHint names the usual slips of JSON that is edited by hand.
 func jsonHint(text string, at int) string {
-	before, rest := strings.TrimSpace(text[:at]), text[at:]
+	before := strings.TrimSpace(text[:at])
+	rest := text[at:]
 	switch {
 	case strings.HasPrefix(rest, "//"), strings.HasPrefix(rest, "/*"), strings.HasPrefix(rest, "#"):
 		return "; JSON has no comments or headings"
@@ -191,7 +192,8 @@ func (c *yamlConverter) convert(v ast.Node, depth int) (n node) {
 		return n
 	}
 	n.line = v.GetToken().Position.Line
-	if c.values++; depth > maxNesting || c.values > maxValues {
+	c.values++
+	if depth > maxNesting || c.values > maxValues {
 		c.err = &problem{n.line, fmt.Sprintf("values are nested more than %d deep, or aliases expand to more than %d", maxNesting, maxValues)}
 		return n
 	}
@@ -212,7 +214,8 @@ func (c *yamlConverter) convert(v ast.Node, depth int) (n node) {
 			n.children = append(n.children, c.convert(item, depth+1))
 		}
 	case ast.MapNode:
-		n.isMap, n.children = true, c.members(v, depth)
+		n.isMap = true
+		n.children = c.members(v, depth)
 	default: // as written, so that the id 1.10 stays 1.10
 		n.text = strings.TrimSpace(strings.ToValidUTF8(v.GetToken().Value, "\uFFFD"))
 	}
@@ -231,7 +234,8 @@ func (c *yamlConverter) members(v ast.MapNode, depth int) []node {
 		}
 		key := it.Key().GetToken()
 		child.name = strings.TrimSpace(strings.ToValidUTF8(key.Value, "\uFFFD"))
-		child.key, child.line = keyOf(child.name), cmp.Or(key.Position.Line, child.line)
+		child.key = keyOf(child.name)
+		child.line = cmp.Or(key.Position.Line, child.line)
 		own.children = append(own.children, child)
 	}
 	for _, m := range merged {

@@ -77,7 +77,8 @@ type Hit struct {
 // Search finds what the site's search finds: first in the ledger, and then in
 // the logs, latest first. It gives at most limit results, and all for 0.
 func Search(v *view.View, q search.Query, limit int, said Sayings) (Found, error) {
-	found, a := Found{Schema: 1, Results: []Hit{}}, newAnswer(v)
+	found := Found{Schema: 1, Results: []Hit{}}
+	a := newAnswer(v)
 	add := func(kind string, e factsheet.Entry) {
 		if limit > 0 && len(found.Results) == limit {
 			found.More++

@@ -17,7 +17,8 @@ func Show(v *view.View, name string, limit int, said Sayings) (string, error) {
 	found := factsheet.Of(v).Find(name)
 	if len(found) == 0 {
 		var err error
-		if found, err = findSaying(v, name, said); err != nil {
+		found, err = findSaying(v, name, said)
+		if err != nil {
 			return "", err
 		}
 	}
@@ -59,7 +60,8 @@ func findSaying(v *view.View, name string, said Sayings) ([]factsheet.FactSheet,
 		if len(texts) == 0 {
 			return nil, err
 		}
-		d.Text, d.Result = "", strings.Join(texts, "\n")
+		d.Text = ""
+		d.Result = strings.Join(texts, "\n")
 		d.Fields = []factsheet.Field{{Label: v.T("session"), Value: v.SessionTitle(s), Key: s.Key}}
 		return []factsheet.FactSheet{d}, err
 	}
@@ -108,7 +110,8 @@ func (a *answer) factSheet(d factsheet.FactSheet, limit int) {
 
 // Findings lists at most limit findings, the gravest first, each with what to do.
 func Findings(v *view.View, limit int) string {
-	a, about := newAnswer(v), factsheet.Of(v)
+	a := newAnswer(v)
+	about := factsheet.Of(v)
 	if len(v.Findings) == 0 {
 		a.line(v.T("check.none"))
 	}
@@ -119,7 +122,8 @@ func Findings(v *view.View, limit int) string {
 		e := about.FindingEntry(f)
 		e.Key = f.Key
 		if !advised[f.Rule] {
-			e.Notes, advised[f.Rule] = append(e.Notes, about.Advice(f.Rule)...), true
+			e.Notes = append(e.Notes, about.Advice(f.Rule)...)
+			advised[f.Rule] = true
 		}
 		a.entry(e)
 	}

@@ -49,7 +49,8 @@ func join(separator string, parts ...string) string {
 }
 
 func quote(text string, n int) string {
-	if text = markdown.Cut(text, n); text == "" {
+	text = markdown.Cut(text, n)
+	if text == "" {
 		return ""
 	}
 	return strconv.Quote(text)

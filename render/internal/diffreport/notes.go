@@ -69,7 +69,8 @@ func entryOf(v *view.View, c ledger.Change) Entry {
 	e := Entry{Name: cmp.Or(c.Title, c.ID), What: what(v, c), Words: c.Words, Remarks: remarks(v, c), Rows: c.Rows, At: c.At}
 	switch {
 	case isWholeTable(c):
-		e.Kind, e.Name = v.T("notes.table"), c.At.Source
+		e.Kind = v.T("notes.table")
+		e.Name = c.At.Source
 	case strings.Contains(c.ID, e.Name): // the id is the title with its group
 		e.Name = c.ID
 	case !strings.HasPrefix(e.Name, strings.TrimSuffix(c.ID, "…")) && c.Subject != ledger.SubjectConflict:

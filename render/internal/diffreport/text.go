@@ -15,7 +15,8 @@ func text(d ledger.Diff) []byte {
 	v := &view.View{}
 	var b strings.Builder
 	line := func(indent, s string) {
-		if s = markdown.OneLine(s); s != "" {
+		s = markdown.OneLine(s)
+		if s != "" {
 			b.WriteString(indent + s + "\n")
 		}
 	}

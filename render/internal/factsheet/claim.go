@@ -65,7 +65,8 @@ func (x *Index) Statement(key string) (e Entry, ok bool) {
 // backedEntry is ClaimEntry with the claim's latest evidence as notes.
 func (x *Index) backedEntry(c *ledger.Claim) Entry {
 	const shown = 4
-	e, evidence := x.ClaimEntry(c), x.EvidenceEntries(c)
+	e := x.ClaimEntry(c)
+	evidence := x.EvidenceEntries(c)
 	for _, piece := range evidence[max(len(evidence)-shown, 0):] {
 		label := piece.Label
 		if len(piece.Tags) > 0 {
@@ -256,7 +257,8 @@ func (x *Index) conflictSection(d *FactSheet, keys ...string) []Section {
 func (x *Index) ConflictEntry(c *ledger.Conflict) Entry {
 	e := Entry{Key: c.Key, Label: x.T("factsheet.conflict-past"), Text: c.Title, At: c.At}
 	if x.IsOpen(c) {
-		e.Label, e.Tone = x.T("factsheet.conflict-open"), string(ledger.Contested)
+		e.Label = x.T("factsheet.conflict-open")
+		e.Tone = string(ledger.Contested)
 	}
 	e.Notes = x.Field("factsheet.hint", x.word("hint", c.Hint))
 	return e
@@ -268,7 +270,8 @@ func (x *Index) Conflict(c *ledger.Conflict) FactSheet {
 	d.Summary = x.T("factsheet.conflict-past-summary", x.Date(c.At.Time))
 	d.Fields = slices.Concat(d.Notes, x.link("factsheet.subject", c.Subject), x.link("factsheet.relation", c.Predicate))
 	if x.IsOpen(c) {
-		d.Summary, d.Confidence = x.T("factsheet.conflict-open-summary", x.Date(c.At.Time)), "low"
+		d.Summary = x.T("factsheet.conflict-open-summary", x.Date(c.At.Time))
+		d.Confidence = "low"
 		d.Against = append([]string{c.Subject}, c.Claims...)
 	}
 	for i, side := range c.Sides {

@@ -83,7 +83,8 @@ func (x *Index) addItems() {
 			x.sources[source{item.Task, item.ID}] = item
 		}
 		for _, key := range item.Claims {
-			if key = x.Current(key); !slices.Contains(x.itemsOn[key], item) {
+			key = x.Current(key)
+			if !slices.Contains(x.itemsOn[key], item) {
 				x.itemsOn[key] = append(x.itemsOn[key], item)
 			}
 		}

@@ -60,7 +60,8 @@ func (f *finder) fitStart(key, id string) int {
 
 func (f *finder) fitPath(key, file string) int {
 	name := path.Clean(strings.ReplaceAll(f.name, `\`, "/"))
-	switch file = strings.ReplaceAll(file, `\`, "/"); {
+	file = strings.ReplaceAll(file, `\`, "/")
+	switch {
 	case file == name:
 		return byID
 	case strings.HasSuffix(file, "/"+name):
@@ -83,7 +84,8 @@ func (x *Index) Find(name string) []FactSheet {
 	seen := map[string]bool{}
 	for _, sheet := range f.found {
 		if d := sheet(); !seen[d.Key] {
-			sheets, seen[d.Key] = append(sheets, d), true
+			sheets = append(sheets, d)
+			seen[d.Key] = true
 		}
 	}
 	return sheets
@@ -206,7 +208,8 @@ func (x *Index) RowEntry(r *ledger.Row) Entry {
 
 func (x *Index) row(r *ledger.Row) FactSheet {
 	d := whole("row", x.RowEntry(r))
-	d.ID, d.Fields = r.ID, slices.Concat(x.Field("md.declared", r.RawStatus), x.Field("md.group", r.Group), d.Fields, x.details(r.Details))
+	d.ID = r.ID
+	d.Fields = slices.Concat(x.Field("md.declared", r.RawStatus), x.Field("md.group", r.Group), d.Fields, x.details(r.Details))
 	d.Sections = slices.Concat(x.section("evidence", view.Map(r.Cites, x.CitationEntry)), x.section("anchors", view.Map(r.Anchors, x.AnchorEntry)))
 	return d
 }
@@ -218,7 +221,8 @@ func (x *Index) CitationEntry(c ledger.Citation) Entry {
 	}
 	e := Entry{Label: x.T("standing." + string(c.Standing)), Tone: string(c.Standing), Text: c.Text, Notes: x.Field("factsheet.why", c.Reason), At: c.At}
 	if c.LastCheck != "" {
-		e.Label, e.Code = x.lastCheck(c.LastCheck), true
+		e.Label = x.lastCheck(c.LastCheck)
+		e.Code = true
 	}
 	return e
 }
@@ -246,7 +250,8 @@ func (x *Index) Advice(rule string) []Field {
 
 func (x *Index) session(s *ledger.Session) FactSheet {
 	d := whole("session", Entry{Key: s.Key, Label: x.T("session"), Tags: tags(x.T("agent."+s.Agent), x.Date(s.Start)), Text: x.SessionTitle(s)})
-	d.ID, d.Fields = s.ID, slices.Concat(x.Field("record.branch", s.Branch), x.Field("record.models", x.Enumerate(s.Models...)))
+	d.ID = s.ID
+	d.Fields = slices.Concat(x.Field("record.branch", s.Branch), x.Field("record.models", x.Enumerate(s.Models...)))
 	var tasks []Entry
 	for i := range x.Tasks {
 		if x.Tasks[i].Session == s.ID {

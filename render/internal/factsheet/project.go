@@ -73,7 +73,8 @@ func (x *Index) Project(workspace string) FactSheet {
 	s := x.spaces[workspace]
 	lists, listed := map[string][]Entry{}, map[string]bool{}
 	add := func(section string, e Entry) {
-		lists[section], listed[e.Key] = append(lists[section], e), true
+		lists[section] = append(lists[section], e)
+		listed[e.Key] = true
 	}
 	for _, c := range s.claims {
 		add(standingSections[c.Standing], x.ClaimEntry(c))

@@ -66,7 +66,8 @@ func (x *Index) addTerms() {
 }
 
 func (x *Index) addTerm(t *Term) {
-	x.Terms, x.termOf[t.Key] = append(x.Terms, t), t
+	x.Terms = append(x.Terms, t)
+	x.termOf[t.Key] = t
 	for _, r := range slices.CompactFunc(slices.Clone(t.relations), func(a, b relation) bool { return a.key == b.key }) {
 		if r.key != "" {
 			x.below[r.key] = append(x.below[r.key], t)

@@ -14,7 +14,9 @@ func inColumns(g *graph) layout {
 	for _, n := range g.nodes {
 		count = max(count, n.column+1)
 	}
-	widths, heights, runs := make([]float64, count), make([]float64, count), make([]float64, count)
+	widths := make([]float64, count)
+	heights := make([]float64, count)
+	runs := make([]float64, count)
 	for i, n := range g.nodes {
 		widths[n.column] = max(widths[n.column], l.boxes[i].w)
 		if n.beside == 0 {
@@ -24,7 +26,8 @@ func inColumns(g *graph) layout {
 		}
 	}
 	for _, e := range g.edges {
-		if left := min(g.nodes[e.from].column, g.nodes[e.to].column); e.label != "" {
+		left := min(g.nodes[e.from].column, g.nodes[e.to].column)
+		if e.label != "" {
 			runs[left] = max(runs[left], textWidth(clean(e.label), noteSize)+arrowSize+8)
 		}
 	}

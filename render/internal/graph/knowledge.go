@@ -41,7 +41,8 @@ func termNode(v *view.View, kind string, t *ledger.Term) node {
 		n.note = t.ID
 	}
 	if t.Status == "deprecated" {
-		n.mark, n.note = withdrawn, dotted(withdrawn.signed(v.T("graph.deprecated")), n.note)
+		n.mark = withdrawn
+		n.note = dotted(withdrawn.signed(v.T("graph.deprecated")), n.note)
 	}
 	return n
 }
@@ -62,7 +63,8 @@ func ontology(v *view.View) *graph {
 			e.label = dotted(e.label, v.T("graph.single-valued"))
 		}
 		if p.Status == "deprecated" {
-			e.label, e.mark = dotted(e.label, withdrawn.signed(v.T("graph.deprecated"))), withdrawn
+			e.label = dotted(e.label, withdrawn.signed(v.T("graph.deprecated")))
+			e.mark = withdrawn
 		}
 		e.from, e.to = g.add(domainNode(v, p)), g.add(rangeNode(v, p))
 		g.edges = append(g.edges, e)
@@ -100,7 +102,8 @@ func (k *knowledge) addEntities(v *view.View) {
 			n.note = label(&c.Term)
 		}
 		if conflicts.ofSubject[e.Key] {
-			n.mark, n.note = contested, dotted(contested.signed(v.T("graph.conflict")), n.note)
+			n.mark = contested
+			n.note = dotted(contested.signed(v.T("graph.conflict")), n.note)
 		}
 		n.group = e.Type
 		g.add(n)
@@ -154,6 +157,8 @@ func (k *knowledge) assert(v *view.View, a ledger.Assertion, e edge) {
 	if p := v.PredicateOf[a.Predicate]; p != nil {
 		predicate = name(label(&p.Term))
 	}
-	e.from, e.to, e.label = from, to, dotted(predicate, e.label)
+	e.from = from
+	e.to = to
+	e.label = dotted(predicate, e.label)
 	g.edges = append(g.edges, e)
 }

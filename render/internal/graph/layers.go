@@ -22,7 +22,8 @@ func inLayers(g *graph) (layout, error) {
 		sized.Name, sized.HasName = strconv.Itoa(i), true // two nodes may share several edges
 		sized.LabelOffset = 2
 		if e.label != "" || e.from == e.to { // a loop is drawn in the room of its label
-			sized.Width, sized.Height = textWidth(clean(e.label), noteSize)+4, noteHeight
+			sized.Width = textWidth(clean(e.label), noteSize) + 4
+			sized.Height = noteHeight
 		}
 		in.Edges = append(in.Edges, sized)
 	}

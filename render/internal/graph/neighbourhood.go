@@ -46,7 +46,8 @@ func neighbourhood(v *view.View, key string) *graph {
 		return star(v, centre, in, out)
 	case v.PredicateOf[key] != nil:
 		p := v.PredicateOf[key]
-		from, to := domainNode(v, p), rangeNode(v, p)
+		from := domainNode(v, p)
+		to := rangeNode(v, p)
 		to.note = cmp.Or(p.Unit, to.note)
 		return star(v, termNode(v, kindPredicate, &p.Term),
 			[]spoke{{from, edge{label: v.T("graph.domain")}}}, []spoke{{to, edge{label: v.T("graph.range")}}})
@@ -72,7 +73,8 @@ func star(v *view.View, centre node, in, out []spoke) *graph {
 	hub := g.add(centre)
 	for _, s := range bounded(v, in) {
 		s.node.id, s.node.column = "", 0
-		s.edge.from, s.edge.to = g.add(s.node), hub
+		s.edge.from = g.add(s.node)
+		s.edge.to = hub
 		g.edges = append(g.edges, s.edge)
 	}
 	for _, s := range bounded(v, out) {

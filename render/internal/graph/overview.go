@@ -74,7 +74,8 @@ func entityOverview(v *view.View, g *graph) *graph {
 	members, disputed, retracted := map[int]int{}, map[int]int{}, map[int]int{}
 	var disputes []int
 	for i, n := range g.nodes {
-		if typeOf[i] = -1; n.kind != kindEntity {
+		typeOf[i] = -1
+		if n.kind != kindEntity {
 			continue
 		}
 		t := node{id: "untyped", kind: kindConcept, label: v.T("graph.no-type")}
@@ -97,9 +98,11 @@ func entityOverview(v *view.View, g *graph) *graph {
 	weights := degrees(types)
 	for i := range types.nodes {
 		n := &types.nodes[i]
-		n.note, weights[i] = v.T("graph.count", members[i]), weights[i]+members[i]
+		n.note = v.T("graph.count", members[i])
+		weights[i] = weights[i] + members[i]
 		if disputed[i] > 0 {
-			n.mark, n.note = contested, dotted(n.note, contested.signed(v.T("graph.in-conflict", disputed[i])))
+			n.mark = contested
+			n.note = dotted(n.note, contested.signed(v.T("graph.in-conflict", disputed[i])))
 			weights[i] += len(g.nodes)
 		}
 		if retracted[i] > 0 {
@@ -127,7 +130,8 @@ func bundle(v *view.View, edges []edge, groupOf []int) []edge {
 		if ends[1] < 0 {
 			continue
 		}
-		if counts[ends]++; counts[ends] == 1 {
+		counts[ends]++
+		if counts[ends] == 1 {
 			bundles = append(bundles, edge{from: ends[0], to: ends[1]})
 		}
 	}
@@ -153,7 +157,8 @@ func degrees(g *graph) []int {
 func thin(g *graph, weights []int) (*graph, []int) {
 	order, index := make([]int, len(g.nodes)), make([]int, len(g.nodes))
 	for i := range order {
-		order[i], index[i] = i, -1
+		order[i] = i
+		index[i] = -1
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(weights[b], weights[a]) })
 	small := &graph{title: g.title}

@@ -21,14 +21,16 @@ type part struct {
 // inParts lays out each connected component alone and sets them in rows, the
 // tallest first. Laid out together, they would stand in one long column.
 func inParts(g *graph) (layout, error) {
-	parts, width := components(g), shelfWidth
+	parts := components(g)
+	width := shelfWidth
 	for _, p := range parts {
 		if len(p.edges) == 0 {
 			p.layout = inColumns(&p.graph)
 			continue
 		}
 		var err error
-		if p.layout, err = inLayers(&p.graph); err != nil {
+		p.layout, err = inLayers(&p.graph)
+		if err != nil {
 			return layout{}, err
 		}
 		width = max(width, p.w)
@@ -82,9 +84,11 @@ func components(g *graph) []*part {
 		p := partOf[find(i)]
 		if p == nil {
 			p = &part{graph: graph{title: g.title}}
-			partOf[find(i)], parts = p, append(parts, p)
+			partOf[find(i)] = p
+			parts = append(parts, p)
 		}
-		local[i], p.nodeIndex = p.add(n), append(p.nodeIndex, i)
+		local[i] = p.add(n)
+		p.nodeIndex = append(p.nodeIndex, i)
 	}
 	for i, e := range g.edges {
 		p := partOf[find(e.from)]

@@ -31,7 +31,8 @@ func provenance(v *view.View, c *ledger.Claim) *graph {
 	self.column, self.focus = 1, true
 	hub := g.add(self)
 	before := func(n node, e edge) {
-		e.from, e.to = g.add(n), hub
+		e.from = g.add(n)
+		e.to = hub
 		g.edges = append(g.edges, e)
 	}
 	if t := v.TaskOf[c.Task]; t != nil {
@@ -57,7 +58,8 @@ func provenance(v *view.View, c *ledger.Claim) *graph {
 	addEvidence(g, v, c, hub)
 	if c.At.Source != "" {
 		n := logNode(v, c.At)
-		n.label, n.column = v.T("graph.recorded", c.At.Line), 2
+		n.label = v.T("graph.recorded", c.At.Line)
+		n.column = 2
 		g.edges = append(g.edges, edge{from: hub, to: g.add(n)})
 	}
 	return g
@@ -114,7 +116,8 @@ func evidenceNode(v *view.View, e *ledger.Evidence) node {
 	}
 	note := dotted(m.signed(v.T("verdict."+e.Verdict)), e.Level)
 	if e.Stale {
-		m, note = stale, dotted(note, stale.word(v))
+		m = stale
+		note = dotted(note, stale.word(v))
 	}
 	return node{kind: kindEvidence, label: cmp.Or(e.Title, e.ID), note: note, href: v.LogLine(e.At), mark: m}
 }

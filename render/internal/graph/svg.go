@@ -34,7 +34,8 @@ func svg(g *graph, l layout, root string) []byte {
 func file(g *graph, l layout, root string) []byte {
 	const declaration = `<?xml version="1.0" encoding="UTF-8"?>` + "\n"
 	if g.caption != "" {
-		l.w, l.h = max(l.w, textWidth(g.caption, noteSize)), l.h+2*noteHeight
+		l.w = max(l.w, textWidth(g.caption, noteSize))
+		l.h = l.h + 2*noteHeight
 	}
 	c := paint(g, l, canvas{out: []byte(declaration), root: root, alone: true})
 	if g.caption != "" {
@@ -67,7 +68,8 @@ func (c *canvas) node(n *node, b box) {
 	p := n.mark.pen()
 	class := "node " + n.kind
 	if n.focus {
-		class, p.width = class+" focus", max(p.width, 2)
+		class = class + " focus"
+		p.width = max(p.width, 2)
 	}
 	c.open(class, n.mark, n.href)
 	c.raw("<title>").text(shorten(clean(dotted(n.label, n.note)), 1, 200)).raw("</title>")
@@ -188,7 +190,8 @@ func (c *canvas) pair(p point) *canvas { return c.float(p.x).raw(" ").float(p.y)
 func (c *canvas) float(f float64) *canvas {
 	tenths := int64(math.Round(f*10 + 1e-4))
 	if tenths < 0 {
-		c.out, tenths = append(c.out, '-'), -tenths
+		c.out = append(c.out, '-')
+		tenths = -tenths
 	}
 	c.out = strconv.AppendInt(c.out, tenths/10, 10)
 	if tenths%10 != 0 {

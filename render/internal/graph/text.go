@@ -79,7 +79,8 @@ func clean(s string) string {
 func fit(s string, size, limit float64) int {
 	w := 0.0
 	for i, r := range s {
-		if w += advance(r) * size; w > limit && i > 0 {
+		w += advance(r) * size
+		if w > limit && i > 0 {
 			return i
 		}
 	}
@@ -103,7 +104,8 @@ func wrap(s string) []string {
 			break
 		}
 		end = lastBreak(s, end)
-		lines, s = append(lines, s[:end]), strings.TrimLeft(s[end:], " ")
+		lines = append(lines, s[:end])
+		s = strings.TrimLeft(s[end:], " ")
 	}
 	return append(lines, shorten(s, labelSize, labelWidth))
 }

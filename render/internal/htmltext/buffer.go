@@ -82,7 +82,8 @@ func WithoutEscapes(html []byte) []byte {
 	if bytes.IndexByte(html, escape) < 0 && bytes.IndexByte(html, '\a') < 0 {
 		return html
 	}
-	text, out := string(html), make([]byte, 0, len(html))
+	text := string(html)
+	out := make([]byte, 0, len(html))
 	for i := 0; i < len(html); i++ {
 		c := html[i]
 		if c >= ' ' || c == '\n' || c == '\t' || c == '\r' {

@@ -30,7 +30,8 @@ func Clip(s string, n int) string {
 	}
 	width := 0
 	for i, r := range s {
-		if width++; r >= '⺀' {
+		width++
+		if r >= '⺀' {
 			width++
 		}
 		if width > n {

@@ -85,7 +85,8 @@ func WithOutput(item Inline, output string) Inline {
 
 // Quote adds text from a log as a block quote, line for line.
 func (d *Doc) Quote(text string) {
-	if text = strings.TrimSpace(Printable(text)); text == "" {
+	text = strings.TrimSpace(Printable(text))
+	if text == "" {
 		return
 	}
 	d.block()
@@ -100,7 +101,8 @@ func (d *Doc) Quote(text string) {
 
 // Fence adds text from a log as a code block that the text cannot close.
 func (d *Doc) Fence(language, text string) {
-	if text = strings.Trim(Printable(text), "\n"); text == "" {
+	text = strings.Trim(Printable(text), "\n")
+	if text == "" {
 		return
 	}
 	fence := strings.Repeat("`", max(3, longestRun(text, '`')+1))

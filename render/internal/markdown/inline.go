@@ -113,7 +113,8 @@ func writeCode(b *strings.Builder, s string) {
 		escapeLine(b, s, style{})
 		return
 	}
-	ticks, pad := strings.Repeat("`", longestRun(s, '`')+1), ""
+	ticks := strings.Repeat("`", longestRun(s, '`')+1)
+	pad := ""
 	if len(ticks) > 1 {
 		pad = " "
 	}
@@ -136,7 +137,8 @@ func looksActive(s string) bool {
 func longestRun(s string, c byte) (longest int) {
 	for i := strings.IndexByte(s, c); i >= 0; i = strings.IndexByte(s, c) {
 		rest := strings.TrimLeft(s[i:], string(c))
-		longest, s = max(longest, len(s)-i-len(rest)), rest
+		longest = max(longest, len(s)-i-len(rest))
+		s = rest
 	}
 	return longest
 }

@@ -105,7 +105,8 @@ func (st style) keepProse(b *strings.Builder, rest string) int {
 // knownLanguage keeps the name of a language that is only highlighted. Others,
 // such as mermaid, query and dataviewjs, are run by the program that shows them.
 func knownLanguage(info string) string {
-	switch info = strings.ToLower(strings.TrimSpace(info)); info {
+	info = strings.ToLower(strings.TrimSpace(info))
+	switch info {
 	case "bash", "sh", "console", "powershell", "go", "python", "js", "javascript", "ts", "typescript", "rust",
 		"java", "c", "cpp", "json", "yaml", "toml", "sql", "diff", "css":
 		return info

@@ -35,7 +35,8 @@ func (s *site) usage(c ledger.Counts, a ledger.Activity) usage {
 		{s.T("activity.output"), compact(c.OutputTokens), s.T("count.retries", c.Retries)},
 		{s.T("activity.compactions"), number(c.Compactions), s.T("activity.manual", c.ManualCompactions)},
 	}}
-	u.Tools, u.Output = toolRows(a.Tools), outputRows(a.Tools)
+	u.Tools = toolRows(a.Tools)
+	u.Output = outputRows(a.Tools)
 	for _, r := range []ranking{{"files", rankRows(a.Files)}, {"commands", rankRows(a.RepeatedCommands)}, {"reads", rankRows(a.RepeatedReads)}} {
 		if r.Rows != "" {
 			u.Rankings = append(u.Rankings, r)

@@ -104,7 +104,8 @@ func (s *site) tellClaim(c *ledger.Claim) brieflyTold {
 		Status: string(c.Standing), Label: s.T("standing." + string(c.Standing)),
 	}
 	if c.FollowUp != nil {
-		told.Status, told.Label = ledger.Warning, s.T("attention.disputed-claim")
+		told.Status = ledger.Warning
+		told.Label = s.T("attention.disputed-claim")
 		told.Note += " · " + s.T("claim.follow-up", htmltext.Clip(c.FollowUp.Text, 100))
 	}
 	return told

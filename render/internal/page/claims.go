@@ -34,7 +34,8 @@ func (s *site) claimData(c *ledger.Claim) claimData {
 }
 
 func (s *site) claimPage(c *ledger.Claim) page {
-	d, section := s.claimData(c), "claims"
+	d := s.claimData(c)
+	section := "claims"
 	d.Graph, d.Terms = graph.ProvenanceFile(c), factsheet.Grouped(factsheet.Of(s.View).TermsOf(c))
 	if c.Kind == ledger.ClaimFact {
 		section = "facts"
@@ -78,7 +79,8 @@ func (s *site) claimLists() []page {
 	for _, shown := range counts {
 		list := claimList{Title: s.T("nav.claims"), Lede: s.T("claims.lede")}
 		if shown != all {
-			list.Title, list.Lede = s.T("claims.of", s.T("standing."+shown.Word)), s.T("meaning."+shown.Word)
+			list.Title = s.T("claims.of", s.T("standing."+shown.Word))
+			list.Lede = s.T("meaning." + shown.Word)
 		}
 		for _, c := range counts {
 			list.Tabs = append(list.Tabs, tab{c, s.T("standing." + c.Word), c == shown})

@@ -213,7 +213,8 @@ func (l linker) details(b *htmltext.Buffer, details []ledger.Detail) {
 		return
 	}
 	// Short values can share a line.
-	if b.Raw(`<dl class="facts`); !slices.ContainsFunc(details, func(d ledger.Detail) bool { return len(d.Value) > 72 }) {
+	b.Raw(`<dl class="facts`)
+	if !slices.ContainsFunc(details, func(d ledger.Detail) bool { return len(d.Value) > 72 }) {
 		b.Raw(" brief")
 	}
 	b.Raw(`"><div>`)
@@ -294,7 +295,8 @@ func prose(b *htmltext.Buffer, text string) {
 	if text == "" {
 		return
 	}
-	if b.Raw(`<div class="prose">`); !markdowntohtml.Write(b, text) {
+	b.Raw(`<div class="prose">`)
+	if !markdowntohtml.Write(b, text) {
 		b.Raw(`<p class="verbatim">`).Text(text).Raw("</p>")
 	}
 	b.Raw("</div>")

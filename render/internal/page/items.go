@@ -108,7 +108,8 @@ func (l linker) itemTable(items []*ledger.Item, columns []string, home bool) tem
 	}
 	b.Raw(`<th scope="col">`).Text(l.T("column.record")).Raw("</th></tr></thead><tbody>\n")
 	for _, item := range items {
-		if b.Raw("<tr"); home && l.linked[item.Key] {
+		b.Raw("<tr")
+		if home && l.linked[item.Key] {
 			b.Raw(` id="`).Attr(item.Key).Raw(`"`)
 		}
 		b.Raw(`><td class="main">`).Text(cmp.Or(item.Title, item.ID))

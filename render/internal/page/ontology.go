@@ -22,7 +22,8 @@ func (x *index) addTerms(v *view.View) {
 }
 
 func (s *site) termPage(t *factsheet.Term) page {
-	heading, d := s.things[t.Key].title, factsheet.Of(s.View).Term(t)
+	heading := s.things[t.Key].title
+	d := factsheet.Of(s.View).Term(t)
 	return page{s.Page(t.Key), "ontology", heading, "term", struct {
 		factsheet.FactSheet
 		Heading, Status string

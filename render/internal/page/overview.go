@@ -62,7 +62,9 @@ func (s *site) overview() []page {
 		Standings: s.claimCounts(), Severities: s.findingCounts(), Promises: s.rowCounts(),
 		Diagnostics: len(s.Diagnostics), Saved: s.Saved, Changes: s.changesInBrief(), Attention: s.attention(),
 	}
-	o.Supported, o.Errors, o.Warnings = counted(o.Standings, string(ledger.Supported)), counted(o.Severities, ledger.Error), counted(o.Severities, ledger.Warning)
+	o.Supported = counted(o.Standings, string(ledger.Supported))
+	o.Errors = counted(o.Severities, ledger.Error)
+	o.Warnings = counted(o.Severities, ledger.Warning)
 	if len(o.Attention.Findings) == 0 {
 		o.Notes, o.MoreNotes = first(view.Filter(pointers(s.Findings), func(f *ledger.Finding) bool { return f.Waiver == nil }), overviewFindings)
 	}
@@ -136,7 +138,8 @@ func gist(text string) string {
 		if fences.Cross(line) || fences.InCode() {
 			continue
 		}
-		if line = strings.TrimLeft(strings.TrimSpace(line), "#>-* "); line != "" && line[0] != '|' {
+		line = strings.TrimLeft(strings.TrimSpace(line), "#>-* ")
+		if line != "" && line[0] != '|' {
 			lines = append(lines, line)
 			size += len(line)
 		}

@@ -194,7 +194,8 @@ func (s *site) writePage(p page, out view.Output) error {
 	parts := split(htmltext.WithoutEscapes(work.body.Bytes()))
 	homes := homesOf(parts)
 	for i, part := range parts {
-		b, address := &work.file, partAddress(p.Address, i+1)
+		b := &work.file
+		address := partAddress(p.Address, i+1)
 		b.B = b.B[:0]
 		s.layout.Open(b, address, p.Section, p.Title)
 		if len(parts) == 1 {

@@ -80,7 +80,8 @@ func (p plot[T]) draw(b *htmltext.Buffer, v *view.View, unit string, periods []p
 	if peak <= 0 {
 		return
 	}
-	top, title := roundUp(peak), v.T("activity."+p.name)
+	top := roundUp(peak)
+	title := v.T("activity." + p.name)
 	b.Raw(`<figure class="chart"><figcaption><b>`).Text(title).Raw("</b> ").Text(unit).Raw(`</figcaption><svg width="100%" height="158" role="img" aria-label="`)
 	b.Attr(v.T("activity.peak", title, peak, periods[slices.Index(totals, peak)].label)).Raw(`">`)
 	for i, value := range []int64{top, top / 2, 0} {
@@ -161,7 +162,8 @@ func roundUp(n int64) int64 {
 
 // compact writes a number to three figures, as 12.3k or 4.5M.
 func compact(n int64) string {
-	value, unit := float64(n), ""
+	value := float64(n)
+	unit := ""
 	for _, next := range []string{"k", "M", "B"} {
 		if value < 999.5 {
 			break

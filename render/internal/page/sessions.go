@@ -30,7 +30,8 @@ func subordinate(s *ledger.Session) bool { return s.Origin == "subagent" || s.Or
 // families returns the sessions that people started, latest first, and
 // together the sub-agents whose parents are not at hand.
 func (s *site) families() (families []family, orphans agents) {
-	l, seen := linker{site: s}, map[*ledger.Session]bool{}
+	l := linker{site: s}
+	seen := map[*ledger.Session]bool{}
 	for _, session := range latestFirst(pointers(s.Sessions)) {
 		if !subordinate(session) {
 			f := family{session: session, last: max(session.Start, session.End)}
@@ -58,7 +59,8 @@ func (l linker) agentList(b *htmltext.Buffer, sessions []*ledger.Session, seen m
 		if !subordinate(s) || seen[s] {
 			continue
 		}
-		if seen[s], *last = true, max(*last, s.End); !opened {
+		seen[s], *last = true, max(*last, s.End)
+		if !opened {
 			b.Raw(`<ul class="agents">`)
 			opened = true
 		}
@@ -120,7 +122,8 @@ type work struct {
 // workOf returns what a session worked on, latest first. Each task has up to
 // maxClaims of its claims, the worst first.
 func (s *site) workOf(id string, maxClaims int) []work {
-	tasks, claims := slices.Clone(s.sessionTasks[id]), map[*ledger.Task][]*ledger.Claim{}
+	tasks := slices.Clone(s.sessionTasks[id])
+	claims := map[*ledger.Task][]*ledger.Claim{}
 	for _, t := range tasks {
 		claims[t] = nil
 	}

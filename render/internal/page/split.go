@@ -212,7 +212,9 @@ func (s *site) writePart(b *htmltext.Buffer, p page, parts []part, homes map[str
 	for rest := parts[i].html; len(rest) > 0; {
 		// A link within the page may now lead to another part.
 		before, after, found := bytes.Cut(rest, []byte(` href="#`))
-		if b.B, rest = append(b.B, before...), after; found {
+		b.B = append(b.B, before...)
+		rest = after
+		if found {
 			id, _, _ := bytes.Cut(after, []byte(`"`))
 			b.Raw(` href="`).Attr(address(homes[string(id)] + 1)).Raw("#")
 		}

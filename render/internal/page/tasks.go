@@ -62,7 +62,8 @@ func (s *site) taskPage(t *ledger.Task) page {
 	for _, name := range t.Stages {
 		d.Loop = append(d.Loop, at(name))
 	}
-	if d.Rest = at(""); len(d.Loop) == 0 {
+	d.Rest = at("")
+	if len(d.Loop) == 0 {
 		d.Rest.Terms = t.Details
 	} else if len(t.Details) > 0 {
 		d.Loop[0].Terms = t.Details

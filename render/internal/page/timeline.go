@@ -36,7 +36,8 @@ func (l linker) commitRow(b *htmltext.Buffer, c *ledger.Commit) {
 	l.commitTags(b, c)
 	b.Raw(`<small><span class="hash">`).Text(view.ShortHash(c.Hash)).Raw("</span> ").Text(htmltext.Clip(c.Author, 60)).Raw(`</small></td><td class="side">`)
 	l.session(b, c.Session)
-	if b.Raw(`<p class="meta">`); c.Turn > 0 {
+	b.Raw(`<p class="meta">`)
+	if c.Turn > 0 {
 		b.Raw("<span>").Text(l.T("turn.number", c.Turn)).Raw("</span> ")
 	}
 	if c.Step != "" {

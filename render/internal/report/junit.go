@@ -51,7 +51,8 @@ func (r report) junit(w io.Writer, failOn string) error {
 	}
 	var latest int64 // the report has no clock of its own
 	for _, f := range r.Findings {
-		found[f.Rule], latest = true, max(latest, f.At.Time)
+		found[f.Rule] = true
+		latest = max(latest, f.At.Time)
 		c := junitCase{Name: markdown.Cut(f.Message, 120) + " (" + f.Key + ")", Class: "clearai." + f.Rule}
 		switch {
 		case f.Waiver != nil:
@@ -73,7 +74,8 @@ func (r report) junit(w io.Writer, failOn string) error {
 			suite.Cases = append(suite.Cases, junitCase{Name: rule.Name, Class: "clearai." + rule.Name})
 		}
 	}
-	suite.Tests, suite.Timestamp = len(suite.Cases), time.UnixMilli(latest).UTC().Format("2006-01-02T15:04:05")
+	suite.Tests = len(suite.Cases)
+	suite.Timestamp = time.UnixMilli(latest).UTC().Format("2006-01-02T15:04:05")
 	data, err := xml.MarshalIndent(struct {
 		XMLName xml.Name   `xml:"testsuites"`
 		Suite   junitSuite `xml:"testsuite"`

@@ -182,7 +182,8 @@ func (r report) markdown() []byte {
 	for _, f := range r.Findings {
 		group, waiver := f.Severity, ""
 		if f.Waiver != nil {
-			group, waiver = "waived", r.waiver(f.Waiver)
+			group = "waived"
+			waiver = r.waiver(f.Waiver)
 		}
 		groups[group] = append(groups[group], []markdown.Inline{
 			markdown.Code(f.Rule), markdown.Text(markdown.Cut(r.message(f), 400)), markdown.Code(place(f.At)), markdown.Code(f.Key), markdown.Text(waiver),

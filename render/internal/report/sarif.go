@@ -71,7 +71,8 @@ func (r report) sarif(folder string) sarifLog {
 		if _, known := index[rule.Name]; !known {
 			described := sarifRule{ID: rule.Name, Short: sarifText{rule.Summary}, Help: sarifText{rule.Advice}}
 			described.Default.Level = cmp.Or(rule.Severity, ledger.Note)
-			index[rule.Name], driver.Rules = len(driver.Rules), append(driver.Rules, described)
+			index[rule.Name] = len(driver.Rules)
+			driver.Rules = append(driver.Rules, described)
 		}
 	}
 	for _, rule := range r.Rules {

@@ -115,7 +115,8 @@ func (p page) Hunks(f file) []hunk {
 				continue
 			}
 			origin := origins[0]
-			origins, tasks = origins[1:], append(tasks, origin.Task)
+			origins = origins[1:]
+			tasks = append(tasks, origin.Task)
 			if h.Address == "" && p.InSite {
 				h.Address = p.LogLine(origin.At)
 			}

@@ -23,7 +23,8 @@ func (s *sheet) sortOut(r *ledger.Report) {
 			continue
 		}
 		s.Needs = append(s.Needs, s.finding(f))
-		told[f.Subject], toldAt[f.At] = true, true
+		told[f.Subject] = true
+		toldAt[f.At] = true
 	}
 	for _, test := range r.Weakened {
 		if !told[test.Finding] {
@@ -53,7 +54,8 @@ func (s *sheet) finding(f ledger.Finding) item {
 	line := item{Status: f.Severity, Label: s.T("severity." + f.Severity), Text: markdown.Cut(f.Message, 400), Address: s.Page(f.Subject)}
 	line.Details = []string{code(f.Rule), code(f.Key)}
 	if f.Waiver != nil {
-		line.Status, line.Label = "waived", s.T("severity.waived")
+		line.Status = "waived"
+		line.Label = s.T("severity.waived")
 		line.Details = append(line.Details, s.T("check.waived", markdown.Cut(f.Waiver.Reason, 200)))
 	}
 	return line
@@ -62,9 +64,11 @@ func (s *sheet) finding(f ledger.Finding) item {
 func (s *sheet) change(c ledger.Change) item {
 	line := item{Label: s.T("review.edited"), Text: markdown.Cut(cmp.Or(c.Title, c.ID), 160)}
 	if c.Regression {
-		line.Status, line.Label = "regression", s.T("review.lost")
+		line.Status = "regression"
+		line.Label = s.T("review.lost")
 	} else if c.Gain {
-		line.Status, line.Label = "gain", s.T("review.gained")
+		line.Status = "gain"
+		line.Label = s.T("review.gained")
 	}
 	line.Details = []string{markdown.Cut(cmp.Or(c.Note, s.T("review.from-to", cmp.Or(c.From, "—"), cmp.Or(c.To, "—"))), 300)}
 	if c.Acknowledged != "" {

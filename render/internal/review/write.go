@@ -43,7 +43,8 @@ type data struct {
 
 func (s *sheet) data(r *ledger.Report) *data {
 	d := &data{Schema: ledger.Schema, Review: r.Review, Findings: r.Gate.Findings, Changes: r.Changes, Settings: r.Gate.Settings}
-	d.Tasks, d.Claims = []*ledger.Task{}, append([]*ledger.Claim{}, s.claims()...)
+	d.Tasks = []*ledger.Task{}
+	d.Claims = append([]*ledger.Claim{}, s.claims()...)
 	for _, request := range s.Requests {
 		d.Tasks = append(d.Tasks, request.Task)
 	}
@@ -54,7 +55,8 @@ func (s *sheet) text() string {
 	var b strings.Builder
 	line := func(indent string, parts ...string) {
 		for _, part := range parts {
-			if part = markdown.OneLine(part); part != "" {
+			part = markdown.OneLine(part)
+			if part != "" {
 				b.WriteString(indent + part)
 				indent = " · "
 			}

@@ -31,7 +31,8 @@ func (k *keeper) Unit(name, stamp string, produce func(view.Output) ([]byte, err
 // CheckStamps changes each text and number of the ledger in turn, and fails if a
 // stage then keeps a file that it would write otherwise.
 func CheckStamps(t *testing.T, stage Stage) {
-	l, o := Ledger(""), Options()
+	l := Ledger("")
+	o := Options()
 	o.Jobs, o.Transcripts = 1, "none"
 	k := &keeper{units: map[string]map[string]string{}}
 	compare := func(changed string) {

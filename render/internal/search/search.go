@@ -60,7 +60,8 @@ func (w *Writer) Add(d Document) {
 	for rest := d.Text; ; {
 		d.Text, rest = htmltext.Cut(rest, textSize)
 		w.waiting = append(w.waiting, d)
-		if w.size += len(d.Address) + len(d.Context) + len(d.Title) + len(d.Text); w.size >= shardSize {
+		w.size += len(d.Address) + len(d.Context) + len(d.Title) + len(d.Text)
+		if w.size >= shardSize {
 			w.flush()
 		}
 		if rest == "" {

@@ -104,7 +104,8 @@ func (w *writer) event(n *entry) {
 
 // notice writes the events that take one line.
 func (w *writer) notice(n *entry) {
-	v, name := w.v, htmltext.Clip(n.Name, 80)
+	v := w.v
+	name := htmltext.Clip(n.Name, 80)
 	switch n.Kind {
 	case event.KindTurnEnd:
 		w.remark(" caution", v.T("transcript.ended", v.T("status."+cmp.Or(name, "unknown"))), "", n.Text)

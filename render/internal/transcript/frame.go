@@ -111,7 +111,8 @@ func (p *pages) turn(b *htmltext.Buffer, n int, arrow, label string) {
 func (p *pages) framed(n int, content func(*htmltext.Buffer)) {
 	buffer := buffers.Get().(*[]byte)
 	defer buffers.Put(buffer)
-	b, address := &htmltext.Buffer{B: (*buffer)[:0]}, p.subject.Session.transcript(n)
+	b := &htmltext.Buffer{B: (*buffer)[:0]}
+	address := p.subject.Session.transcript(n)
 	layout.Of(p.v).Open(b, address, "sessions", p.v.T("transcript.of", p.subject.Session.Title))
 	p.heading(b)
 	content(b)

@@ -40,7 +40,8 @@ func (w *writer) claims() {
 		if c.PromotedTo != "" { // its fact stands for it
 			continue
 		}
-		all, bySpace[c.Workspace] = append(all, c), append(bySpace[c.Workspace], c)
+		all = append(all, c)
+		bySpace[c.Workspace] = append(bySpace[c.Workspace], c)
 	}
 	w.doc.Para(markdown.Bold(markdown.Text(w.Tally(all))), w.Say("table.intro"))
 	w.doc.Section(2, w.Say("table.claims"))
@@ -112,7 +113,8 @@ func (w *writer) declared(t ledger.TruthTable) {
 func (w *writer) anchors(anchors []ledger.Anchor) (parts []markdown.Inline) {
 	counts := map[string]int{}
 	for _, a := range anchors {
-		if counts[a.State]++; a.State != ledger.AnchorOK && a.State != ledger.AnchorUnchecked {
+		counts[a.State]++
+		if a.State != ledger.AnchorOK && a.State != ledger.AnchorUnchecked {
 			parts = append(parts, w.Field(markdown.Bold(w.Word("anchor", a.State)), markdown.Code(a.Text)))
 		}
 	}

@@ -181,7 +181,8 @@ func (e *export) claim(c *ledger.Claim) {
 
 // statement describes an assertion without asserting it.
 func (e *export) statement(owner string, n int, a ledger.Assertion, standing ledger.Standing) string {
-	s, t := resource(owner+"-statement-"+strconv.Itoa(n+1)), e.tripleOf(a)
+	s := resource(owner + "-statement-" + strconv.Itoa(n+1))
+	t := e.tripleOf(a)
 	e.add(s, "a", "rdf:Statement")
 	e.add(s, "rdfs:label", literal(a.Text))
 	e.add(s, "rdf:subject", t.subject)

@@ -71,9 +71,11 @@ func (b *builder) change(r *ledger.Review, told map[string]bool) *Section {
 // change's title and commit, and the lines of files that are no source.
 func (b *builder) changeEntry(r *ledger.Review) factsheet.Entry {
 	e := factsheet.Entry{Key: r.Key, Label: b.T("review.verdict-" + string(r.Verdict)), Tone: view.VerdictTone(r.Verdict)}
-	e.Text, e.Tags = b.ReviewTitle(r), []string{b.T("record.merged", b.Date(r.Time), view.ShortHash(r.Head))}
+	e.Text = b.ReviewTitle(r)
+	e.Tags = []string{b.T("record.merged", b.Date(r.Time), view.ShortHash(r.Head))}
 	if r.Kind == ledger.ReviewOpen {
-		e.Text, e.Tags = cmp.Or(r.Branch, b.T("review.change")), []string{b.T("record.not-merged")}
+		e.Text = cmp.Or(r.Branch, b.T("review.change"))
+		e.Tags = []string{b.T("record.not-merged")}
 	}
 	added, recorded := 0, 0
 	for _, f := range r.Files {
@@ -116,7 +118,8 @@ func (b *builder) isUrgent(c *ledger.Claim) bool {
 // addClaims tells of each claim. A completion claim comes after the runs that led to it.
 func (b *builder) addClaims(s *Section, claims []*ledger.Claim) {
 	for _, c := range claims {
-		s.Covers, s.Urgent = append(s.Covers, c.Key), s.Urgent || b.isUrgent(c)
+		s.Covers = append(s.Covers, c.Key)
+		s.Urgent = s.Urgent || b.isUrgent(c)
 		line := Line{Entry: b.ClaimEntry(c)}
 		if c.Commit != "" && !c.CommitInferred {
 			line.Notes = append(line.Notes, b.Field("record.at-commit", view.ShortHash(c.Commit))...)

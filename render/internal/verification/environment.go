@@ -23,7 +23,8 @@ func environment(v *view.View, session *ledger.Session, sc *scope) []Field {
 		})
 		label = v.T("record." + label)
 		if len(values) > maxValues {
-			label, values = v.T("record.latest-of", label, maxValues, len(values)), values[len(values)-maxValues:]
+			label = v.T("record.latest-of", label, maxValues, len(values))
+			values = values[len(values)-maxValues:]
 		}
 		for i, value := range values {
 			values[i] = markdown.Cut(value, titleLength)

@@ -73,7 +73,8 @@ func (b *builder) briefChange(r *ledger.Review) factsheet.Entry {
 
 func (b *builder) briefItem(item *ledger.Item) factsheet.Entry {
 	e := b.ItemEntry(item)
-	e.Key, e.Notes = item.Task, e.Notes[:min(len(e.Notes), 1)]
+	e.Key = item.Task
+	e.Notes = e.Notes[:min(len(e.Notes), 1)]
 	return e
 }
 

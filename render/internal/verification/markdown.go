@@ -24,7 +24,8 @@ func Write(ctx context.Context, v *view.View, out view.Output) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		path, r := File(&v.Sessions[i]), ForSession(v, &v.Sessions[i])
+		path := File(&v.Sessions[i])
+		r := ForSession(v, &v.Sessions[i])
 		_, err := out.Unit(path, lookups.Of(r), func(out view.Output) ([]byte, error) { return nil, out.Write(path, Markdown(v, r)) })
 		if err != nil {
 			return err

@@ -99,7 +99,8 @@ type builder struct {
 // ForSession returns the record of a session and the sub-agents under it.
 func ForSession(v *view.View, s *ledger.Session) *Record {
 	r := build(v, view.Once(v, newIndex).bySession[s], s)
-	r.Session, r.Title = s.ID, v.T("record.title-of", v.SessionTitle(s))
+	r.Session = s.ID
+	r.Title = v.T("record.title-of", v.SessionTitle(s))
 	r.number()
 	return r
 }
@@ -219,7 +220,8 @@ func (r *Record) number() {
 				line := &s.Lines[i]
 				id := ids[line.Key]
 				if run := fmt.Sprint(line.At, line.Output); line.Output != "" && quotedIn[run] != "" {
-					id, line.Output = quotedIn[run], ""
+					id = quotedIn[run]
+					line.Output = ""
 				} else if line.Output != "" {
 					quotedIn[run] = s.ID
 				}

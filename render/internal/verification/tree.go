@@ -76,7 +76,8 @@ func (b *builder) manualRuns(runs []*ledger.ManualRun) *Section {
 func (b *builder) manualLine(r *ledger.ManualRun) Line {
 	line := b.runLine(&r.Run)
 	if r.Run.Grade == "" { // a person chose it as a check, so its exit status decides
-		line.Label, line.Tone = b.T("outcome."+r.Run.Outcome), r.Run.Outcome
+		line.Label = b.T("outcome." + r.Run.Outcome)
+		line.Tone = r.Run.Outcome
 	}
 	line.Tags = append(line.Tags, b.Date(r.Run.At.Time))
 	line.Notes = slices.Concat(line.Notes, b.Field("record.run-by", markdown.Cut(r.By, titleLength)), b.Field("record.system", r.System),

@@ -26,7 +26,8 @@ func RootItems(items []ledger.Item) []*ledger.Item {
 	for i := range items {
 		root := &items[i]
 		for depth := 0; byKey[root.Parent] != nil; depth++ {
-			if root = byKey[root.Parent]; depth == maxDepth {
+			root = byKey[root.Parent]
+			if depth == maxDepth {
 				root = &items[i]
 				break
 			}

@@ -55,7 +55,8 @@ func translated(rules []ledger.Rule, lang string) []ledger.Rule {
 	rules = slices.Clone(rules)
 	for i := range rules {
 		r := &rules[i]
-		r.Summary, r.Advice = cmp.Or(labels.Chinese.Text("summary."+r.Name), r.Summary), cmp.Or(labels.Chinese.Text("advice."+r.Name), r.Advice)
+		r.Summary = cmp.Or(labels.Chinese.Text("summary."+r.Name), r.Summary)
+		r.Advice = cmp.Or(labels.Chinese.Text("advice."+r.Name), r.Advice)
 	}
 	return rules
 }

@@ -96,7 +96,8 @@ func (w *writer) result() {
 // page is named by the entry's own text, the text is the link.
 func (w *writer) entry(e factsheet.Entry) markdown.Inline {
 	var line markdown.Inline
-	other, place := w.pageOf[e.Key], w.place(e.At)
+	other := w.pageOf[e.Key]
+	place := w.place(e.At)
 	switch article, quoted := w.articles[e.Key]; {
 	case quoted:
 		line = e.Around(w.Words, article.link())
@@ -161,7 +162,8 @@ func (w *writer) front() *markdown.Front {
 	for _, s := range p.Sources {
 		sources = append(sources, s.Path)
 	}
-	tags, confidence := []string{p.Tag}, p.Confidence
+	tags := []string{p.Tag}
+	confidence := p.Confidence
 	if len(against) > 0 {
 		tags = append(tags, "contested")
 	}

@@ -112,7 +112,8 @@ func (w *wiki) placeOn(p *page, key string) {
 
 // planHome adds the page that leads into a workspace, and one for its claims of no task.
 func (w *wiki) planHome(space ledger.Workspace) {
-	home, unowned := w.about.Project(space.Key), w.about.Unowned(space.Key)
+	home := w.about.Project(space.Key)
+	unowned := w.about.Unowned(space.Key)
 	if len(home.Sections)+len(unowned.Sections) == 0 {
 		return
 	}
@@ -242,7 +243,8 @@ func (w *wiki) shorten(p *page) {
 	}
 	for i := range p.Sections {
 		s := &p.Sections[i]
-		entries, links := s.Entries[min(len(s.Entries), room):], s.Links[min(len(s.Links), sectionLinks):]
+		entries := s.Entries[min(len(s.Entries), room):]
+		links := s.Links[min(len(s.Links), sectionLinks):]
 		s.Entries, s.Links = s.Entries[:len(s.Entries)-len(entries)], slices.Clip(s.Links[:len(s.Links)-len(links)])
 		var more []factsheet.Field
 		for n := 1; len(entries)+len(links) > 0; n++ {

@@ -80,7 +80,8 @@ func (w *wiki) planExcerpt(p *page, words ...string) {
 		Title: name, Text: text, Remark: "wiki.excerpt-of-file", Ingested: w.day(cmp.Or(p.At.Time, w.began)),
 		Properties: []ledger.Detail{{Name: "source_uri", Value: name}},
 	}
-	p.Raw, p.Sources = append(p.Raw, file), append(p.Sources, source{Path: file.Path, Label: name})
+	p.Raw = append(p.Raw, file)
+	p.Sources = append(p.Sources, source{Path: file.Path, Label: name})
 }
 
 func (w *wiki) rawArticle(file rawFile) []byte {

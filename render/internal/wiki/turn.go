@@ -145,7 +145,8 @@ func (c *cutter) take(e *event.Event) {
 		delete(c.waiting, e.Call.ID)
 	case e.Result != nil && c.waiting[e.Result.Call] != nil:
 		call := c.waiting[e.Result.Call]
-		call.outcome, call.line = string(e.Result.Outcome), e.Line
+		call.outcome = string(e.Result.Outcome)
+		call.line = e.Line
 		if e.Result.Exit.Set {
 			call.exit = strconv.FormatInt(e.Result.Exit.N, 10)
 		}
@@ -158,7 +159,8 @@ func (c *cutter) take(e *event.Event) {
 
 func (c *cutter) add(e *event.Event, title, text string, limit int) *entry {
 	added := &entry{Kind: e.Kind, line: e.Line, title: title, text: clip(text, limit)}
-	if c.size += len(added.text) + 40; c.size > maxTurn {
+	c.size += len(added.text) + 40
+	if c.size > maxTurn {
 		c.skipped++
 	} else {
 		c.entries = append(c.entries, added)

@@ -186,7 +186,8 @@ func checkedSize(f *os.File) (int64, error) {
 	if err != nil {
 		return 0, err
 	}
-	size, sum := info.Size()-crc32.Size, crc32.New(castagnoli)
+	size := info.Size() - crc32.Size
+	sum := crc32.New(castagnoli)
 	if _, err := io.CopyN(sum, f, size); err != nil {
 		return 0, err
 	}

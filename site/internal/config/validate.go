@@ -154,12 +154,14 @@ func (c *Config) validate(lines map[string]int, rules []string) error {
 
 func (c *Config) validateEntries(v *validator) {
 	for i := range c.Checks {
-		path, check := fmt.Sprintf("checks[%d]", i), &c.Checks[i]
+		path := fmt.Sprintf("checks[%d]", i)
+		check := &c.Checks[i]
 		v.require(path, "command", check.Command, "grade", check.Grade)
 		v.word(path+".grade", &check.Grade, "test", "build", "lint", "types", "probe", "syntax")
 	}
 	for i := range c.Waivers {
-		path, waiver := fmt.Sprintf("waivers[%d]", i), &c.Waivers[i]
+		path := fmt.Sprintf("waivers[%d]", i)
+		waiver := &c.Waivers[i]
 		v.require(path, "finding", waiver.Finding, "reason", waiver.Reason)
 		v.normalize(path+".expires", &waiver.Expires, Date)
 		waiver.Finding = strings.ToLower(waiver.Finding)

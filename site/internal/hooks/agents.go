@@ -25,7 +25,9 @@ const stopHook = `{"hooks":[{"type":"command","command":"clearai hook || exit 0"
 // every other byte of it as it is.
 func InstallStop(project, name string) (Outcome, error) {
 	old, err := safefile.ReadInside(project, name)
-	path, outcome, perm := filepath.Join(project, name), Extended, fs.FileMode(0o644)
+	path := filepath.Join(project, name)
+	outcome := Extended
+	perm := fs.FileMode(0o644)
 	if errors.Is(err, fs.ErrNotExist) {
 		outcome = Created
 	} else if err != nil {

@@ -84,7 +84,8 @@ func (g Git) Install() (string, Outcome, error) {
 	if isHusky {
 		g.Dir = filepath.Dir(g.Dir)
 	}
-	path, script := filepath.Join(g.Dir, hookName), g.script()
+	path := filepath.Join(g.Dir, hookName)
+	script := g.script()
 	info, err := os.Lstat(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return path, Created, safefile.WriteBytes(path, 0o755, []byte("#!/bin/sh\n"+script))

@@ -48,7 +48,8 @@ func (in *Input) content(sum string) string {
 // adopt takes an earlier reading of the same content for the input's own.
 func (in *Input) adopt(earlier reading) {
 	in.reading = earlier
-	in.Place, in.SHA256 = in.place(), earlier.Digest
+	in.Place = in.place()
+	in.SHA256 = earlier.Digest
 }
 
 // shards is how many files the readings are spread over: they load in parallel,

@@ -147,7 +147,8 @@ func (r Reader) observe(ctx context.Context, in *Input, progress func(bytes int)
 	}
 	if err != nil {
 		in.Seen, in.Digest, in.Learned = nil, in.SHA256, learned
-		in.Skipped, in.Faulty = gate.Text("could not be read: "+err.Error()), true
+		in.Skipped = gate.Text("could not be read: " + err.Error())
+		in.Faulty = true
 		return nil, nil
 	}
 	in.reading = reading{

@@ -30,7 +30,8 @@ func (sc *scanner) listing(at int) {
 		i++
 	}
 	links := skipShort(s, i, blank)
-	if i = skipShort(s, links, digit); i == links {
+	i = skipShort(s, links, digit)
+	if i == links {
 		return
 	}
 	for range 2 {

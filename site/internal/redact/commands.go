@@ -138,7 +138,8 @@ func arguments(list []span, s string, i int) ([]span, int) {
 		if end == next {
 			return list, next
 		}
-		list, i = append(list, span{next, end}), end
+		list = append(list, span{next, end})
+		i = end
 	}
 	return list, i
 }

@@ -117,11 +117,13 @@ const maxRounds = 8
 // Text returns s without its secrets. Redacting twice changes nothing more.
 func (g *Gate) Text(s string) string {
 	for range maxRounds {
-		if g.scan(s); len(g.hits) == 0 {
+		g.scan(s)
+		if len(g.hits) == 0 {
 			break
 		}
 		settled := g.onlyPlainAccounts()
-		if s = g.replace(); settled {
+		s = g.replace()
+		if settled {
 			break
 		}
 	}

@@ -24,7 +24,8 @@ func (sc *scanner) credentials(i int) {
 		return
 	}
 	i = skipShort(s, end, blank)
-	if end = credentialEnd(s, i); isCredential(s[i:end]) {
+	end = credentialEnd(s, i)
+	if isCredential(s[i:end]) {
 		sc.add(i, end, authorization)
 	}
 }

@@ -25,7 +25,9 @@ func (g *Gate) ID(id string) string {
 
 // sharedEnds counts the bytes that two texts share at their start and their end.
 func sharedEnds(a, b string) int {
-	n, head, tail := min(len(a), len(b)), 0, 0
+	n := min(len(a), len(b))
+	head := 0
+	tail := 0
 	for head < n && a[head] == b[head] {
 		head++
 	}

@@ -59,8 +59,10 @@ func (g *Gate) jsonStrings(s string) (out []byte) {
 			out = appendQuoted(append(out, s[done:i]...), clean)
 			done = min(end+1, len(s))
 		}
-		key, keyEnd = s[i+1:end], min(end+1, len(s))
-		if i = strings.IndexByte(s[keyEnd:], '"'); i >= 0 {
+		key = s[i+1 : end]
+		keyEnd = min(end+1, len(s))
+		i = strings.IndexByte(s[keyEnd:], '"')
+		if i >= 0 {
 			i += keyEnd
 		}
 	}
@@ -129,13 +131,16 @@ func unescape(s string) string {
 		if r, ok := codeUnit(s); ok {
 			s = s[6:]
 			if low, ok := codeUnit(s); ok && utf16.DecodeRune(r, low) != utf8.RuneError {
-				r, s = utf16.DecodeRune(r, low), s[6:]
+				r = utf16.DecodeRune(r, low)
+				s = s[6:]
 			}
 			b = utf8.AppendRune(b, r)
 		} else if n := strings.IndexByte("nrtbf", s[1]); n >= 0 {
-			b, s = append(b, "\n\r\t\b\f"[n]), s[2:]
+			b = append(b, "\n\r\t\b\f"[n])
+			s = s[2:]
 		} else {
-			b, s = append(b, s[1]), s[2:]
+			b = append(b, s[1])
+			s = s[2:]
 		}
 	}
 	return borrow(append(b, s...))

@@ -66,7 +66,8 @@ var infixes = []provider{
 }
 
 func (p provider) matchInside(sc *scanner, at int) {
-	start, end := skipBack(sc.s, at, p.body&^base64Sign), skipShort(sc.s, at, p.body)
+	start := skipBack(sc.s, at, p.body&^base64Sign)
+	end := skipShort(sc.s, at, p.body)
 	if strings.HasPrefix(sc.s[at:], p.prefix) && end-start >= p.length && looksRandom(sc.s[start:end]) {
 		sc.add(pastEscape(sc.s, start, at), end, apiKey)
 	}
@@ -119,7 +120,8 @@ func isJoinedKey(s string, at int) bool {
 
 // telegram looks at the middle of a bot's token: its number, a colon and its key.
 func (sc *scanner) telegram(at int) {
-	start, end := skipBack(sc.s, at, digit), skipShort(sc.s, at+1, urlSafe)
+	start := skipBack(sc.s, at, digit)
+	end := skipShort(sc.s, at+1, urlSafe)
 	if at-start >= 8 && end-at > 33 && strings.HasPrefix(sc.s[at:], ":AA") {
 		sc.add(start, end, apiKey)
 	}
@@ -134,7 +136,8 @@ func (sc *scanner) hexKeys() {
 		if p := s[i : i+block]; classes[p[0]]&classes[p[5]]&classes[p[10]]&classes[p[15]]&hexDigit == 0 {
 			continue
 		}
-		start, end := skipBack(s, i, hexDigit), skip(s, i, hexDigit)
+		start := skipBack(s, i, hexDigit)
+		end := skip(s, i, hexDigit)
 		if end-start >= 2*block {
 			sc.hexKey(start, end)
 			i = end - block
@@ -144,7 +147,8 @@ func (sc *scanner) hexKeys() {
 
 func (sc *scanner) hexKey(start, end int) {
 	s := sc.s
-	name, tail := skipBack(s, start, alnum|dot), skipShort(s, end+1, word)
+	name := skipBack(s, start, alnum|dot)
+	tail := skipShort(s, end+1, word)
 	switch {
 	case end-start == 32 && startsWord(s, start) && oneOf(s, end, ".") && tail == end+17 && classesOf(s[end:tail])&letter == letter: // Zhipu
 		sc.add(start, tail, apiKey)
@@ -189,7 +193,8 @@ func (sc *scanner) encodedJSON(at int) {
 	}
 	plain, _ := encoding.DecodeString(strings.TrimRight(s[at:end], "=")) // what decodes before a fault counts
 	inner := scanner{rules: sc.rules, index: sc.index, owner: sc.owner, accounts: sc.accounts, witness: sc.witness}
-	if inner.scan(string(plain)); len(inner.hits) > 0 {
+	inner.scan(string(plain))
+	if len(inner.hits) > 0 {
 		sc.add(at, end, encoded)
 	}
 }
@@ -203,7 +208,8 @@ func (sc *scanner) pem(at int) {
 	if !oneOf(s, label-1, "-") || !oneOf(s, end, "-") {
 		return
 	}
-	start, end := skipBack(s, label, hyphen), skipShort(s, end, hyphen)
+	start := skipBack(s, label, hyphen)
+	end = skipShort(s, end, hyphen)
 	switch name := strings.TrimSpace(s[label:at]); {
 	case strings.HasPrefix(name, "BEGIN"):
 		if !sc.wholeKey(max(start, label-5), end) {

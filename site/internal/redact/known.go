@@ -139,7 +139,8 @@ func (g *Gate) Learn(content string) {
 		name, value, found := strings.Cut(line, "=")
 		if !found {
 			last := strings.LastIndexAny(line, ":\t→")
-			name, value = line[:max(last, 0)], strings.TrimPrefix(line[last+1:], "→"[1:])
+			name = line[:max(last, 0)]
+			value = strings.TrimPrefix(line[last+1:], "→"[1:])
 		}
 		value, _, _ = strings.Cut(value, " #")
 		value = strings.Trim(value, " \t\"',")

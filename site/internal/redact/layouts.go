@@ -38,7 +38,8 @@ func (sc *scanner) column(start, end int, r role) {
 		after++
 	}
 	for _, separator := range [...]string{"|", ",", "│", "\t"} {
-		opens, closes := strings.HasSuffix(before, separator), strings.HasPrefix(s[after:], separator)
+		opens := strings.HasSuffix(before, separator)
+		closes := strings.HasPrefix(s[after:], separator)
 		if opens && (closes || endsLine(s, after)) {
 			sc.cells(end, separator, strings.Count(before, separator), r)
 			return
@@ -87,7 +88,9 @@ func (sc *scanner) inserted(start, end int, r role) {
 	if values < 0 || sc.table.holds(start) {
 		return
 	}
-	number, depth, n := strings.Count(line[open:], ","), 0, 0
+	number := strings.Count(line[open:], ",")
+	depth := 0
+	n := 0
 	sc.table.start = end + values + len("values")
 	for i := sc.table.start; i < len(s) && (depth > 0 || oneOf(s, i, "(, \t\r\n")); i++ {
 		sc.table.end = i
@@ -122,7 +125,8 @@ func (sc *scanner) identifiedBy(at int) {
 	i := at + by + len(" by ")
 	start, end, quoted := quotedAt(s, i)
 	if !quoted {
-		start, end = i, skipShort(s, i, bare)
+		start = i
+		end = skipShort(s, i, bare)
 	}
 	isSQL := s[at] == 'I' && s[at+1] == 'D' || containsFold(lineBefore(s, at), "user ") && oneOf(s, end+1, ";\"")
 	if isSQL && (quoted && couldBeSecret(s[start:end]) || looksChosen(s[start:end])) {

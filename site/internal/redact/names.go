@@ -283,7 +283,8 @@ func afterColon(s string, i int) (value int, f form) {
 			typeEnd += len(reference)
 		}
 	}
-	if typeEnd = skipShort(s, typeEnd, word); strings.HasPrefix(s[typeEnd:], " = ") {
+	typeEnd = skipShort(s, typeEnd, word)
+	if strings.HasPrefix(s[typeEnd:], " = ") {
 		return typeEnd + len(" = "), spaced
 	}
 	return i, colon

@@ -203,7 +203,8 @@ func (sc *scanner) scan(s string) {
 		if n < 0 {
 			break
 		}
-		if i += n; !sc.userinfo(i) && !sc.dataSource(i) {
+		i += n
+		if !sc.userinfo(i) && !sc.dataSource(i) {
 			sc.mail(i, i+1)
 			sc.shellPrompt(i)
 		}

@@ -73,7 +73,8 @@ func (sc *scanner) sentence(i int, r role) {
 		next := end + backslashes(s, i) + 1
 		if !quoted {
 			next = skipShort(s, i, bare)
-			start, end = i, i+len(strings.TrimRight(s[i:next], ".:?"))
+			start = i
+			end = i + len(strings.TrimRight(s[i:next], ".:?"))
 		}
 		if end <= start || quoted && closesString(s, i, start) || oneOf(s, next, "([{<") {
 			return // code
@@ -85,7 +86,8 @@ func (sc *scanner) sentence(i int, r role) {
 		if oneOf(s, next-1, ".?") {
 			return
 		}
-		linked, i = linkWords.has(s[start:end]) || oneOf(s, next-1, ":"), next
+		linked = linkWords.has(s[start:end]) || oneOf(s, next-1, ":")
+		i = next
 	}
 }
 

@@ -39,7 +39,8 @@ func (sc *scanner) assigned(a assignment, i int, f form) {
 			sc.add(start, end, a.role.kind())
 		}
 	case a.form != literal:
-		if end = sc.bareEnd(a, start); a.isBareSecret(s, start, end) {
+		end = sc.bareEnd(a, start)
+		if a.isBareSecret(s, start, end) {
 			sc.add(start, end, a.role.kind())
 		}
 	}
@@ -55,7 +56,8 @@ func pastWrapper(s string, i int) int {
 	if strings.HasPrefix(s[i:], "[]") {
 		end += len("[]")
 	}
-	switch end = skipShort(s, end, word); {
+	end = skipShort(s, end, word)
+	switch {
 	case oneOf(s, end, "("):
 		end++
 	case oneOf(s, i, "buN@"):
@@ -80,7 +82,8 @@ func quotedAt(s string, i int) (start, end int, ok bool) {
 	start = i + depth + 1
 	for j := start; j < min(len(s), start+maxQuoted) && s[j] != '\n'; j++ {
 		n := backslashes(s, j)
-		if j += n; j == len(s) || s[j] != quote {
+		j += n
+		if j == len(s) || s[j] != quote {
 			continue
 		}
 		// At this depth a backslash of the value takes 2*(depth+1) of them.

@@ -21,7 +21,8 @@ func sortTags(tags []projectinfo.Tag) {
 	slices.SortFunc(versions, byVersion)
 	for i, t := range tags {
 		if isMain(t) {
-			tags[i], versions = versions[0], versions[1:]
+			tags[i] = versions[0]
+			versions = versions[1:]
 		}
 	}
 }

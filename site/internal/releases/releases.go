@@ -51,7 +51,9 @@ func AddTo(ctx context.Context, p *pipeline.Project) error {
 		}
 		steps = append(steps, st)
 		if !st.Empty || len(releases) > 0 {
-			st.Release.Tag, st.Release.Commit, st.Release.Time = gate.Text(tag.Name), tag.Commit, tag.Time
+			st.Release.Tag = gate.Text(tag.Name)
+			st.Release.Commit = tag.Commit
+			st.Release.Time = tag.Time
 			releases = append(releases, st.Step)
 		}
 		set.Progress("reading tags", int64(i+1), 0)

@@ -63,7 +63,8 @@ func (s *Stage) adopt(dir string, remembered map[string]File) (holdsFiles bool) 
 		case e.IsDir() && s.adopt(name, remembered):
 			holdsFiles = true
 		case s.owned[name] && f.isIn(folder):
-			s.linked[name], holdsFiles = f, true
+			s.linked[name] = f
+			holdsFiles = true
 		default:
 			s.spoiled = errors.Join(s.spoiled, os.RemoveAll(s.newPath(name)))
 		}

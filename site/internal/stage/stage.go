@@ -76,7 +76,8 @@ func Open(ctx context.Context, dir string, waiting func()) (*Stage, error) {
 		dirs:   map[string]bool{},
 	}
 	var err error
-	if s.unlock, err = lock(ctx, s.work, waiting); err != nil {
+	s.unlock, err = lock(ctx, s.work, waiting)
+	if err != nil {
 		return nil, fmt.Errorf("cannot write beside %s: %w", dir, err)
 	}
 	if err = s.clean(); err == nil {

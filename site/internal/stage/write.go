@@ -50,7 +50,8 @@ func (s *Stage) Stream(name string, write func(io.Writer) error) error {
 	if err := s.reserve(name); err != nil {
 		return err
 	}
-	sum, scratch := safefile.NewSum(), s.newPath(name+".tmp")
+	sum := safefile.NewSum()
+	scratch := s.newPath(name + ".tmp")
 	defer os.Remove(scratch)
 	modTime, err := create(scratch, func(w io.Writer) error { return write(io.MultiWriter(w, sum)) })
 	if err != nil {

@@ -136,7 +136,8 @@ func (l *line) read(start, end int) {
 // names reports whether a word is the path of a private file, and takes note of it.
 func (l *line) names(word string) bool {
 	file := within(l.dir, word[strings.LastIndexAny(word, ":=")+1:]) // HEAD:.env, --env-file=.env
-	secret, excluded := HoldsSecrets(file), l.excludes(file)
+	secret := HoldsSecrets(file)
+	excluded := l.excludes(file)
 	l.namesSecret, l.namesExcluded = l.namesSecret || secret, l.namesExcluded || excluded
 	return secret || excluded
 }

@@ -93,7 +93,8 @@ func (s *sections) covers(line string) bool {
 	for _, start := range sectionStarts {
 		if label, ok := strings.CutPrefix(line, start.before); ok && strings.HasSuffix(label, start.after) {
 			label, _, _ = strings.Cut(strings.TrimSuffix(label, start.after), "\t") // a time may follow
-			s.inside, s.lines = s.isPrivate(strings.Trim(label[strings.LastIndexByte(label, ' ')+1:], `"`)), start.lines
+			s.inside = s.isPrivate(strings.Trim(label[strings.LastIndexByte(label, ' ')+1:], `"`))
+			s.lines = start.lines
 			return false
 		}
 	}

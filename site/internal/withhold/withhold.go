@@ -117,7 +117,8 @@ func (w *Withholder) call(e *event.Event) {
 		p.lists = true
 	case event.ActionProgram:
 		if slices.ContainsFunc(pathsInCode(c.Args), w.isPrivate) {
-			c.Args, p.exposure = "", assignments
+			c.Args = ""
+			p.exposure = assignments
 		}
 	default:
 		p = w.touching(pathArguments(c.Args))

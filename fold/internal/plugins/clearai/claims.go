@@ -168,7 +168,8 @@ func (x *writer) judgeSupport(c *ledger.Claim, evidence []*replay.Evidence, repo
 	}
 	var paths, states []string
 	for _, f := range changed {
-		paths, states = append(paths, x.projectPath(f)), append(states, x.Say("{0} ({1})", f.Path, x.Word(x.fileState(f))))
+		paths = append(paths, x.projectPath(f))
+		states = append(states, x.Say("{0} ({1})", f.Path, x.Word(x.fileState(f))))
 	}
 	if report { // claims that went stale through the same files are one finding
 		x.Find(x.w, ledger.Finding{Rule: producer.StaleEvidence.Name, Subject: c.Key, At: seenBy[changed[0].Path].At,
@@ -182,7 +183,9 @@ func (x *writer) addFacts() {
 	var unstructured []*knowledge.Fact
 	for _, f := range x.base.Facts {
 		c := x.claim(x.keys[f], f.ID, ledger.ClaimFact, f.Text, f.Goal, f.Evidence, f.At)
-		c.Session, c.Status, c.Assertions = f.Session, f.Status(), x.assertions(f.Assertions, f.At)
+		c.Session = f.Session
+		c.Status = f.Status()
+		c.Assertions = x.assertions(f.Assertions, f.At)
 		c.Level = cmp.Or(f.Level, replay.SupportedLevel(f.Evidence))
 		c.Scope, c.RefutedIf = producer.Excerpt(f.Notes.Get("scope"), textLength), producer.Excerpt(f.Notes.Get("refute-when"), textLength)
 		for _, h := range f.Sources { // a fact holds no more widely than what was tested
@@ -190,7 +193,8 @@ func (x *writer) addFacts() {
 		}
 		c.Standing, c.Reason = x.judgeFact(f, &c)
 		c.Details = details(f.Notes.Without("scope", "refute-when"), x.factNotes(f))
-		x.claimOf[f], x.Claims = len(x.Claims), append(x.Claims, c)
+		x.claimOf[f] = len(x.Claims)
+		x.Claims = append(x.Claims, c)
 		x.reportFact(f, &c)
 		if len(f.Assertions) == 0 && !f.Retracted() {
 			unstructured = append(unstructured, f)
@@ -290,7 +294,8 @@ func (x *writer) reportFact(f *knowledge.Fact, c *ledger.Claim) {
 	why := slices.Clone(f.Questions)
 	at := f.At
 	if c.Standing == ledger.Refuted {
-		why, at = append([]string{x.Say("it was refuted")}, why...), f.Refutation.At
+		why = append([]string{x.Say("it was refuted")}, why...)
+		at = f.Refutation.At
 	}
 	if len(f.Redefined) > 0 {
 		why = append(why, x.Say("the definition of {0} has changed", x.List(f.Redefined)))

@@ -34,7 +34,8 @@ func (x *writer) addGoal(r *replay.Run, g *replay.Goal) {
 		Status: g.Status, At: g.At, End: g.End, Stages: stages, Steps: []ledger.Step{}, Details: goalDetails(x.Lang, r, g),
 	}
 	if g.Closing != "" {
-		t.Result, t.ResultAt = producer.Excerpt(g.Closing, textLength), g.ClosedAt
+		t.Result = producer.Excerpt(g.Closing, textLength)
+		t.ResultAt = g.ClosedAt
 	}
 	for i, criterion := range g.Criteria {
 		x.addItem(r, g, ledger.Item{Kind: "criterion", ID: g.ID + "/" + strconv.Itoa(i+1), Title: criterion, At: g.At})
@@ -109,7 +110,8 @@ func (x *writer) deliver(t *ledger.Task, s *replay.Step, index map[string]int) {
 			t.Deliverables[i] = d
 			continue
 		}
-		index[path], t.Deliverables = len(t.Deliverables), append(t.Deliverables, d)
+		index[path] = len(t.Deliverables)
+		t.Deliverables = append(t.Deliverables, d)
 	}
 }
 
@@ -135,7 +137,8 @@ func (x *writer) addPlan(r *replay.Run, p *replay.Plan) {
 	if b := p.Block; b != nil {
 		item.Status = "blocked"
 		n.Add("blocked-at", payload.Phrase(": ", b.Step, b.Reason))
-		if item.Open = p.Goal != nil && p.Goal.Status == replay.Open; item.Open {
+		item.Open = p.Goal != nil && p.Goal.Status == replay.Open
+		if item.Open {
 			message := x.Say("The plan is blocked at {0} after {1}.", r.Subject(b.Step), x.Count(int(b.Attempts), "attempt"))
 			x.Find(x.w, ledger.Finding{Rule: ruleBlockedPlan, Subject: x.keys[p.Goal], At: b.At,
 				Message: payload.Phrase(x.Mark(" "), message, producer.Title(b.Reason, titleLength))}, r.ID, p.ID)

@@ -28,7 +28,8 @@ func (x *writer) addItem(r *replay.Run, g *replay.Goal, item ledger.Item) string
 	}
 	item.Title, item.Text = title, producer.Excerpt(item.Text, textLength)
 	notes := payload.Notes(item.Details)
-	item.Scope, item.Details = notes.Get("scope"), notes.Without("scope")
+	item.Scope = notes.Get("scope")
+	item.Details = notes.Without("scope")
 	item.Withdrawn = item.Status == replay.Retracted
 	x.Items = append(x.Items, item)
 	return item.Key
@@ -132,9 +133,11 @@ func (x *writer) addAudit(r *replay.Run, a *replay.Audit) {
 		x.reportAudit(r, a, recovered)
 	}
 	for _, result := range verdict.Results {
-		about, key := result.Text("hypothesis"), ""
+		about := result.Text("hypothesis")
+		key := ""
 		if h := r.Hypothesis(about); h != nil {
-			about, key = producer.Title(h.Claim, briefLength/2), x.keys[h]
+			about = producer.Title(h.Claim, briefLength/2)
+			key = x.keys[h]
 			item.Claims = append(item.Claims, key)
 		}
 		n.Link("result", payload.Phrase(x.Mark(": "), x.Word(result.Text("verdict")), about), key)
@@ -190,7 +193,8 @@ func (x *writer) reportAudit(r *replay.Run, a *replay.Audit, recovered string) {
 	f.Message = x.Say("The audit of {0} ended without a verdict.", subject)
 	switch a.Status {
 	case replay.Pending:
-		f.Rule, f.Message = ruleDanglingAudit, x.Say("The audit of {0} was dispatched and never settled.", subject)
+		f.Rule = ruleDanglingAudit
+		f.Message = x.Say("The audit of {0} was dispatched and never settled.", subject)
 	case replay.Lost:
 		f.Message = x.Say("The audit of {0} has no verdict: its evaluator was lost.", subject)
 	case replay.Uncollected:

@@ -138,7 +138,8 @@ func (x *writer) addConflicts() {
 			for _, f := range slices.Compact(slices.Clone(s.Facts)) {
 				side.Claims = append(side.Claims, x.keys[f])
 				if !listed[f] {
-					listed[f], out.Claims = true, append(out.Claims, x.keys[f])
+					listed[f] = true
+					out.Claims = append(out.Claims, x.keys[f])
 				}
 				if f.At.Time >= out.At.Time {
 					out.At = f.At

@@ -145,11 +145,13 @@ func (x *writer) assignKeys() {
 // id was used before.
 func (x *writer) key(prefix, session, kind, id string) string {
 	key := x.Key(x.w, prefix, event.ProducerClearAI, kind, id)
-	if x.taken[key]++; x.taken[key] == 1 {
+	x.taken[key]++
+	if x.taken[key] == 1 {
 		return key
 	}
 	key = x.Key(x.w, prefix, key, session)
-	if x.taken[key]++; x.taken[key] == 1 {
+	x.taken[key]++
+	if x.taken[key] == 1 {
 		return key
 	}
 	return x.Key(x.w, prefix, key, strconv.Itoa(x.taken[key]))

@@ -72,7 +72,8 @@ func locate(base *knowledge.Base, answers projectinfo.Answers) map[string]string
 		dir := f.Log.Header.Dir
 		for _, folder := range folders(dir) {
 			if answers.Files[path.Join(folder, f.Path)].Exists {
-				if found[[2]string{dir, folder}]++; found[[2]string{dir, folder}] > found[[2]string{dir, best[dir]}] {
+				found[[2]string{dir, folder}]++
+				if found[[2]string{dir, folder}] > found[[2]string{dir, best[dir]}] {
 					best[dir] = folder
 				}
 			}
@@ -175,11 +176,14 @@ func (x *writer) checkArtifacts(r *replay.Run) {
 	var steps []*replay.Step
 	gone, seen := map[*replay.Goal][]string{}, map[string]bool{}
 	eachArtifact(r, func(s *replay.Step, f replay.File) {
-		if g, file := s.Plan.Goal, x.projectPath(f); x.isGone(file) && !seen[file] {
+		g := s.Plan.Goal
+		file := x.projectPath(f)
+		if x.isGone(file) && !seen[file] {
 			if gone[g] == nil {
 				steps = append(steps, s)
 			}
-			seen[file], gone[g] = true, append(gone[g], file)
+			seen[file] = true
+			gone[g] = append(gone[g], file)
 		}
 	})
 	for _, s := range steps {
@@ -214,7 +218,8 @@ func (x *writer) checkIntegrity() {
 		file, code := issue.Text("path"), issue.Text("code")
 		f := ledger.Finding{Rule: ruleIntegrity, At: latest.At, Message: x.Say("ClearAI distrusts {0}: {1}.", file, x.Word(code))}
 		if code == "unregistered" {
-			f.Severity, file = ledger.Note, ""
+			f.Severity = ledger.Note
+			file = ""
 		}
 		x.Find(x.w, f, code, file)
 	}

@@ -96,7 +96,9 @@ func (c *contract) report(a *audit, e *entry, seal event.Seal, f ledger.Finding)
 	}
 	a.questioned = a.questioned || f.Severity != ledger.Note && !strings.HasPrefix(e.Type, "outcome-")
 	if !e.Inherited {
-		f.Subject, f.At, f.Message = c.key, c.at(e), f.Message+c.log.CheckedWhen(c.b.Lang)+c.b.Mark(".")
+		f.Subject = c.key
+		f.At = c.at(e)
+		f.Message = f.Message + c.log.CheckedWhen(c.b.Lang) + c.b.Mark(".")
 		c.b.Find(c.w, f, c.log.Header.ID, e.Type, e.id(), seal.Name)
 	}
 }

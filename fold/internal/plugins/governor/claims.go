@@ -90,7 +90,8 @@ func (c *contract) proof(check *check) *proof {
 	switch {
 	case r.Kind == "governor_error" || disagrees(replayed):
 	case r.Passed:
-		p.Verdict, p.change = ledger.Support, c.changeSince(check)
+		p.Verdict = ledger.Support
+		p.change = c.changeSince(check)
 		p.Stale = p.change != ""
 	case check.Kind != codeVerified || replayed.Got == replayFailed:
 		p.Verdict = ledger.Refute

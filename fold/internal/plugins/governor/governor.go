@@ -107,7 +107,9 @@ func (s *session) arrange(records []record) []*contract {
 		case e.Type == typeContract && c == nil:
 			c = &contract{session: s, terms: e, key: s.b.Key(s.w, "task", producerName, s.log.Header.ID, e.ContractID)}
 			c.entries, loose.entries = splitProposals(loose.entries)
-			contracts, byID[e.owner()], open = append(contracts, c), c, c
+			contracts = append(contracts, c)
+			byID[e.owner()] = c
+			open = c
 		case e.Type == typeRun && open != nil:
 			c = open
 		case c == nil:
@@ -115,7 +117,8 @@ func (s *session) arrange(records []record) []*contract {
 		case e.Type == typeAttempt:
 			c.attempts = append(c.attempts, e)
 		case e.Type == typeTerminal && c.terminal == nil:
-			c.terminal, open = e, nil
+			c.terminal = e
+			open = nil
 		case e.Type == typeOutcomeContract:
 			byID["outcome "+e.OutcomeContractID] = c
 		}

@@ -23,14 +23,17 @@ func (c *contract) addItems() {
 			continue
 		}
 		// Two reviews of one proposal can have the same receipt.
-		item.ID, item.At = e.id(), c.at(e)
-		if seen[item.ID]++; seen[item.ID] > 1 {
+		item.ID = e.id()
+		item.At = c.at(e)
+		seen[item.ID]++
+		if seen[item.ID] > 1 {
 			item.ID += "/" + strconv.Itoa(seen[item.ID])
 		}
 		if e.Type == typeObservation {
 			item.Parent = outcome
 		}
-		if key := c.addItem(item); e.Type == typeOutcomeContract {
+		key := c.addItem(item)
+		if e.Type == typeOutcomeContract {
 			outcome = key
 		}
 	}

@@ -71,7 +71,8 @@ func (c *contract) step(check *check) ledger.Step {
 }
 
 func (c *contract) details() []ledger.Detail {
-	terms, reason := c.terms, c.b.Say("The contract has no verdict, which is not a success.")
+	terms := c.terms
+	reason := c.b.Say("The contract has no verdict, which is not a success.")
 	if c.terminal != nil {
 		reason = c.terminal.Reason
 	}
@@ -169,7 +170,8 @@ func (c *contract) reportStatus(claims []ledger.Claim) {
 		f.Rule = producer.FailedCheck.Name
 		f.Message = c.b.Say("The last attempt at {0} failed on {1}, and the contract is still active.", c.name(), c.b.List(failedChecks(c.last())))
 	case status == active:
-		f.Rule, f.Message = openContract.Name, c.b.Say("The log ends with {0} still active.", c.name())
+		f.Rule = openContract.Name
+		f.Message = c.b.Say("The log ends with {0} still active.", c.name())
 	default:
 		f.Rule, f.Message = openContract.Name, c.b.Say("The agent left {0} as {1}: {2}", c.name(), c.b.Word(status), producer.Title(c.terminal.Reason, 200))
 	}

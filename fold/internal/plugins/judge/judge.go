@@ -62,7 +62,8 @@ func join(b *producer.Builder) {
 				if seen[d.ID] || d.session == nil && isMachineWide(l) {
 					continue
 				}
-				seen[d.ID], d.at.Session = true, ""
+				seen[d.ID] = true
+				d.at.Session = ""
 				home := w.Key
 				if d.session != nil {
 					home = d.session.Workspace

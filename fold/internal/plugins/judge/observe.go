@@ -98,7 +98,8 @@ func decode(record gjson.Result) decision {
 				d.Model = word(model)
 			}
 		case "subject":
-			if d.Session = word(v.Get("agent")); d.Session == "" {
+			d.Session = word(v.Get("agent"))
+			if d.Session == "" {
 				d.Session = word(v.Get("session"))
 			}
 		case "latencyMs":
@@ -123,7 +124,8 @@ func (d *decision) readVerdicts(outcome, judged gjson.Result) {
 		d.HeadKept = outcome.Get("headKept").Bool()
 	}
 	d.Outcome, d.Opinion = verdict(outcome), verdict(judged)
-	if d.Effect = effectOf(judged); d.Effect.Kind == "" {
+	d.Effect = effectOf(judged)
+	if d.Effect.Kind == "" {
 		d.Effect = effectOf(outcome)
 	}
 }
@@ -194,7 +196,8 @@ func (d *decision) readAnswers(answers gjson.Result) {
 	})
 	d.Answers = strings.Join(parts, ", ")
 	// The thresholds are those of the judge's own policy.
-	done, verified := answers.Get("claims_done.probability"), answers.Get("verified.probability")
+	done := answers.Get("claims_done.probability")
+	verified := answers.Get("verified.probability")
 	d.Answered = done.Type == gjson.Number
 	d.Claimed = done.Num >= 0.8
 	d.Unverified = d.Claimed && verified.Type == gjson.Number && verified.Num <= 0.2

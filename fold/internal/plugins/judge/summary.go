@@ -40,7 +40,8 @@ func (d *decision) pointName(lang producer.Lang) string {
 }
 
 func overview(lang producer.Lang, decisions []placed) []ledger.Detail {
-	loose, unlisted := unjoined(decisions), ""
+	loose := unjoined(decisions)
+	unlisted := ""
 	if loose > maxUnjoined {
 		unlisted = lang.Say("the oldest {0} that join no session", loose-maxUnjoined)
 	}

@@ -49,7 +49,8 @@ func (t *task) reportLosses() {
 	case t.state == nil:
 		f.Message += t.b.Say("None survives, so the task cannot be shown.")
 	case t.ahead == nil:
-		f.Severity, f.Message = ledger.Note, f.Message+t.b.Say("A later one survives, so the task shown is current.")
+		f.Severity = ledger.Note
+		f.Message = f.Message + t.b.Say("A later one survives, so the task shown is current.")
 	default:
 		f.Message += t.outOfDate()
 		t.addItem(ledger.Item{

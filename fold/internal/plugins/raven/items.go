@@ -79,14 +79,25 @@ func (t *task) addCalls() {
 		item := ledger.Item{ID: cmp.Or(c.Call, c.Action) + "@" + strconv.Itoa(c.Revision), At: c.at()}
 		switch {
 		case c.Action == "stop":
-			item.Kind, item.Title, item.Text, item.Status = "pause", t.b.Say("Stopped"), c.Reason, "stopped"
+			item.Kind = "pause"
+			item.Title = t.b.Say("Stopped")
+			item.Text = c.Reason
+			item.Status = "stopped"
 		case c.Action == "resume":
-			item.Kind, item.Title, item.Status = "pause", t.b.Say("Resumed"), "resumed"
+			item.Kind = "pause"
+			item.Title = t.b.Say("Resumed")
+			item.Status = "resumed"
 		case c.Lost:
 		case c.Action == "checkpoint" && published[c.Checkpoint]:
-			item.Kind, item.Title, item.Text, item.Status = "refusal", t.b.Say("Raven refused a checkpoint"), c.Issues, "refused"
+			item.Kind = "refusal"
+			item.Title = t.b.Say("Raven refused a checkpoint")
+			item.Text = c.Issues
+			item.Status = "refused"
 		case c.Action == "complete" && (c.Phase == phaseActive || c.Revision == 0 && c.Issues != ""):
-			item.Kind, item.Title, item.Text, item.Status = "refusal", t.b.Say("Raven refused to complete the task"), c.Issues, "refused"
+			item.Kind = "refusal"
+			item.Title = t.b.Say("Raven refused to complete the task")
+			item.Text = c.Issues
+			item.Status = "refused"
 		}
 		published[c.Checkpoint] = true
 		if item.Kind != "" {

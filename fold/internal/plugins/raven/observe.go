@@ -96,7 +96,8 @@ func (o *observer) Observe(e *event.Event, pos producer.Pos) {
 	case e.Record != nil && e.Record.Producer == event.ProducerRaven:
 		s := o.pending[e.Record.Call]
 		delete(o.pending, e.Record.Call)
-		s.Pos, s.Call = pos, strings.Clone(e.Record.Call)
+		s.Pos = pos
+		s.Call = strings.Clone(e.Record.Call)
 		if e.Record.Type == "lost" {
 			o.lost(e.Text, s)
 		} else {

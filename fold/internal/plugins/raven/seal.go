@@ -28,11 +28,13 @@ func newSealer() func(*event.Event) {
 
 // artifactSeals recomputes all that a snapshot states about its artifact.
 func artifactSeals(state gjson.Result) []event.Seal {
-	artifact, checkpoints := state.Get("latestArtifact"), state.Get("checkpoints").Array()
+	artifact := state.Get("latestArtifact")
+	checkpoints := state.Get("checkpoints").Array()
 	if artifact.Type != gjson.String || len(checkpoints) == 0 {
 		return nil
 	}
-	units, last := jsjson.Units(artifact.Raw), checkpoints[len(checkpoints)-1]
+	units := jsjson.Units(artifact.Raw)
+	last := checkpoints[len(checkpoints)-1]
 	hash := jsjson.Hash(jsjson.UTF8(units))
 	seals := []event.Seal{
 		{Name: "artifactSha256", Want: jsjson.Stated(last.Get("artifactSha256")), Got: hash},

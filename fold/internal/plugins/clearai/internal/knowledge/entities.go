@@ -45,7 +45,8 @@ func (b *Base) entity(name payload.Name, origin string, at ledger.Ref) *Entity {
 	e := b.entities[name]
 	if e == nil {
 		e = &Entity{Name: name, Label: name.ID, Origin: origin, At: at}
-		b.entities[name], b.Entities = e, append(b.Entities, e)
+		b.entities[name] = e
+		b.Entities = append(b.Entities, e)
 	}
 	e.InFact = e.InFact || origin == Promoted
 	if origin == Promoted && e.Origin == Asserted {
@@ -185,7 +186,8 @@ func (b *Base) mergeSame() {
 			}
 		}
 		head.Notes.Add("declared-same-as", e.Name.ID)
-		head.Statements, head.PartOf = append(head.Statements, e.Statements...), cmp.Or(head.PartOf, e.PartOf)
+		head.Statements = append(head.Statements, e.Statements...)
+		head.PartOf = cmp.Or(head.PartOf, e.PartOf)
 		return true
 	})
 	for _, e := range b.Entities {

@@ -64,7 +64,10 @@ func (b *Base) gatherEntries(mutations []replay.Mutation) {
 }
 
 func (e *Entry) setLesson(o payload.Object) {
-	e.Kind, e.ID, e.Text, e.Status = "lesson", o.Text("id"), o.Text("text"), "active"
+	e.Kind = "lesson"
+	e.ID = o.Text("id")
+	e.Text = o.Text("text")
+	e.Status = "active"
 	if o.Text("status") == replay.Retracted {
 		e.Status = replay.Retracted
 	}

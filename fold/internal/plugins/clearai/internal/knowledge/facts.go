@@ -217,10 +217,12 @@ func (b *Base) traceFacts() {
 	first := map[*replay.Hypothesis]*Fact{}
 	for _, f := range b.Facts {
 		f.run = cmp.Or(f.run, runOfGoal[f.goalID], b.unlogged)
-		f.Goal, f.Sources = f.run.Goal(f.goalID), f.run.Sources(f.hypothesisID, f.Text)
+		f.Goal = f.run.Goal(f.goalID)
+		f.Sources = f.run.Sources(f.hypothesisID, f.Text)
 		f.gatherEvidence()
 		for _, h := range f.Sources {
-			h.Promoted, f.Goal = true, cmp.Or(f.Goal, h.Goal)
+			h.Promoted = true
+			f.Goal = cmp.Or(f.Goal, h.Goal)
 			if earlier := first[h]; earlier != nil && !earlier.Retracted() {
 				f.Repeats = earlier
 			} else {

@@ -87,7 +87,8 @@ func filesOf(l *producer.Log, p *payload.Part) map[string][]File {
 	own := make(map[string][]File, len(p.Files))
 	for i := range p.Files {
 		f := File{File: &p.Files[i], Place: payload.Classify(p.Files[i].Path), At: l.Ref(p.Files[i].Pos), log: l}
-		if f.OnDisk = l.Header.Content == event.ContentWorkspace; f.OnDisk {
+		f.OnDisk = l.Header.Content == event.ContentWorkspace
+		if f.OnDisk {
 			f.At = ledger.Ref{Source: strings.TrimPrefix(strings.TrimSuffix(l.Source, "/")+strings.TrimPrefix(f.Path, "clear"), "./"), Line: 1}
 		}
 		own[f.identity()] = append(own[f.identity()], f)

@@ -53,7 +53,8 @@ func (b *Base) checkTerm(t *Term) {
 		return Problem{Rule: RuleVocabulary, Code: code, About: t.ID, Term: t, At: t.At}
 	}
 	for _, ref := range [...][2]string{{"parent", t.Parent}, {"domain", t.Domain}, {"range", t.Range}} {
-		if role, id := ref[0], ref[1]; id != "" && b.Concept(id) == nil && b.lacks(id, t) {
+		role, id := ref[0], ref[1]
+		if id != "" && b.Concept(id) == nil && b.lacks(id, t) {
 			b.report(problem("dangling_"+role), b.Say("The {0} of {1} is {2}, but there is no such concept", b.Word(role), t.ID, id))
 		}
 	}

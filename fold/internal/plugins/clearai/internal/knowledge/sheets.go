@@ -84,7 +84,8 @@ func (b *Base) readGoalSheet(f File, g *replay.Goal, logged map[string]bool) {
 	var h *replay.Hypothesis
 	inCriteria := false
 	for i, line := range strings.Split(f.Text, "\n") {
-		if inCriteria = inCriteria && strings.HasPrefix(line, "  "); inCriteria {
+		inCriteria = inCriteria && strings.HasPrefix(line, "  ")
+		if inCriteria {
 			text := strings.TrimSpace(line)
 			if number := patterns().criterion.FindString(text); number != "" {
 				g.Criteria = append(g.Criteria, text[len(number):])
@@ -94,7 +95,8 @@ func (b *Base) readGoalSheet(f File, g *replay.Goal, logged map[string]bool) {
 			continue
 		}
 		if m := patterns().hypothesis.FindStringSubmatch(line); m != nil {
-			if h = b.unlogged.Hypothesis(m[1]); h == nil && !logged[m[1]] {
+			h = b.unlogged.Hypothesis(m[1])
+			if h == nil && !logged[m[1]] {
 				h = b.unlogged.AddHypothesis(&replay.Hypothesis{ID: m[1], Claim: strings.TrimSpace(m[3]), Goal: g, At: f.line(i + 1)})
 			}
 			if h != nil {
@@ -145,7 +147,8 @@ func (b *Base) readFactSheet(file File, filed map[*Fact]*Review, addsFacts bool)
 				review.At.Time, filed[reviewed] = millis(line), review
 			}
 		case isHeading && isFact:
-			if f = b.Fact(id); f == nil && addsFacts {
+			f = b.Fact(id)
+			if f == nil && addsFacts {
 				f = &Fact{ID: id, Text: strings.TrimSpace(text), At: file.line(i + 1), Log: file.log, goalID: file.ID, onSheet: true}
 				b.addFact(f)
 			}
@@ -209,7 +212,8 @@ func (b *Base) readAuditCards() {
 		if o == nil {
 			continue
 		}
-		child, step := cmp.Or(o.Text("auditor_run_id"), f.ID), o.Text("step_id")
+		child := cmp.Or(o.Text("auditor_run_id"), f.ID)
+		step := o.Text("step_id")
 		b.Cards[child] = f
 		if !logged[child] && !logged[f.Path] {
 			b.unlogged.AddAudit(&replay.Audit{ID: child, Kind: o.Text("kind"), Step: step, Child: child, Verdict: replay.ParseVerdict(o),

@@ -37,14 +37,16 @@ func newTerm(id string, o payload.Object, isPredicate bool, parent, seal string,
 		IsPredicate: isPredicate, prints: seal, Notes: o.Notes("kind", "shape", "check", "basis", "replaced_by", "note", "by"),
 	}
 	if isPredicate {
-		t.Domain, t.Functional = o.Text("domain"), o.Bool("functional")
+		t.Domain = o.Text("domain")
+		t.Functional = o.Bool("functional")
 		t.Range, t.Form, t.Unit = payload.ParseRange(o)
 		if seal == "" {
 			t.prints = payload.PredicatePrints(o)
 		}
 		return t
 	}
-	t.Parent, t.Unit = parent, o.Text("unit")
+	t.Parent = parent
+	t.Unit = o.Text("unit")
 	t.prints = cmp.Or(seal, payload.ConceptPrint(t.Gloss, t.Parent, t.Unit))
 	return t
 }
@@ -140,7 +142,9 @@ func (t *Term) revise(m replay.Mutation) {
 	t.Version++
 	t.Notes.Add("former-wording", payload.Phrase(": ", t.Label, t.Gloss))
 	t.Notes.Add("revised-because", m.Text("reason"))
-	t.Label, t.Gloss, t.At = cmp.Or(m.Text("label"), t.Label), cmp.Or(m.Text("gloss"), t.Gloss), m.At
+	t.Label = cmp.Or(m.Text("label"), t.Label)
+	t.Gloss = cmp.Or(m.Text("gloss"), t.Gloss)
+	t.At = m.At
 	if t.IsPredicate {
 		return
 	}

@@ -153,7 +153,8 @@ func (b *Base) readEntities(files []entityFile) {
 		if e == nil {
 			continue
 		}
-		if e.PartOf = byID[f.Parent]; f.Parent != "" && e.PartOf == nil {
+		e.PartOf = byID[f.Parent]
+		if f.Parent != "" && e.PartOf == nil {
 			b.report(Problem{Rule: RuleVocabulary, Code: "dangling_container", About: f.ID, Entity: e, At: f.At},
 				b.Say("The entity {0} sits in the folder {1}, but there is no such entity", f.ID, f.Parent))
 		}

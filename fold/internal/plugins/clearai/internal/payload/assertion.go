@@ -64,7 +64,8 @@ func (a *Assertion) SetValue(v gjson.Result) {
 
 // Assertions decodes a record's assertions, with the identities in its seal.
 func Assertions(o Object, seal string) []Assertion {
-	objects, ids := o.Objects("assertions"), strings.Fields(seal)
+	objects := o.Objects("assertions")
+	ids := strings.Fields(seal)
 	var all []Assertion
 	for i, object := range objects {
 		a := ParseAssertion(object)

@@ -150,7 +150,8 @@ func (o *observer) call(e *event.Event, pos producer.Pos) {
 	case e.Inherited:
 	case c.Tool == VerdictTool:
 		if args := Parse(c.Args); args.Has("holds") || args.Has("verdict") {
-			o.offered, o.offeredCall = Mention{strings.Clone(c.Args), pos}, strings.Clone(c.ID)
+			o.offered = Mention{strings.Clone(c.Args), pos}
+			o.offeredCall = strings.Clone(c.ID)
 		}
 	case c.Parent != "" && slices.Contains(writers, c.Tool):
 		o.nested = append(o.nested, nestedCall{strings.Clone(c.ID), Mention{strings.Clone(c.Tool), pos}})
@@ -233,7 +234,10 @@ func (o *observer) keep(f File) {
 	if Classify(f.Path).Kind == "" {
 		return
 	}
-	f.Path, f.JSON, f.Text, f.Error = strings.Clone(f.Path), strings.Clone(f.JSON), strings.Clone(f.Text), strings.Clone(f.Error)
+	f.Path = strings.Clone(f.Path)
+	f.JSON = strings.Clone(f.JSON)
+	f.Text = strings.Clone(f.Text)
+	f.Error = strings.Clone(f.Error)
 	if i, ok := o.files[f.Path]; ok {
 		o.part.Files[i] = f
 		return

@@ -29,7 +29,8 @@ func ParseScope(o Object) Scope {
 	units := o.Nested("units")
 	for _, f := range o.Nested("ranges") {
 		if ends := f.Value.Array(); len(ends) == 2 && ends[0].Type == gjson.Number && ends[1].Type == gjson.Number {
-			low, high := min(ends[0].Num, ends[1].Num), max(ends[0].Num, ends[1].Num)
+			low := min(ends[0].Num, ends[1].Num)
+			high := max(ends[0].Num, ends[1].Num)
 			s.Ranges = append(s.Ranges, Range{Key: strings.TrimSpace(f.Key), Unit: units.Text(f.Key), Low: low, High: high})
 		}
 	}

@@ -93,7 +93,8 @@ func PredicatePrints(o Object) string {
 // ParseRange returns the concept, or the form and unit, of a predicate's objects.
 func ParseRange(predicate Object) (term, form, unit string) {
 	r := predicate.Nested("range")
-	if term = cmp.Or(predicate.Text("range"), r.Text("term")); term != "" {
+	term = cmp.Or(predicate.Text("range"), r.Text("term"))
+	if term != "" {
 		return term, "", ""
 	}
 	return "", r.Text("form"), r.Text("unit")

@@ -110,8 +110,12 @@ func (r *Run) audit(m Mutation) *Audit {
 }
 
 func (r *Run) begin(a *Audit, m Mutation) {
-	a.dispatched, a.At, a.step = true, m.At, r.step(m)
-	a.Kind, a.Step, a.Goal = cmp.Or(m.Text("kind"), "evidence_audit"), m.Text("step"), r.goalOf(a.step, m)
+	a.dispatched = true
+	a.At = m.At
+	a.step = r.step(m)
+	a.Kind = cmp.Or(m.Text("kind"), "evidence_audit")
+	a.Step = m.Text("step")
+	a.Goal = r.goalOf(a.step, m)
 	r.AddAudit(a)
 }
 
@@ -130,7 +134,9 @@ func (r *Run) settleAudit(m Mutation) {
 		r.breach(m, RuleUndispatched, m.Text("id"), r.Say("An audit of {0} was settled that had never been dispatched.", r.Subject(m.Text("step"))))
 		return
 	}
-	a.Verdict, a.At, a.files = ParseVerdict(m.Object), m.At, nil
+	a.Verdict = ParseVerdict(m.Object)
+	a.At = m.At
+	a.files = nil
 	a.Card = payload.Rerooted(m.Text("card_path"))
 	for _, ref := range m.Objects("refs") {
 		if f := fileOf(m.Log, ref.Text("path"), ref.Text("digest")); f.Path != "" {
@@ -207,16 +213,19 @@ func (r *Run) addAnomaly(a *Anomaly) {
 	if r.anomalies[a.ID] == nil {
 		a.Status = Open
 		a.Notes.Add("raised-by", a.by)
-		r.anomalies[a.ID], r.Anomalies = a, append(r.Anomalies, a)
+		r.anomalies[a.ID] = a
+		r.Anomalies = append(r.Anomalies, a)
 	}
 }
 
 func (r *Run) resolveAnomaly(m Mutation) {
-	a, outcome := r.anomalies[m.Text("id")], m.Text("outcome")
+	a := r.anomalies[m.Text("id")]
+	outcome := m.Text("outcome")
 	if a == nil || a.Status != Open || !slices.Contains([]string{"explained", "ruled_out", "escalated"}, outcome) {
 		return
 	}
-	a.Status, a.Reason = outcome, m.Text("reason")
+	a.Status = outcome
+	a.Reason = m.Text("reason")
 	a.Notes.Add("resolved-by", m.Text("by"))
 	if outcome == "explained" && m.Bool("defect") {
 		a.Notes.Add("defect", "yes")

@@ -75,9 +75,11 @@ func (h *Hypothesis) Trust() string {
 // UnexplainedLevels counts the levels below the highest that it used which
 // have neither evidence nor a reason for being skipped.
 func (h *Hypothesis) UnexplainedLevels() int {
-	highest, covered := 0, slices.Clone(h.skipped)
+	highest := 0
+	covered := slices.Clone(h.skipped)
 	for _, e := range h.Evidence {
-		highest, covered = max(highest, Rank(e.Level)), append(covered, e.Level)
+		highest = max(highest, Rank(e.Level))
+		covered = append(covered, e.Level)
 	}
 	return producer.CountFunc(levels[:highest], func(level string) bool { return !slices.Contains(covered, level) })
 }
@@ -118,7 +120,8 @@ func (g *Goal) Phase() string {
 // The total is 0 when there is nothing to count.
 func (g *Goal) Progress() (done, total int, ofSteps bool) {
 	if plan := g.ActivePlan(); plan != nil {
-		if total = producer.CountFunc(plan.Steps, func(s *Step) bool { return s.Status != Void }); total > 0 {
+		total = producer.CountFunc(plan.Steps, func(s *Step) bool { return s.Status != Void })
+		if total > 0 {
 			return producer.CountFunc(plan.Steps, func(s *Step) bool { return s.Status == Advanced }), total, true
 		}
 	}

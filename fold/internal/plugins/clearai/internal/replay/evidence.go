@@ -132,7 +132,8 @@ func ParseEvidence(o payload.Object, at ledger.Ref) *Evidence {
 
 // AddEvidence adds evidence to the run and to those of the hypotheses that it knows.
 func (r *Run) AddEvidence(e *Evidence, hypotheses ...string) {
-	r.evidence[e.ID], r.Evidence = e, append(r.Evidence, e)
+	r.evidence[e.ID] = e
+	r.Evidence = append(r.Evidence, e)
 	for _, id := range hypotheses {
 		if h := r.hypotheses[id]; h != nil && !slices.Contains(h.Evidence, e) {
 			h.Evidence = append(h.Evidence, e)
@@ -189,7 +190,8 @@ func (e *Evidence) addFiles(files []File) {
 
 // checkLevel holds evidence to what its level promises.
 func (r *Run) checkLevel(e *Evidence, s *Step, m Mutation) {
-	about, subject := m.Text("plan")+"/"+e.Step, r.Subject(e.Step)
+	about := m.Text("plan") + "/" + e.Step
+	subject := r.Subject(e.Step)
 	if Rank(e.Level) >= Rank("L3") && e.Evaluator != "independent" {
 		r.breach(m, RuleSelfJudged, about, r.Say("The {0} evidence on {1} was not judged by an independent evaluator.", e.Level, subject))
 	}

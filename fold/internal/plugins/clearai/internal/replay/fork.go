@@ -69,7 +69,8 @@ func (r *Run) createFork(m Mutation) {
 			Notes: o.Notes("done_criteria", "artifacts", "level"), At: m.At, status: exploring,
 		})
 	}
-	r.forks[f.ID], r.Forks = f, append(r.Forks, f)
+	r.forks[f.ID] = f
+	r.Forks = append(r.Forks, f)
 }
 
 // branch returns a throwaway for an unknown id, so that such a record changes nothing.
@@ -100,17 +101,22 @@ var forkHandlers = map[string]func(*Fork, Mutation){
 	},
 	"worldline/executing": func(f *Fork, m Mutation) {
 		b := f.branch(m.Text("branch"))
-		b.Child, b.running, b.failed = m.Text("child"), true, false
+		b.Child = m.Text("child")
+		b.running = true
+		b.failed = false
 	},
 	"worldline/executed": func(f *Fork, m Mutation) {
 		b := f.branch(m.Text("branch"))
-		b.Child, b.running, b.failed = cmp.Or(b.Child, m.Text("child")), false, !m.Bool("ok")
+		b.Child = cmp.Or(b.Child, m.Text("child"))
+		b.running = false
+		b.failed = !m.Bool("ok")
 		b.Notes.Set("conclusion", m.Text("conclusion"))
 		b.Notes.Set("note", m.Text("note"))
 	},
 	"branch/delivered": func(f *Fork, m Mutation) {
 		b := f.branch(m.Text("branch"))
-		if b.At = m.At; b.status == exploring {
+		b.At = m.At
+		if b.status == exploring {
 			b.status = "evaluated"
 		}
 		b.Notes.Merge(m.Notes("reading", "validity", "verdict", "basis", "evaluator"))
@@ -199,7 +205,8 @@ func (r *Run) dispatchScout(m Mutation) {
 	if r.scouts[m.Text("id")] == nil {
 		s := &Scout{ID: m.Text("id"), Trigger: m.Joined("trigger"), Child: m.Text("child"), Status: Pending,
 			Notes: m.Notes("step"), Goal: r.goalOf(step, m), At: m.At}
-		r.scouts[s.ID], r.Scouts = s, append(r.Scouts, s)
+		r.scouts[s.ID] = s
+		r.Scouts = append(r.Scouts, s)
 	}
 }
 
@@ -209,7 +216,8 @@ func (r *Run) settleScout(m Mutation) {
 		r.breach(m, RuleUndispatched, m.Text("id"), r.Say("A scout reported on {0} that had never been dispatched.", r.Subject(m.Text("step"))))
 		return
 	}
-	s.Conclusion, s.At = m.Text("conclusion"), m.At
+	s.Conclusion = m.Text("conclusion")
+	s.At = m.At
 	s.Notes.Set("note", m.Text("note"))
 	switch m.Text("note") {
 	case "":

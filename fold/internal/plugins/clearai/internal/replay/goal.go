@@ -79,8 +79,12 @@ func (r *Run) setGoal(m Mutation) {
 		r.show(m, Event{Kind: "revision", ID: g.ID + "@" + m.Text("revision"), Title: r.Say("Goal revised, revision {0}", m.Text("revision")),
 			Text: m.Text("reason"), Notes: formerWording(g, m)})
 	}
-	r.current, g.setBy, g.Revision = g, m.Log, revision
-	g.Claim, g.DoneWhen, g.PromoteAt = m.Text("claim"), m.Joined("done_criteria"), cmp.Or(m.Text("promote_at_level"), "L3")
+	r.current = g
+	g.setBy = m.Log
+	g.Revision = revision
+	g.Claim = m.Text("claim")
+	g.DoneWhen = m.Joined("done_criteria")
+	g.PromoteAt = cmp.Or(m.Text("promote_at_level"), "L3")
 	g.setOptional(m)
 	for _, entry := range m.Objects("hypotheses") {
 		r.propose(entry, m.At)
@@ -117,13 +121,15 @@ func (g *Goal) setOptional(m Mutation) {
 
 // AddGoal adds a goal to the run and returns it.
 func (r *Run) AddGoal(g *Goal) *Goal {
-	r.goals[g.ID], r.Goals = g, append(r.Goals, g)
+	r.goals[g.ID] = g
+	r.Goals = append(r.Goals, g)
 	return g
 }
 
 // AddHypothesis adds a hypothesis to the run and to its goal, and returns it.
 func (r *Run) AddHypothesis(h *Hypothesis) *Hypothesis {
-	r.hypotheses[h.ID], r.Hypotheses = h, append(r.Hypotheses, h)
+	r.hypotheses[h.ID] = h
+	r.Hypotheses = append(r.Hypotheses, h)
 	h.Goal.Proposals = append(h.Goal.Proposals, h)
 	return h
 }
@@ -154,7 +160,10 @@ func (r *Run) closeGoal(m Mutation) {
 	if g == nil || g.ID != m.Text("id") {
 		return
 	}
-	g.Status, g.Closing, g.ClosedAt, g.End = cmp.Or(m.Text("status"), "closed"), m.Text("note"), m.At, m.At.Time
+	g.Status = cmp.Or(m.Text("status"), "closed")
+	g.Closing = m.Text("note")
+	g.ClosedAt = m.At
+	g.End = m.At.Time
 	g.Notes.Set("closing-verdict", m.Text("verdict"))
 	if unjudged := m.Texts("unjudged"); len(unjudged) > 0 {
 		r.show(m, Event{Kind: "gap", ID: "unjudged", Status: "unjudged", Hypotheses: unjudged,
@@ -221,7 +230,8 @@ func (r *Run) reviseCriteria(m Mutation) {
 
 func (r *Run) supersede(m Mutation) {
 	if h := r.hypotheses[m.Text("id")]; h != nil && !h.Promoted {
-		h.Stored, h.SupersededBy = Superseded, m.Text("by")
+		h.Stored = Superseded
+		h.SupersededBy = m.Text("by")
 	}
 }
 

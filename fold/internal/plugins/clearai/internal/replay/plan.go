@@ -59,10 +59,12 @@ func (r *Run) createPlan(m Mutation) {
 		return
 	}
 	p := &Plan{ID: m.Text("id"), Brief: m.Text("brief"), Status: Active, Goal: cmp.Or(r.goals[m.Text("goal")], r.current), At: m.At}
-	if p.ConfirmedBy = m.Text("confirmed_by"); m.Text("confirmed_at") != "" {
+	p.ConfirmedBy = m.Text("confirmed_by")
+	if m.Text("confirmed_at") != "" {
 		p.ConfirmedBy = cmp.Or(p.ConfirmedBy, "user")
 	}
-	r.plans[p.ID], r.Plans = p, append(r.Plans, p)
+	r.plans[p.ID] = p
+	r.Plans = append(r.Plans, p)
 	if p.Goal != nil {
 		p.Goal.Plans = append(p.Goal.Plans, p)
 	}
@@ -214,7 +216,10 @@ func (r *Run) advanceStep(m Mutation) {
 
 func (r *Run) closePlan(m Mutation) {
 	if p := r.plans[m.Text("plan")]; p != nil {
-		p.Status, p.Summary, p.Block, p.closedBy = Closed, m.Text("summary"), nil, m.Log
+		p.Status = Closed
+		p.Summary = m.Text("summary")
+		p.Block = nil
+		p.closedBy = m.Log
 	}
 }
 

@@ -280,7 +280,8 @@ func (r *Run) noteOutage(m Mutation) {
 }
 
 func (r *Run) show(m Mutation, e Event) {
-	e.At, e.Goal = m.At, cmp.Or(e.Goal, r.current)
+	e.At = m.At
+	e.Goal = cmp.Or(e.Goal, r.current)
 	r.Events = append(r.Events, e)
 }
 

@@ -69,7 +69,8 @@ func parse(text string) unit {
 func (u *unit) multiply(by unit, power int) {
 	u.scale *= math.Pow(by.scale, float64(power))
 	for base, n := range by.powers {
-		if u.powers[base] += n * power; u.powers[base] == 0 {
+		u.powers[base] += n * power
+		if u.powers[base] == 0 {
 			delete(u.powers, base)
 		}
 	}
