@@ -34,10 +34,10 @@ func newPullRequest(t *testing.T) *pullRequest {
 	return p
 }
 
-func (p *pullRequest) run(args ...string) string {
+func (p *pullRequest) run(args ...string) {
 	p.Helper()
 	p.second += 2
-	return p.git(p.second, args...)
+	p.git(p.second, args...)
 }
 
 func (p *pullRequest) commitAll(subject string) {

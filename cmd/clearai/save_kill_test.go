@@ -62,8 +62,11 @@ func TestAKilledSaveLosesNothing(t *testing.T) {
 // killWhen kills a save when the folder of sessions has so many files, temporary ones included.
 func (p *project) killWhen(cmd *exec.Cmd, files int) {
 	p.check(cmd.Start())
-	ended := make(chan error, 1)
-	go func() { ended <- cmd.Wait() }()
+	ended := make(chan struct{}, 1)
+	go func() {
+		_ = cmd.Wait() // a killed save ends with an error
+		ended <- struct{}{}
+	}()
 	for len(ended) == 0 {
 		if entries, _ := os.ReadDir(p.path(".clearai/sessions")); len(entries) >= files {
 			_ = cmd.Process.Kill()

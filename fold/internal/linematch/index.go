@@ -117,7 +117,7 @@ func New(w *producer.Workspace, history []projectinfo.Commit, paths []string) *I
 		if l.IsSession() && (l.Parent == nil || !session.IsSubagent(l)) {
 			s := sessionOf(l, steps)
 			x.Sessions = append(x.Sessions, s)
-			steps = steps + len(s.Steps)
+			steps += len(s.Steps)
 		}
 	}
 	placeSteps(x.Sessions, known)

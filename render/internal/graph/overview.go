@@ -99,7 +99,7 @@ func entityOverview(v *view.View, g *graph) *graph {
 	for i := range types.nodes {
 		n := &types.nodes[i]
 		n.note = v.T("graph.count", members[i])
-		weights[i] = weights[i] + members[i]
+		weights[i] += members[i]
 		if disputed[i] > 0 {
 			n.mark = contested
 			n.note = dotted(n.note, contested.signed(v.T("graph.in-conflict", disputed[i])))

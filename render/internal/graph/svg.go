@@ -35,7 +35,7 @@ func file(g *graph, l layout, root string) []byte {
 	const declaration = `<?xml version="1.0" encoding="UTF-8"?>` + "\n"
 	if g.caption != "" {
 		l.w = max(l.w, textWidth(g.caption, noteSize))
-		l.h = l.h + 2*noteHeight
+		l.h += 2 * noteHeight
 	}
 	c := paint(g, l, canvas{out: []byte(declaration), root: root, alone: true})
 	if g.caption != "" {
@@ -68,7 +68,7 @@ func (c *canvas) node(n *node, b box) {
 	p := n.mark.pen()
 	class := "node " + n.kind
 	if n.focus {
-		class = class + " focus"
+		class += " focus"
 		p.width = max(p.width, 2)
 	}
 	c.open(class, n.mark, n.href)

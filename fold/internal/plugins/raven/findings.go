@@ -50,7 +50,7 @@ func (t *task) reportLosses() {
 		f.Message += t.b.Say("None survives, so the task cannot be shown.")
 	case t.ahead == nil:
 		f.Severity = ledger.Note
-		f.Message = f.Message + t.b.Say("A later one survives, so the task shown is current.")
+		f.Message += t.b.Say("A later one survives, so the task shown is current.")
 	default:
 		f.Message += t.outOfDate()
 		t.addItem(ledger.Item{
