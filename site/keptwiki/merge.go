@@ -178,8 +178,7 @@ func (u *updater) leftover(name string) error {
 	switch {
 	case renamed:
 		u.relist(line, "")
-		u.Deleted = append(u.Deleted, name)
-		return u.root.Remove(name)
+		return u.removeRenamed(name, clean)
 	case isPage(name) && !slices.ContainsFunc(subjects, func(key string) bool { return !u.Knows(key) && u.paths[key] == "" }):
 		u.relist(line, "")
 		return u.archive(name, clean)

@@ -10,6 +10,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Source is a freshly generated wiki.
@@ -42,6 +43,8 @@ type updater struct {
 	fresh, old map[string]entry
 	index      indexEdit
 	paths      map[string]string // of the generated pages, by key
+	// linkedByPeople reads the wiki on its first call, which only a renamed page needs.
+	linkedByPeople func() (map[string]bool, error)
 }
 
 // Update merges a generated wiki into the one in dir, which it makes if need
@@ -71,6 +74,7 @@ func (u *updater) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	u.linkedByPeople = sync.OnceValues(func() (map[string]bool, error) { return u.findLinkedByPeople(present) })
 	freshIndex, oldIndex, err := u.prepare(present)
 	if err != nil {
 		return err

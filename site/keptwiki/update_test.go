@@ -221,6 +221,19 @@ func TestAnEndedConflictIsArchivedAndARenamedPageRemoved(t *testing.T) {
 	v.expect(got["_archive/"+conflict]+got["log.md"], "Two sides.", "] archive | ", "] delete | ")
 }
 
+func TestAPersonsLinkOutlivesARenamedPage(t *testing.T) {
+	v := newVault(t, files{"concepts/notes.md": "See [[fire-aa|the firing]].\n"})
+	v.update()
+	v.fresh["queries/glaze-aa.md"] = v.fresh[task]
+	delete(v.fresh, task)
+	v.regenerate("fire-aa", "glaze-aa")
+	_, got := v.update()
+	target := newResolver(slices.Sorted(maps.Keys(got))).find("concepts/notes.md", "fire-aa")
+	if got[task] != "" || !strings.Contains(got[target], "[[glaze-aa]]") {
+		t.Errorf("the link leads to %q: %s", target, got[target])
+	}
+}
+
 func TestNoLinkIsFollowedOutOfTheWiki(t *testing.T) {
 	v, outside := newVault(t, nil), t.TempDir()
 	if err := os.Symlink(outside, filepath.Join(v.dir, "queries")); err != nil {
