@@ -108,29 +108,6 @@ func (p *Pipeline) Run(ctx context.Context) (*Project, error) {
 	return project, err
 }
 
-// RunWithInput is Run for a command that needs something to read.
-func (p *Pipeline) RunWithInput(ctx context.Context) (*Project, error) {
-	project, err := p.Run(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if err := project.RequireInput(ctx); err != nil {
-		project.Close()
-		return nil, err
-	}
-	return project, nil
-}
-
-// LedgerAt folds what the project had at a git revision.
-func LedgerAt(ctx context.Context, set *settings.Settings, revision string) (*ledger.Ledger, error) {
-	project, err := At(set, revision).Run(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer project.Close()
-	return project.Ledger, nil
-}
-
 func (p *Pipeline) runStages(ctx context.Context) (_ *Project, err error) {
 	found, err := p.Discover(ctx, p.Where)
 	if err != nil {
@@ -167,20 +144,37 @@ func (p *Pipeline) runStages(ctx context.Context) (_ *Project, err error) {
 		return nil, err
 	}
 	answers.History = compared.Commits
+	named := byName(read.List)
+	joined := join(arranged, answers, named)
 
-	project := &Project{
-		Settings: p.Settings, Cache: p.Cache, Found: found, Inputs: read.List, Arranged: arranged,
-		Answers: answers, Comparer: comparer, Compared: compared.Compared,
-		Ledger:   arranged.Join(answers),
+	return &Project{
+		Settings: p.Settings, Cache: p.Cache, Found: found, Inputs: read.List, byName: named,
+		Arranged: arranged, Answers: answers, Comparer: comparer, Compared: compared.Compared, Ledger: joined,
 		Redacted: countRedacted(read.List, redacted, compared.Redacted),
-		byName:   byName(read.List),
+	}, ctx.Err()
+}
+
+// RunWithInput is Run for a command that needs something to read.
+func (p *Pipeline) RunWithInput(ctx context.Context) (*Project, error) {
+	project, err := p.Run(ctx)
+	if err != nil {
+		return nil, err
 	}
-	for i := range project.Ledger.Sessions {
-		if session := &project.Ledger.Sessions[i]; session.Unrelated {
-			project.InputOf(session).NeedsNoSave = true
-		}
+	if err := project.RequireInput(ctx); err != nil {
+		project.Close()
+		return nil, err
 	}
-	return project, ctx.Err()
+	return project, nil
+}
+
+// LedgerAt folds what the project had at a git revision.
+func LedgerAt(ctx context.Context, set *settings.Settings, revision string) (*ledger.Ledger, error) {
+	project, err := At(set, revision).Run(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer project.Close()
+	return project.Ledger, nil
 }
 
 // searchName is the cache's name for what the last search for inputs learnt.
@@ -217,6 +211,18 @@ func redactAnswers(answers projectinfo.Answers, secrets input.Secrets) (projecti
 	gate.Value(&answers.Problems)
 	gate.Value(&answers.History)
 	return answers, gate.Counts
+}
+
+// join makes the ledger. It also marks the sessions that it found to belong to
+// no commit of this worktree, which a save leaves alone.
+func join(arranged *fold.Project, answers projectinfo.Answers, inputs map[string]*input.Input) *ledger.Ledger {
+	l := arranged.Join(answers)
+	for i := range l.Sessions {
+		if l.Sessions[i].Unrelated {
+			inputs[arranged.ReadFrom(&l.Sessions[i])].NeedsNoSave = true
+		}
+	}
+	return l
 }
 
 // countRedacted adds up what was removed from the inputs that are folded, and from elsewhere.

@@ -13,7 +13,6 @@ import (
 
 	"clearai/ingest"
 	"clearai/site/internal/config"
-	"clearai/site/internal/hooks"
 	"clearai/site/internal/safefile"
 	"clearai/site/settings"
 	"clearai/templates"
@@ -66,9 +65,9 @@ func Init(o Options) ([]File, error) {
 		return nil, fmt.Errorf("--ci: %w", err)
 	}
 	repository, below := settings.RepositoryOf(project)
-	var gitHook hooks.Git
+	var hook gitHook
 	if o.Hooks {
-		gitHook, err = gitHookOf(repository, below)
+		hook, err = gitHookOf(repository, below)
 		if err != nil {
 			return nil, err
 		}
@@ -85,7 +84,7 @@ func Init(o Options) ([]File, error) {
 	if !o.Hooks {
 		return files, nil
 	}
-	installed, err := installHooks(project, gitHook)
+	installed, err := installHooks(project, hook)
 	return append(files, installed...), err
 }
 
@@ -165,12 +164,12 @@ var agentSettings = []struct{ path, todo string }{
 }
 
 // gitHookOf says where the git hook of a project goes, given the top of its work tree and its path from there.
-func gitHookOf(top, project string) (hooks.Git, error) {
+func gitHookOf(top, project string) (gitHook, error) {
 	place, err := ingest.GitHooks(top)
 	if err != nil {
-		return hooks.Git{}, fmt.Errorf("--hooks: %w", err)
+		return gitHook{}, fmt.Errorf("--hooks: %w", err)
 	}
-	hook := hooks.Git{Dir: place.Dir, Project: project}
+	hook := gitHook{Dir: place.Dir, Project: project}
 	_, inWorkTree := safefile.Inside(top, place.Dir)
 	_, inRepository := safefile.Inside(place.Common, place.Dir)
 	if !inWorkTree && !inRepository {
@@ -180,22 +179,22 @@ func gitHookOf(top, project string) (hooks.Git, error) {
 }
 
 // installHooks installs each hook that it can, and reports those that it cannot.
-func installHooks(project string, git hooks.Git) (files []File, faults error) {
-	report := func(path, todo string, outcome hooks.Outcome, err error) {
+func installHooks(project string, git gitHook) (files []File, faults error) {
+	report := func(path, todo string, done outcome, err error) {
 		switch {
 		case err != nil:
 			faults = errors.Join(faults, fmt.Errorf("cannot add the hook to %s: %w", path, err))
-		case outcome == hooks.Unchanged:
+		case done == unchanged:
 			files = append(files, File{Path: path, Kept: true})
 		default:
-			files = append(files, File{Path: path, Extended: outcome == hooks.Extended, Todo: todo})
+			files = append(files, File{Path: path, Extended: done == extended, Todo: todo})
 		}
 	}
-	path, outcome, err := git.Install()
-	report(path, "each commit now takes in redacted sessions; see them first with clearai save --dry-run", outcome, err)
+	path, done, err := git.install()
+	report(path, "each commit now takes in redacted sessions; see them first with clearai save --dry-run", done, err)
 	for _, settings := range agentSettings {
-		outcome, err := hooks.InstallStop(project, settings.path)
-		report(filepath.Join(project, settings.path), settings.todo, outcome, err)
+		done, err := installStopHook(project, settings.path)
+		report(filepath.Join(project, settings.path), settings.todo, done, err)
 	}
 	return files, faults
 }

@@ -29,6 +29,7 @@ type Input struct {
 	Withheld bool
 
 	settings *settings.Settings
+	family   *family
 	// ancestors are the redacted ids of the sessions that it descends from.
 	ancestors []string
 }

@@ -60,12 +60,13 @@ func (r Reader) Read(ctx context.Context, inputs []*Input) (Set, error) {
 			pending = append(pending, in)
 		}
 	}
-	shareSecrets(r.settings.Rules, inputs)
+	families := groupFamilies(r.settings.Rules, inputs)
+	shareSecrets(r.settings.Rules, inputs, families)
 	for {
-		if err := r.readEach(ctx, inputs, pending); err != nil {
+		if err := r.readEach(ctx, pending); err != nil {
 			return Set{}, err
 		}
-		secrets := shareSecrets(r.settings.Rules, inputs)
+		secrets := shareSecrets(r.settings.Rules, inputs, families)
 		pending = slices.DeleteFunc(slices.Clone(inputs), func(in *Input) bool {
 			return in.Skipped != "" || in.Seen != nil && in.Removed == in.Secrets.Digest
 		})
@@ -77,13 +78,13 @@ func (r Reader) Read(ctx context.Context, inputs []*Input) (Set, error) {
 	}
 }
 
-// readEach reads the pending ones of the inputs in parallel.
-func (r Reader) readEach(ctx context.Context, inputs, pending []*Input) error {
+// readEach reads inputs in parallel.
+func (r Reader) readEach(ctx context.Context, pending []*Input) error {
 	var total int64
 	for _, in := range pending {
 		total += in.Source.Size
 	}
-	families := orderByFamily(r.settings.Rules, inputs, pending)
+	orderByFamily(pending)
 	var done atomic.Int64
 	g, groupCtx := errgroup.WithContext(ctx)
 	g.SetLimit(r.settings.Jobs)
@@ -101,7 +102,7 @@ func (r Reader) readEach(ctx context.Context, inputs, pending []*Input) error {
 			if in.Digest != "" || !r.reuse(in, r.index().find(in)) {
 				witness, err = r.observe(groupCtx, in, func(bytes int) { advance(int64(bytes)) })
 			}
-			families[in].finish(in, witness)
+			in.family.finish(in, witness)
 			advance(left)
 			return cmp.Or(groupCtx.Err(), err)
 		})

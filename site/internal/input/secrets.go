@@ -27,37 +27,31 @@ func secretsOf(rules *redact.Rules, lists ...redact.Known) Secrets {
 	return Secrets{digest.Of(known), rules.Knowing(known)}
 }
 
-// shareSecrets gives each input the values that must go from it, as far as
-// the inputs are read, and returns those of all sessions. A session gets the
-// values of its family: its copies, sub-agents and forks. Plugins' ledgers quote
-// any session, and so get all. A table stands alone, or it would read
-// differently in the working tree and at a revision.
-func shareSecrets(rules *redact.Rules, inputs []*Input) Secrets {
-	families := familyNames(rules, inputs)
-	learned := map[string][]redact.Known{}
-	var all []redact.Known
-	for i, in := range inputs {
-		if len(in.Learned) > 0 {
-			learned[families[i]] = append(learned[families[i]], in.Learned)
-			all = append(all, in.Learned)
-		}
-	}
-	project := secretsOf(rules, all...)
-	byFamily := map[string]Secrets{ledgerFamily: project}
-	for i, in := range inputs {
-		if _, ok := byFamily[families[i]]; !ok {
-			byFamily[families[i]] = secretsOf(rules, learned[families[i]]...)
-		}
-		in.Secrets = byFamily[families[i]]
-	}
-	return project
+// witnessed is how many bytes of text are kept of one family while it is read.
+// The inputs of a larger one are read again if it holds a secret.
+const witnessed = 12 << 20
+
+// family is inputs that share the secrets that are recognised in any of them: a
+// session with its copies, sub-agents and forks, or the ledgers of plugins. A table
+// stands alone, or it would read differently in the working tree and at a revision.
+type family struct {
+	members []*Input
+
+	mu sync.Mutex
+	// size and unread count the members that are to be read.
+	size   int64
+	unread int
+	// Most secrets stand only where they were recognised. The witnesses show
+	// that, and then one reading is enough.
+	witnesses map[*Input]*redact.Witness
+	kept      int
 }
 
-// ledgerFamily holds the ledgers of plugins.
+// ledgerFamily is the name of the family of plugins' ledgers.
 const ledgerFamily = "ledgers"
 
-// familyNames names the family of each input.
-func familyNames(rules *redact.Rules, inputs []*Input) []string {
+// groupFamilies gives each input its family, and returns these by name.
+func groupFamilies(rules *redact.Rules, inputs []*Input) map[string]*family {
 	ids := rules.NewGate() // a saved copy has its ids redacted
 	parents := map[string]string{}
 	for _, in := range inputs {
@@ -65,22 +59,51 @@ func familyNames(rules *redact.Rules, inputs []*Input) []string {
 			parents[ids.ID(h.ID)] = ids.ID(h.Parent)
 		}
 	}
-	families := make([]string, len(inputs))
-	for i, in := range inputs {
+	families := map[string]*family{}
+	for _, in := range inputs {
+		name := "input " + in.Name
 		switch h := in.Source.Header; h.Content {
 		case event.ContentSession:
 			root := ids.ID(h.ID)
 			for steps := 0; parents[root] != "" && steps < len(parents); steps++ { // damaged logs can form a ring
 				root = parents[root]
 			}
-			families[i] = "session " + root
+			name = "session " + root
 		case event.ContentJudge, event.ContentWorkspace:
-			families[i] = ledgerFamily
-		default:
-			families[i] = "input " + in.Name
+			name = ledgerFamily
 		}
+		if families[name] == nil {
+			families[name] = &family{witnesses: map[*Input]*redact.Witness{}}
+		}
+		in.family = families[name]
+		in.family.members = append(in.family.members, in)
 	}
 	return families
+}
+
+// secretsIn returns what was recognised in some inputs, as far as they are read.
+func secretsIn(rules *redact.Rules, inputs []*Input) Secrets {
+	var learned []redact.Known
+	for _, in := range inputs {
+		learned = append(learned, in.Learned)
+	}
+	return secretsOf(rules, learned...)
+}
+
+// shareSecrets gives each input the values that must go from it, and returns
+// those of all inputs. Plugins' ledgers quote any session, and so get all.
+func shareSecrets(rules *redact.Rules, inputs []*Input, families map[string]*family) Secrets {
+	all := secretsIn(rules, inputs)
+	for name, f := range families {
+		secrets := all
+		if name != ledgerFamily {
+			secrets = secretsIn(rules, f.members)
+		}
+		for _, in := range f.members {
+			in.Secrets = secrets
+		}
+	}
+	return all
 }
 
 // redactNames removes the known values from the names of the inputs, which stay distinct.
@@ -95,45 +118,20 @@ func redactNames(inputs []*Input) {
 	}
 }
 
-// witnessed is how many bytes of text are kept of one family while it is read.
-// The inputs of a larger one are read again if it holds a secret.
-const witnessed = 12 << 20
-
-// family is inputs that share the secrets that are recognised in any of them.
-// Most secrets stand only where they were recognised, and then one reading is enough.
-type family struct {
-	members []*Input
-	size    int64 // of those that are to be read
-
-	mu        sync.Mutex
-	unread    int
-	witnesses map[*Input]*redact.Witness
-	kept      int
-}
-
-// orderByFamily returns the family of each pending input, and sorts these so
-// that few families are being read at a time. The largest go first, so that no
-// worker is left alone with one at the end.
-func orderByFamily(rules *redact.Rules, inputs, pending []*Input) map[*Input]*family {
-	byName, of := map[string]*family{}, map[*Input]*family{}
-	for i, name := range familyNames(rules, inputs) {
-		if byName[name] == nil {
-			byName[name] = &family{witnesses: map[*Input]*redact.Witness{}}
-		}
-		of[inputs[i]] = byName[name]
-		byName[name].members = append(byName[name].members, inputs[i])
-	}
+// orderByFamily notes in their families that some inputs are to be read, and sorts
+// them so that few families are being read at a time. The largest go first, so
+// that no worker is left alone with one at the end.
+func orderByFamily(pending []*Input) {
 	for _, in := range pending {
-		of[in].size += in.Source.Size
-		of[in].unread++
+		in.family.size += in.Source.Size
+		in.family.unread++
 	}
 	slices.SortStableFunc(pending, func(a, b *Input) int {
 		return cmp.Or(
-			cmp.Compare(of[b].size, of[a].size),
-			cmp.Compare(of[a].members[0].Name, of[b].members[0].Name),
+			cmp.Compare(b.family.size, a.family.size),
+			cmp.Compare(a.family.members[0].Name, b.family.members[0].Name),
 			cmp.Compare(b.Source.Size, a.Source.Size))
 	})
-	return of
 }
 
 // finish notes that an input was read, or with no witness that it needed no
@@ -150,15 +148,12 @@ func (f *family) finish(in *Input, witness *redact.Witness) {
 	if f.unread > 0 {
 		return
 	}
-	var learned []redact.Known
-	for _, member := range f.members {
-		learned = append(learned, member.Learned)
-	}
-	secrets := secretsOf(in.settings.Rules, learned...)
+	secrets := secretsIn(in.settings.Rules, f.members)
 	for member, witness := range f.witnesses {
 		if secrets.Digest != "" && member.Removed != secrets.Digest && witness.Clears(secrets.Rules) {
 			member.Removed = secrets.Digest
 		}
 	}
-	f.witnesses = nil
+	clear(f.witnesses)
+	f.size, f.kept = 0, 0
 }

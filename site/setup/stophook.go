@@ -1,4 +1,4 @@
-package hooks
+package setup
 
 import (
 	"bytes"
@@ -21,27 +21,27 @@ import (
 // gives it.
 const stopHook = `{"hooks":[{"type":"command","command":"clearai hook || exit 0","timeout":30}]}`
 
-// InstallStop adds the Stop hook to a settings file of the project, and leaves
+// installStopHook adds the Stop hook to a settings file of the project, and leaves
 // every other byte of it as it is.
-func InstallStop(project, name string) (Outcome, error) {
+func installStopHook(project, name string) (outcome, error) {
 	old, err := safefile.ReadInside(project, name)
 	path := filepath.Join(project, name)
-	outcome := Extended
+	done := extended
 	perm := fs.FileMode(0o644)
 	if errors.Is(err, fs.ErrNotExist) {
-		outcome = Created
+		done = created
 	} else if err != nil {
-		return Unchanged, err
+		return unchanged, err
 	}
 	text, err := withStopHook(string(old))
 	if err != nil || text == string(old) {
-		return Unchanged, err
+		return unchanged, err
 	}
 	if info, err := os.Stat(path); err == nil {
 		perm = info.Mode().Perm()
 		path, _ = filepath.EvalSymlinks(path) // it was just read
 	}
-	return outcome, safefile.WriteBytes(path, perm, []byte(text))
+	return done, safefile.WriteBytes(path, perm, []byte(text))
 }
 
 // withStopHook returns JSON settings that have the hook.

@@ -1,6 +1,4 @@
-// Package hooks installs clearai's hooks beside those that a project has: one
-// in git, and one in the settings of each agent.
-package hooks
+package setup
 
 import (
 	"bytes"
@@ -15,14 +13,13 @@ import (
 	"clearai/site/internal/safefile"
 )
 
-// Outcome says what installing did to a file.
-type Outcome int
+// outcome says what installing did to a file.
+type outcome int
 
-// The outcomes of installing.
 const (
-	Created Outcome = iota
-	Extended
-	Unchanged
+	created outcome = iota
+	extended
+	unchanged
 )
 
 const (
@@ -53,8 +50,8 @@ const saveAndStage = `# clearai: saves and stages the sessions of {project}. It 
 ) </dev/null || true
 `
 
-// Git describes where a project's git hook goes.
-type Git struct {
+// gitHook describes where a project's git hook goes.
+type gitHook struct {
 	// Dir is the folder of hooks, and Project the project's path from the top of the work tree.
 	Dir, Project string
 	// OnlyFor, when set, is the common git directory of the one repository that the
@@ -62,7 +59,7 @@ type Git struct {
 	OnlyFor string
 }
 
-func (g Git) script() string {
+func (g gitHook) script() string {
 	guard := ""
 	if g.OnlyFor != "" {
 		guard = "\t[ \"$(git rev-parse --git-common-dir)\" -ef " + quote(filepath.ToSlash(g.OnlyFor)) + " ] || exit\n"
@@ -75,10 +72,10 @@ func quote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\'
 // shellLine is the first line of a script that a POSIX shell runs.
 var shellLine = regexp.MustCompile(`^#!.*[/ ](ba|da|k|z)?sh\b.*\n`)
 
-// Install adds the hook, and returns the file that holds it. It goes at the top
+// install adds the hook, and returns the file that holds it. It goes at the top
 // of a shell script that is there, so that an exit or exec cannot skip it. Any
 // other hook is moved aside and run after it.
-func (g Git) Install() (string, Outcome, error) {
+func (g gitHook) install() (string, outcome, error) {
 	// Husky writes its folder anew at each install, and runs the scripts one folder up.
 	isHusky := strings.HasSuffix(filepath.ToSlash(g.Dir), "/.husky/_")
 	if isHusky {
@@ -88,22 +85,22 @@ func (g Git) Install() (string, Outcome, error) {
 	script := g.script()
 	info, err := os.Lstat(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return path, Created, safefile.WriteBytes(path, 0o755, []byte("#!/bin/sh\n"+script))
+		return path, created, safefile.WriteBytes(path, 0o755, []byte("#!/bin/sh\n"+script))
 	} else if err != nil {
-		return path, Unchanged, err
+		return path, unchanged, err
 	}
 	old, _ := os.ReadFile(path) // one that cannot be read is moved aside
 	text := string(old)
 	if strings.Contains(strings.ReplaceAll(text, "\r\n", "\n"), script) {
-		return path, Unchanged, nil
+		return path, unchanged, nil
 	}
 	first := shellLine.FindString(text)
 	isShell := first != "" || len(old) > 0 && !strings.HasPrefix(text, "#!") && !bytes.Contains(old, []byte{0})
 	runs := isHusky || info.Mode()&0o100 != 0 || filepath.Separator == '\\'
 	if isShell && runs && info.Mode().IsRegular() {
-		return path, Extended, safefile.WriteBytes(path, info.Mode().Perm(), []byte(first+script+text[len(first):]))
+		return path, extended, safefile.WriteBytes(path, info.Mode().Perm(), []byte(first+script+text[len(first):]))
 	}
-	return path, Extended, wrap(path, script, info.Mode()&fs.ModeSymlink != 0)
+	return path, extended, wrap(path, script, info.Mode()&fs.ModeSymlink != 0)
 }
 
 // wrap moves a hook aside, and puts one in its place that runs the script and
