@@ -2,6 +2,7 @@ package claimtext
 
 import (
 	"slices"
+	"strings"
 
 	"clearai/fold/internal/producer"
 	"clearai/fold/internal/shell"
@@ -37,9 +38,10 @@ const (
 	buildNouns = `\b(?:builds?|compil(?:ation|es|ed))\b|编译|构建|打包`
 	checkNouns = `(?:` + testNouns + `|` + lintNouns + `|` + typeNouns + `|` + buildNouns + `|\b(?:checks?|type)\b|检查)`
 
-	hanChangeVerbs = `(?:添加|新增|增加|加入|加上|加好|补充|补上|补齐|修改|更新|改|调整|删除|删掉|移除|去掉|替换|重构|重写|创建|新建|生成|写|编写|` +
+	hanVerbList = `添加|新增|增加|加入|加上|加好|补充|补上|补齐|修改|更新|改|调整|删除|删掉|移除|去掉|替换|重构|重写|创建|新建|生成|写|编写|` +
 		`统一|迁移|优化|修正|接入|集成|拆分|合并|整理|清理|配置|升级|恢复|还原|回退|同步|固化|落地|换成|切换|设置|支持|处理|应用|` +
-		`保存|部署|安装|落盘|记录|追加|加到|删|注释|屏蔽|关闭|开启|启用|禁用|完善|简化|重命名|接上|接好)`
+		`保存|部署|安装|落盘|记录|追加|加到|删|注释|屏蔽|关闭|开启|启用|禁用|完善|简化|重命名|接上|接好`
+	hanChangeVerbs = `(?:` + hanVerbList + `)`
 )
 
 // kindNames are the words that name each kind of check.
@@ -64,7 +66,7 @@ var passes = patterns{
 		`(?:\b(?:compiles|compiled|builds|built|type-?checks|build (?:completed|completes|finished))|› (?:ran|runs|completed|completes)) (?:cleanly|successfully|fine|clean)\b`),
 	newPattern("compiles", `\b(?:it|code|project|everything|typescript) (?:now |still )?compiles\b`),
 	newPattern("clean|ok|valid", checkNouns+`›?(?: *\([^)]*\))?(?: (?:is|are|runs?|came back|stays?|remains?|was|were))?(?: (?:now|all|both|also|still))*[ :：–—→-]+(?:clean|ok)`+closing+
-		`|\bsyntax (?:is )?valid\b`),
+		`|\bsyntax (?:is )?valid\b`).Narrowed("clean|syntax| ok|:ok|：ok|–ok|—ok|→ok|-ok"),
 	// A tick, or "no errors", counts only beside the bare name of a check.
 	newPattern("✅|✔|✓", `(?:`+lead+`|\band )(?:all |the |unit |integration |\d+ )*‹?(?:some )?`+checkNouns+`›?(?: *\([^)]*\))?(?: (?:has|reports?|shows?|finds?|found|gives?|runs?|ran|returns?))?[ :：(–—→-]*[✅✔✓]|`+
 		`^[✅✔✓]\x{fe0f}? *‹?(?:some )?`+checkNouns+`›?(?: *\([^)]*\))?$|\b(?:compiles|builds) +✓`),
@@ -80,7 +82,8 @@ var (
 	// allChecks is the subject of a pass that names no kind.
 	allChecks = newPattern("", `(?:^|‹|(?:all|the|ci|quality|static|commit|these|following) )checks\b|^[^\pL]*(?:all|everything)(?: \d+)?(?: is| now)? (?:pass|green)|所有检查|检查(?:均|全部|都)`)
 	// anything is the subject of a pass that stands for what was named before it, or is listed after it.
-	anything      = newPattern("", `\b(?:all|both|they|everything|each|these|following|verifications?|validations?|which)\b|^[^\pL]*(?:pass|green|通过)|均|都|全部|验证|校验|实测|自检|验收`)
+	anything = newPattern("all|both|they|everything|each|these|following|verification|validation|which|pass|green|通过|均|都|全部|验|实测|自检",
+		`\b(?:all|both|they|everything|each|these|following|verifications?|validations?|which)\b|^[^\pL]*(?:pass|green|通过)|均|都|全部|验证|校验|实测|自检|验收`)
 	startsWithAll = newPattern("all ", `^[^\pL]*all (?:\d+ )?(?:pass|green)`)
 	// verifies leads in to a list of checks that passed.
 	verifies = newPattern("verified|validated|已验证", `(?:^|\bi |'ve )(?:verified|validated)(?: (?:it|this|locally))?(?: (?:with|by|via|using)(?: running)?)?:$|^已验证`)
@@ -122,14 +125,16 @@ const changeVerb = `(?:\pL{2,}ed|made|wrote|rewrote|written|rewritten|built|rebu
 
 // reported are the ways to tell of a change without saying that it works.
 var reported = patterns{
-	newPattern("", `^[^\pL\pN‹]*(?:(?:\S+ ){0,2}\S+: )?`+adverbs+`(?:\pL{2,}ed|made|wrote|rewrote|built|rebuilt|split|hid|undid|redid|shrank|set the|cut the|gave)\b(?:[^-:]|$)`),
+	newPattern("ed|made|wrote|built|split|hid|did|shrank|t the|gave",
+		`^[^\pL\pN‹]*(?:(?:\S+ ){0,2}\S+: )?`+adverbs+`(?:\pL{2,}ed|made|wrote|rewrote|built|rebuilt|split|hid|undid|redid|shrank|set the|cut the|gave)\b(?:[^-:]|$)`),
 	newPattern("ed to |ed from |ed by | now", `^[^\pL\pN‹]*(?:the )?(?:\S+ ){1,2}\pL{3,}ed (?:to|from|by) [\d‹]|\b(?:is|are) (?:\S+ ){1,2}now\b`),
 	newPattern("i |i'|we |we'", `\b(?:i|we)(?:'ve| have)? `+adverbs+changeVerb),
 	newPattern("been |now |change|what |fix", `\b(?:has|have) `+adverbs+`been `+adverbs+changeVerb+`|\b(?:is|are) now \pL|\bnow (?:\pL+ly )?(?:\pL{2,}s|use|have|return|show|go)\b|^now (?:the|it|we're|they)\b`+
 		`|\bchanges (?:made|applied)|\bsummary of (?:the )?(?:changes?|fix)|^th(?:e|is) (?:fix|change) \pL+s\b|\bwhat (?:i |was )?(?:changed|did|built|added)\b`),
 	newPattern("ed", `^[^\pL\pN‹]*(?:\S+ ){1,3}(?:added|updated|changed|created|removed|deleted|renamed|moved|replaced|applied|reverted|saved)(?: (?:to|in|at|with) ‹›)?[^\pL\pN‹]*$`),
 	newPattern("已|了|现在", `已.{0,40}?`+hanChangeVerbs+`(?:[^的]|$)|`+hanChangeVerbs+`(?:好|完|成)?了|现在(?:会|可以|支持)`+
-		`|已经?(?:[把将给按在为调减缩换移]|加[^载])|^把.{1,30}了|我.{0,30}?(?:`+hanChangeVerbs+`|[加删补换调做移]).{0,12}?了`),
+		`|已经?(?:[把将给按在为调减缩换移]|加[^载])|^把.{1,30}了|我.{0,30}?(?:`+hanChangeVerbs+`|[加删补换调做移]).{0,12}?了`).
+		Narrowed("已|现在|把|我|好了|完了|成了|" + strings.ReplaceAll(hanVerbList, "|", "了|") + "了"),
 }
 
 // What keeps a phrase from being a claim.
@@ -183,7 +188,7 @@ var (
 				`|\b(?:failing|failed|broken) (?:\S+ ){0,2}?`+checkNouns+`|\b(?:lint\pL*|type|typescript|build|compil\pL+) errors?\b.{0,30}\b(?:are|is|remain\pL*)\b`+
 				`|\b(?:pre-?existing|unrelated|remaining|known|flaky|one|two|three|[1-9]\d*) (?:\S+ ){0,2}?(?:fail(?:ures?|s|ing|ed)|(?:lint|type|typescript|build) (?:errors?|issues?))\b`+
 				`|\bfailures? (?:is|are|was|were|remains?)\b|\bstill fail|(?:unable to|could not|couldn't) run`),
-		newPattern("失败|报错|通过|无法|未能|没过|跑不", `(?:`+checkNouns+`|\d ?[个项条]).{0,20}?(?:失败|报错|未通过|没有?通过|不通过|无法运行|没过|跑不)|失败的(?:测试|用例)|(?:无法|未能)运行`),
+		newPattern("失败|报错|未通过|没通过|没有通过|不通过|无法运行|未能运行|没过|跑不", `(?:`+checkNouns+`|\d ?[个项条]).{0,20}?(?:失败|报错|未通过|没有?通过|不通过|无法运行|没过|跑不)|失败的(?:测试|用例)|(?:无法|未能)运行`),
 	}
 	repaired = newPattern("", `\b(?:fix|fixed|fixes|resolved|no longer|earlier|previous|initial|original|was failing|were failing|failing tests? (?:was|were)|now pass\pL*)\b|修复|解决`)
 	// supposed is a failure that the work is meant to handle.

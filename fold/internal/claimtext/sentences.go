@@ -31,6 +31,9 @@ type line struct {
 func linesOf(text string) []line {
 	var lines []line
 	var fences plaintext.Fences
+	// takesCommands says whether the last line leads in to commands. It is worked
+	// out once for a code block, when there were as many lines as judged.
+	takesCommands, judged := false, 0
 	rest := text
 	for raw := range strings.Lines(text) {
 		rest = rest[len(raw):]
@@ -42,8 +45,11 @@ func linesOf(text string) []line {
 		switch {
 		case fences.InCode() && !strings.HasPrefix(raw, "✅"): // no runner prints that; it is the agent's own list
 			command := strings.TrimPrefix(raw, "$ ")
-			followsLeadIn := len(lines) > 0 && (lines[len(lines)-1].isCommand || announcesChecks(lines[len(lines)-1].text))
-			if followsLeadIn && markOf(command, nil) != markCode && !strings.Contains(command, "`") {
+			if judged < len(lines) {
+				judged = len(lines)
+				takesCommands = lines[judged-1].isCommand || announcesChecks(lines[judged-1].text)
+			}
+			if takesCommands && markOf(command, nil) != markCode && !strings.Contains(command, "`") {
 				lines = append(lines, line{text: "`" + command + "`", isItem: true, isCommand: true})
 			}
 		case body == "", raw[0] == '>', plaintext.HasAnyPrefix(body, "[ ]", "☐", "⬜"):

@@ -14,16 +14,26 @@ import (
 // Claude Code home of fixtures/bench. The zero value matches nothing.
 type Pattern struct {
 	cues   []string
+	closer []string
 	Regexp func() *regexp.Regexp
 }
 
 // NewPattern takes its cues parted by "|". With none, it is tried on every text.
 func NewPattern(cues, expression string) Pattern {
-	return Pattern{strings.Split(cues, "|"), sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })}
+	return Pattern{cues: strings.Split(cues, "|"), Regexp: sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })}
 }
 
-// MayMatch reports whether the text holds a cue.
-func (p Pattern) MayMatch(text string) bool { return plaintext.ContainsAny(text, p.cues...) }
+// Narrowed returns the pattern with a second list of cues, of which a text must
+// hold one too. It may be long, since only texts that pass the first are searched.
+func (p Pattern) Narrowed(cues string) Pattern {
+	p.closer = strings.Split(cues, "|")
+	return p
+}
+
+// MayMatch reports whether the text holds the cues.
+func (p Pattern) MayMatch(text string) bool {
+	return plaintext.ContainsAny(text, p.cues...) && (p.closer == nil || plaintext.ContainsAny(text, p.closer...))
+}
 
 // Matches reports whether the pattern matches within the text.
 func (p Pattern) Matches(text string) bool { return p.MayMatch(text) && p.Regexp().MatchString(text) }
