@@ -44,7 +44,7 @@ func Site(ctx context.Context, l *ledger.Ledger, o Options, logs Logs, out Outpu
 }
 
 // writePages writes the graphs, and then the HTML pages that show them.
-func writePages(ctx context.Context, v *view.View, sessionShards map[string][]search.Shard, out Output) error {
+func writePages(ctx context.Context, v *view.View, sessionShards []search.Shard, out Output) error {
 	figures, err := graph.Write(ctx, v, out)
 	if err != nil {
 		return err

@@ -43,14 +43,14 @@ type site struct {
 	*index
 	layout        *layout.Layout
 	figures       []graph.Figure
-	sessionShards map[string][]search.Shard
+	sessionShards []search.Shard
 	// sets holds the templates for pages at the root and one folder down.
 	sets map[string]func() (*template.Template, error)
 }
 
 // Write writes the pages, the search data of the ledger, and the assets.
-// sessionShards is the search data of the transcripts, by session key.
-func Write(ctx context.Context, v *view.View, figures []graph.Figure, sessionShards map[string][]search.Shard, out view.Output) error {
+// sessionShards is the search data of the transcripts.
+func Write(ctx context.Context, v *view.View, figures []graph.Figure, sessionShards []search.Shard, out view.Output) error {
 	s := &site{
 		View: v, index: newIndex(v), layout: layout.Of(v), figures: figures, sessionShards: sessionShards,
 		sets: map[string]func() (*template.Template, error){},

@@ -1,8 +1,6 @@
 package page
 
 import (
-	"slices"
-
 	"clearai/render/internal/search"
 	"clearai/render/internal/view"
 )
@@ -18,8 +16,5 @@ func (s *site) writeSearch(out view.Output) error {
 	if err != nil {
 		return err
 	}
-	for _, x := range slices.Backward(s.Sessions) {
-		shards = append(shards, s.sessionShards[x.Key]...)
-	}
-	return search.WriteCatalogue(out, shards)
+	return search.WriteCatalogue(out, append(shards, s.sessionShards...))
 }

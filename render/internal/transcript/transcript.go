@@ -16,18 +16,18 @@ import (
 	"clearai/render/internal/view"
 )
 
-// Written is what later stages need to know about the transcripts, by session key.
+// Written is what later stages need to know about the transcripts.
 type Written struct {
-	// PageStarts holds the first line of each page.
+	// PageStarts holds the first line of each page, by session key.
 	PageStarts map[string][]int
-	// Shards holds the search data of the prompts, answers and commands.
-	Shards map[string][]search.Shard
+	// Shards holds the search data of the prompts, answers and commands, latest session first.
+	Shards []search.Shard
 }
 
 // note is one transcript's part of Written. It is kept with the transcript's files.
 type note struct {
 	Starts []int
-	Shards []search.Shard
+	Search search.Part
 }
 
 // subject is all that a transcript shows beside its events. Nothing else of
@@ -85,12 +85,16 @@ func Write(ctx context.Context, v *view.View, logs view.Logs, out view.Output) (
 		}
 		return json.Unmarshal(data, &notes[i])
 	})
-	written := Written{PageStarts: map[string][]int{}, Shards: map[string][]search.Shard{}}
-	for i, n := range notes {
-		key := v.Sessions[i].Key
-		written.PageStarts[key] = n.Starts
-		written.Shards[key] = n.Shards
+	if err != nil {
+		return Written{}, err
 	}
+	written := Written{PageStarts: map[string][]int{}}
+	parts := make([]search.Part, len(notes))
+	for i, n := range notes {
+		written.PageStarts[v.Sessions[i].Key] = n.Starts
+		parts[i] = n.Search
+	}
+	written.Shards, err = search.Pool(parts, out)
 	return written, err
 }
 

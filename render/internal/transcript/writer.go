@@ -85,8 +85,8 @@ func write(ctx context.Context, v *view.View, s *subject, events iter.Seq2[*even
 	w.catchUp(math.MaxInt)
 	w.flush()
 	w.writeSpares(w.end() + w.omitted.size(s))
-	shards, err := w.search.Close()
-	return note{Starts: w.starts, Shards: shards}, cmp.Or(w.err, err)
+	part, err := w.search.ClosePart()
+	return note{Starts: w.starts, Search: part}, cmp.Or(w.err, err)
 }
 
 func (w *writer) take(e *event.Event) {
