@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 const (
@@ -21,7 +22,8 @@ const (
 type canvas struct {
 	out  []byte
 	root string
-	// alone is set for a file. In a page, the stylesheet gives the colours and the font.
+	// alone is set for a file. In a page, the stylesheet gives the colours,
+	// the font and its sizes, and the width of a plain line.
 	alone bool
 }
 
@@ -72,9 +74,14 @@ func (c *canvas) node(n *node, b box) {
 		p.width = max(p.width, 2)
 	}
 	c.open(class, n.mark, n.href)
-	c.raw("<title>").text(shorten(clean(dotted(n.label, n.note)), 1, 200)).raw("</title>")
+	if c.alone || len(b.lines) > 1 || isCut(b.lines[0]) || isCut(b.note) {
+		c.raw("<title>").text(shorten(clean(dotted(n.label, n.note)), 1, 200)).raw("</title>")
+	}
 	c.raw(`<rect class="shape"`).num("x", b.x-b.w/2).num("y", b.y-b.h/2).num("width", b.w).num("height", b.h)
-	c.num("rx", corner(n.kind)).forFile("fill", p.fill).stroke(p).raw("/>")
+	if radius := corner(n.kind); radius > 0 {
+		c.num("rx", radius)
+	}
+	c.forFile("fill", p.fill).stroke(p).raw("/>")
 	y := b.y - b.h/2 + padY
 	for _, line := range b.lines {
 		y += lineHeight
@@ -85,6 +92,9 @@ func (c *canvas) node(n *node, b box) {
 	}
 	c.close(n.href)
 }
+
+// isCut reports whether a text was shortened, and so needs a tooltip.
+func isCut(text string) bool { return strings.HasSuffix(text, "…") }
 
 // corner tells kinds of node apart by their outline.
 func corner(kind string) float64 {
@@ -103,9 +113,13 @@ func (c *canvas) edge(e *edge, r route) {
 	}
 	p := e.mark.pen()
 	c.open("edge", e.mark, e.href)
-	c.raw(`<path class="line" fill="none" d="M`).pair(r.path[0]).raw(" C")
-	for _, at := range r.path[1:] {
-		c.raw(" ").pair(at)
+	c.raw(`<path class="line"`).forFile("fill", "none").raw(` d="M`).pair(r.path[0]).raw(" C")
+	for i := 1; i+2 < len(r.path); i += 3 {
+		curve := r.path[i : i+3]
+		from := r.path[i-1]
+		if i == 1 || [3]point(curve) != [3]point{from, from, from} { // else it goes nowhere
+			c.raw(" ").pair(curve[0]).raw(" ").pair(curve[1]).raw(" ").pair(curve[2])
+		}
 	}
 	c.raw(`"`).stroke(p).raw("/>")
 
@@ -128,7 +142,10 @@ func (c *canvas) label(class, text string, at point, struck bool) {
 	if class == "note" {
 		size, colour = noteSize, faintInk
 	}
-	c.raw("<text").attr("class", class).num("x", at.x).num("y", at.y).num("font-size", size).forFile("fill", colour)
+	c.raw("<text").attr("class", class).num("x", at.x).num("y", at.y)
+	if c.alone {
+		c.num("font-size", size).attr("fill", colour)
+	}
 	if struck {
 		c.attr("text-decoration", "line-through")
 	}
@@ -153,7 +170,10 @@ func (c *canvas) close(href string) {
 }
 
 func (c *canvas) stroke(p pen) *canvas {
-	c.forFile("stroke", p.colour).num("stroke-width", p.width)
+	c.forFile("stroke", p.colour)
+	if c.alone || p.width != plain.pen().width {
+		c.num("stroke-width", p.width)
+	}
 	if p.dash != "" {
 		c.attr("stroke-dasharray", p.dash)
 	}

@@ -31,3 +31,11 @@ func TestClipCountsColumns(t *testing.T) {
 		}
 	}
 }
+
+func TestARunOfChangedLinesIsOneElement(t *testing.T) {
+	got := new(Buffer).Raw(`<ins class="other">+z</ins>`).Patch("+a\n+<b>\n@@ f\n-c\n-d\n e\n+f").String()
+	want := `<ins class="other">+z</ins>` + "<ins>+a\n+&lt;b&gt;\n</ins><i>@@ f\n</i><del>-c\n-d\n</del> e\n<ins>+f</ins>"
+	if got != want {
+		t.Errorf("got %q", got)
+	}
+}

@@ -60,21 +60,33 @@ func (b *Buffer) OutsideLink(address string) *Buffer {
 }
 
 // Patch appends the lines of a unified diff, for a pre element. The signs stay
-// in the text, so that it reads without colour.
+// in the text, so that it reads without colour. A run of added or removed lines
+// is one element.
 func (b *Buffer) Patch(patch string) *Buffer {
+	var open element
 	for line := range strings.Lines(patch) {
-		switch {
-		case line[0] == '+':
-			b.Raw("<ins>").Text(line).Raw("</ins>")
-		case line[0] == '-':
-			b.Raw("<del>").Text(line).Raw("</del>")
-		case strings.HasPrefix(line, "@@"):
-			b.Raw("<i>").Text(line).Raw("</i>")
-		default:
-			b.Text(line)
+		if next := elementOf(line); next != open {
+			b.Raw(open.end).Raw(next.start)
+			open = next
 		}
+		b.Text(line)
 	}
-	return b
+	return b.Raw(open.end)
+}
+
+type element struct{ start, end string }
+
+// elementOf returns the element that marks a line of a diff, if any does.
+func elementOf(line string) element {
+	switch {
+	case line[0] == '+':
+		return element{"<ins>", "</ins>"}
+	case line[0] == '-':
+		return element{"<del>", "</del>"}
+	case strings.HasPrefix(line, "@@"):
+		return element{"<i>", "</i>"}
+	}
+	return element{}
 }
 
 // Inline appends a title or a quoted sentence, with its code spans set as code.

@@ -109,9 +109,10 @@ func (p page) Hunks(f file) []hunk {
 		h := hunk{Head: "@@" + strings.TrimPrefix(head, "@@")}
 		var b htmltext.Buffer
 		var tasks []string
+		var ordinary strings.Builder // the lines since the last unrecorded one
 		for line := range strings.Lines(markdown.Printable(lines) + "\n") {
 			if line[0] != '+' || len(origins) == 0 {
-				b.Patch(line)
+				ordinary.WriteString(line)
 				continue
 			}
 			origin := origins[0]
@@ -121,12 +122,14 @@ func (p page) Hunks(f file) []hunk {
 				h.Address = p.LogLine(origin.At)
 			}
 			if origin.At.Source != "" || strings.TrimSpace(line) == "+" {
-				b.Patch(line)
+				ordinary.WriteString(line)
 				continue
 			}
 			h.Unrecorded++
-			b.Raw(`<ins class="unrecorded">`).Text(line).Raw("</ins>")
+			b.Patch(ordinary.String()).Raw(`<ins class="unrecorded">`).Text(line).Raw("</ins>")
+			ordinary.Reset()
 		}
+		b.Patch(ordinary.String())
 		if len(tasks) == 0 {
 			tasks = f.Tasks
 		}
