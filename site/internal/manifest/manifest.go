@@ -3,9 +3,12 @@
 package manifest
 
 import (
+	"bufio"
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -90,12 +93,27 @@ func Read(dir string) (*Manifest, error) {
 	return &m, nil
 }
 
-// Encode returns the manifest as JSON.
-func (m Manifest) Encode() ([]byte, error) {
+// Encode writes the manifest as indented JSON. The outputs are the last field and
+// nearly all of it, so they are written one by one and never held as a whole.
+func (m Manifest) Encode(w io.Writer) error {
 	m.Tool, m.Schema, m.Note = Tool, Schema, Note
 	if m.Inputs == nil {
 		m.Inputs = []Input{}
 	}
-	data, err := json.MarshalIndent(m, "", "  ")
-	return append(data, '\n'), err
+	outputs := m.Outputs
+	m.Outputs = []Output{}
+	head, err := json.MarshalIndent(m, "", "  ")
+	if err != nil {
+		return err
+	}
+	out := bufio.NewWriterSize(w, 64<<10)
+	fmt.Fprintf(out, "%s", bytes.TrimSuffix(head, []byte("]\n}")))
+	separator := ""
+	for _, o := range outputs {
+		path, _ := json.Marshal(o.Path) // a string always has a form in JSON
+		fmt.Fprintf(out, "%s\n    {\n      \"path\": %s,\n      \"sha256\": \"%s\"\n    }", separator, path, o.SHA256)
+		separator = ","
+	}
+	fmt.Fprint(out, "\n  ]\n}\n")
+	return out.Flush()
 }

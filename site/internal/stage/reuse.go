@@ -16,28 +16,30 @@ func (s *Stage) Reuse(settings, spare string, recall func() Memory) {
 	s.settings, s.spare = settings, spare
 	s.linking.Go(func() {
 		memory := recall()
-		s.oldUnits = make(map[string]Unit, len(memory.Units))
-		for _, u := range memory.Units {
-			s.oldUnits[u.Name] = u
+		s.units = make([]Unit, 0, len(memory.Units))
+		s.oldUnits = make(map[string]*Unit, len(memory.Units))
+		for i := range memory.Units {
+			s.oldUnits[memory.Units[i].Name] = &memory.Units[i]
 		}
-		remembered := make(map[string]File, len(memory.Files))
 		for _, f := range memory.Files {
-			remembered[f.Path] = f
+			if old := s.ownedAt[f.Path]; old != nil {
+				old.File = f
+			}
 		}
-		s.linked = make(map[string]File, len(s.owned))
 		if s.takeSpare() {
-			s.adopt(".", remembered)
+			s.adopt(".")
 		}
-		for name := range s.owned {
-			if _, adopted := s.linked[name]; !adopted {
-				s.link(name, remembered[name])
+		for i := range s.owned {
+			if !s.owned[i].linked {
+				s.link(&s.owned[i])
 			}
 		}
 	})
 }
 
-// link links one file if it can. Its digest is known if it was not touched.
-func (s *Stage) link(name string, remembered File) {
+// link links one file if it can, and forgets its digest if it was touched.
+func (s *Stage) link(old *ownedFile) {
+	name := old.Path
 	if s.reserve(name) != nil {
 		return
 	}
@@ -45,31 +47,54 @@ func (s *Stage) link(name string, remembered File) {
 	if err != nil || !info.Mode().IsRegular() || os.Link(s.oldPath(name), s.newPath(name)) != nil {
 		return
 	}
-	f := File{Path: name, Size: info.Size(), ModTime: info.ModTime().UnixNano()}
-	if f.Size == remembered.Size && f.ModTime == remembered.ModTime {
-		f.SHA256 = remembered.SHA256
+	old.linked = true
+	if !old.matches(info) {
+		old.File = File{Path: name, Size: info.Size(), ModTime: info.ModTime().UnixNano()}
 	}
-	s.linked[name] = f
 }
 
-// holds reports whether the linked file old already is f.
-func (s *Stage) holds(old, f File) bool {
-	if old.SHA256 != "" || old.Size != f.Size {
-		return old.SHA256 == f.SHA256
+// linkedFile returns the previous site's file of a name, or nil unless the stage links to it.
+func (s *Stage) linkedFile(name string) *ownedFile {
+	if old := s.ownedAt[name]; old != nil && old.linked {
+		return old
 	}
-	sum, err := safefile.SumOf(s.newPath(f.Path))
-	return err == nil && sum.Hex() == f.SHA256
+	return nil
+}
+
+// keepIfSame keeps the linked file that already is f, and reports whether there is one.
+func (s *Stage) keepIfSame(f File) bool {
+	old := s.linkedFile(f.Path)
+	if old == nil || old.Size != f.Size {
+		return false
+	}
+	if old.SHA256 == "" && s.sumOf(f.Path) == f.SHA256 {
+		old.SHA256 = f.SHA256
+	}
+	return old.SHA256 == f.SHA256 && s.keep([]string{f.Path})
+}
+
+// sumOf returns the digest of a file of the stage, or "" if it cannot be read.
+func (s *Stage) sumOf(name string) string {
+	sum, err := safefile.SumOf(s.newPath(name))
+	if err != nil {
+		return ""
+	}
+	return sum.Hex()
 }
 
 // keep makes linked files a part of the site, if none of them was touched.
 func (s *Stage) keep(names []string) bool {
-	for _, name := range names {
-		if s.linked[name].SHA256 == "" {
+	files := make([]*ownedFile, len(names))
+	for i, name := range names {
+		files[i] = s.linkedFile(name)
+		if files[i] == nil || files[i].SHA256 == "" {
 			return false
 		}
 	}
-	for _, name := range names {
-		s.add(s.linked[name], 0)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, old := range files {
+		old.kept = true
 	}
 	return true
 }
@@ -80,11 +105,12 @@ func (s *Stage) unlinkOutdated() error {
 	if s.spoiled != nil {
 		return s.spoiled
 	}
-	for name := range s.owned {
-		if _, kept := s.files[name]; kept {
+	for _, old := range s.owned {
+		name := old.Path
+		if old.kept || s.has(name) {
 			continue
 		}
-		if _, linked := s.linked[name]; linked {
+		if old.linked {
 			if err := os.Remove(s.newPath(name)); err != nil {
 				return err
 			}

@@ -21,9 +21,9 @@ func (s *Stage) keepSpare() {
 		return
 	}
 	unshared := s.strays
-	for name := range s.owned {
-		if old, linked := s.linked[name]; !linked || s.files[name] != old {
-			unshared = append(unshared, name)
+	for _, old := range s.owned {
+		if !old.kept {
+			unshared = append(unshared, old.Path)
 		}
 	}
 	for _, name := range unshared {
@@ -48,7 +48,7 @@ func (s *Stage) takeSpare() bool {
 
 // adopt takes the files in a folder of the spare that are as they were
 // remembered, and removes all else. It reports whether any file is left.
-func (s *Stage) adopt(dir string, remembered map[string]File) (holdsFiles bool) {
+func (s *Stage) adopt(dir string) (holdsFiles bool) {
 	folder, err := os.OpenRoot(s.newPath(dir))
 	if err != nil {
 		s.spoiled = errors.Join(s.spoiled, err)
@@ -59,11 +59,11 @@ func (s *Stage) adopt(dir string, remembered map[string]File) (holdsFiles bool) 
 	s.spoiled = errors.Join(s.spoiled, err)
 	for _, e := range entries {
 		name := path.Join(dir, e.Name())
-		switch f := remembered[name]; {
-		case e.IsDir() && s.adopt(name, remembered):
+		switch old := s.ownedAt[name]; {
+		case e.IsDir() && s.adopt(name):
 			holdsFiles = true
-		case s.owned[name] && f.isIn(folder):
-			s.linked[name] = f
+		case old != nil && old.SHA256 != "" && old.isIn(folder):
+			old.linked = true
 			holdsFiles = true
 		default:
 			s.spoiled = errors.Join(s.spoiled, os.RemoveAll(s.newPath(name)))
@@ -76,7 +76,11 @@ func (s *Stage) adopt(dir string, remembered map[string]File) (holdsFiles bool) 
 // spares the system a walk down the whole path.
 func (f File) isIn(folder *os.Root) bool {
 	info, err := folder.Lstat(path.Base(f.Path))
-	return err == nil && info.Mode().IsRegular() && info.Size() == f.Size && info.ModTime().UnixNano() == f.ModTime
+	return err == nil && f.matches(info)
+}
+
+func (f File) matches(info fs.FileInfo) bool {
+	return info.Mode().IsRegular() && info.Size() == f.Size && info.ModTime().UnixNano() == f.ModTime
 }
 
 // Intact reports whether the site in dir still has the files that a build

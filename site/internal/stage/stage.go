@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -25,13 +26,15 @@ type Stage struct {
 	unlock func()
 
 	previous *manifest.Manifest // nil when there is no site yet
-	owned    map[string]bool    // what the previous manifest lists
 	settings string
 	spare    string // where the replaced site is kept; empty for nowhere
-	// linking ends when linked and oldUnits are complete.
+	// owned holds the files that clearai wrote for the previous site, in the order
+	// of its manifest. ownedAt finds them by path.
+	owned   []ownedFile
+	ownedAt map[string]*ownedFile
+	// linking ends when the owned files are linked and oldUnits is complete.
 	linking  sync.WaitGroup
-	linked   map[string]File // the previous site's files, linked into the new one
-	oldUnits map[string]Unit
+	oldUnits map[string]*Unit
 	spoiled  error // why something of the spare could not be removed
 
 	// strays are the files and folders of the previous site that clearai did not write.
@@ -39,9 +42,16 @@ type Stage struct {
 
 	mu      sync.Mutex
 	dirs    map[string]bool
-	files   map[string]File
+	written map[string]File // the new site's files, but for the owned ones that are kept
 	units   []Unit
-	written int
+}
+
+// ownedFile is a file of the previous site. Its digest is empty unless the
+// previous build remembered it, and it has not been touched since.
+type ownedFile struct {
+	File
+	linked bool // the stage has a link to it
+	kept   bool // that link is a part of the new site
 }
 
 // Memory is what one build tells the next, through the cache.
@@ -70,10 +80,11 @@ type Unit struct {
 func Open(ctx context.Context, dir string, waiting func()) (*Stage, error) {
 	dir = resolve(dir)
 	s := &Stage{
-		ctx:    ctx,
-		target: dir,
-		work:   workFolder(dir),
-		dirs:   map[string]bool{},
+		ctx:     ctx,
+		target:  dir,
+		work:    workFolder(dir),
+		dirs:    map[string]bool{},
+		written: map[string]File{},
 	}
 	var err error
 	s.unlock, err = lock(ctx, s.work, waiting)
@@ -82,8 +93,7 @@ func Open(ctx context.Context, dir string, waiting func()) (*Stage, error) {
 	}
 	if err = s.clean(); err == nil {
 		s.previous, err = readManifest(dir)
-		s.owned = ownedFiles(s.previous)
-		s.files = make(map[string]File, len(s.owned))
+		s.owned, s.ownedAt = ownedFiles(s.previous)
 	}
 	if err == nil {
 		// Keeps git quiet about what a killed build leaves behind.
@@ -153,31 +163,53 @@ func readManifest(dir string) (*manifest.Manifest, error) {
 	return m, nil
 }
 
-// ownedFiles returns the files that clearai wrote for a site.
-func ownedFiles(m *manifest.Manifest) map[string]bool {
+// ownedFiles returns the files that clearai wrote for a site, as a list and by path.
+func ownedFiles(m *manifest.Manifest) ([]ownedFile, map[string]*ownedFile) {
 	if m == nil {
-		return nil
+		return nil, nil
 	}
-	owned := make(map[string]bool, len(m.Outputs)+1)
-	owned[manifest.FileName] = true
+	list := make([]ownedFile, 0, len(m.Outputs)+1) // it never moves, so pointers into it hold
+	byPath := make(map[string]*ownedFile, cap(list))
+	add := func(name string) {
+		if byPath[name] == nil {
+			list = append(list, ownedFile{File: File{Path: name}})
+			byPath[name] = &list[len(list)-1]
+		}
+	}
 	for _, o := range m.Outputs {
-		owned[o.Path] = true
+		add(o.Path)
 	}
-	return owned
+	add(manifest.FileName)
+	return list, byPath
+}
+
+// files yields the files of the new site.
+func (s *Stage) files(yield func(File) bool) {
+	for i := range s.owned {
+		if s.owned[i].kept && !yield(s.owned[i].File) {
+			return
+		}
+	}
+	maps.Values(s.written)(yield)
+}
+
+// has reports whether the new site has a file.
+func (s *Stage) has(name string) bool {
+	_, written := s.written[name]
+	old := s.ownedAt[name]
+	return written || old != nil && old.kept
 }
 
 // Commit adds the manifest, completed with the outputs, carries over the files
 // that clearai did not write, and swaps the new site in.
 func (s *Stage) Commit(m manifest.Manifest) (Memory, error) {
-	m.Outputs = make([]manifest.Output, 0, len(s.files))
-	for _, f := range s.files {
+	count, _ := s.Counts()
+	m.Outputs = make([]manifest.Output, 0, count)
+	for f := range s.files {
 		m.Outputs = append(m.Outputs, manifest.Output{Path: f.Path, SHA256: f.SHA256})
 	}
 	slices.SortFunc(m.Outputs, func(a, b manifest.Output) int { return cmp.Compare(a.Path, b.Path) })
-	data, err := m.Encode()
-	if err == nil {
-		err = s.Write(manifest.FileName, data)
-	}
+	err := s.Stream(manifest.FileName, m.Encode)
 	if err == nil {
 		err = s.unlinkOutdated()
 	}
@@ -193,15 +225,16 @@ func (s *Stage) Commit(m manifest.Manifest) (Memory, error) {
 	if err == nil {
 		s.keepSpare()
 	}
-	memory := Memory{Units: s.units, Files: make([]File, 0, len(s.files))}
-	for _, f := range s.files {
-		memory.Files = append(memory.Files, f)
-	}
-	return memory, err
+	return Memory{Units: s.units, Files: slices.AppendSeq(make([]File, 0, count+1), s.files)}, err
 }
 
 // Counts returns how many files the site has, and how many of them changed.
-func (s *Stage) Counts() (files, written int) { return len(s.files), s.written }
+func (s *Stage) Counts() (files, written int) {
+	for range s.files {
+		files++
+	}
+	return files, len(s.written)
+}
 
 // Close removes the work folder and lets the next build in.
 func (s *Stage) Close() {

@@ -17,8 +17,8 @@ func (s *Stage) carryStrays() error {
 		return nil
 	}
 	ownedDirs := map[string]bool{".": true}
-	for name := range s.owned {
-		for dir := path.Dir(name); !ownedDirs[dir]; dir = path.Dir(dir) {
+	for _, old := range s.owned {
+		for dir := path.Dir(old.Path); !ownedDirs[dir]; dir = path.Dir(dir) {
 			ownedDirs[dir] = true
 		}
 	}
@@ -26,10 +26,10 @@ func (s *Stage) carryStrays() error {
 		switch {
 		case err != nil:
 			return err
-		case d.IsDir() && ownedDirs[name], !d.IsDir() && s.owned[name]:
+		case d.IsDir() && ownedDirs[name], !d.IsDir() && s.ownedAt[name] != nil:
 			return nil
 		}
-		if _, taken := s.files[name]; taken || !d.IsDir() && s.dirs[name] {
+		if s.has(name) || !d.IsDir() && s.dirs[name] {
 			return fmt.Errorf("%s was not written by clearai, and the site needs that name; move it away", s.oldPath(name))
 		}
 		s.strays = append(s.strays, name)

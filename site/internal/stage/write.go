@@ -24,12 +24,10 @@ func (s *Stage) Write(name string, data []byte) error {
 	if err := s.reserve(name); err != nil {
 		return err
 	}
-	if old, ok := s.linked[name]; ok {
-		if s.holds(old, f) {
-			f.ModTime = old.ModTime
-			s.add(f, 0)
-			return nil
-		}
+	if s.keepIfSame(f) {
+		return nil
+	}
+	if s.linkedFile(name) != nil {
 		if err := os.Remove(s.newPath(name)); err != nil {
 			return err
 		}
@@ -39,7 +37,7 @@ func (s *Stage) Write(name string, data []byte) error {
 		_, err := w.Write(data)
 		return err
 	})
-	s.add(f, 1)
+	s.add(f)
 	return err
 }
 
@@ -58,12 +56,10 @@ func (s *Stage) Stream(name string, write func(io.Writer) error) error {
 		return err
 	}
 	f := File{Path: name, SHA256: sum.Hex(), Size: sum.Written, ModTime: modTime}
-	if old, ok := s.linked[name]; ok && s.holds(old, f) {
-		f.ModTime = old.ModTime
-		s.add(f, 0)
+	if s.keepIfSame(f) {
 		return nil
 	}
-	s.add(f, 1)
+	s.add(f)
 	return os.Rename(scratch, s.newPath(name))
 }
 
@@ -103,11 +99,10 @@ func (s *Stage) reserve(name string) error {
 	return os.MkdirAll(s.newPath(dir), 0o777)
 }
 
-func (s *Stage) add(f File, written int) {
+func (s *Stage) add(f File) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.files[f.Path] = f
-	s.written += written
+	s.written[f.Path] = f
 }
 
 // Unit implements render.Output.
@@ -115,18 +110,18 @@ func (s *Stage) Unit(name, stamp string, produce func(render.Output) ([]byte, er
 	sum := sha256.Sum256([]byte(s.settings + stamp))
 	stamp = string(sum[:])
 	s.linking.Wait()
-	unit, known := s.oldUnits[name]
-	if !known || unit.Stamp != stamp || !s.keep(unit.Paths) {
+	unit := s.oldUnits[name]
+	if unit == nil || unit.Stamp != stamp || !s.keep(unit.Paths) {
 		out := unitOutput{stage: s}
 		note, err := produce(&out)
 		if err != nil {
 			return nil, err
 		}
-		unit = Unit{Name: name, Stamp: stamp, Note: note, Paths: out.paths}
+		unit = &Unit{Name: name, Stamp: stamp, Note: note, Paths: out.paths}
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.units = append(s.units, unit)
+	s.units = append(s.units, *unit)
 	return unit.Note, nil
 }
 
