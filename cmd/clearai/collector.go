@@ -30,7 +30,11 @@ func followLiveHeap(struct{}) {
 	for _, class := range []string{"objects", "free", "released"} {
 		overhead -= memoryMetric("/memory/classes/heap/" + class + ":bytes")
 	}
-	debug.SetMemoryLimit(max(memoryBudget, overhead+live*3/2))
+	room := live / 2
+	if live > memoryBudget {
+		room = live // the budget is out of reach, so collect no more often than Go would
+	}
+	debug.SetMemoryLimit(max(memoryBudget, overhead+live+room))
 	runtime.AddCleanup(new([32]byte), followLiveHeap, struct{}{})
 }
 
