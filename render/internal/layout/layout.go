@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"clearai/render/internal/htmltext"
+	"clearai/render/internal/stamp"
 	"clearai/render/internal/view"
 	"clearai/templates"
 )
@@ -68,10 +69,7 @@ func (l *Layout) Close(b *htmltext.Buffer, address, section string) {
 }
 
 // Stamp changes whenever the frame does.
-func (l *Layout) Stamp() string {
-	f := l.frame(frameKey{})
-	return f.head + f.navigation + f.foot
-}
+func (l *Layout) Stamp() string { return stamp.Lookups{}.Of(l.frame(frameKey{})) }
 
 func (l *Layout) frame(key frameKey) frame {
 	l.mu.Lock()

@@ -105,20 +105,21 @@ type claimRows struct{ rows [][]byte }
 func (s *site) claimTable(keep func(*ledger.Claim) bool) template.HTML {
 	rows := view.Once(s.View, func(*view.View) *claimRows {
 		all := &claimRows{}
+		var b htmltext.Buffer
 		for _, c := range s.listed {
-			b := htmltext.Buffer{B: make([]byte, 0, 768)}
+			b.B = b.B[:0]
 			linker{site: s}.claimRow(&b, c)
-			all.rows = append(all.rows, b.B)
+			all.rows = append(all.rows, slices.Clone(b.B))
 		}
 		return all
 	}).rows
-	var table []byte
+	var kept [][]byte
 	for i := range slices.Backward(rows) {
 		if keep(s.listed[i]) {
-			table = append(table, rows[i]...)
+			kept = append(kept, rows[i])
 		}
 	}
-	return trusted(table)
+	return trusted(slices.Concat(kept...))
 }
 
 func (l linker) claimRow(b *htmltext.Buffer, c *ledger.Claim) {

@@ -8,6 +8,7 @@ import (
 	"hash"
 	"math"
 	"reflect"
+	"sync"
 
 	"clearai/fold/ledger"
 )
@@ -23,11 +24,16 @@ type Lookups struct {
 // Of digests data by following its pointers, which must form no ring. It panics
 // at a map, whose order would make the stamp change from build to build.
 func (l Lookups) Of(data ...any) string {
-	d := Digest{lookups: l, hash: sha256.New(), pending: make([]byte, 0, 2*flushSize)}
+	d := digests.Get().(*Digest)
+	defer digests.Put(d)
+	d.lookups, d.pending = l, d.pending[:0]
+	d.hash.Reset()
 	d.value(reflect.ValueOf(data))
 	d.hash.Write(d.pending)
-	return string(d.hash.Sum(nil))
+	return string(d.hash.Sum(d.pending[:0]))
 }
+
+var digests = sync.Pool{New: func() any { return &Digest{hash: sha256.New()} }}
 
 // flushSize is how much is gathered before it is hashed.
 const flushSize = 1 << 10

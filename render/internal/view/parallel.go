@@ -2,6 +2,7 @@ package view
 
 import (
 	"context"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -10,9 +11,19 @@ import (
 // first error.
 func (v *View) Each(ctx context.Context, n int, do func(ctx context.Context, i int) error) error {
 	group, running := errgroup.WithContext(ctx)
-	group.SetLimit(max(v.Jobs, 1))
-	for i := 0; i < n && running.Err() == nil; i++ {
-		group.Go(func() error { return do(running, i) })
+	// A goroutine for each call would have to grow its stack anew, which costs
+	// as much as a call that finds its files unchanged.
+	var taken atomic.Int64
+	next := func() int { return int(taken.Add(1)) - 1 }
+	for range min(max(v.Jobs, 1), n) {
+		group.Go(func() error {
+			for i := next(); i < n && running.Err() == nil; i = next() {
+				if err := do(running, i); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
 	}
 	if err := group.Wait(); err != nil {
 		return err
