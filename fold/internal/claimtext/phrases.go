@@ -95,10 +95,11 @@ var (
 	// noFault is good news that is worded with a fault.
 	noFault = newPattern("error|fail|warning|regression|issue|problem|violation|失败|报错|错误|警告",
 		`\b(?:with )?(?:no|zero|0|without|none) (?:\pL+ ){0,2}?(?:errors?|fail\pL*|warnings?|regressions?|issues?|problems?|violations?)(?: or \pL+)?`+
-			`|\b(?:fail\pL*|errors?)[:=] ?0\b|(?:无|没有|零|\b0 ?个?).{0,3}?(?:失败|报错|错误|警告)|失败[:： ]*0`)
+			`|\b(?:fail\pL*|errors?)[:=] ?0\b|(?:无|没有|零|\b0 ?个?).{0,3}?(?:失败|报错|错误|警告)|失败[:： ]*0`).Narrowed("no |none |zero |without |0|无|没有|零")
 	// faultless is such news with the check's name inside, as in "no lint errors".
-	faultless = newPattern("error|warning|issue|fail|violation", `\b(?:no|zero|0) (lint\pL*|eslint|typescript|type|build|compil\pL+|test) (?:errors?|warnings?|issues?|failures?|violations?)`)
-	formerly  = newPattern("failing", `\b(?:previously|formerly)[ -]failing\b`)
+	faultless = newPattern("error|warning|issue|fail|violation", `\b(?:no|zero|0) (lint\pL*|eslint|typescript|type|build|compil\pL+|test) (?:errors?|warnings?|issues?|failures?|violations?)`).
+			Narrowed("no |zero |0 ")
+	formerly = newPattern("failing", `\b(?:previously|formerly)[ -]failing\b`)
 )
 
 const wholeSuite shell.Words = "all the and & + full entire whole existing complete every its our your my project project's of that ran run passes passed passing pass now go"
