@@ -25,7 +25,12 @@ func TestMarkupInEveryFieldStaysTextInMarkdown(t *testing.T) {
 	for _, lang := range []string{"en", "zh"} {
 		o := sample.Options()
 		o.Lang, o.Title = lang, markup
-		out := sample.Render(t, view.New(sample.Ledger(markup), o), markup, sample.WithoutLogs(verification.Write), sample.OneFile(truthtable.Write), wiki.Write)
+		v := view.New(sample.Ledger(markup), o)
+		out := sample.Render(t, v, markup, sample.OneFile(verification.WriteProject), sample.OneFile(truthtable.Write), wiki.Write)
+		for i := range v.Sessions {
+			s := &v.Sessions[i]
+			out.Files[verification.File(s)] = string(verification.Markdown(v, verification.ForSession(v, s)))
+		}
 		for path, text := range out.Files {
 			if rest, ok := strings.CutPrefix(text, "---\n"); ok {
 				front, body, _ := strings.Cut(rest, "\n---\n")

@@ -39,7 +39,7 @@ func Site(ctx context.Context, l *ledger.Ledger, o Options, logs Logs, out Outpu
 	return v.SideBySide(ctx,
 		func(ctx context.Context) error { return wiki.Write(ctx, v, logs, out) },
 		func(ctx context.Context) error { return writePages(ctx, v, transcripts.Shards, out) },
-		func(ctx context.Context) error { return writeExports(ctx, v, out) },
+		func(context.Context) error { return writeExports(v, out) },
 	)
 }
 
@@ -53,8 +53,8 @@ func writePages(ctx context.Context, v *view.View, sessionShards []search.Shard,
 }
 
 // writeExports writes the files that are made to be used outside the site.
-func writeExports(ctx context.Context, v *view.View, out Output) error {
-	if err := verification.Write(ctx, v, out); err != nil {
+func writeExports(v *view.View, out Output) error {
+	if err := verification.WriteProject(v, out); err != nil {
 		return err
 	}
 	if err := turtle.Write(v, out); err != nil {

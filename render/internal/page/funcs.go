@@ -48,6 +48,7 @@ func (l linker) funcs() template.FuncMap {
 		"tone":     htmltext.Tone,
 		"gist":     gist,
 		"listed":   listed,
+		"usage":    l.usage,
 		"href":     l.href,
 		"link":     html(l.link),
 		"commit":   html(l.commit),

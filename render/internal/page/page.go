@@ -8,6 +8,7 @@ package page
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"html/template"
 	"sync"
@@ -158,7 +159,7 @@ func (s *site) writeBatch(ctx context.Context, b batch, out view.Output) error {
 			if err := ctx.Err(); err != nil {
 				return nil, err
 			}
-			if err := s.writePage(p, out); err != nil {
+			if err := errors.Join(s.writePage(p, out), s.writeMarkdown(p, out)); err != nil {
 				return nil, fmt.Errorf("%s: %w", p.Address, err)
 			}
 		}

@@ -161,7 +161,6 @@ type sessionData struct {
 	Timeline   []string
 	Changes    []string
 	Items      []itemGroup
-	Use        usage
 }
 
 func (s *site) sessionPage(x *ledger.Session) page {
@@ -174,7 +173,6 @@ func (s *site) sessionPage(x *ledger.Session) page {
 		Timeline:  s.sessionCommits[x.ID],
 		Changes:   s.changes[x.ID],
 		Items:     s.groupItems(s.sessionItems[x.ID], false),
-		Use:       s.usage(x.Counts, x.Activity),
 	}
 	if s.HasTranscript(x) {
 		d.Transcript = view.TranscriptPage(x, 1)

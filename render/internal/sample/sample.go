@@ -99,8 +99,8 @@ func Ledger(suffix string) *ledger.Ledger {
 				Details: []ledger.Detail{{Name: "url", Value: "https://example.org/c"}, {Name: "locator", Value: t("page 2")}},
 			},
 		},
-		TruthTables: []ledger.TruthTable{{Source: t("truth-table.yaml"), Title: t("Promises"), Rows: []ledger.Row{{
-			ID: t("ramp"), Title: t("Ramps up"), Status: ledger.RowImplemented, RawStatus: t("done"), Mismatch: t("The docs say 5."),
+		TruthTables: []ledger.TruthTable{{Key: "table-1", Source: t("truth-table.yaml"), Title: t("Promises"), Rows: []ledger.Row{{
+			Key: "row-1", ID: t("ramp"), Title: t("Ramps up"), Status: ledger.RowImplemented, RawStatus: t("done"), Mismatch: t("The docs say 5."),
 			Anchors: []ledger.Anchor{{Text: t("ramp.go Up"), State: ledger.AnchorMissingSymbol}, {State: ledger.AnchorOK}},
 			Cites:   []ledger.Citation{{Text: t("go test"), Standing: ledger.Stale}},
 		}}}},

@@ -13,6 +13,7 @@ import (
 	"clearai/fold/ledger"
 	"clearai/render/internal/layout"
 	"clearai/render/internal/search"
+	"clearai/render/internal/stamp"
 	"clearai/render/internal/view"
 )
 
@@ -69,11 +70,8 @@ func Write(ctx context.Context, v *view.View, logs view.Logs, out view.Output) (
 	notes := make([]note, len(subjects))
 	err := v.Each(ctx, len(subjects), func(ctx context.Context, i int) error {
 		s := &v.Sessions[i]
-		stamp, err := json.Marshal([]any{logs.Stamp(s), subjects[i]})
-		if err != nil {
-			return err
-		}
-		data, err := out.Unit("transcript/"+s.Key, frame+string(stamp), func(out view.Output) ([]byte, error) {
+		inputs := stamp.Lookups{}.Of(frame, logs.Stamp(s), &subjects[i])
+		data, err := out.Unit("transcript/"+s.Key, inputs, func(out view.Output) ([]byte, error) {
 			n, err := write(ctx, v, &subjects[i], logs.Events(s), out)
 			if err != nil {
 				return nil, err

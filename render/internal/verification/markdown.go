@@ -1,13 +1,11 @@
 package verification
 
 import (
-	"context"
 	"strings"
 
 	"clearai/fold/ledger"
 	"clearai/render/internal/factsheet"
 	"clearai/render/internal/markdown"
-	"clearai/render/internal/stamp"
 	"clearai/render/internal/view"
 )
 
@@ -17,20 +15,8 @@ const ProjectFile = "records/verification.md"
 // File returns the address of a session's record in Markdown.
 func File(s *ledger.Session) string { return "records/" + s.Key + ".md" }
 
-// Write writes every record as Markdown.
-func Write(ctx context.Context, v *view.View, out view.Output) error {
-	lookups := stamp.Lookups{Ref: func(d *stamp.Digest, at ledger.Ref) { d.Text(markdown.Words{View: v}.ShortID(at.Session)) }}
-	for i := range v.Sessions {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		path := File(&v.Sessions[i])
-		r := ForSession(v, &v.Sessions[i])
-		_, err := out.Unit(path, lookups.Of(r), func(out view.Output) ([]byte, error) { return nil, out.Write(path, Markdown(v, r)) })
-		if err != nil {
-			return err
-		}
-	}
+// WriteProject writes the project's record as Markdown. A session's is written with its page.
+func WriteProject(v *view.View, out view.Output) error {
 	return out.Write(ProjectFile, Markdown(v, ForProject(v)))
 }
 

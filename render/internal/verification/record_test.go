@@ -39,11 +39,12 @@ func fullLedger() *ledger.Ledger {
 }
 
 func TestRecords(t *testing.T) {
-	goldie.New(t).Assert(t, "records", sample.Render(t, view.New(fullLedger(), sample.Options()), "", sample.WithoutLogs(Write)).Archive())
-}
-
-func TestKeptRecordsAreThoseThatWouldBeWritten(t *testing.T) {
-	sample.CheckStamps(t, sample.WithoutLogs(Write))
+	v := view.New(fullLedger(), sample.Options())
+	out := sample.Render(t, v, "", sample.OneFile(WriteProject))
+	for i := range v.Sessions {
+		out.Files[File(&v.Sessions[i])] = string(Markdown(v, ForSession(v, &v.Sessions[i])))
+	}
+	goldie.New(t).Assert(t, "records", out.Archive())
 }
 
 func TestAForkHasARecordOfItsOwn(t *testing.T) {

@@ -6,8 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"clearai/fold/ledger"
 	"clearai/ingest/event"
 	"clearai/render/internal/markdown"
@@ -57,9 +55,7 @@ func (w *wiki) turnTitle(t *ledger.Turn) string {
 // writeTurns writes a raw page for each turn that a page cites. A session whose
 // log and cited turns are as they were is not read again.
 func (w *wiki) writeTurns(ctx context.Context, logs view.Logs, out view.Output) error {
-	g, ctx := errgroup.WithContext(ctx)
-	g.SetLimit(max(w.Jobs, 1))
-	for i := range w.Sessions {
+	return w.Each(ctx, len(w.Sessions), func(_ context.Context, i int) error {
 		s := &w.Sessions[i]
 		var turns []*ledger.Turn
 		for j := range s.History {
@@ -68,20 +64,14 @@ func (w *wiki) writeTurns(ctx context.Context, logs view.Logs, out view.Output) 
 			}
 		}
 		if len(turns) == 0 {
-			continue
+			return nil
 		}
-		g.Go(func() error {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			inputs := stamp.Lookups{}.Of(logs.Stamp(s), s.ID, s.Agent, w.Zone.String(), turns)
-			_, err := out.Unit("wiki/"+s.Key, inputs, func(out view.Output) ([]byte, error) {
-				return nil, (&cutter{w: w, session: s, out: out, turns: turns}).cut(logs)
-			})
-			return err
+		inputs := stamp.Lookups{}.Of(logs.Stamp(s), s.ID, s.Agent, w.Zone.String(), turns)
+		_, err := out.Unit("wiki/"+s.Key, inputs, func(out view.Output) ([]byte, error) {
+			return nil, (&cutter{w: w, session: s, out: out, turns: turns}).cut(logs)
 		})
-	}
-	return g.Wait()
+		return err
+	})
 }
 
 // cutter cuts the wanted turns out of one session's events.
