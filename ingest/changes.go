@@ -1,7 +1,9 @@
 package ingest
 
 import (
+	"cmp"
 	"errors"
+	"strings"
 
 	"clearai/ingest/internal/git"
 	"clearai/ingest/projectinfo"
@@ -16,6 +18,18 @@ type (
 
 // OpenRepository opens the repository that the project lies in.
 func OpenRepository(project string) (*Repository, error) { return git.Open(project) }
+
+// SplitRange reads A..B and A...B as git diff does, and returns the revisions
+// where the change starts and ends. An end that is left out is HEAD.
+func SplitRange(typed string) (start, end string, isRange bool) {
+	from, to, isRange := strings.Cut(typed, "..")
+	to, fromParting := strings.CutPrefix(to, ".")
+	start = cmp.Or(from, "HEAD")
+	if fromParting {
+		start += "..." + to
+	}
+	return start, cmp.Or(to, "HEAD"), isRange
+}
 
 // Histories are the repositories that the answer to some questions came from.
 type Histories []*git.Repo

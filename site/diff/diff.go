@@ -85,17 +85,14 @@ func Diff(ctx context.Context, o Options, w io.Writer) (Compared, error) {
 	return c, render.Diff(w, format, set.Lang, c.Diff)
 }
 
-// splitRange reads A..B and A...B as git diff does. Anything else is OLD alone.
+// splitRange returns the two ends of a range. A path or a single revision is OLD alone.
 func splitRange(set *settings.Settings, arg string) (before, after string) {
-	from, to, isRange := strings.Cut(arg, "..")
+	before, after, isRange := ingest.SplitRange(arg)
 	_, err := os.Stat(set.Typed(arg))
-	if !isRange || err == nil || strings.HasSuffix(from, "/") || strings.HasPrefix(to, "/") || strings.Contains(arg, `\`) {
+	if !isRange || err == nil || plaintext.ContainsAny(arg, "/..", "../", `\`) {
 		return arg, ""
 	}
-	if to, fromBase := strings.CutPrefix(to, "."); fromBase {
-		return cmp.Or(from, "HEAD") + "..." + to, cmp.Or(to, "HEAD")
-	}
-	return cmp.Or(from, "HEAD"), cmp.Or(to, "HEAD")
+	return before, after
 }
 
 // The kinds of side.

@@ -4,7 +4,6 @@ package review
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -153,16 +152,11 @@ func findChange(ctx context.Context, set *settings.Settings, typed string) (t ta
 			return t, fmt.Errorf("%w; name the base, as in `clearai review develop`, and in CI fetch it first", err)
 		}
 	}
-	from, to, isRange := strings.Cut(typed, "..")
-	to, fromParting := strings.CutPrefix(to, ".")
-	t.baseName = cmp.Or(from, "HEAD")
-	if isRange {
-		to = cmp.Or(to, "HEAD")
+	start, to, isRange := ingest.SplitRange(typed)
+	if !isRange {
+		start, to = start+"...", ""
 	}
-	start := t.baseName
-	if fromParting || !isRange {
-		start += "..." + to
-	}
+	t.baseName, _, _ = strings.Cut(start, "...")
 	t.Range, err = t.repo.Range(ctx, start, to)
 	if err != nil {
 		return t, err

@@ -115,7 +115,7 @@ func compareConflicts(lang producer.Lang, before, after []ledger.Conflict) (chan
 func sides(lang producer.Lang, c ledger.Conflict) string {
 	var values []string
 	for _, side := range c.Sides {
-		values = append(values, producer.Excerpt(side.Value, 80))
+		values = append(values, strings.TrimRight(producer.Excerpt(side.Value, 80), ".。"))
 	}
 	slices.Sort(values)
 	if len(values) == 0 {
