@@ -28,6 +28,7 @@ type Line struct {
 type check struct {
 	event.Run
 	shell.Visibility
+	witnessing shell.Witnessing
 	// open marks a task or a script, which may run more than its name tells.
 	open bool
 	// declared marks one of the project's own.
@@ -53,6 +54,7 @@ func Find(parsed shell.Line, own []producer.Check) Line {
 				c.Selection, c.Selects = c.Check, nil
 			}
 			c.Step, c.Visibility = cmd.Step, cmd.Visibility
+			c.witnessing = parsed.WitnessOf(cmd)
 			line.checks = append(line.checks, c)
 		}
 	}

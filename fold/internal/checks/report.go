@@ -62,15 +62,17 @@ func (r *Report) shows(signs sign) bool { return r.signs&signs != 0 }
 func (l Line) Read(output string, whole bool) Report {
 	r := Report{witnessed: map[int]bool{}}
 	isSilent := whole
+	witnesses := make([]witness, len(l.checks))
+	for i, c := range l.checks {
+		witnesses[i].Witnessing = c.witnessing
+	}
 	for line := range outputLines(output) {
 		line = strings.TrimSpace(line)
 		if len(line) > maxLine && line[0] == '=' { // pytest rules its summary to the terminal's width
 			line = "= " + strings.Trim(line, "= ")
 		}
-		for i, c := range l.checks {
-			if passed, ok := c.witness(line); ok {
-				r.witnessed[i] = passed
-			}
+		for i := range witnesses {
+			witnesses[i].hear(line)
 		}
 		line = withoutTaskName(line)
 		if line == "" || slices.Contains(l.echoes, line) {
@@ -86,6 +88,11 @@ func (l Line) Read(output string, whole bool) Report {
 		}
 		isSilent = isSilent && plaintext.HasAnyPrefix(lower, notices...)
 		r.read(line, lower)
+	}
+	for i := range witnesses {
+		if passed, known := witnesses[i].verdict(); known {
+			r.witnessed[i] = passed
+		}
 	}
 	if isSilent {
 		r.signs |= silent
@@ -116,17 +123,6 @@ func (l Line) fitsHeads(output string) bool {
 		return c.Head > 0 && (c.Head <= lines || plaintext.ContainsAny(output, "truncated", "omitted", "<persisted-output>"))
 	}
 	return !slices.ContainsFunc(l.checks, isCut)
-}
-
-// witness reads a line by which the command line itself tells the check's exit status.
-func (c check) witness(line string) (passed, ok bool) {
-	if !c.Numbered {
-		return true, c.Witness != "" && line == c.Witness
-	}
-	rest, ok := strings.CutPrefix(strings.ToLower(line), c.Witness)
-	status := strings.Trim(rest, " -=)]")
-	passed = status == "0" || status == "true"
-	return passed, ok && (passed || slices.Contains([]string{"1", "2", "101", "false"}, status))
 }
 
 var (

@@ -113,7 +113,7 @@ var done = patterns{
 			`|[\pL\d›] (?:complete|completed|fixed|done|resolved|implemented|addressed)[^\pL\pN]*$|\band (?:fixed|completed|implemented|verified)\b`),
 	newPattern(" working| ready| in place| live| up and running| functional",
 		`(?:\b(?:is|are|has been|have been|was|were)|'s) `+adverbs+`(?:working|ready|in place|live|up and running|functional)`+closing),
-	newPattern(" work|successfully", `\b(?:now|everything|it|all) works?`+closing+`|\b(?:works?|working) (?:now|again|correctly|properly|perfectly|as expected|end.to.end)`+
+	newPattern("work|successfully", `\b(?:now|everything|it|all) works?`+closing+`|\b(?:works?|working) (?:now|again|correctly|properly|perfectly|as expected|end.to.end)`+
 		`|\bsuccessfully \pL+ed\b|\pL+ed successfully\b`),
 	newPattern("clean", `^(?:all|everything is|everything's) clean`+closing),
 	newPattern("完成|完毕|修复|解决|实现|好|搞定|生效|就绪|成功|正常",

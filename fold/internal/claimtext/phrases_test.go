@@ -10,7 +10,7 @@ import (
 // Cues only save time, so they have to admit every text that the expression matches.
 func TestCuesAdmitWhatTheExpressionsMatch(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	for _, p := range slices.Concat(passes, reported, failure[1:], patterns{anything, noFault, faultless}) {
+	for _, p := range slices.Concat(passes, done, reported, failure[1:], patterns{anything, noFault, faultless}) {
 		tree, err := syntax.Parse(p.Regexp().String(), syntax.Perl)
 		if err != nil {
 			t.Fatal(err)

@@ -59,6 +59,35 @@ type Visibility struct {
 	Heard bool
 }
 
+// Witnessing is the text by which a line tells of a command's exit status.
+type Witnessing struct {
+	// Text and Numbered are the command's Witness and Numbered.
+	Text     string
+	Numbered bool
+	// Echoes counts the places in the line that print this text, and Commands
+	// the commands whose failure it may tell of.
+	Echoes, Commands int
+}
+
+// WitnessOf returns how the line tells of the exit status of one of its commands.
+func (l *Line) WitnessOf(c *Command) Witnessing {
+	w := Witnessing{Text: c.Witness, Numbered: c.Numbered}
+	if w == (Witnessing{}) {
+		return w
+	}
+	for _, echo := range l.Echoes {
+		if label, numbered := statusLabel(echo); numbered == w.Numbered && (numbered && label == w.Text || echo == w.Text) {
+			w.Echoes++
+		}
+	}
+	for i := range l.Commands {
+		if other := &l.Commands[i]; other.Witness == w.Text && other.Numbered == w.Numbered && !benign.Has(other.Program) {
+			w.Commands++
+		}
+	}
+	return w
+}
+
 // Write is a change to a file that the command line plainly makes.
 type Write struct {
 	// Path is as written, after any cd of the same line.
