@@ -4,11 +4,11 @@ package diffreport
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"io"
 
 	"clearai/fold/ledger"
+	"clearai/render/internal/report"
 	"clearai/render/internal/view"
 )
 
@@ -26,8 +26,7 @@ func Write(w io.Writer, format, lang string, d ledger.Diff) error {
 		data, err = page(v, d)
 	case "json":
 		d.Changes = append([]ledger.Change{}, d.Changes...)
-		data, err = json.MarshalIndent(d, "", "  ")
-		data = append(escapeControls(data), '\n')
+		return report.WriteJSON(w, d)
 	default:
 		err = fmt.Errorf("%q is not one of text, json, markdown and html", format)
 	}
@@ -35,17 +34,4 @@ func Write(w io.Writer, format, lang string, d ledger.Diff) error {
 		_, err = w.Write(data)
 	}
 	return err
-}
-
-// escapeControls escapes what JSON may hold bare but a terminal would obey.
-func escapeControls(data []byte) []byte {
-	out := make([]byte, 0, len(data))
-	for _, r := range string(data) {
-		if r >= 0x7f && r <= 0x9f || r >= 0x202a && r <= 0x202e || r >= 0x2066 && r <= 0x2069 {
-			out = fmt.Appendf(out, `\u%04x`, r)
-		} else {
-			out = append(out, string(r)...)
-		}
-	}
-	return out
 }
