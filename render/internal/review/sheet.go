@@ -149,19 +149,21 @@ func (s *sheet) numbersOf(tasks []string) []int {
 }
 
 func (s *sheet) requests() []request {
+	claims := map[string][]item{}
+	for _, c := range s.claims() {
+		if c.PromotedTo == "" { // else the fact says it again
+			key := s.taskOf(c)
+			claims[key] = append(claims[key], s.claim(c))
+		}
+	}
 	var requests []request
 	for _, key := range s.Review.Tasks {
 		task := s.TaskOf[key]
 		if task == nil {
 			continue
 		}
-		r := request{Task: task, Number: len(requests) + 1, Address: s.Page(key)}
+		r := request{Task: task, Number: len(requests) + 1, Address: s.Page(key), Claims: claims[key]}
 		r.Where = strings.TrimSpace(s.T("review.in-session", markdown.Words{View: s.View}.ShortID(task.Session)) + " " + s.DateTime(task.At.Time))
-		for _, claim := range s.claims() {
-			if s.taskOf(claim) == key && claim.PromotedTo == "" { // the fact says it again
-				r.Claims = append(r.Claims, s.claim(claim))
-			}
-		}
 		requests = append(requests, r)
 	}
 	return requests
