@@ -35,8 +35,8 @@ func TestAServedPageReloadsUnderItsPolicy(t *testing.T) {
 	})
 	b.use(<-ready).open("index.html")
 	must(t, os.WriteFile(filepath.Join(project, "clearai.yaml"), []byte("title: Renamed\ninputs: [logs]\n"), 0o644))
-	b.await(`document.title.includes("Renamed")`)
-	b.use("about:").open("blank") // before the server stops, which the page would report
+	b.await(`document.title.includes("Renamed") && document.readyState === "complete"`)
+	b.do(chromedp.Navigate("about:blank")) // before the server stops, which the page would report
 }
 
 // served shows a site as serve does, and returns what shows a later state of it.
